@@ -1,0 +1,74 @@
+"""One document of a page, and the elements that have been described in it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from agentic_evals.model.dom import Element
+from agentic_evals.model.terms import Box
+
+if TYPE_CHECKING:
+    from agentic_evals.browser.world import World
+
+
+class Frame:
+    def __init__(self, world: World, owner: Element | None = None) -> None:
+        self.world = world
+        self.owner = owner
+        self.origin = (0.0, 0.0)
+        """Where this document's top left corner is on the whole page."""
+        self.elements: list[Element] = []
+        """Indexed by the numbers that the frame's scripts use."""
+        self.insets: dict[int, tuple[float, float]] = {}
+        """The border widths of its iframe elements."""
+        self.children: dict[int, Frame] = {}
+        self._styles: list[Mapping[str, str]] = []
+
+    async def catch_up(self) -> None:
+        """Fetch the elements that scripts have numbered since the last time."""
+        described = await self.world.call("takeDescriptions")
+        self._styles += described["styles"]
+        for description in described["elements"]:
+            self._add(description)
+
+    def resolve(self, path: list[int]) -> Element:
+        """The element at the end of a path of numbers that leads through iframes."""
+        number, *rest = path
+        return self.children[number].resolve(rest) if rest else self.elements[number]
+
+    def path_to(self, element: Element) -> list[tuple[Frame, int]]:
+        """Each frame on the way down to an element, with the number of the next step in it."""
+        if element in self.elements:
+            return [(self, self.elements.index(element))]
+        for number, child in self.children.items():
+            if rest := child.path_to(element):
+                return [(self, number), *rest]
+        return []
+
+    def _add(self, described: dict[str, Any]) -> None:
+        element = Element(
+            tag=described["tag"],
+            attributes=described["attributes"],
+            own_text=described["own_text"],
+            text=described["text"],
+            box=Box(*described["box"]).moved(*self.origin),
+            scroll_width=described["scroll_width"],
+            visible=described["visible"],
+            style=self._styles[described["style"]],
+            position=described["position"],
+            matches=tuple(described["matches"]),
+        )
+        if described["parent"] is not None:
+            element.parent = self.elements[described["parent"]]
+            element.boundary = "shadow" if described["in_shadow"] else None
+        elif self.owner:
+            element.parent = self.owner
+            element.boundary = "frame"
+        if described["slot"] is not None:
+            element.slot = self.elements[described["slot"]]
+        if element.parent:
+            element.parent.children.append(element)
+        if element.tag in ("iframe", "frame"):
+            self.insets[len(self.elements)] = tuple(described["inset"])
+        self.elements.append(element)

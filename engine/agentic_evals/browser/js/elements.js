@@ -1,0 +1,141 @@
+// Describes this frame's elements, and numbers them so that other scripts can point at one.
+(() => {
+  const { read, tidy, isVisible, DEV_TOOLS } = ae;
+
+  const STYLES = [
+    "display", "position", "direction", "overflow-x", "overflow-y", "white-space", "min-width",
+    "max-width", "flex-wrap", "color", "background-color", "background-image", "opacity",
+    "font-family", "font-size", "font-weight", "line-height", "text-decoration-line", "cursor",
+  ];
+  const WITHOUT_TEXT = new Set(["script", "style", "noscript", "template", "textarea"]);
+  const SECRET_VALUES = "input[type=password], input[type=hidden]";
+
+  const elements = [];
+  const numbers = new Map();
+  const styleNumbers = new Map();
+  let unsent = { styles: [], elements: [] };
+  let selectors = [];
+
+  function styleNumber(element) {
+    const computed = getComputedStyle(element);
+    const values = STYLES.map((name) => computed.getPropertyValue(name).slice(0, 200));
+    const key = values.join("|");
+    if (!styleNumbers.has(key)) {
+      styleNumbers.set(key, styleNumbers.size);
+      unsent.styles.push(Object.fromEntries(STYLES.map((name, index) => [name, values[index]])));
+    }
+    return styleNumbers.get(key);
+  }
+
+  function textWithin(node, limit) {
+    let text = "";
+    for (let child = Reflect.get(Node.prototype, "firstChild", node); child && text.length < limit; child = child.nextSibling) {
+      if (child.nodeType === Node.TEXT_NODE) text += child.data.replace(/\s+/g, " ");
+      else if (child instanceof Element && !WITHOUT_TEXT.has(child.localName)) text += textWithin(child, limit - text.length);
+    }
+    return text;
+  }
+
+  function positionOf(element) {
+    let position = 1;
+    for (let other = element.previousElementSibling; other; other = other.previousElementSibling) {
+      if (other.localName === element.localName) position += 1;
+    }
+    return position;
+  }
+
+  function describe(element, position) {
+    const tag = read(element, "localName");
+    const container = read(element, "parentNode");
+    const inShadow = container instanceof ShadowRoot;
+    const parent = inShadow ? container.host : container;
+    const box = element.getBoundingClientRect();
+    const hasText = !WITHOUT_TEXT.has(tag);
+    const texts = Array.from(read(element, "childNodes")).filter((node) => node.nodeType === Node.TEXT_NODE);
+    const attributes = Array.from(read(element, "attributes"))
+      .filter(({ name }) => name !== "value" || !element.matches(SECRET_VALUES))
+      .map(({ name, value }) => [name, value.slice(0, 500)]);
+    return {
+      tag,
+      parent: parent instanceof Element ? ae.number(parent) : null,
+      slot: numbers.get(element.assignedSlot) ?? null,
+      in_shadow: inShadow,
+      position: position ?? positionOf(element),
+      attributes: Object.fromEntries(attributes),
+      own_text: hasText ? tidy(texts.map((node) => node.data).join(" "), 300) : "",
+      text: hasText ? tidy(textWithin(element, 200), 120) : "",
+      box: [box.x + scrollX, box.y + scrollY, box.width, box.height].map((value) => Math.round(value * 10) / 10),
+      inset: [element.clientLeft, element.clientTop],
+      scroll_width: element.scrollWidth,
+      visible: isVisible(element),
+      style: styleNumber(element),
+      matches: selectors.filter((selector) => element.matches(selector)),
+    };
+  }
+
+  ae.number = (element, position) => {
+    if (!numbers.has(element)) {
+      const description = describe(element, position);
+      numbers.set(element, elements.push(element) - 1);
+      unsent.elements.push(description);
+    }
+    return numbers.get(element);
+  };
+
+  ae.element = (number) => elements[number];
+
+  ae.takeDescriptions = () => {
+    const taken = unsent;
+    unsent = { styles: [], elements: [] };
+    return taken;
+  };
+
+  ae.invalidSelectors = (candidates) =>
+    candidates.filter((selector) => {
+      try {
+        document.documentElement.matches(selector);
+        return false;
+      } catch {
+        return true;
+      }
+    });
+
+  ae.snapshot = (limit, wanted) => {
+    selectors = wanted;
+    let truncated = false;
+    const visitAll = (children) => {
+      const seen = new Map();
+      for (const child of children) {
+        const tag = read(child, "localName");
+        seen.set(tag, (seen.get(tag) ?? 0) + 1);
+        if (elements.length >= limit) return void (truncated = true);
+        if (child.matches(DEV_TOOLS)) continue;
+        ae.number(child, seen.get(tag));
+        visitAll(read(child, "shadowRoot")?.children ?? []);
+        visitAll(read(child, "children"));
+      }
+    };
+    visitAll([document.documentElement]);
+    const scroller = document.scrollingElement ?? document.documentElement;
+    return {
+      truncated,
+      width: scroller.clientWidth,
+      scroll_width: scroller.scrollWidth,
+      scroll_height: scroller.scrollHeight,
+      scrolled: [scrollX, scrollY],
+    };
+  };
+
+  // Scrolls an element into the window, and says where it then is within this frame.
+  ae.reveal = (number) => {
+    const element = elements[number];
+    const moved = [];
+    for (let pane = element; pane; pane = pane.assignedSlot ?? pane.parentElement ?? pane.getRootNode().host) {
+      moved.push([pane, pane.scrollLeft, pane.scrollTop]);
+    }
+    ae.scrollBack = () => moved.forEach(([pane, left, top]) => pane.scrollTo({ left, top, behavior: "instant" }));
+    element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+    const box = element.getBoundingClientRect();
+    return [box.x + element.clientLeft, box.y + element.clientTop, box.width, box.height];
+  };
+})();

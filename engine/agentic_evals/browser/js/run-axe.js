@@ -1,0 +1,51 @@
+// Runs axe-core on this frame, with elements named by our own numbers instead of selectors.
+(() => {
+  axe.utils.nodeSerializer.update({
+    toSpec: (node) => ({
+      selector: node.element instanceof Element ? [ae.number(node.element)] : node.selector,
+      ancestry: node.ancestry,
+      nodeIndexes: node.nodeIndexes,
+      fromFrame: node.fromFrame,
+      source: "",
+      xpath: ["/"],
+    }),
+  });
+
+  ae.axeRules = () =>
+    axe._audit.rules.map(({ id, tags }) => ({ id, tags }));
+
+  ae.hasCustomElements = () => Array.from(ae.walk(document)).some((element) => element.localName.includes?.("-"));
+
+  ae.axeOnFrame = async (frameContext, options, internals) => {
+    const context = frameContext ?? { exclude: [ae.DEV_TOOLS] };
+    axe.externalAPIs({ getElementInternals: internals ? async () => internals : null });
+    const contexts = axe.utils.getFrameContexts(context, options).map((frame) => frame.frameContext);
+    const partial = await axe.runPartial(context, options);
+    const frames = partial.frames.map((frame, index) => ({ number: frame.selector[0], context: contexts[index] }));
+    return { partial: JSON.stringify(partial), frames };
+  };
+
+  ae.axeVerdicts = async (partials, options) => {
+    const report = await axe.finishRun(partials.map((partial) => JSON.parse(partial)), options);
+    const check = ({ id, message, data, relatedNodes }) => ({
+      id,
+      message,
+      data: data && typeof data === "object" && !Array.isArray(data) ? data : { value: data },
+      related: (relatedNodes ?? []).slice(0, 5).map((node) => node.target),
+    });
+    const results = (rules, decided) =>
+      rules.flatMap((rule) =>
+        rule.nodes.map((node) => ({
+          rule: rule.id,
+          help: rule.help,
+          tags: rule.tags,
+          impact: node.impact ?? rule.impact ?? "moderate",
+          decided,
+          crashed: Boolean(rule.error),
+          target: node.target,
+          checks: [...node.any, ...node.all, ...node.none].map(check),
+        })),
+      );
+    return [...results(report.violations, true), ...results(report.incomplete, false)];
+  };
+})();

@@ -1,0 +1,150 @@
+// Tells whether the page has rendered, and brings it to rest.
+(() => {
+  const { read, tidy, isVisible, walk } = ae;
+
+  let changedAt = performance.now();
+  new MutationObserver(() => (changedAt = performance.now())).observe(document, {
+    childList: true,
+    characterData: true,
+    subtree: true,
+  });
+
+  const OVERLAYS = [
+    ["vite-error-overlay", ".message"],
+    ["nextjs-portal", "[data-nextjs-dialog] :is(#nextjs__container_errors_desc, [data-nextjs-codeframe], [data-nextjs-terminal])"],
+    ["bun-hmr", ".error-content"],
+    ["#webpack-dev-server-client-overlay, #react-refresh-overlay", "body"],
+    ["[data-parcel-error-overlay], parcel-error-overlay", "*"],
+  ];
+
+  function errorOverlay() {
+    for (const [hostSelector, messageSelector] of OVERLAYS) {
+      for (const host of document.querySelectorAll(hostSelector)) {
+        const inside = host.shadowRoot ?? host.contentDocument ?? host;
+        const message = inside.querySelector(messageSelector);
+        // Next.js and Bun keep their element in a healthy page; the others add theirs on an error.
+        const alwaysPresent = host.matches("nextjs-portal, bun-hmr");
+        if (!alwaysPresent || (message && isVisible(message))) {
+          return tidy((message ?? inside).textContent ?? "", 200) || "no message";
+        }
+      }
+    }
+    return null;
+  }
+
+  const LOADING_TEXT = /^(loading|please wait)(\s+[\p{L} ]{1,24}(?=…|\.{3}))?[\s.…]*$/iu;
+  const LOADING_CLASS = /(^|[\s_-])(spinner|skeleton|(pre)?loader)($|[\s_-])/i;
+  const CONTENT =
+    "img, svg, canvas, video, audio, iframe, frame, embed, object, input, select, textarea, button, a, h1, h2, h3, h4, h5, h6, table, li, [role], [tabindex]";
+  const MOUNTS = "#root, #app, #__next, #__nuxt, app-root, main";
+
+  const ownText = (element) =>
+    Array.from(read(element, "childNodes"), (node) => (node.nodeType === Node.TEXT_NODE ? node.data : "")).join("").trim();
+
+  function showsLoading(element) {
+    if (element.matches("[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])")) return true;
+    const isNamedSo = LOADING_CLASS.test(`${element.getAttribute("class")} ${element.getAttribute("id")}`);
+    return (isNamedSo && tidy(element.textContent, 41).length <= 40) || LOADING_TEXT.test(ownText(element));
+  }
+
+  function survey(region) {
+    const indicators = [];
+    let content = ownText(region) && !showsLoading(region) ? 1 : 0;
+    if (showsLoading(region)) indicators.push(region);
+    const shadow = read(region, "shadowRoot");
+    for (const element of [...walk(region), ...(shadow ? walk(shadow) : [])]) {
+      if (!isVisible(element)) continue;
+      if (showsLoading(element)) {
+        const box = element.getBoundingClientRect();
+        if (box.width && box.height) indicators.push(element);
+      } else if (content < 20 && (ownText(element) || element.matches(CONTENT))) {
+        const isPartOfIndicator = indicators.some((indicator) => indicator.contains(element));
+        const onlyWrapsOthers = !ownText(element) && element.matches("[role=status], [role=main], [role=alert]");
+        if (!isPartOfIndicator && !onlyWrapsOthers) content += 1;
+      }
+    }
+    return { content, indicators };
+  }
+
+  function coversPage(indicator) {
+    for (let element = indicator; element; element = element.parentElement) {
+      if (getComputedStyle(element).position !== "fixed") continue;
+      const box = element.getBoundingClientRect();
+      const onTop = element.contains(document.elementFromPoint(innerWidth / 2, innerHeight / 2));
+      return onTop && box.width >= innerWidth && box.height >= innerHeight && tidy(element.innerText ?? "", 81).length <= 80;
+    }
+    return false;
+  }
+
+  ae.state = () => {
+    const body = document.body ?? document.documentElement;
+    const page = survey(body);
+    const main = document.querySelector("main, [role=main]");
+    const inMain = main && page.indicators.length ? survey(main) : page;
+    const hasScripts = document.scripts.length > 0;
+    const isEmpty = (mount) => !mount.firstElementChild && !mount.shadowRoot && !mount.textContent.trim();
+    return {
+      overlay: errorOverlay(),
+      loaded: document.readyState === "complete",
+      blank: hasScripts && !page.content && !page.indicators.length,
+      only_loading: (inMain.indicators.length > 0 && !inMain.content) || page.indicators.some(coversPage),
+      partly_loading: hasScripts && (page.indicators.length > 0 || Array.from(document.querySelectorAll(MOUNTS)).some(isEmpty)),
+      changing: performance.now() - changedAt < 200 || document.fonts.status === "loading",
+      asks_password: Array.from(document.querySelectorAll("input[type=password]")).some(isVisible),
+    };
+  };
+
+  ae.isErrorPage = () => location.protocol === "chrome-error:";
+
+  // Two frames, so that intersection observers have reported. A timer covers a throttled tab.
+  const painted = () =>
+    new Promise((resolve) => {
+      requestAnimationFrame(() => requestAnimationFrame(resolve));
+      setTimeout(resolve, 200);
+    });
+
+  // Returns whether the end was reached, which it never is on a page that keeps growing.
+  ae.scrollThrough = async (mostSteps) => {
+    const isPane = (element) =>
+      element.clientHeight > innerHeight / 2 &&
+      element.scrollHeight > element.clientHeight + 1 &&
+      /auto|scroll/.test(getComputedStyle(element).overflowY);
+    const panes = Array.from(walk(document)).filter(isPane).slice(0, 3);
+    let reachedEnd = true;
+    for (const pane of new Set([document.scrollingElement ?? document.documentElement, ...panes])) {
+      const start = pane.scrollTop;
+      const step = Math.max(Math.min(pane.clientHeight, innerHeight), pane.scrollHeight / (mostSteps - 4));
+      let top = 0;
+      for (let steps = 0; top + pane.clientHeight < pane.scrollHeight - 1; steps++) {
+        if (steps === mostSteps) {
+          reachedEnd = false;
+          break;
+        }
+        top += step;
+        pane.scrollTo({ top, behavior: "instant" });
+        await painted();
+      }
+      if (top) {
+        pane.scrollTo({ top: start, behavior: "instant" });
+        await painted();
+      }
+    }
+    return reachedEnd;
+  };
+
+  ae.comeToRest = () => {
+    const shadows = Array.from(walk(document), (element) => read(element, "shadowRoot")).filter(Boolean);
+    for (const animation of [document, ...shadows].flatMap((root) => root.getAnimations())) {
+      try {
+        animation.finish();
+      } catch {
+        // An endless animation has no end to jump to.
+        animation.pause();
+      }
+    }
+    // A hot reload or a timed refresh must not take the page away while it is being read.
+    globalThis.navigation?.addEventListener("navigate", (event) => {
+      if (event.cancelable && !event.destination.sameDocument) event.preventDefault();
+    });
+  };
+})();

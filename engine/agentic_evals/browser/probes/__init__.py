@@ -1,0 +1,1 @@
+"""Probes, each of which produces one kind of evidence from an open tab."""

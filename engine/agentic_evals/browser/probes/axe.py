@@ -1,0 +1,116 @@
+"""axe-core's results for the page and its frames."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from agentic_evals.browser.frame import Frame
+from agentic_evals.browser.probe import Probe
+from agentic_evals.browser.probes.dom import DOM
+from agentic_evals.browser.scripts import script
+from agentic_evals.model.dom import Element
+from agentic_evals.model.evidence import AxeCheck, AxeResult, AxeRun
+from agentic_evals.model.terms import LEVELS, Level, within
+
+if TYPE_CHECKING:
+    from agentic_evals.browser.tab import Tab
+
+_LEFT_OUT_TAGS = {"experimental", "deprecated", "review-item"}
+_LEVEL_TAG = re.compile(r"wcag2\d?(a{1,3})")
+
+
+def level_of(tags: Iterable[str]) -> Level:
+    lengths = [len(found[1]) for tag in tags if (found := _LEVEL_TAG.fullmatch(tag))]
+    return LEVELS[min(lengths, default=1) - 1]
+
+
+@dataclass
+class _Run:
+    options: dict[str, Any]
+    frame_seconds: float
+    partials: list[str] = field(default_factory=list)
+    """One for each frame, depth first, as axe expects them."""
+    unread: list[Element] = field(default_factory=list)
+
+    async def cover(self, frame: Frame, context: Any = None) -> None:
+        async with asyncio.timeout(self.frame_seconds if frame.owner else None):
+            await _install(frame)
+            internals = await _element_internals(frame)
+            result = await frame.world.call("axeOnFrame", context, self.options, internals)
+            await frame.catch_up()
+        self.partials.append(result["partial"])
+        for inner in result["frames"]:
+            try:
+                await self.cover(frame.children[inner["number"]], inner["context"])
+            except Exception:
+                self.partials.append("null")
+                if inner["number"] in frame.children:
+                    self.unread.append(frame.elements[inner["number"]])
+
+
+async def _install(frame: Frame) -> None:
+    await frame.world.install("axe-core/axe.min.js", "js/run-axe.js")
+
+
+async def _element_internals(frame: Frame) -> Any:
+    """The roles that custom elements give themselves, which only the page's own world can see."""
+    if not await frame.world.call("hasCustomElements"):
+        return None
+    try:
+        return await frame.world.in_page_world(script("axe-core/gather-internals.js"))
+    except Exception:
+        return None
+
+
+async def _gather(tab: Tab) -> AxeRun:
+    await _install(tab.top)
+    rules = [
+        rule["id"]
+        for rule in await tab.top.world.call("axeRules")
+        if _LEFT_OUT_TAGS.isdisjoint(rule["tags"])
+        and within(level_of(rule["tags"]), tab.options.level)
+    ]
+    options = {
+        "runOnly": {"type": "rule", "values": rules},
+        "resultTypes": ["violations", "incomplete"],
+        # Left to itself, axe would fetch every stylesheet of another origin again.
+        "preload": {"assets": ["media"], "timeout": 3000},
+    }
+    run = _Run(options, frame_seconds=tab.options.timeout / 2)
+    await run.cover(tab.top)
+    verdicts = await tab.top.world.call("axeVerdicts", run.partials, options)
+    return AxeRun(
+        results=tuple(_result(row, tab.top) for row in verdicts if not row["crashed"]),
+        crashed_rules=tuple({row["rule"]: None for row in verdicts if row["crashed"]}),
+        unread_frames=tuple(run.unread),
+    )
+
+
+def _result(row: dict[str, Any], top: Frame) -> AxeResult:
+    checks = tuple(
+        AxeCheck(
+            id=check["id"],
+            message=check["message"] or "",
+            data=check["data"],
+            related=tuple(
+                top.resolve(path) for path in check["related"] if isinstance(path[-1], int)
+            ),
+        )
+        for check in row["checks"]
+    )
+    return AxeResult(
+        rule=row["rule"],
+        help=row["help"],
+        tags=tuple(row["tags"]),
+        impact=row["impact"],
+        decided=row["decided"],
+        element=top.resolve(row["target"]),
+        checks=checks,
+    )
+
+
+AXE = Probe("axe-core's results", _gather, needs=(DOM,))

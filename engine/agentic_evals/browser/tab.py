@@ -1,0 +1,88 @@
+"""A loaded page, whose evidence is gathered once and shared."""
+
+import asyncio
+import base64
+from contextlib import suppress
+from typing import Any, cast
+
+from playwright.async_api import CDPSession, Error, Page
+
+from agentic_evals.browser.frame import Frame
+from agentic_evals.browser.load import Loaded
+from agentic_evals.browser.probe import Evidence, Probe
+from agentic_evals.browser.traffic import Traffic
+from agentic_evals.model.dom import Element
+from agentic_evals.model.errors import Problem
+from agentic_evals.model.evidence import Screenshot
+from agentic_evals.model.plan import Options
+from agentic_evals.model.terms import Box, Viewport
+
+
+class Tab:
+    def __init__(
+        self,
+        page: Page,
+        cdp: CDPSession,
+        traffic: Traffic,
+        loaded: Loaded,
+        viewport: Viewport,
+        options: Options,
+        selectors: tuple[str, ...],
+    ) -> None:
+        self.page = page
+        self.traffic = traffic
+        self.loaded = loaded
+        self.viewport = viewport
+        self.options = options
+        self.selectors = selectors
+        self.top = Frame(loaded.world)
+        self._cdp = cdp
+        self._turn = asyncio.Lock()
+        self._gathered: dict[str, Any] = {}
+
+    async def evidence(self, probe: Probe[Evidence]) -> Evidence:
+        """Run a probe, or repeat its earlier result or failure. Probes take turns on the page."""
+        for earlier in probe.needs:
+            await self.evidence(earlier)
+        if probe.name not in self._gathered:
+            async with self._turn:
+                if probe.name not in self._gathered:
+                    self._gathered[probe.name] = await self._attempt(probe)
+        result = self._gathered[probe.name]
+        if isinstance(result, Exception):
+            raise result
+        return cast(Evidence, result)
+
+    async def photograph(self, area: Box | None = None) -> bytes:
+        """A PNG of a part of the page, or else of the window as it is."""
+        parameters: dict[str, Any] = {"format": "png", "optimizeForSpeed": True}
+        if area:
+            parameters |= {"clip": area._asdict() | {"scale": 1}, "captureBeyondViewport": True}
+        shot = await self._cdp.send("Page.captureScreenshot", parameters)
+        return base64.b64decode(shot["data"])
+
+    async def close_up(self, element: Element) -> Screenshot:
+        """A picture of the window with an element scrolled into it, for one out of sight."""
+        path = self.top.path_to(element)
+        async with self._turn, asyncio.timeout(self.options.timeout):
+            boxes = [Box(*await frame.world.call("reveal", number)) for frame, number in path]
+            png = await self.photograph()
+            for frame, _ in path:
+                await frame.world.call("scrollBack")
+        left = element.box.x - sum(box.x for box in boxes)
+        top = element.box.y - sum(box.y for box in boxes)
+        return Screenshot(png, Box(left, top, *self.viewport))
+
+    async def _attempt(self, probe: Probe[Evidence]) -> Evidence | Exception:
+        seconds = self.options.timeout * 2
+        try:
+            return await asyncio.wait_for(self.traffic.unless_lost(probe.gather(self)), seconds)
+        except TimeoutError:
+            # Whatever still runs in the page would make every later probe time out too.
+            with suppress(Error, TimeoutError):
+                await asyncio.wait_for(self._cdp.send("Runtime.terminateExecution"), 2)
+            return Problem(
+                f"Gathering {probe.name} took more than {seconds:g} s.", "Raise --timeout."
+            )
+        except Exception as error:
+            return error

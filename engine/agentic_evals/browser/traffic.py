@@ -1,0 +1,116 @@
+"""Watching what a page requests, and what goes wrong in it."""
+
+import asyncio
+import re
+import time
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+
+from playwright.async_api import Page, Request, Response, WebError
+
+from agentic_evals.model.errors import NotReviewed
+from agentic_evals.model.evidence import FailedRequest, LoadLog, ScriptError
+from agentic_evals.model.urls import host_of
+
+# Connections that are meant to stay open, so that waiting for them would be waiting for ever.
+_STREAMS = ("eventsource", "websocket", "media", "ping")
+_HOT_RELOAD = re.compile(
+    r"webpack[_-]hmr|/sockjs-node/|/__vite_ping|/browser-sync/socket|/livereload|[?&]EIO=\d"
+)
+_MOST_ENTRIES = 500
+
+Result = TypeVar("Result")
+
+
+class Traffic:
+    def __init__(self, page: Page, only_host: str | None) -> None:
+        self._page = page
+        self._only_host = only_host
+        self._pending: dict[Request, None] = {}
+        self._errors: dict[ScriptError, None] = {}
+        self._failed: dict[str, FailedRequest] = {}
+        self._blocked: dict[str, FailedRequest] = {}
+        self.active_at = time.monotonic()
+        self.document: Response | None = None
+        """The answer to the top frame's latest navigation."""
+        self.last_navigation = ""
+        self._lost = asyncio.Event()
+        page.on("request", self._on_request)
+        page.on("response", self._on_response)
+        page.on("requestfinished", self._on_end)
+        page.on("requestfailed", self._on_failure)
+        page.on("crash", lambda _: self._lost.set())
+        page.on("close", lambda _: self._lost.set())
+        page.context.on("weberror", self._on_error)
+
+    @property
+    def pending(self) -> list[str]:
+        return [request.url for request in self._pending]
+
+    def log(self) -> LoadLog:
+        return LoadLog(
+            tuple(self._errors), tuple(self._failed.values()), tuple(self._blocked.values())
+        )
+
+    async def unless_lost(self, work: Coroutine[Any, Any, Result]) -> Result:
+        """Await some work on the page, which would never end by itself if the tab crashed."""
+        task = asyncio.create_task(work)
+        lost = asyncio.create_task(self._lost.wait())
+        try:
+            await asyncio.wait((task, lost), return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            task.cancel()
+            lost.cancel()
+            await asyncio.gather(task, lost, return_exceptions=True)
+        if self._lost.is_set():
+            raise NotReviewed("The browser tab crashed.", "Free some memory, and run again.")
+        return task.result()
+
+    def blocks(self, url: str) -> bool:
+        is_remote = url.startswith(("http:", "https:"))
+        return is_remote and self._only_host not in (None, host_of(url))
+
+    def _is_top(self, request: Request) -> bool:
+        return request.is_navigation_request() and request.frame == self._page.main_frame
+
+    def _on_request(self, request: Request) -> None:
+        if self._is_top(request):
+            self.last_navigation = request.url
+            for record in (self._pending, self._errors, self._failed, self._blocked):
+                record.clear()
+        if request.resource_type not in _STREAMS and not _HOT_RELOAD.search(request.url):
+            self._pending[request] = None
+            self.active_at = time.monotonic()
+
+    def _on_response(self, response: Response) -> None:
+        if self._is_top(response.request):
+            self.document = response
+        elif response.status >= 400:
+            self._record(response.request, response.status)
+        if response.headers.get("content-type", "").startswith("text/event-stream"):
+            self._on_end(response.request)
+
+    def _on_end(self, request: Request) -> None:
+        if request in self._pending:
+            del self._pending[request]
+            self.active_at = time.monotonic()
+
+    def _on_failure(self, request: Request) -> None:
+        self._on_end(request)
+        # A page aborts requests on purpose, when it replaces an image or drops a search.
+        if request.failure != "net::ERR_ABORTED" and not self._is_top(request):
+            self._record(request, None)
+
+    def _record(self, request: Request, status: int | None) -> None:
+        record = self._blocked if self.blocks(request.url) else self._failed
+        if len(record) < _MOST_ENTRIES and not _HOT_RELOAD.search(request.url):
+            failed = FailedRequest(
+                request.url, request.resource_type, status, request.failure or ""
+            )
+            record.setdefault(request.url, failed)
+
+    def _on_error(self, raised: WebError) -> None:
+        if raised.page == self._page and len(self._errors) < _MOST_ENTRIES:
+            at = raised.location
+            source = f"{at['url']}:{at['line'] + 1}:{at['column'] + 1}" if at["url"] else ""
+            self._errors[ScriptError(raised.error.name or "", raised.error.message, source)] = None

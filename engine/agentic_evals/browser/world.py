@@ -1,0 +1,101 @@
+"""Running our scripts in a frame's isolated world.
+
+There the page's DOM is shared but its JavaScript is not, so a strict CSP, a global `define` or
+`module`, and overwritten built-ins cannot reach our code.
+"""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from playwright.async_api import CDPSession, Error, Page
+
+from agentic_evals.browser.scripts import script
+
+_CALL = "async function (name, args) { return JSON.stringify(await ae[name](...JSON.parse(args))) }"
+
+
+class ScriptFailed(Exception):
+    pass
+
+
+class World:
+    def __init__(self, page: Page, cdp: CDPSession, context_id: int) -> None:
+        self._page = page
+        self._cdp = cdp
+        self._context_id = context_id
+        self._installed: set[str] = set()
+
+    @classmethod
+    async def enter(cls, page: Page, cdp: CDPSession, frame_id: str | None = None) -> World:
+        created = await cdp.send(
+            "Page.createIsolatedWorld",
+            {"frameId": frame_id or await _top_frame_id(cdp), "worldName": "agentic-evals"},
+        )
+        world = cls(page, cdp, created["executionContextId"])
+        await world.install("js/core.js", "js/settle.js", "js/elements.js")
+        return world
+
+    async def install(self, *names: str) -> None:
+        if missing := [name for name in names if name not in self._installed]:
+            await self._evaluate(";\n".join([*map(script, missing), "undefined"]))
+            self._installed.update(missing)
+
+    async def call(self, name: str, *arguments: Any) -> Any:
+        """Call a function that one of our scripts put on `ae`."""
+        result = await self._send(
+            "Runtime.callFunctionOn",
+            functionDeclaration=_CALL,
+            executionContextId=self._context_id,
+            arguments=[{"value": name}, {"value": json.dumps(arguments)}],
+            awaitPromise=True,
+        )
+        return json.loads(result.get("value", "null"))
+
+    async def in_page_world(self, expression: str) -> Any:
+        """Evaluate among the page's own scripts, for what only they can see."""
+        node = await self._describe("document")
+        document = await self._cdp.send("DOM.resolveNode", {"backendNodeId": node["backendNodeId"]})
+        result = await self._send(
+            "Runtime.callFunctionOn",
+            functionDeclaration=f"function () {{ return {expression} }}",
+            objectId=document["object"]["objectId"],
+            returnByValue=True,
+        )
+        return result.get("value")
+
+    async def inside(self, frame_number: int) -> World:
+        """The world of the document that one of this frame's iframe elements shows."""
+        frame_id = (await self._describe(f"ae.element({frame_number})")).get("frameId")
+        if not frame_id:
+            raise ScriptFailed("The frame has no document.")
+        try:
+            return await World.enter(self._page, self._cdp, frame_id)
+        except Error:
+            # A frame from another site lives in another process, with a session of its own.
+            for frame in self._page.frames[1:]:
+                try:
+                    cdp = await self._page.context.new_cdp_session(frame)
+                except Error:
+                    continue
+                if await _top_frame_id(cdp) == frame_id:
+                    return await World.enter(self._page, cdp, frame_id)
+            raise
+
+    async def _describe(self, expression: str) -> Any:
+        handle = await self._evaluate(expression)
+        return (await self._cdp.send("DOM.describeNode", {"objectId": handle["objectId"]}))["node"]
+
+    async def _evaluate(self, source: str) -> Any:
+        return await self._send("Runtime.evaluate", expression=source, contextId=self._context_id)
+
+    async def _send(self, method: str, **parameters: Any) -> Any:
+        reply = await self._cdp.send(method, parameters)
+        if failure := reply.get("exceptionDetails"):
+            raise ScriptFailed(failure.get("exception", {}).get("description", failure["text"]))
+        return reply["result"]
+
+
+async def _top_frame_id(cdp: CDPSession) -> str:
+    return str((await cdp.send("Page.getFrameTree"))["frameTree"]["frame"]["id"])

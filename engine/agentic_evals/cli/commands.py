@@ -1,0 +1,101 @@
+"""The command line. Commands import the engine only when they run, which keeps --help fast."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Option, Typer
+
+from agentic_evals.cli import options as o
+from agentic_evals.cli.exits import errors_explained, leave
+
+app = Typer(
+    name="agentic-evals",
+    help="UI review in a real browser, where every finding comes with proof.",
+    epilog="Exit codes: 0 clean, 1 a violation at or above --fail-on, 2 bad usage, 3 incomplete.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+@app.command()
+def review(
+    context: Context,
+    targets: o.Targets = None,
+    demo: o.Demo = False,
+    preset: o.Preset = None,
+    evals: o.Evals = None,
+    skip: o.Skip = None,
+    level: o.Level = o.Conformance.AA,
+    project: o.ProjectFolder = None,
+    no_model: o.NoModel = False,
+    block_external: o.BlockExternal = False,
+    insecure: o.Insecure = False,
+    timeout: o.Timeout = 30,
+    max_pages: o.MaxPages = None,
+    fail_on: o.FailOn = o.Threshold.P1,
+    style: Annotated[
+        o.ReportFormat | None,
+        Option("--format", case_sensitive=False, help="Default: by --output's suffix, else text."),
+    ] = None,
+    output: Annotated[Path | None, Option(metavar="FILE", help="Write the report here.")] = None,
+) -> None:
+    """Review pages without the wizard, and print a report."""
+    with errors_explained():
+        from agentic_evals.cli.review import run_review
+
+        leave(run_review(o.review_options(context), project, style, output))
+
+
+@app.command()
+def issues(
+    ids: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[FINDING_ID]...",
+            help="Default: the kept findings, or else the P0 and P1 violations.",
+        ),
+    ] = None,
+    repo: Annotated[
+        str | None, Option(metavar="OWNER/NAME", help="Default: the git remote.")
+    ] = None,
+    yes: Annotated[
+        bool, Option("--yes", help="Create the issues, rather than preview them.")
+    ] = False,
+    limit: Annotated[
+        int | None, Option(metavar="N", min=1, help="File at most N findings. Default: 20.")
+    ] = None,
+    project: o.ProjectFolder = None,
+) -> None:
+    """File the latest run's findings as GitHub issues."""
+    with errors_explained():
+        from agentic_evals.cli.issues import run_issues
+
+        leave(run_issues(ids or [], repo, yes, limit, project))
+
+
+@app.command()
+def history(
+    limit: Annotated[int, Option(metavar="N", min=1, help="Show the last N runs.")] = 20,
+    style: Annotated[o.ListFormat, Option("--format", case_sensitive=False)] = o.ListFormat.TEXT,
+    project: o.ProjectFolder = None,
+) -> None:
+    """Show this app's runs and their trend."""
+    with errors_explained():
+        from agentic_evals.cli.history import show_history
+
+        show_history(limit, style, project)
+
+
+@app.command()
+def doctor(
+    install: Annotated[
+        bool, Option("--install", help="Download what is missing into your cache.")
+    ] = False,
+) -> None:
+    """Check that this machine has what a review needs."""
+    with errors_explained():
+        from agentic_evals.cli.doctor import run_doctor
+
+        leave(run_doctor(install))

@@ -1,0 +1,22 @@
+"""The doctor command."""
+
+from rich.text import Text
+
+from agentic_evals.cli.console import console
+from agentic_evals.cli.exits import Exit, tell
+from agentic_evals.services import setup
+
+
+def run_doctor(install: bool) -> Exit:
+    if install and not setup.check_browser().ok:
+        tell("Downloading Chromium into your cache.")
+        setup.download_browser()
+    checks = setup.check_all()
+    out = console()
+    for check in checks:
+        missing = ("✗", "red") if check.required else ("-", "yellow")
+        mark = ("✓", "green") if check.ok else missing
+        out.print(Text.assemble(mark, f" {check.name:<8}", check.detail))
+        if check.name == "Browser" and not check.ok:
+            out.print(f"          {setup.system_browser_remedy()}")
+    return Exit.CLEAN if all(check.ok for check in checks if check.required) else Exit.INCOMPLETE

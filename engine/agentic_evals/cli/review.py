@@ -1,0 +1,87 @@
+"""The review command."""
+
+import asyncio
+import io
+import signal
+import sys
+from pathlib import Path
+
+from agentic_evals.cli.console import console
+from agentic_evals.cli.exits import Exit, tell
+from agentic_evals.cli.options import ReportFormat
+from agentic_evals.cli.progress import progress
+from agentic_evals.cli.text_report import print_report
+from agentic_evals.model.errors import BadInput
+from agentic_evals.model.plan import Options
+from agentic_evals.model.report import Report
+from agentic_evals.project.files import write_atomically
+from agentic_evals.project.root import open_project
+from agentic_evals.publish.json_report import json_report
+from agentic_evals.publish.markdown_report import markdown_report
+from agentic_evals.services.gate import gate
+from agentic_evals.services.wizard import Wizard
+
+_SUFFIXES = {".json": ReportFormat.JSON, ".md": ReportFormat.MARKDOWN}
+_EXITS = {"passing": Exit.CLEAN, "failing": Exit.VIOLATION, "incomplete": Exit.INCOMPLETE}
+
+
+def run_review(
+    options: Options,
+    project: Path | None,
+    style: ReportFormat | None,
+    output: Path | None,
+) -> Exit:
+    if output and output.is_dir():
+        raise BadInput(f"--output names the folder {output}.", "Name a file.")
+    style = style or _SUFFIXES.get(output.suffix.lower() if output else "", ReportFormat.TEXT)
+    wizard = Wizard(open_project(project), headless=True)
+    wizard.prepare(options)
+    wizard.approve()
+    report = asyncio.run(_run(wizard))
+    result = gate(report, report.findings, options.fail_on)
+
+    if style is ReportFormat.TEXT and not output:
+        print_report(console(), wizard)
+    else:
+        _deliver(_rendered(wizard, style).encode(), output)
+        for gap in report.gaps():
+            tell(gap)
+        tell(result.summary)
+    return _EXITS[result.outcome]
+
+
+async def _run(wizard: Wizard) -> Report:
+    loop = asyncio.get_running_loop()
+
+    def cancel(*_: object) -> None:
+        """The first Ctrl+C keeps what is done; a second one ends the program."""
+        signal.signal(signal.SIGINT, usual)
+        loop.call_soon_threadsafe(wizard.cancel)
+
+    usual = signal.signal(signal.SIGINT, cancel)
+    try:
+        with progress(wizard.plan) as listener:
+            return await wizard.run(listener)
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def _rendered(wizard: Wizard, style: ReportFormat) -> str:
+    if style is ReportFormat.JSON:
+        return json_report(wizard.report, wizard.folder)
+    if style is ReportFormat.MARKDOWN:
+        return markdown_report(wizard.report, wizard.plan)
+    text = io.StringIO()
+    print_report(console(text), wizard)
+    return text.getvalue()
+
+
+def _deliver(data: bytes, output: Path | None) -> None:
+    if output is None or str(output) == "-":
+        sys.stdout.buffer.write(data)
+    elif output.exists() and not output.is_file():
+        # A device or a pipe must be written to, not replaced.
+        output.write_bytes(data)
+    else:
+        write_atomically(output, data)
+        tell(f"The report is in {output}.")

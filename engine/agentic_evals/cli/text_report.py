@@ -1,0 +1,66 @@
+"""A run as text for a terminal or a CI log."""
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from agentic_evals.model.findings import Finding
+from agentic_evals.model.text import count, one_line
+from agentic_evals.services.gate import Outcome, gate
+from agentic_evals.services.wizard import Wizard
+from agentic_evals.swarm.deliberation import why_priority
+
+_PLACES_SHOWN = 3
+_PRIORITY_STYLES = {"P0": "bold red", "P1": "bold yellow", "P2": "bold cyan", "P3": "bold"}
+_GATE_STYLES: dict[Outcome, str] = {"passing": "green", "failing": "red", "incomplete": "yellow"}
+_HISTORY = {"new": "new", "persistent": "seen before", "regression": "back again"}
+
+
+def print_report(out: Console, wizard: Wizard) -> None:
+    report, plan = wizard.report, wizard.plan
+    viewports = ", ".join(map(str, plan.viewports))
+    out.print(Text(f"Review of {one_line(plan.label)}", "bold"))
+    out.print(Text(f"{plan.preset}: {', '.join(plan.evals)} at {viewports}", "dim"))
+    for finding in report.findings:
+        out.print()
+        _print_finding(out, finding)
+    dismissed = [f"{f.title}: {f.dismissal.reason}" for f in report.dismissed if f.dismissal]
+    for heading, style, lines in (
+        ("Resolved", "green", [f"{each.title} ({each.reach})" for each in report.resolved]),
+        ("Dismissed", "", dismissed),
+        ("Notes", "", report.remarks()),
+        ("Not reviewed", "yellow", report.gaps()),
+    ):
+        if lines:
+            out.print()
+            out.print(Text(heading, f"bold {style}"))
+        for line in lines:
+            _indented(out, Text(line))
+    out.print()
+    if report.findings:
+        out.print(Text(f"Screenshots are in {wizard.folder / 'evidence'}", "dim"), soft_wrap=True)
+        out.print(Text("Triage with agentic-evals tui, or file with agentic-evals issues.", "dim"))
+    result = gate(report, report.findings, plan.options.fail_on)
+    out.print(Text(result.summary, f"bold {_GATE_STYLES[result.outcome]}"))
+
+
+def _print_finding(out: Console, finding: Finding) -> None:
+    priority = (finding.priority, _PRIORITY_STYLES[finding.priority])
+    out.print(Text.assemble(priority, "  ", (finding.title, "bold"), "  ", (finding.id, "dim")))
+    facts = [finding.verdict, _HISTORY[finding.history], finding.reach, finding.rule]
+    if finding.wcag:
+        facts.append(f"WCAG {', '.join(finding.wcag)}")
+    _indented(out, Text(f"{' · '.join(facts)}. {why_priority(finding)}", "dim"))
+    for place in finding.places[:_PLACES_SHOWN]:
+        selector = f" {place.selector}" if place.snippet else ""
+        where = (f"{place.url} {place.viewport}{selector}", "cyan")
+        _indented(out, Text.assemble(where, ": ", place.detail))
+    if len(finding.places) > _PLACES_SHOWN:
+        _indented(
+            out, Text(f"and {count(len(finding.places) - _PLACES_SHOWN, 'more place')}", "dim")
+        )
+    _indented(out, Text.assemble(("Fix: ", "green"), finding.fix))
+
+
+def _indented(out: Console, text: Text) -> None:
+    out.print(Text("    ") + text if out.soft_wrap else Padding(text, (0, 0, 0, 4), expand=False))

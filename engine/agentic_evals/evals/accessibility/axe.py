@@ -1,0 +1,98 @@
+"""axe-core's results, each with a fix that names its element."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any, cast
+
+from agentic_evals.browser.probes.axe import AXE, level_of
+from agentic_evals.evals.api import Note, View, measured
+from agentic_evals.evals.contrast import faint_text
+from agentic_evals.model.evidence import AxeResult
+from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.terms import Severity, Verdict
+from agentic_evals.model.text import some_of
+
+_CRITERION_TAG = re.compile(r"wcag(\d)(\d)(\d+)")
+_CONTRAST_RULES = ("color-contrast", "color-contrast-enhanced")
+_SHOWN_CHECKS = 2
+
+
+@measured(agent="accessibility", needs=[AXE], cites_wcag=True)
+def axe(view: View) -> Iterator[Observation | Note]:
+    """Names, roles, contrast and structure, by axe-core."""
+    run = view[AXE]
+    for result in run.results:
+        yield _observe(result)
+    if run.crashed_rules:
+        yield Note(f"axe-core failed on its rule {some_of(run.crashed_rules)}.", partial=True)
+    if run.unread_frames:
+        frames = some_of(frame.label for frame in run.unread_frames)
+        yield Note(f"axe-core did not finish within {frames}.", partial=True)
+
+
+@cache
+def wording() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+def _observe(result: AxeResult) -> Observation:
+    words = wording()["rules"].get(result.rule, {})
+    criteria = (_CRITERION_TAG.fullmatch(tag) for tag in result.tags)
+    rule = Rule(
+        id=result.rule,
+        title=words.get("title", result.help),
+        why=wording()["why"].get(words.get("why"), f"{result.help}."),
+        severity=cast(Severity, result.impact),
+        effort=words.get("effort", "small"),
+        wcag=tuple(".".join(found.groups()) for found in criteria if found),
+        level=level_of(result.tags),
+    )
+    related = some_of(other.label for check in result.checks for other in check.related)
+    observation = Observation(
+        rule=rule,
+        element=result.element,
+        verdict=_verdict(result),
+        detail=words["detail"] if result.decided and "detail" in words else _messages(result),
+        fix=words.get("fix", "Change {element}: {help}.").format(
+            element=result.element.label, related=related or "the other one", help=result.help
+        ),
+    )
+    if result.rule in _CONTRAST_RULES:
+        return _with_contrast(observation, result)
+    if not result.decided:
+        fix = f"Check this by hand, since axe could not. If it holds: {observation.fix}"
+        return replace(observation, title=f"To check: {_lower_first(rule.title)}", fix=fix)
+    return observation
+
+
+def _verdict(result: AxeResult) -> Verdict:
+    if not result.decided:
+        return "unsure"
+    return "advice" if "best-practice" in result.tags else "violation"
+
+
+def _messages(result: AxeResult) -> str:
+    messages = list(dict.fromkeys(check.message.rstrip(".") for check in result.checks))
+    return ". ".join(messages[:_SHOWN_CHECKS] or [result.help]) + "."
+
+
+def _with_contrast(observation: Observation, result: AxeResult) -> Observation:
+    data = result.checks[0].data if result.checks else {}
+    required = float(str(data.get("expectedContrastRatio") or "4.5").partition(":")[0])
+    if result.decided and data.get("fgColor") and data.get("bgColor"):
+        background = data.get("shadowColor") or data["bgColor"]
+        return faint_text(observation, data["fgColor"], background, data["contrastRatio"], required)
+    return replace(
+        observation,
+        title="To check: text whose contrast could not be measured",
+        fix=f"Check by eye that {result.element.label} reaches {required:g}:1 against all that "
+        "lies behind it. If it does not, put a solid background behind the text.",
+    )
+
+
+def _lower_first(title: str) -> str:
+    return title if title[:2].isupper() else title[0].lower() + title[1:]

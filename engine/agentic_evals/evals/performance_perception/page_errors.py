@@ -1,0 +1,129 @@
+"""Uncaught errors, and resources that failed to load."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from urllib.parse import urljoin, urlsplit
+
+from agentic_evals.browser.probes.dom import DOM
+from agentic_evals.browser.probes.load_log import LOAD_LOG
+from agentic_evals.evals.api import Note, View, measured
+from agentic_evals.model.dom import Element
+from agentic_evals.model.evidence import FailedRequest, LoadLog, ScriptError
+from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.stable import stable_text, stable_url
+from agentic_evals.model.text import shorten, some_of
+from agentic_evals.model.urls import host_of, without_origin
+
+UNCAUGHT = Rule(
+    id="uncaught-error",
+    title="A script throws an error",
+    why="The script stops where it throws, so whatever it had yet to set up does not work.",
+    severity="serious",
+    effort="medium",
+)
+FAILED = Rule(
+    id="failed-resource",
+    title="A resource fails to load",
+    why="People get a page with a part missing: a picture, its styles, its data or its behaviour.",
+    severity="moderate",
+)
+
+_NOUNS = {
+    "document": "A frame",
+    "fetch": "A request for data",
+    "font": "A font",
+    "image": "An image",
+    "media": "A video or sound",
+    "script": "A script",
+    "stylesheet": "A stylesheet",
+    "xhr": "A request for data",
+}
+_NETWORK_ERROR = re.compile(r"fetch|network|XMLHttpRequest|socket|load(ing)? (of|failed)", re.I)
+_MISSING_CODE = re.compile(
+    r"not defined|not a (function|constructor)|of undefined|requires?\b|not loaded|missing", re.I
+)
+
+
+@measured(agent="performance-perception", needs=[LOAD_LOG, DOM])
+def page_errors(view: View) -> Iterator[Observation | Note]:
+    """Uncaught errors, and resources that fail to load."""
+    log = view[LOAD_LOG]
+    ours = [error for error in log.errors if _follows_from_blocking(error, log)]
+    if ours:
+        thrown = some_of(shorten(error.message, 80) for error in ours)
+        yield Note(f"Errors that blocking may have caused were left out: {thrown}.")
+    for error in log.errors:
+        if error not in ours:
+            yield _uncaught(error, view.url)
+    if log.failed:
+        users = _elements_by_url(view)
+        for request in log.failed:
+            yield _failed(request, users.get(request.url), view.url)
+
+
+def _follows_from_blocking(error: ScriptError, log: LoadLog) -> bool:
+    kinds = {request.kind for request in log.blocked}
+    if kinds & {"script", "fetch", "xhr"} and _NETWORK_ERROR.search(error.message):
+        return True
+    return "script" in kinds and bool(_MISSING_CODE.search(error.message))
+
+
+def _uncaught(error: ScriptError, page_url: str) -> Observation:
+    thrown = without_origin(": ".join(filter(None, (error.name, error.message))), page_url)
+    thrown = shorten(thrown, 300) or "an empty value"
+    source = without_origin(error.source, page_url)
+    return Observation(
+        rule=UNCAUGHT,
+        subject=stable_text(thrown),
+        cause=f"the error {stable_text(thrown)}",
+        title=shorten(f"Uncaught {thrown}", 110),
+        detail=f"While loading, {source or 'a script'} threw {thrown}",
+        fix=f"Mend the code at {source}, or handle the case in which it throws."
+        if source
+        else "Find the throw with the browser's Pause on uncaught exceptions, and handle it.",
+    )
+
+
+def _failed(request: FailedRequest, element: Element | None, page_url: str) -> Observation:
+    shown = shorten(without_origin(request.url, page_url), 200)
+    noun = _NOUNS.get(request.kind, "A resource")
+    answer = str(request.status or request.failure.removeprefix("net::"))
+    is_missing = request.status in (404, 410)
+    # An API may refuse a visitor on purpose, and another host may be out of this machine's reach.
+    is_refusal = request.kind in ("fetch", "xhr") and 400 <= (request.status or 0) < 500
+    is_unreachable = host_of(request.url) != host_of(page_url) and not request.status
+    is_unsure = (is_refusal and not is_missing) or (is_unreachable and "BLOCKED" not in answer)
+    breaks_page = request.kind in ("script", "stylesheet")
+    folder = posixpath.dirname(stable_url(request.url, page_url))
+    user = element.label if element else "the code that asks for it"
+    return Observation(
+        rule=FAILED.model_copy(update={"severity": "serious"}) if breaks_page else FAILED,
+        element=element,
+        verdict="unsure" if is_unsure else "violation",
+        subject=stable_url(request.url, page_url),
+        cause=f"a failing {request.kind} under {folder}",
+        title=f"{noun} fails to load ({answer})",
+        detail=f"{shown} answered {answer}." if request.status else f"{shown} failed: {answer}.",
+        fix=f"Put the file at {shown}, or correct the address in {user}."
+        if is_missing
+        else f"Make {shown} answer, or remove it from {user}.",
+    )
+
+
+def _elements_by_url(view: View) -> dict[str, Element]:
+    found: dict[str, Element] = {}
+    for element in view[DOM].elements:
+        for name in ("href",) if element.tag == "link" else ("src", "poster", "data"):
+            reference = element.attributes.get(name)
+            if reference and _is_url(reference):
+                found.setdefault(urljoin(view.url, reference).replace(" ", "%20"), element)
+    return found
+
+
+def _is_url(reference: str) -> bool:
+    try:
+        urlsplit(reference)
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""Frozen data and events, with no input or output."""

@@ -1,0 +1,35 @@
+"""WCAG contrast between colours written as #rrggbb."""
+
+import colorsys
+
+_STEPS = 510
+
+
+def _channels(colour: str) -> tuple[float, float, float]:
+    red, green, blue = bytes.fromhex(colour[1:7])
+    return red / 255, green / 255, blue / 255
+
+
+def luminance(colour: str) -> float:
+    red, green, blue = (
+        value / 12.92 if value <= 0.04045 else ((value + 0.055) / 1.055) ** 2.4
+        for value in _channels(colour)
+    )
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def contrast(first: str, second: str) -> float:
+    darker, lighter = sorted((luminance(first), luminance(second)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def nearest_passing(colour: str, against: str, ratio: float) -> str | None:
+    """The colour of the same hue and the closest lightness that reaches a ratio, if any does."""
+    hue, lightness, saturation = colorsys.rgb_to_hls(*_channels(colour))
+    for step in range(_STEPS + 1):
+        for candidate in (lightness - step / _STEPS, lightness + step / _STEPS):
+            channels = colorsys.hls_to_rgb(hue, min(1.0, max(0.0, candidate)), saturation)
+            found = "#" + bytes(round(value * 255) for value in channels).hex()
+            if contrast(found, against) >= ratio:
+                return found
+    return None

@@ -1,0 +1,102 @@
+"""A page's elements as plain data, across shadow roots and frames."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from agentic_evals.model.terms import Box
+from agentic_evals.model.text import one_line, shorten
+
+_VOID_TAGS = frozenset(
+    {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track"}
+)
+_TELLING_ATTRIBUTES = ("name", "aria-label", "href", "src", "placeholder", "id", "class", "role")
+
+
+@dataclass(eq=False, slots=True)
+class Element:
+    tag: str
+    attributes: Mapping[str, str] = field(default_factory=dict)
+    own_text: str = ""
+    """The element's own text nodes, without its children's."""
+    text: str = ""
+    """The start of all the text inside it."""
+    box: Box = Box(0, 0, 0, 0)  # noqa: RUF009
+    """Measured from the top left of the whole page, not of its frame."""
+    scroll_width: float = 0
+    visible: bool = True
+    style: Mapping[str, str] = field(default_factory=dict, repr=False)
+    position: int = 1
+    """Its number among the siblings that have the same tag."""
+    matches: tuple[str, ...] = ()
+    """Those of the project's selectors that it matches."""
+    boundary: Literal["shadow", "frame"] | None = None
+    """Set on the top elements of a shadow root or of a frame's document."""
+    parent: Element | None = field(default=None, repr=False)
+    slot: Element | None = field(default=None, repr=False)
+    children: list[Element] = field(default_factory=list, repr=False)
+
+    def ancestors(self) -> Iterator[Element]:
+        element = self.parent
+        while element:
+            yield element
+            element = element.parent
+
+    def containers(self) -> Iterator[Element]:
+        """Its ancestors as they are laid out, which for slotted content pass through the slot."""
+        element = self.slot or self.parent
+        while element:
+            yield element
+            element = element.slot or element.parent
+
+    @property
+    def in_frame(self) -> bool:
+        return any(element.boundary == "frame" for element in (self, *self.ancestors()))
+
+    @property
+    def snippet(self) -> str:
+        """Its markup on one line, with its children reduced to their text."""
+        opening = "<" + " ".join([self.tag, *map(self._attribute, self.attributes)])
+        opening = shorten(opening, 300) + ">"
+        if self.tag in _VOID_TAGS:
+            return one_line(opening)
+        holds_much = len(self.children) > 2 or self.tag == "html"
+        inside = self.own_text if holds_much else self.text
+        inside = shorten(inside, 120) or ("…" if self.children else "")
+        return one_line(f"{opening}{inside}</{self.tag}>")
+
+    @property
+    def label(self) -> str:
+        """A few words by which a person finds it in the source."""
+        if self.own_text or (self.text and self.tag in ("a", "button", "label")):
+            return one_line(f'the <{self.tag}> "{shorten(self.text, 40)}"')
+        for name in _TELLING_ATTRIBUTES:
+            if self.attributes.get(name, "") not in ("", "#"):
+                return one_line(f"<{self.tag} {self._attribute(name, 48)}>")
+        return one_line(f"<{self.tag}>")
+
+    def _attribute(self, name: str, limit: int = 100) -> str:
+        value = shorten(self.attributes[name], limit).replace('"', "&quot;")
+        return f'{name}="{value}"'
+
+
+@dataclass(frozen=True)
+class Dom:
+    elements: list[Element]
+    """In document order, with the root first."""
+    width: float
+    """The width that is visible without scrolling."""
+    scroll_width: float
+    scroll_height: float
+    truncated: bool = False
+    unread_frames: tuple[Element, ...] = ()
+
+    @property
+    def root(self) -> Element:
+        return self.elements[0]
+
+    @property
+    def body(self) -> Element:
+        return next((child for child in self.root.children if child.tag == "body"), self.root)

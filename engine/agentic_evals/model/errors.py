@@ -1,0 +1,32 @@
+"""The errors that a user sees: each says what went wrong and what to do about it."""
+
+
+class Problem(Exception):
+    """Something that stopped the work, with its remedy."""
+
+    def __init__(self, message: str, remedy: str = "") -> None:
+        super().__init__(f"{message} {remedy}".strip())
+        self.message = message
+        self.remedy = remedy
+
+
+class BadInput(Problem):
+    """An argument or a project file that the user has to correct."""
+
+
+class NotReviewed(Problem):
+    """A page that could not be brought into a state worth reviewing."""
+
+    def __init__(self, message: str, remedy: str = "", status: int | None = None) -> None:
+        super().__init__(message, remedy)
+        self.status = status
+
+
+def summarise(error: BaseException) -> str:
+    """One line on any exception, for places where a traceback must not appear."""
+    if isinstance(error, BaseExceptionGroup):
+        return summarise(error.exceptions[0])
+    if isinstance(error, Problem):
+        return str(error)
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line}" if first_line else type(error).__name__

@@ -1,0 +1,161 @@
+"""Findings and their places, from an eval's observation to a ranked result."""
+
+from dataclasses import dataclass
+
+from agentic_evals.model.dom import Element
+from agentic_evals.model.terms import (
+    Basis,
+    Box,
+    Effort,
+    Frozen,
+    History,
+    Level,
+    Priority,
+    Severity,
+    Verdict,
+)
+from agentic_evals.model.text import Line, Prose, count
+
+
+class Rule(Frozen):
+    id: str
+    title: Line
+    why: Line
+    """Whom the fault hurts, and how."""
+    severity: Severity
+    effort: Effort = "small"
+    wcag: tuple[str, ...] = ()
+    level: Level = "A"
+    """The lowest --level at which the rule is checked."""
+
+
+class Swatch(Frozen):
+    """A pair of colours as measured, and the nearest pair that passes."""
+
+    text: Line
+    now: tuple[str, str]
+    fixed: tuple[str, str]
+    required: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Observation:
+    """One rule broken at one place, as an eval reports it."""
+
+    rule: Rule
+    detail: str
+    """The measured and the required value."""
+    fix: str
+    element: Element | None = None
+    verdict: Verdict = "violation"
+    subject: str = ""
+    """What tells this place from others, when no element does or the element is incidental."""
+    cause: str = ""
+    """Observations of a rule merge into one finding when their causes are equal."""
+    title: str = ""
+    """Replaces the rule's title when the cause allows a sharper one."""
+    swatch: Swatch | None = None
+
+
+class Place(Frozen):
+    id: str
+    rule: str
+    eval: str
+    wcag: tuple[str, ...] = ()
+    basis: Basis = "measured"
+    history: History = "new"
+    url: Line
+    site: str
+    route: Line
+    viewports: tuple[str, ...]
+    """Every viewport that shows the fault. The evidence is from the first."""
+    state: str | None = None
+    selector: Line
+    snippet: Line
+    detail: Line
+    fix: Line
+    evidence: tuple[str, ...] = ()
+    """Pictures, by their paths within the session's folder."""
+    outline: Box | None = None
+    """Where the element is in the first picture."""
+    swatch: Swatch | None = None
+
+    @property
+    def viewport(self) -> str:
+        return self.viewports[0]
+
+
+class Sighting(Frozen):
+    """An observation tied to its place and freed from the page, so that it can be stored."""
+
+    place: Place
+    rule: Rule
+    domain: str
+    verdict: Verdict
+    cause: Line = ""
+    title: Line
+    matches: tuple[str, ...] = ()
+    """Those of the project's selectors that the element matches or lies within."""
+    in_frame: bool = False
+
+
+class Dismissal(Frozen):
+    """An entry of .evals/dismissed.json."""
+
+    finding: Line | None = None
+    title: Line | None = None
+    places: tuple[str, ...] = ()
+    rule: Line | None = None
+    selector: Line | None = None
+    url: Line | None = None
+    reason: Line
+    by: Line | None = None
+    on: Line | None = None
+
+
+class Finding(Frozen):
+    id: str
+    aliases: tuple[str, ...] = ()
+    rule: str
+    cause: Line = ""
+    title: Line
+    description: Prose
+    domain: str
+    basis: Basis = "measured"
+    verdict: Verdict
+    severity: Severity
+    effort: Effort
+    priority: Priority
+    fix: Prose
+    labels: tuple[Line, ...] = ()
+    places: tuple[Place, ...]
+    dismissal: Dismissal | None = None
+
+    @property
+    def confidence(self) -> float:
+        return 0.5 if self.verdict == "unsure" else 1.0
+
+    @property
+    def history(self) -> History:
+        """Back again if any place is, and new only if every place is."""
+        seen = {place.history for place in self.places}
+        if "regression" in seen:
+            return "regression"
+        return "persistent" if "persistent" in seen else "new"
+
+    @property
+    def wcag(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(number for place in self.places for number in place.wcag))
+
+    @property
+    def urls(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(place.url for place in self.places))
+
+    @property
+    def reach(self) -> str:
+        return f"{count(len(self.places), 'place')} on {count(len(self.urls), 'page')}"
+
+    def reaches(self, threshold: Priority) -> bool:
+        """Whether it is a measured violation at or above a priority, as fails a build."""
+        is_proven = self.basis == "measured" and self.verdict == "violation"
+        return is_proven and self.priority <= threshold

@@ -1,0 +1,62 @@
+"""What the user asks for, and the plan that it becomes."""
+
+from typing import Literal
+
+from agentic_evals.model.stable import digest
+from agentic_evals.model.terms import Frozen, Level, Priority, Viewport
+from agentic_evals.model.text import Line
+
+
+class Options(Frozen):
+    targets: tuple[str, ...] = ()
+    demo: bool = False
+    preset: str | None = None
+    evals: tuple[str, ...] = ()
+    skip: tuple[str, ...] = ()
+    level: Level = "AA"
+    block_external: bool = False
+    insecure: bool = False
+    timeout: float = 30
+    max_pages: int | None = None
+    fail_on: Priority | Literal["none"] = "P1"
+
+
+class Page(Frozen):
+    url: str
+    """As the user asked for it."""
+    site: str
+    """Pages share history only within a site."""
+    route: str
+    address: str
+    """An absolute URL, or a URL path within the folder."""
+    folder: str | None = None
+    """The folder to serve, for a page on disk."""
+
+
+class Member(Frozen):
+    agent: str
+    evals: tuple[str, ...]
+    why: str
+
+
+class Plan(Frozen):
+    options: Options
+    preset: str
+    pages: tuple[Page, ...]
+    viewports: tuple[Viewport, ...]
+    team: tuple[Member, ...]
+    notes: tuple[Line, ...] = ()
+    """What the plan leaves out, and why."""
+
+    @property
+    def label(self) -> str:
+        return "the demo shop" if self.options.demo else ", ".join(self.options.targets)
+
+    @property
+    def evals(self) -> tuple[str, ...]:
+        return tuple(name for member in self.team for name in member.evals)
+
+    @property
+    def scope(self) -> str:
+        pages = sorted(f"{page.site} {page.route}" for page in self.pages)
+        return digest(*pages, *sorted(self.evals), self.options.level)

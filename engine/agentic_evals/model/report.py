@@ -1,0 +1,114 @@
+"""The results of a run: what was reviewed, what was not, and what was found."""
+
+from datetime import datetime
+from typing import Literal
+
+from agentic_evals.model.findings import Finding, Sighting
+from agentic_evals.model.plan import Page
+from agentic_evals.model.terms import Frozen, Priority
+from agentic_evals.model.text import Line, some_of
+
+
+class Coverage(Frozen):
+    eval: str
+    url: Line
+    viewport: str
+    state: str | None = None
+    outcome: Literal["ran", "skipped", "errored"]
+    reason: Line | None = None
+    partial: bool = False
+    """It ran, but on less than the whole view, so its silence proves nothing."""
+
+    @property
+    def conclusive(self) -> bool:
+        return self.outcome == "ran" and not self.partial
+
+
+class PageOutcome(Frozen):
+    url: Line
+    final_url: Line | None = None
+    status: int | None = None
+    reviewed: bool
+    reason: Line | None = None
+
+
+class Conditions(Frozen):
+    """How a view was seen. Only a like view can show that a fault has gone."""
+
+    final_route: Line
+    blocked: bool = False
+    """The review kept some of the page's requests from leaving."""
+    unread_frames: bool = False
+
+
+class PageResult(Frozen):
+    page: Page
+    outcome: PageOutcome
+    coverage: tuple[Coverage, ...]
+    sightings: tuple[Sighting, ...] = ()
+    views: dict[str, Conditions] = {}
+    """By viewport."""
+
+
+class Report(Frozen):
+    run_id: str
+    at: datetime
+    pages: tuple[PageOutcome, ...]
+    coverage: tuple[Coverage, ...]
+    notes: tuple[Line, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    resolved: tuple[Finding, ...] = ()
+    dismissed: tuple[Finding, ...] = ()
+
+    @property
+    def complete(self) -> bool:
+        return not self.gaps()
+
+    @property
+    def pages_reviewed(self) -> int:
+        return sum(page.reviewed for page in self.pages)
+
+    def gaps(self) -> list[str]:
+        """Everything that was asked for and not fully reviewed, with the reason."""
+        unreviewed = {page.url: page.reason for page in self.pages if not page.reviewed}
+        missed = [row for row in self.coverage if not row.conclusive and row.url not in unreviewed]
+        pages = [f"{url} was not reviewed. {reason}" for url, reason in unreviewed.items()]
+        return pages + _by_reason(missed)
+
+    def remarks(self) -> list[str]:
+        """What a reader should know about the checks that did complete."""
+        noted = [row for row in self.coverage if row.conclusive and row.reason]
+        return [*self.notes, *_by_reason(noted)]
+
+
+def _by_reason(rows: list[Coverage]) -> list[str]:
+    groups: dict[str | None, list[Coverage]] = {}
+    for row in rows:
+        groups.setdefault(row.reason, []).append(row)
+    return [
+        f"{some_of(row.eval for row in group)} on {some_of(row.url for row in group)}: {reason}"
+        for reason, group in groups.items()
+    ]
+
+
+class RunSummary(Frozen):
+    """One point of a trend."""
+
+    run_id: str
+    at: datetime
+    target: Line
+    scope: str
+    """Equal for runs of the same pages and evals, which alone can be compared."""
+    preset: str
+    commit: str | None = None
+    complete: bool
+    pages_reviewed: int
+    priorities: dict[Priority, int]
+    new: int
+    regressions: int
+    resolved: int
+    finding_ids: tuple[str, ...]
+
+    @property
+    def total(self) -> int:
+        return sum(self.priorities.values())

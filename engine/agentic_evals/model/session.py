@@ -1,0 +1,71 @@
+"""One pass through the wizard, and the decisions made on the way."""
+
+from datetime import datetime
+from typing import Literal, get_args
+
+from agentic_evals.model.findings import Dismissal
+from agentic_evals.model.plan import Plan
+from agentic_evals.model.terms import Effort, Frozen, Priority, Severity
+from agentic_evals.model.text import Line, Prose
+
+Step = Literal["plan", "approve", "run", "deliberate", "act", "confirm", "done"]
+STEPS: tuple[Step, ...] = get_args(Step)
+
+Action = Literal["issues", "actionize"]
+Status = Literal["undecided", "kept", "dismissed", "later"]
+DecisionKind = Literal["keep", "dismiss", "later", "edit", "merge", "split", "undo", "redo"]
+
+
+class Edit(Frozen):
+    """New values for a finding. A field left as None stays as it is."""
+
+    title: Line | None = None
+    description: Prose | None = None
+    fix: Prose | None = None
+    severity: Severity | None = None
+    effort: Effort | None = None
+    priority: Priority | None = None
+    labels: tuple[Line, ...] | None = None
+
+
+class Decision(Frozen):
+    kind: DecisionKind
+    findings: tuple[str, ...] = ()
+    by: Line
+    at: datetime
+    edit: Edit | None = None
+    dismissals: tuple[Dismissal, ...] = ()
+    """For a dismissal, the entry of each finding, in their order."""
+
+
+class Rewrite(Frozen):
+    """An issue as the user rewrote it on Confirm."""
+
+    title: Line
+    body: Prose
+
+
+class Outcome(Frozen):
+    """What became of one thing that the user confirmed."""
+
+    finding_id: str | None = None
+    title: Line
+    result: Literal["created", "skipped", "failed"]
+    link: Line | None = None
+    note: Line = ""
+
+
+class Session(Frozen):
+    id: str
+    started: datetime
+    headless: bool = False
+    commit: str | None = None
+    step: Step
+    plan: Plan
+    action: Action | None = None
+    destination: Line = ""
+    """A repository as OWNER/NAME, or the path of the plan of work."""
+    chosen: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()
+    rewrites: dict[str, Rewrite] = {}
+    outcomes: tuple[Outcome, ...] = ()

@@ -1,0 +1,48 @@
+"""Text that is safe to store and print, whatever a page put in it."""
+
+import difflib
+import re
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+# Terminal controls, line separators, overrides of reading direction, and unpaired surrogates.
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that they are seen and never obeyed."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    return printable(re.sub(r"[ \t\r\n]+", " ", text)).strip()
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def some_of(names: Iterable[str], limit: int = 3) -> str:
+    """The first few distinct names, and how many more there are."""
+    distinct = list(dict.fromkeys(names))
+    more = f" and {len(distinct) - limit} more" if len(distinct) > limit else ""
+    return ", ".join(distinct[:limit]) + more
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The remedy for a misspelt name."""
+    valid = sorted(choices)
+    nearest = difflib.get_close_matches(word.lower(), valid, n=1)
+    return f"Did you mean {nearest[0]}?" if nearest else f"Choose from: {', '.join(valid)}."
+
+
+Line = Annotated[str, BeforeValidator(lambda text: one_line(text) if type(text) is str else text)]
+Prose = Annotated[str, BeforeValidator(lambda text: printable(text) if type(text) is str else text)]

@@ -1,0 +1,1 @@
+"""The user's project: its identity, its targets and its .evals/ folder."""

@@ -1,0 +1,58 @@
+"""What git knows about a project. Everything here works without git, by answering None."""
+
+import getpass
+import re
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+# Covers https://user:token@host/path.git, ssh://git@host:22/path and git@host:path.
+_REMOTE = re.compile(
+    r"(?:\w+://(?:[^/]*@)?(?P<host>[^/:]+)(?::\d+)?/|(?:[^@/]+@)?(?P<scp>[^/:]{2,}):(?!//)/?)"
+    r"(?P<path>.+?)(?:\.git)?/?"
+)
+
+
+class Remote(NamedTuple):
+    host: str
+    path: str
+
+
+def remote(folder: Path) -> Remote | None:
+    names = (_git(folder, "remote") or "").split()
+    if not names:
+        return None
+    url = _git(folder, "remote", "get-url", "origin" if "origin" in names else names[0])
+    found = _REMOTE.fullmatch(url or "")
+    return Remote((found["host"] or found["scp"]).lower(), found["path"]) if found else None
+
+
+def path_in_repository(folder: Path) -> str:
+    return (_git(folder, "rev-parse", "--show-prefix") or "").rstrip("/")
+
+
+def commit(folder: Path) -> str | None:
+    return _git(folder, "rev-parse", "--short", "HEAD")
+
+
+def user(folder: Path) -> str:
+    try:
+        return _git(folder, "config", "user.name") or getpass.getuser()
+    except (OSError, KeyError):
+        return "unknown"
+
+
+def _git(folder: Path, *arguments: str) -> str | None:
+    try:
+        done = subprocess.run(
+            ["git", "-C", str(folder), *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=5,
+            check=True,
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return done.stdout.strip() or None

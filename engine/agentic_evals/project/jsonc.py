@@ -1,0 +1,65 @@
+"""JSON as people save it: with a byte-order mark, comments and trailing commas."""
+
+import codecs
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from agentic_evals.model.errors import BadInput
+
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*.*?\*/)", re.DOTALL)
+_TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[\]}}])")
+_CONFLICT = re.compile(r"^(<{7}|>{7})( |\r?$)", re.MULTILINE)
+
+
+def read_text(path: Path) -> str:
+    """A file's text, or nothing if there is no such file."""
+    try:
+        data = path.read_bytes()
+        is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        return data.decode("utf-16" if is_utf16 else json.detect_encoding(data))
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except UnicodeDecodeError as error:
+        raise BadInput(f"{path} is not UTF-8 (byte {error.start}).", "Save it as UTF-8.") from None
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read: {error.strerror}.", "Check its rights.") from None
+
+
+def without_comments(text: str) -> str:
+    """Blank out the comments, keeping every other character at its offset."""
+    return _COMMENT.sub(_blank, text)
+
+
+def plain(text: str) -> str:
+    """Blank out all that strict JSON forbids, keeping every other character at its offset."""
+    return _TRAILING_COMMA.sub(_blank, without_comments(text))
+
+
+def parse(text: str, path: Path) -> Any:
+    """The value in a file's text, or None if it holds no value."""
+    if conflict := _CONFLICT.search(text):
+        line = text.count("\n", 0, conflict.start()) + 1
+        raise BadInput(f"{path}:{line} has a merge conflict.", "Resolve it, and run again.")
+
+    def refuse_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        keys = [key for key, _ in pairs]
+        for key in keys:
+            if keys.count(key) > 1:
+                raise BadInput(f'{path} has "{key}" twice in one object.', "Keep one of them.")
+        return dict(pairs)
+
+    strict = plain(text)
+    try:
+        return json.loads(strict, object_pairs_hook=refuse_repeats) if strict.strip() else None
+    except json.JSONDecodeError as error:
+        raise BadInput(
+            f"{path}:{error.lineno}:{error.colno} is not valid JSON: {error.msg}.",
+            "Correct it there.",
+        ) from None
+
+
+def _blank(found: re.Match[str]) -> str:
+    return found[0] if found[1] is None else re.sub(r"[^\r\n]", " ", found[0])

@@ -1,0 +1,129 @@
+"""Turning what the user names (a URL, an HTML file, a folder) into pages."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
+from urllib.request import url2pathname
+
+from agentic_evals.model.errors import BadInput
+from agentic_evals.model.plan import Page
+from agentic_evals.model.urls import host_of, is_loopback, route_of
+from agentic_evals.project.root import Project
+
+DEMO_SITE = "demo"
+_DEMO_FOLDER = Path(__file__).parent.parent / "demo"
+_PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
+_FILE_SUFFIXES = (*_PAGE_SUFFIXES, ".pdf", ".svg", ".png", ".txt", ".json")
+_HOST = re.compile(r"(localhost|\[[0-9a-f:]+\]|[\w-]+(\.[\w-]+)+|[\w-]+(?=:\d))(:\d+)?([/?#].*)?")
+_ASSET = re.compile(r"""(?:src|href)\s*=\s*["']?([^"'\s>?#]+\.(?:css|m?js|png|jpe?g|svg|webp))""")
+_MOST_FOLDERS_UP = 4
+_EXAMPLES = "Name a URL such as localhost:3000, an HTML file, or a folder."
+
+
+def demo_pages() -> list[Page]:
+    return [
+        _page_on_disk(f"demo/{file.name}", file, _DEMO_FOLDER, DEMO_SITE)
+        for file in _html_files(_DEMO_FOLDER)
+    ]
+
+
+def pages_of(target: str, project: Project, relative_to: Path) -> list[Page]:
+    if re.match(r"https?://", target, re.IGNORECASE):
+        return [_page_online(target, target, project)]
+    if target.startswith("file:"):
+        path = Path(url2pathname(urlsplit(target).path))
+    elif "://" in target:
+        raise BadInput(f"{target} is not an http or https address.", _EXAMPLES)
+    else:
+        path = relative_to / os.path.expanduser(target)  # noqa: PTH111 (pathlib's can raise)
+    if os.path.exists(path):  # noqa: PTH110 (pathlib's raises on a name that is too long)
+        return _pages_on_disk(target, Path(os.path.normpath(path)), project)
+
+    address = f"localhost{target}" if re.match(r":\d", target) else target
+    found = _HOST.fullmatch(address.lower())
+    if not found or found[1].endswith(_FILE_SUFFIXES):
+        raise BadInput(f"There is no file or folder {target}.", _EXAMPLES)
+    has_own_port = found[3] not in (None, ":443")
+    scheme = "http" if has_own_port or is_loopback(found[1].strip("[]")) else "https"
+    return [_page_online(target, f"{scheme}://{address}", project)]
+
+
+def _page_online(asked: str, url: str, project: Project) -> Page:
+    try:
+        parts = urlsplit(url)
+        host, port = parts.hostname, parts.port
+    except ValueError as error:
+        raise BadInput(f"{asked} is not a valid URL: {error}.", _EXAMPLES) from None
+    if not host or re.search(r"\s", host):
+        raise BadInput(f"{asked} has no valid host.", _EXAMPLES)
+    if parts.username is not None:
+        raise BadInput(
+            f"The URL for {host} holds credentials, which would end up in reports and issues.",
+            "Name the URL without them.",
+        )
+    aliases = {host_of(a if "//" in a else f"//{a}") for a in project.config.aliases}
+    if is_loopback(host) or host in aliases:
+        site = "app"
+    else:
+        site = host if port in (None, 80, 443) else f"{host}:{port}"
+    return Page(url=asked, site=site, route=route_of(url), address=url)
+
+
+def _pages_on_disk(asked: str, path: Path, project: Project) -> list[Page]:
+    if not path.is_dir():
+        root = _site_root(path)
+        return [_page_on_disk(asked, path, root, _site_of(root, project))]
+    files = _html_files(path)
+    if not files:
+        raise BadInput(
+            f"There is no HTML file in {asked}.",
+            "Build the site and name its output folder, or start it and name its URL.",
+        )
+    site = _site_of(path, project)
+    prefix = asked.rstrip("/\\")
+    return [
+        _page_on_disk(f"{prefix}/{file.relative_to(path).as_posix()}", file, path, site)
+        for file in files
+    ]
+
+
+def _page_on_disk(asked: str, file: Path, root: Path, site: str) -> Page:
+    address = "/" + quote(file.relative_to(root).as_posix())
+    return Page(url=asked, site=site, route=route_of(address), address=address, folder=str(root))
+
+
+def _site_of(root: Path, project: Project) -> str:
+    real = root.resolve()
+    inside = real.is_relative_to(project.folder)
+    return "folder:" + (real.relative_to(project.folder) if inside else real).as_posix()
+
+
+def _html_files(folder: Path) -> list[Path]:
+    files = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name != "node_modules" and name[0] != "."]
+        pages = (name for name in names if name.lower().endswith(_PAGE_SUFFIXES))
+        files += [Path(parent, name) for name in pages if name[0] != "."]
+    return sorted(files, key=lambda file: (len(file.parts), file.stem != "index", file))
+
+
+def _site_root(file: Path) -> Path:
+    """The nearest folder that holds both a page and the styles, scripts and images it names."""
+    try:
+        markup = file.read_text(encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise BadInput(f"{file} cannot be read: {error.strerror}.", "Check its rights.") from None
+    # The page can read whatever is served, so that never grows to the home folder or the disk.
+    too_wide = {Path.home(), *Path.home().parents, Path(file.anchor)}
+    wider = [folder for folder in file.parents[1 : _MOST_FOLDERS_UP + 1] if folder not in too_wide]
+    candidates = [file.parent, *wider]
+    widest = 0
+    for reference in map(unquote, _ASSET.findall(markup)):
+        for index, root in enumerate(candidates):
+            base = root if reference.startswith("/") else file.parent
+            asset = Path(os.path.normpath(base / reference.lstrip("/")))
+            if asset.is_relative_to(root) and os.path.isfile(asset):  # noqa: PTH113
+                widest = max(widest, index)
+                break
+    return candidates[widest]

@@ -1,0 +1,1 @@
+"""What leaves a session: reports, plans of work and GitHub issues."""

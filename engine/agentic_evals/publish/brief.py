@@ -1,0 +1,96 @@
+"""One finding in Markdown, complete enough to act on without its screenshot."""
+
+import shlex
+import textwrap
+
+from agentic_evals.model.findings import Finding, Place
+from agentic_evals.model.plan import Plan
+from agentic_evals.model.text import count, shorten
+from agentic_evals.publish.markdown import code, fenced, literal
+from agentic_evals.swarm.deliberation import why_priority
+
+_PLACES_IN_FULL = 8
+_PLACES_IN_SHORT = 40
+_VERDICTS = {
+    "violation": "A measured violation",
+    "advice": "Advice: true, but a matter of good practice",
+    "unsure": "Unsure: this needs a person's eyes",
+}
+_HISTORY = {"new": "", "persistent": " Seen before.", "regression": " Fixed once, and back again."}
+
+
+def brief(finding: Finding, plan: Plan, depth: int = 2) -> str:
+    """The text under a finding's title, with headings at the given depth."""
+    heading = "#" * depth
+    rules = ", ".join(map(code, dict.fromkeys(place.rule for place in finding.places)))
+    criteria = f", WCAG {', '.join(finding.wcag)}" if finding.wcag else ""
+    sections = [
+        literal(finding.description),
+        f"**{_VERDICTS[finding.verdict]}** ({rules}{criteria}). "
+        f"{why_priority(finding)}{_HISTORY[finding.history]}",
+        f"{heading} Fix",
+        literal(finding.fix),
+        f"{heading} Evidence: {finding.reach}",
+        *_places(finding),
+        f"{heading} Steps to reproduce",
+        _steps(finding.places[0]),
+        f"It is fixed when this no longer reports {code(finding.id)} or its places:",
+        fenced(_command(finding, plan), "sh"),
+    ]
+    return "\n\n".join(filter(None, sections))
+
+
+def titled_brief(finding: Finding, plan: Plan, depth: int = 1, prefix: str = "") -> str:
+    title = f"{'#' * depth} {prefix}{finding.priority}: {literal(finding.title)}"
+    return f"{title}\n\n{brief(finding, plan, depth + 1)}"
+
+
+def _places(finding: Finding) -> list[str]:
+    blocks = []
+    for number, place in enumerate(finding.places[:_PLACES_IN_FULL], 1):
+        lines = [f"{_where(place)} at {', '.join(place.viewports)}", literal(place.detail)]
+        if place.snippet:
+            lines.append(fenced(place.snippet, "html"))
+        if place.fix not in finding.fix:
+            lines.append(literal(place.fix))
+        blocks.append(f"{number}. " + textwrap.indent("\n\n".join(lines), "   ").lstrip())
+    rest = finding.places[_PLACES_IN_FULL:]
+    if rest:
+        blocks.append("Also at:")
+        blocks.append("\n".join(f"- {_where(place)}" for place in rest[:_PLACES_IN_SHORT]))
+    if len(rest) > _PLACES_IN_SHORT:
+        blocks.append(f"And at {count(len(rest) - _PLACES_IN_SHORT, 'more place')}.")
+    return blocks
+
+
+def _where(place: Place) -> str:
+    page = code(shorten(place.url, 200))
+    return f"{code(shorten(place.selector, 300))} on {page}" if place.snippet else page
+
+
+def _steps(place: Place) -> str:
+    width = place.viewport.partition("x")[0]
+    look = f"Inspect {code(place.selector)}." if place.snippet else "Open the browser's console."
+    return (
+        f"1. Open {code(place.url)} in a window {width} px wide.\n"
+        f"2. {look}\n"
+        f"3. {literal(place.detail)}"
+    )
+
+
+def _command(finding: Finding, plan: Plan) -> str:
+    options = plan.options
+    is_few = len(finding.urls) <= 3 and not any(page.folder for page in plan.pages)
+    targets = finding.urls if is_few else options.targets
+    words = ["agentic-evals", "review", *(["--demo"] if options.demo else targets)]
+    for name in dict.fromkeys(place.eval for place in finding.places):
+        words += ["--eval", name]
+    if options.level != "AA":
+        words += ["--level", options.level]
+    if options.max_pages:
+        words += ["--max-pages", str(options.max_pages)]
+    if options.block_external:
+        words.append("--block-external")
+    if options.insecure:
+        words.append("--insecure")
+    return shlex.join(words)

@@ -1,0 +1,57 @@
+"""The public JSON report. Fields may be added here, and never renamed or removed."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from agentic_evals.model.findings import Finding, Place
+from agentic_evals.model.report import Report
+from agentic_evals.swarm.deliberation import why_priority
+
+SCHEMA = 1
+
+
+def json_report(report: Report, folder: Path) -> str:
+    """`folder` is the session's, within which the evidence lies."""
+    document = {
+        "schema": SCHEMA,
+        "run_id": report.run_id,
+        "complete": report.complete,
+        "notes": report.notes,
+        "pages": [
+            _fields(page, "url", "final_url", "status", "reviewed", "reason")
+            for page in report.pages
+        ],
+        "coverage": [
+            _fields(row, "eval", "url", "viewport", "state", "outcome", "reason", "partial")
+            for row in report.coverage
+        ],
+        "findings": [_finding(finding, folder) for finding in report.findings],
+        "resolved": [_finding(finding, folder) for finding in report.resolved],
+        "dismissed": [_finding(finding, folder) for finding in report.dismissed],
+        "withdrawn": [],
+    }
+    return json.dumps(document, indent=2) + "\n"
+
+
+def _finding(finding: Finding, folder: Path) -> dict[str, Any]:
+    return {
+        **_fields(finding, "id", "aliases", "rule", "title", "description", "domain", "basis"),
+        **_fields(finding, "verdict", "severity", "effort", "priority", "confidence", "history"),
+        **_fields(finding, "wcag", "fix", "labels"),
+        "priority_reason": why_priority(finding),
+        "dismissal_reason": finding.dismissal.reason if finding.dismissal else None,
+        "places": [_place(place, folder) for place in finding.places],
+    }
+
+
+def _place(place: Place, folder: Path) -> dict[str, Any]:
+    return {
+        **_fields(place, "id", "rule", "eval", "wcag", "basis", "history", "url", "viewport"),
+        **_fields(place, "viewports", "state", "selector", "snippet", "detail", "fix"),
+        "evidence": [str(folder / name) for name in place.evidence],
+    }
+
+
+def _fields(value: object, *names: str) -> dict[str, Any]:
+    return {name: getattr(value, name) for name in names}

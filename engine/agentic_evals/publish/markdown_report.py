@@ -1,0 +1,50 @@
+"""A run as a Markdown report, and its chosen findings as a plan of work."""
+
+from collections.abc import Sequence
+
+from agentic_evals.model.findings import Finding
+from agentic_evals.model.plan import Plan
+from agentic_evals.model.report import Report
+from agentic_evals.model.text import count
+from agentic_evals.publish.brief import titled_brief
+from agentic_evals.publish.markdown import literal
+
+
+def markdown_report(report: Report, plan: Plan) -> str:
+    sections = [
+        f"# Review of {literal(plan.label)}",
+        f"{count(len(report.findings), 'finding')}. {_provenance(report, plan)}",
+        *_listed("Not reviewed", report.gaps()),
+        *_listed("Notes", report.remarks()),
+    ]
+    if report.findings:
+        sections += ["## Findings", *(titled_brief(each, plan, 3) for each in report.findings)]
+    sections += _listed("Resolved", [f"{each.title} ({each.reach})" for each in report.resolved])
+    sections += _listed(
+        "Dismissed",
+        [f"{each.title}: {each.dismissal.reason}" for each in report.dismissed if each.dismissal],
+    )
+    return "\n\n".join(sections) + "\n"
+
+
+def plan_of_work(findings: Sequence[Finding], report: Report, plan: Plan) -> str:
+    tasks = [f"- [ ] {each.priority}: {literal(each.title)} ({each.reach})" for each in findings]
+    sections = [
+        f"# Plan of work for {literal(plan.label)}",
+        f"{count(len(findings), 'task')}, the most urgent first. {_provenance(report, plan)}",
+        "\n".join(tasks),
+        *_listed("Not reviewed", report.gaps()),
+        *(titled_brief(each, plan, 2, f"{number}. ") for number, each in enumerate(findings, 1)),
+    ]
+    return "\n\n".join(sections) + "\n"
+
+
+def _provenance(report: Report, plan: Plan) -> str:
+    return (
+        f"{report.pages_reviewed} of {count(len(report.pages), 'page')} reviewed with "
+        f"{plan.preset} on {report.at.astimezone():%Y-%m-%d}, in run {report.run_id}."
+    )
+
+
+def _listed(heading: str, lines: list[str]) -> list[str]:
+    return [f"## {heading}", "\n".join(f"- {literal(line)}" for line in lines)] if lines else []

@@ -1,0 +1,1 @@
+"""The doors through which every front end reaches the engine."""

@@ -1,0 +1,57 @@
+"""Looking back over an app's sessions and runs."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+from agentic_evals.model.errors import BadInput
+from agentic_evals.model.report import RunSummary
+from agentic_evals.model.session import Session
+from agentic_evals.project.root import Project
+from agentic_evals.services.wizard import Wizard
+from agentic_evals.store.history import HistoryStore
+from agentic_evals.store.home import app_folder
+from agentic_evals.store.sessions import SessionStore, newest_first
+
+_SESSIONS_SEARCHED = 30
+_BARS = "▁▂▃▄▅▆▇█"
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    session: Session
+    decisions: int
+
+
+def unfinished(project: Project) -> list[Unfinished]:
+    """The sessions worth resuming, newest first. Of headless runs that is only the very latest."""
+    folder = app_folder(project.app)
+    found = []
+    for index, session in enumerate(islice(newest_first(folder), _SESSIONS_SEARCHED)):
+        if session.step != "done":
+            decisions = len(SessionStore(folder, session.id).decisions())
+            if decisions or index == 0 or not session.headless:
+                found.append(Unfinished(session, decisions))
+    return found
+
+
+def latest_run(project: Project) -> Wizard:
+    for session in newest_first(app_folder(project.app)):
+        if session.step != "run":
+            return Wizard.resume(project, session.id)
+    raise BadInput(f"{project.app} has no finished run.", "Run agentic-evals review first.")
+
+
+def runs(project: Project) -> list[RunSummary]:
+    return HistoryStore(app_folder(project.app)).runs()
+
+
+def trend_line(comparable: list[RunSummary]) -> str:
+    """Findings over runs. An incomplete run is a gap: its low count would look like progress."""
+    totals = [run.total for run in comparable if run.complete]
+    if not totals:
+        return "no complete run"
+    scale = (len(_BARS) - 1) / max(*totals, 1)
+    bars = "".join(_BARS[round(run.total * scale)] if run.complete else "·" for run in comparable)
+    if len(totals) == 1:
+        return f"{bars}  {totals[0]} in the only complete run"
+    return f"{bars}  {totals[0]} → {totals[-1]} over {len(totals)} complete runs"

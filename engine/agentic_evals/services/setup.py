@@ -1,0 +1,91 @@
+"""What this machine has of what a review needs, and getting the rest."""
+
+import asyncio
+import platform
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+
+from agentic_evals.browser import find
+from agentic_evals.model.errors import Problem
+from agentic_evals.model.plan import Options
+from agentic_evals.publish import access
+from agentic_evals.store.database import locked
+from agentic_evals.store.home import home, lock_for
+
+_DOWNLOAD_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    ok: bool
+    detail: str
+    required: bool = True
+
+
+def check_all() -> list[Check]:
+    return [
+        Check("Python", True, platform.python_version()),
+        check_browser(),
+        _check_state(),
+        check_token(),
+    ]
+
+
+def check_browser() -> Check:
+    """Really start it: a browser can be present and still lack a library."""
+    from agentic_evals.browser.launch import Browser
+
+    async def start() -> str:
+        async with Browser(Options(block_external=True)) as browser:
+            return f"{browser.executable or 'the download of Playwright'}, {browser.version}"
+
+    try:
+        return Check("Browser", True, asyncio.run(start()))
+    except Problem as problem:
+        return Check("Browser", False, str(problem))
+
+
+def check_token() -> Check:
+    try:
+        if access.token():
+            return Check("GitHub", True, f"a token for {access.api_url()}", required=False)
+        detail = "No token. To file issues, set GITHUB_TOKEN or run gh auth login."
+    except Problem as problem:
+        detail = str(problem)
+    return Check("GitHub", False, detail, required=False)
+
+
+def download_browser() -> None:
+    """Fetch Playwright's Chromium into the user's cache. Whether it worked, a check will tell."""
+    try:
+        subprocess.run(find.DOWNLOAD_COMMAND, stdout=sys.stderr, timeout=_DOWNLOAD_SECONDS)
+    except subprocess.TimeoutExpired:
+        return
+
+
+def install_system_browser() -> None:
+    """Install the system's package, if that needs no password."""
+    for command in find.package_commands():
+        words = command.split()
+        if words[0] == "sudo":
+            words.insert(1, "--non-interactive")
+        if not shutil.which(words[0]) or subprocess.run(words, stdout=sys.stderr).returncode:
+            return
+
+
+def system_browser_remedy() -> str:
+    commands = " && ".join(find.package_commands())
+    return (
+        f"Install a browser with: {commands}" if commands else "Install Chrome, Chromium or Edge."
+    )
+
+
+def _check_state() -> Check:
+    try:
+        with locked(lock_for("doctor")):
+            return Check("State", True, str(home()))
+    except Problem as problem:
+        return Check("State", False, str(problem))

@@ -1,0 +1,192 @@
+"""The wizard's state machine, which every front end drives: Plan, Approve, Run and on to Done."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+from agentic_evals.model.errors import BadInput, Problem
+from agentic_evals.model.events import Listener
+from agentic_evals.model.plan import Options, Plan
+from agentic_evals.model.report import Report, RunSummary
+from agentic_evals.model.session import Action, Outcome, Session, Step
+from agentic_evals.project import dismissals, git
+from agentic_evals.project.root import Project
+from agentic_evals.services.decisions import Decisions
+from agentic_evals.services.filing import Preview
+from agentic_evals.services.outbox import Outbox
+from agentic_evals.store.history import HistoryStore
+from agentic_evals.store.home import app_folder
+from agentic_evals.store.sessions import SessionStore
+from agentic_evals.swarm.controls import Controls
+from agentic_evals.swarm.planning import make_plan
+from agentic_evals.swarm.run import Run
+
+_BACK: dict[Step, Step] = {
+    "approve": "plan",
+    "act": "deliberate",
+    "confirm": "act",
+    "done": "act",
+}
+
+Part = TypeVar("Part")
+
+
+class OutOfOrder(Problem):
+    pass
+
+
+@dataclass(frozen=True)
+class _Results:
+    report: Report
+    decisions: Decisions
+    outbox: Outbox
+
+
+class Wizard:
+    def __init__(self, project: Project, headless: bool = False) -> None:
+        self.project = project
+        self.step: Step = "plan"
+        self._headless = headless
+        self._app_folder = app_folder(project.app)
+        self._controls = Controls()
+        self._plan: Plan | None = None
+        self._store: SessionStore | None = None
+        self._results: _Results | None = None
+
+    @classmethod
+    def resume(cls, project: Project, session_id: str) -> Wizard:
+        wizard = cls(project)
+        wizard._store = SessionStore(wizard._app_folder, session_id)
+        session = wizard._store.read()
+        wizard._plan = session.plan
+        report = None if session.step == "run" else wizard._store.report()
+        wizard.step = session.step if report else "run"
+        if report:
+            wizard._open(report)
+        return wizard
+
+    @property
+    def plan(self) -> Plan:
+        return self._reached(self._plan)
+
+    @property
+    def session(self) -> Session:
+        return self._reached(self._store).read()
+
+    @property
+    def folder(self) -> Path:
+        """Where the session's evidence lies."""
+        return self._reached(self._store).folder
+
+    @property
+    def report(self) -> Report:
+        return self._reached(self._results).report
+
+    @property
+    def decisions(self) -> Decisions:
+        return self._reached(self._results).decisions
+
+    @property
+    def outbox(self) -> Outbox:
+        return self._reached(self._results).outbox
+
+    def prepare(self, options: Options) -> None:
+        """Plan to Approve. Nothing is stored yet."""
+        self._expect("plan")
+        plan = make_plan(options, self.project)
+        dismissals.read(self.project.dismissed_file)
+        self._plan, self.step = plan, "approve"
+
+    def approve(self) -> None:
+        self._expect("approve")
+        now = datetime.now(UTC)
+        session = Session(
+            id=f"{now:%Y%m%d-%H%M%S}-{now.microsecond // 1000:03d}{secrets.token_hex(2)}",
+            started=now,
+            headless=self._headless,
+            commit=git.commit(self.project.folder),
+            step="run",
+            plan=self.plan,
+        )
+        store = SessionStore(self._app_folder, session.id)
+        store.create(session)
+        self._store, self.step = store, "run"
+
+    async def run(self, listener: Listener) -> Report:
+        """Run to Deliberate, carrying on from whatever an interrupted run left."""
+        self._expect("run")
+        store = self._reached(self._store)
+        muted = dismissals.read(self.project.dismissed_file)
+        history = HistoryStore(self._app_folder)
+        with store.running():
+            run = Run(self.session, store, history, muted, self._controls, listener)
+            self._open(await run.complete())
+            self._move("deliberate")
+        return self.report
+
+    def cancel(self) -> None:
+        """End the run early, and keep what is done."""
+        self._controls.cancelled.set()
+
+    def skip_agent(self, agent: str) -> None:
+        self._controls.skipped[agent].set()
+
+    def finish_triage(self) -> None:
+        self._expect("deliberate")
+        self._move("act")
+
+    def choose_action(self, action: Action, destination: str, ids: Sequence[str]) -> None:
+        self._expect("act")
+        self.outbox.fill(action, destination, ids)
+        self._move("confirm")
+
+    def confirm(self, preview: Preview, progress: Callable[[Outcome], None]) -> list[Outcome]:
+        """Make what a preview shows. From Done, this retries what failed."""
+        self._expect("confirm", "done")
+        # What an earlier attempt created is this session's work, not something to skip.
+        earlier = self.session.outcomes if self.step == "done" else ()
+        created = {each.finding_id: each for each in earlier if each.result == "created"}
+        sent = self.outbox.send(preview, progress)
+        outcomes = [created.get(outcome.finding_id, outcome) for outcome in sent]
+        self._move("done", outcomes=tuple(outcomes))
+        return outcomes
+
+    def finish_without_action(self) -> None:
+        self._expect("act")
+        self._move("done", action=None, outcomes=())
+
+    def back(self) -> None:
+        if self.step not in _BACK:
+            raise BadInput(f"There is no way back from {self.step.title()}.")
+        self._move(_BACK[self.step])
+
+    def trend(self) -> list[RunSummary]:
+        """The runs of the same pages and evals, oldest first."""
+        return [
+            run for run in HistoryStore(self._app_folder).runs() if run.scope == self.plan.scope
+        ]
+
+    def _open(self, report: Report) -> None:
+        store = self._reached(self._store)
+        decisions = Decisions(self.project, store, report)
+        outbox = Outbox(self.project, store, self.plan, report, decisions)
+        self._results = _Results(report, decisions, outbox)
+
+    def _move(self, step: Step, **fields: Any) -> None:
+        if self._store:
+            self._store.update(step=step, **fields)
+        self.step = step
+
+    def _expect(self, *steps: Step) -> None:
+        if self.step not in steps:
+            raise OutOfOrder(f"That belongs to {steps[0].title()}; this is {self.step.title()}.")
+
+    def _reached(self, part: Part | None) -> Part:
+        if part is None:
+            raise OutOfOrder(f"That comes after {self.step.title()}.")
+        return part

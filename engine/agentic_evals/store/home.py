@@ -1,0 +1,34 @@
+"""Where stored state lives."""
+
+import hashlib
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+
+def home() -> Path:
+    named = os.environ.get("AGENTIC_EVALS_HOME")
+    if named:
+        return Path(named).expanduser().absolute()
+    folder = platformdirs.user_data_path("agentic-evals", appauthor=False)
+    # Evidence can show private pages. A failure is reported when something is first stored.
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def app_folder(app: str) -> Path:
+    return home() / "apps" / _file_name(app)
+
+
+def lock_for(name: str) -> Path:
+    """A path to lock on, for something that lies outside the store."""
+    return home() / "locks" / _file_name(name)
+
+
+def _file_name(name: str) -> str:
+    readable = re.sub(r"[^a-z0-9]+", "-", name.lower())[-32:].strip("-")
+    return f"{readable}-{hashlib.sha256(os.fsencode(name)).hexdigest()[:10]}".lstrip("-")

@@ -1,0 +1,117 @@
+"""A session on disk: a small database, with results and evidence beside it as plain files."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from tinydb import TinyDB
+from tinydb.table import Table
+
+from agentic_evals.model.errors import Problem
+from agentic_evals.model.report import PageResult, Report
+from agentic_evals.model.session import Decision, Session
+from agentic_evals.model.terms import Frozen
+from agentic_evals.project.files import write_atomically
+from agentic_evals.store.database import (
+    FORMAT,
+    Damaged,
+    check_format,
+    locked,
+    transaction,
+    understood,
+)
+
+Stored = TypeVar("Stored", bound=Frozen)
+
+
+@dataclass(frozen=True)
+class Log:
+    decisions: list[Decision]
+    _table: Table
+
+    def append(self, decision: Decision) -> None:
+        self._table.insert(decision.model_dump(mode="json", exclude_none=True))
+
+
+class SessionStore:
+    def __init__(self, app_folder: Path, session_id: str) -> None:
+        self.folder = app_folder / "sessions" / session_id
+        self._path = self.folder / "session.json"
+
+    def create(self, session: Session) -> None:
+        with transaction(self._path) as database:
+            database.table("session").insert(session.model_dump(mode="json"))
+
+    def read(self) -> Session:
+        with transaction(self._path) as database:
+            return self._session(database)
+
+    def update(self, **fields: Any) -> Session:
+        """Change some fields, and keep whatever another process wrote to the others."""
+        with transaction(self._path) as database:
+            session = self._session(database).model_copy(update=fields)
+            database.table("session").update(session.model_dump(mode="json"))
+        return session
+
+    def decisions(self) -> list[Decision]:
+        with self.log() as log:
+            return log.decisions
+
+    @contextmanager
+    def log(self) -> Iterator[Log]:
+        """The decisions so far, to which nobody else can add until the block ends."""
+        with transaction(self._path) as database:
+            table = database.table("decisions")
+            with understood(self._path):
+                decisions = [Decision.model_validate(row) for row in table]
+            yield Log(decisions, table)
+
+    def running(self) -> AbstractContextManager[None]:
+        """Held for the length of a run, so that no second process resumes it meanwhile."""
+        return locked(self.folder / "run", seconds=0)
+
+    def save_page(self, number: int, result: PageResult, files: Mapping[str, bytes]) -> None:
+        for name, data in files.items():
+            write_atomically(self.folder / name, data)
+        _write(self.folder / "pages" / f"{number}.json", result)
+
+    def page(self, number: int) -> PageResult | None:
+        with suppress(Damaged):
+            return _read(self.folder / "pages" / f"{number}.json", PageResult)
+        return None
+
+    def save_report(self, report: Report) -> None:
+        _write(self.folder / "report.json", report)
+
+    def report(self) -> Report | None:
+        return _read(self.folder / "report.json", Report)
+
+    def _session(self, database: TinyDB) -> Session:
+        rows = database.table("session").all()
+        if not rows:
+            raise Problem(f"The session in {self.folder} is gone.", "Start a new review.")
+        with understood(self._path):
+            return Session.model_validate(rows[0])
+
+
+def newest_first(app_folder: Path) -> Iterator[Session]:
+    for path in sorted(app_folder.glob("sessions/*/session.json"), reverse=True):
+        with suppress(Damaged):
+            yield SessionStore(app_folder, path.parent.name).read()
+
+
+def _write(path: Path, value: Frozen) -> None:
+    content = {"format": FORMAT, "data": value.model_dump(mode="json")}
+    write_atomically(path, json.dumps(content).encode())
+
+
+def _read(path: Path, model: type[Stored]) -> Stored | None:
+    if not path.exists():
+        return None
+    with understood(path):
+        content = json.loads(path.read_bytes())
+        check_format(content.get("format") if isinstance(content, dict) else None, path)
+        return model.model_validate(content.get("data"))

@@ -1,0 +1,1 @@
+"""A run: plan, fan out, remember, deliberate."""

@@ -1,0 +1,65 @@
+"""Setting aside what .evals/dismissed.json names."""
+
+from fnmatch import fnmatchcase
+
+from agentic_evals.model.findings import Dismissal, Finding, Place, Sighting
+from agentic_evals.model.urls import host_of, route_of
+from agentic_evals.swarm.deliberation import deliberate, finding_id, part_id, rank
+
+
+def mute(
+    sightings: list[Sighting], dismissals: list[Dismissal]
+) -> tuple[list[Finding], list[Finding]]:
+    """The findings that stand, and those that are dismissed."""
+    ids = {finding_id(sighting) for sighting in sightings}
+    by_place = {place: entry for entry in dismissals if entry.finding for place in entry.places}
+    by_finding = {}
+    for entry in dismissals:
+        matching = [each for each in ids if entry.finding and each.startswith(entry.finding)]
+        if len(matching) == 1 and not entry.places:
+            by_finding[matching[0]] = entry
+    by_rule = [entry for entry in dismissals if entry.rule]
+
+    groups: dict[Dismissal | None, list[Sighting]] = {None: []}
+    for sighting in sightings:
+        found = (
+            by_finding.get(finding_id(sighting))
+            or by_place.get(sighting.place.id)
+            or next((entry for entry in by_rule if _covers(entry, sighting)), None)
+        )
+        groups.setdefault(found, []).append(sighting)
+
+    standing = deliberate(groups.pop(None))
+    taken = {finding.id for finding in standing}
+    dismissed = []
+    for dismissal, group in groups.items():
+        for finding in deliberate(group):
+            own_id = (
+                part_id(finding.id, finding.places[0].id) if finding.id in taken else finding.id
+            )
+            taken.add(own_id)
+            dismissed.append(finding.model_copy(update={"id": own_id, "dismissal": dismissal}))
+    return standing, sorted(dismissed, key=rank)
+
+
+def _covers(entry: Dismissal, sighting: Sighting) -> bool:
+    return (
+        entry.rule == sighting.rule.id
+        and (not entry.selector or entry.selector in sighting.matches)
+        and (not entry.url or _url_matches(entry.url, sighting.place))
+        and (not entry.places or sighting.place.id in entry.places)
+    )
+
+
+def _url_matches(pattern: str, place: Place) -> bool:
+    """A pattern may name the target as it was typed, or a route, with any port."""
+    if fnmatchcase(place.url, pattern):
+        return True
+    if "://" in pattern:
+        if host_of(pattern) != host_of(place.url if "://" in place.url else f"//{place.url}"):
+            return False
+    elif not pattern.startswith(("/", "*")):
+        pattern = f"/{pattern}"
+    route_pattern = route_of(pattern) if "?" not in pattern else pattern
+    routes = (place.route, place.route.partition("?")[0], f"{place.route}/")
+    return any(fnmatchcase(route, route_pattern) for route in routes)

@@ -1,0 +1,62 @@
+"""Cropped screenshots with the element outlined."""
+
+import io
+from functools import lru_cache
+
+from PIL import Image, ImageDraw
+
+from agentic_evals.model.dom import Element
+from agentic_evals.model.evidence import Screenshot
+from agentic_evals.model.terms import Box
+
+_MARGIN = 48
+_SMALLEST = (480, 240)
+_LARGEST = (1400, 700)
+_OUTLINE = "#ff1f6b"
+
+
+def can_be_pictured(element: Element | None) -> bool:
+    if element is None or element.tag in ("html", "body"):
+        return False
+    return element.visible and element.box.width > 0 and element.box.height > 0
+
+
+def is_in_sight(element: Element, screenshot: Screenshot) -> bool:
+    """Whether the picture shows it, rather than the pane that it is scrolled out of."""
+    x = element.box.x + min(element.box.width / 2, 20)
+    y = element.box.y + min(element.box.height / 2, 20)
+    panes = [
+        outer.box
+        for outer in element.containers()
+        if outer.tag not in ("html", "body") and outer.style.get("overflow-y") != "visible"
+    ]
+    return all(area.holds(x, y) for area in (screenshot.area, *panes))
+
+
+def outlined(screenshot: Screenshot, box: Box) -> tuple[bytes, Box]:
+    """A PNG of the surroundings of a box on the page, and where the box is in it."""
+    image = _decoded(screenshot.png)
+    box = box.moved(-screenshot.area.x, -screenshot.area.y)
+    left, width = _span(box.x, box.width, image.width, axis=0)
+    top, height = _span(box.y, box.height, image.height, axis=1)
+    crop = image.crop((left, top, left + width, top + height))
+    box = box.moved(-left, -top)
+    draw = ImageDraw.Draw(crop)
+    for gap, colour, thickness in ((6, "white", 5), (5, _OUTLINE, 3)):
+        x, y = max(0, box.x - gap), max(0, box.y - gap)
+        right, bottom = min(width - 1, box.right + gap), min(height - 1, box.bottom + gap)
+        draw.rectangle((x, y, max(x, right), max(y, bottom)), outline=colour, width=thickness)
+    png = io.BytesIO()
+    crop.save(png, "PNG", compress_level=3)
+    return png.getvalue(), box
+
+
+def _span(start: float, length: float, limit: int, axis: int) -> tuple[int, int]:
+    size = int(min(max(length + 2 * _MARGIN, _SMALLEST[axis]), _LARGEST[axis], limit))
+    centred = start + min(length, size - 2 * _MARGIN) / 2 - size / 2
+    return int(min(max(0, centred), limit - size)), size
+
+
+@lru_cache(maxsize=1)
+def _decoded(png: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(png)).convert("RGB")

@@ -1,0 +1,84 @@
+"""Comparing a run with what is remembered: new, persistent, regression and resolved."""
+
+from collections.abc import Iterator
+
+from agentic_evals.model.findings import Finding, Sighting
+from agentic_evals.model.memory import Memory, OpenPlace, memory_key
+from agentic_evals.model.report import Conditions, PageResult
+from agentic_evals.model.terms import Level, within
+from agentic_evals.swarm.deliberation import deliberate, finding_id, part_id
+
+
+def with_history(sightings: list[Sighting], memory: Memory) -> list[Sighting]:
+    return [_changed(each, history=memory.history_of(each.place)) for each in sightings]
+
+
+def remember(
+    memory: Memory, results: list[PageResult], level: Level
+) -> tuple[Memory, list[Finding]]:
+    """The memory after a run, and the findings that the run showed to be resolved."""
+    pages: dict[tuple[str, str], list[PageResult]] = {}
+    for result in results:
+        pages.setdefault((result.page.site, result.page.route), []).append(result)
+
+    still_open = {}
+    for key, known in memory.open.items():
+        place = known.sighting.place
+        views = dict(known.views)
+        if within(known.sighting.rule.level, level):
+            for result in pages.get((place.site, place.route), []):
+                for viewport in _rechecked(known, result):
+                    views.pop(viewport, None)
+        if views:
+            still_open[key] = known.model_copy(update={"views": views})
+
+    for result in results:
+        for sighting in result.sightings:
+            key = memory_key(sighting.place)
+            views = still_open[key].views if key in still_open else {}
+            views = views | {name: result.views[name] for name in sighting.place.viewports}
+            # Its pictures belong to this run's session, so a later report must not point at them.
+            kept = _changed(sighting, evidence=(), outline=None, history="persistent")
+            still_open[key] = OpenPlace(sighting=kept, views=views)
+
+    gone = {key: known.sighting for key, known in memory.open.items() if key not in still_open}
+    after = memory.model_copy(
+        update={"open": still_open, "resolved": (memory.resolved | set(gone)) - set(still_open)}
+    )
+    sites = {site for site, _ in pages}
+    remaining = {
+        finding_id(known.sighting)
+        for known in still_open.values()
+        if known.sighting.place.site in sites
+    }
+    resolved = [
+        _as_part(finding) if finding.id in remaining else finding
+        for finding in deliberate(gone.values())
+    ]
+    return after, resolved
+
+
+def _rechecked(known: OpenPlace, result: PageResult) -> Iterator[str]:
+    """The viewports in which this run would have seen a fault, were it still there."""
+    for row in result.coverage:
+        then = known.views.get(row.viewport)
+        is_same_check = row.eval == known.sighting.place.eval and row.conclusive
+        if then and is_same_check and _is_like(then, result.views[row.viewport], known.sighting):
+            yield row.viewport
+
+
+def _is_like(then: Conditions, now: Conditions, sighting: Sighting) -> bool:
+    return (
+        now.final_route == then.final_route
+        and (then.blocked or not now.blocked)
+        and not (sighting.in_frame and now.unread_frames)
+    )
+
+
+def _as_part(finding: Finding) -> Finding:
+    update = {"id": part_id(finding.id, "resolved"), "title": f"In part: {finding.title}"}
+    return finding.model_copy(update=update)
+
+
+def _changed(sighting: Sighting, **fields: object) -> Sighting:
+    return sighting.model_copy(update={"place": sighting.place.model_copy(update=fields)})

@@ -1,0 +1,155 @@
+"""A whole run: fan out over the pages, remember, deliberate."""
+
+import asyncio
+import os
+from collections import Counter
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from agentic_evals.browser.folder_server import serve
+from agentic_evals.model.errors import Problem
+from agentic_evals.model.events import EvalFinished, Listener, PageFinished, PhaseStarted
+from agentic_evals.model.findings import Dismissal, Finding, Sighting
+from agentic_evals.model.memory import Memory
+from agentic_evals.model.report import PageResult, Report, RunSummary
+from agentic_evals.model.session import Session
+from agentic_evals.model.terms import PRIORITIES
+from agentic_evals.store.database import Damaged
+from agentic_evals.store.history import HistoryStore
+from agentic_evals.store.sessions import SessionStore
+from agentic_evals.swarm.controls import Controls
+from agentic_evals.swarm.muting import mute
+from agentic_evals.swarm.page_review import Crew, PageReview
+from agentic_evals.swarm.remembering import remember, with_history
+
+TABS = min(4, max(2, (os.cpu_count() or 2) // 2))
+RUNS_REMEMBERED = 200
+
+
+@dataclass(frozen=True)
+class Run:
+    session: Session
+    store: SessionStore
+    history: HistoryStore
+    dismissals: list[Dismissal]
+    controls: Controls
+    listener: Listener
+
+    async def complete(self) -> Report:
+        """Review whichever pages have no stored result yet, and store the report."""
+        notes = list(self.session.plan.notes)
+        try:
+            memory = self.history.read()
+        except Damaged as damage:
+            memory = Memory()
+            notes.append(f"{damage.message} History starts again.")
+        # A run that was killed after it was remembered must not be compared with itself.
+        if any(run.run_id == self.session.id for run in memory.runs) and (
+            report := self.store.report()
+        ):
+            return report
+
+        def preview(sightings: list[Sighting]) -> list[Finding]:
+            return mute(with_history(sightings, memory), self.dismissals)[0]
+
+        try:
+            results = await self._fan_out(preview)
+        except* Problem as problems:
+            first: BaseException = problems
+            while isinstance(first, BaseExceptionGroup):
+                first = first.exceptions[0]
+            raise first from None
+        self.listener(PhaseStarted("remember"))
+        report = await asyncio.to_thread(self._conclude, results, notes)
+        self.listener(PhaseStarted("deliberate"))
+        return report
+
+    async def _fan_out(
+        self, preview: Callable[[list[Sighting]], list[Finding]]
+    ) -> list[PageResult]:
+        plan = self.session.plan
+        self.listener(PhaseStarted("launch"))
+        results = {}
+        for number in range(len(plan.pages)):
+            if stored := self.store.page(number):
+                results[number] = stored
+                self._replay(stored, preview)
+        waiting = (number for number in range(len(plan.pages)) if number not in results)
+
+        async def work(crew: Crew, origins: dict[str, str]) -> None:
+            for number in waiting:
+                page = plan.pages[number]
+                url = origins[page.folder] + page.address if page.folder else page.address
+                results[number], files = await PageReview(page, url, crew).run()
+                await asyncio.to_thread(self.store.save_page, number, results[number], files)
+                self.listener(PageFinished(results[number].outcome))
+
+        # Importing Playwright takes long enough to stall a front end's first frame.
+        from agentic_evals.browser.launch import Browser
+
+        selectors = tuple({entry.selector: 0 for entry in self.dismissals if entry.selector})
+        with ExitStack() as servers:
+            folders = {page.folder for page in plan.pages if page.folder}
+            origins = {folder: servers.enter_context(serve(folder)) for folder in folders}
+            async with Browser(plan.options) as browser, asyncio.TaskGroup() as group:
+                self.listener(PhaseStarted("fan out"))
+                tabs = asyncio.Semaphore(TABS)
+                crew = Crew(plan, browser, tabs, selectors, self.controls, self.listener, preview)
+                for _ in range(TABS):
+                    group.create_task(work(crew, origins))
+        return [results[number] for number in sorted(results)]
+
+    def _replay(
+        self, result: PageResult, preview: Callable[[list[Sighting]], list[Finding]]
+    ) -> None:
+        agents = {name: member.agent for member in self.session.plan.team for name in member.evals}
+        for row in result.coverage:
+            seen = [
+                sighting
+                for sighting in result.sightings
+                if (sighting.place.eval, sighting.place.viewport) == (row.eval, row.viewport)
+            ]
+            self.listener(EvalFinished(agents[row.eval], row, tuple(preview(seen))))
+        self.listener(PageFinished(result.outcome))
+
+    def _conclude(self, results: list[PageResult], notes: list[str]) -> Report:
+        with self.history.updating() as update:
+            sightings = [sighting for result in results for sighting in result.sightings]
+            findings, dismissed = mute(with_history(sightings, update.memory), self.dismissals)
+            memory, resolved = remember(update.memory, results, self.session.plan.options.level)
+            report = Report(
+                run_id=self.session.id,
+                at=datetime.now(UTC),
+                pages=tuple(result.outcome for result in results),
+                coverage=tuple(row for result in results for row in result.coverage),
+                notes=tuple(notes),
+                findings=tuple(findings),
+                resolved=tuple(resolved),
+                dismissed=tuple(dismissed),
+            )
+            self.store.save_report(report)
+            runs = (*memory.runs, self._summary(report))[-RUNS_REMEMBERED:]
+            update.memory = memory.model_copy(update={"runs": runs})
+        return report
+
+    def _summary(self, report: Report) -> RunSummary:
+        plan = self.session.plan
+        priorities = Counter(finding.priority for finding in report.findings)
+        history = Counter(finding.history for finding in report.findings)
+        return RunSummary(
+            run_id=report.run_id,
+            at=report.at,
+            target=plan.label,
+            scope=plan.scope,
+            preset=plan.preset,
+            commit=self.session.commit,
+            complete=report.complete,
+            pages_reviewed=report.pages_reviewed,
+            priorities={priority: priorities[priority] for priority in PRIORITIES},
+            new=history["new"],
+            regressions=history["regression"],
+            resolved=len(report.resolved),
+            finding_ids=tuple(finding.id for finding in report.findings + report.dismissed),
+        )

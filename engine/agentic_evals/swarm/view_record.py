@@ -1,0 +1,69 @@
+"""What was captured and observed in one view, on its way to becoming a page's result."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from agentic_evals.evals.api import Eval
+from agentic_evals.model.dom import Dom, Element
+from agentic_evals.model.evidence import Screenshot
+from agentic_evals.model.findings import Observation, Place, Sighting
+from agentic_evals.model.plan import Page
+from agentic_evals.model.report import Conditions
+from agentic_evals.swarm.identity import place_ids
+from agentic_evals.swarm.selectors import Selectors
+
+
+@dataclass
+class ViewRecord:
+    page: Page
+    viewport: str
+    url: str
+    dom: Dom
+    conditions: Conditions
+    screenshot: Screenshot | None = None
+    accessibility_tree: str = ""
+    seen: list[tuple[Sighting, Element | None]] = field(default_factory=list)
+    close_ups: dict[Element, Screenshot] = field(default_factory=dict)
+    """Of the elements that the page's screenshot does not show."""
+
+    def sightings(
+        self, source: Eval, observations: list[Observation]
+    ) -> list[tuple[Sighting, Element | None]]:
+        selectors = Selectors(self.dom)
+        ids = place_ids(observations, self.page.route, self.url)
+        return [
+            (self._sighting(source, observation, place_id, selectors), observation.element)
+            for observation, place_id in zip(observations, ids, strict=True)
+        ]
+
+    def _sighting(
+        self, source: Eval, observation: Observation, place_id: str, selectors: Selectors
+    ) -> Sighting:
+        element = observation.element or self.dom.root
+        place = Place(
+            id=place_id,
+            rule=observation.rule.id,
+            eval=source.id,
+            wcag=observation.rule.wcag,
+            url=self.page.url,
+            site=self.page.site,
+            route=self.page.route,
+            viewports=(self.viewport,),
+            selector=selectors.of(element),
+            snippet=element.snippet if observation.element else "",
+            detail=observation.detail,
+            fix=observation.fix,
+            swatch=observation.swatch,
+        )
+        matches = {match for each in (element, *element.ancestors()) for match in each.matches}
+        return Sighting(
+            place=place,
+            rule=observation.rule,
+            domain=source.agent,
+            verdict=observation.verdict,
+            cause=observation.cause,
+            title=observation.title or observation.rule.title,
+            matches=tuple(sorted(matches)),
+            in_frame=element.in_frame,
+        )

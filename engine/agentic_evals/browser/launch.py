@@ -11,6 +11,7 @@ from playwright import async_api
 from playwright.async_api import Error, ProxySettings
 
 from agentic_evals.browser import find
+from agentic_evals.browser.flags import flags
 from agentic_evals.browser.load import load
 from agentic_evals.browser.scripts import script
 from agentic_evals.browser.tab import Tab
@@ -21,15 +22,6 @@ from agentic_evals.model.terms import Viewport
 from agentic_evals.model.urls import host_of
 
 _CLOSE_SECONDS = 10
-_QUIET_FLAGS = (
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-domain-reliability",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-pings",
-    "--mute-audio",
-)
 
 
 class Browser:
@@ -44,8 +36,9 @@ class Browser:
     async def __aenter__(self) -> Browser:
         async with AsyncExitStack() as stack:
             self._playwright = await stack.enter_async_context(async_api.async_playwright())
-            self._dead_end = await asyncio.start_server(_hang_up, "127.0.0.1", 0)
-            stack.callback(self._dead_end.close)
+            server = await asyncio.start_server(_hang_up, "127.0.0.1", 0)
+            stack.callback(server.close)
+            self._dead_end = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
             self._browser = await self._launch()
             self._stack = stack.pop_all()
         return self
@@ -74,7 +67,7 @@ class Browser:
             proxy=self._proxy(only_host) if only_host else None,
         )
         try:
-            await context.add_init_script(script("js/timers.js"))
+            await context.add_init_script(script("js/before-page.js"))
             page = await context.new_page()
             page.on("popup", _close)
             traffic = Traffic(page, only_host)
@@ -86,18 +79,13 @@ class Browser:
 
     def _proxy(self, allowed_host: str | None = None) -> ProxySettings:
         """A proxy that leads nowhere. Unlike interception, it also stops sockets and redirects."""
-        port = self._dead_end.sockets[0].getsockname()[1]
         bypass = ["<-loopback>"]
         if allowed_host:
             bypass.append(f"[{allowed_host}]" if ":" in allowed_host else allowed_host)
-        return {"server": f"http://127.0.0.1:{port}", "bypass": ",".join(bypass)}
+        return {"server": self._dead_end, "bypass": ",".join(bypass)}
 
     async def _launch(self) -> async_api.Browser:
         blocking = self._options.block_external
-        flags = [*_QUIET_FLAGS]
-        if blocking:
-            flags.append("--force-webrtc-ip-handling-policy=disable_non_proxied_udp")
-            flags.append("--webrtc-ip-handling-policy=disable_non_proxied_udp")
         failures = []
         for executable in find.candidates():
             # The sandbox cannot start for root, nor in some containers.
@@ -105,7 +93,7 @@ class Browser:
                 try:
                     browser = await self._playwright.chromium.launch(
                         executable_path=executable,
-                        args=flags,
+                        args=flags(blocking, self._dead_end),
                         chromium_sandbox=sandbox,
                         proxy=self._proxy() if blocking else None,
                         handle_sigint=False,

@@ -12,27 +12,30 @@ def faint_text(
 ) -> Observation:
     assert observation.element
     label = observation.element.label
+    declared = observation.element.style.get("color", "")
+    is_translucent = declared.startswith("rgba(")
     # White or black text has no further to go, so there the fault lies with the background.
-    text_is_extreme = luminance(text) > 0.9 or luminance(text) < 0.01
-    is_on_colour = text_is_extreme and 0.02 < luminance(background) < 0.85
-    better_text = nearest_passing(text, background, required)
+    is_extreme = not 0.01 <= luminance(text) <= 0.9
+    is_on_colour = is_extreme and 0.02 < luminance(background) < 0.85
+    better_text = nearest_passing(text, background, required) or text
     better_background = nearest_passing(background, text, required)
-    if better_background and (is_on_colour or not better_text):
-        cause = f"the background {background}"
-        title = f"Text on {background} is too faint to read"
-        fixed = (text, better_background)
+    if better_background and is_on_colour and not is_translucent:
+        culprit, fixed = background, (text, better_background)
         fix = f"Change the background of {label} from {background} to {better_background}"
+    elif better_text != text:
+        culprit, fixed = declared if is_translucent else text, (better_text, background)
+        fix = f"Change the colour of {label} from {culprit} to {better_text}"
     else:
-        cause = f"the text colour {text}"
-        title = f"Text in {text} is too faint to read"
-        fixed = (better_text or "#000000", background if better_text else "#ffffff")
-        fix = f"Change the colour of {label} from {text} to {fixed[0]}"
-        if not better_text:
-            fix += " on white"
+        culprit, fixed = (
+            background,
+            ("#000000", nearest_passing(background, "#000000", required) or "#ffffff"),
+        )
+        fix = f"Make {label} black, and change its background from {background} to {fixed[1]}"
     return replace(
         observation,
-        cause=cause,
-        title=title,
+        # One colour of a palette is one cause, whether it is the text or what lies behind it.
+        cause=f"the colour {culprit}",
+        title=f"Text is too faint with {culprit}",
         detail=f"Contrast is {ratio:g}:1 ({text} on {background}); it needs {required:g}:1.",
         fix=f"{fix}, the nearest shade that reaches {required:g}:1.",
         swatch=Swatch(

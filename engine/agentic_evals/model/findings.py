@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from agentic_evals.model.colour import contrast
 from agentic_evals.model.dom import Element
 from agentic_evals.model.terms import (
     Basis,
@@ -36,6 +37,10 @@ class Swatch(Frozen):
     now: tuple[str, str]
     fixed: tuple[str, str]
     required: float
+
+    @property
+    def shortfall(self) -> float:
+        return self.required / contrast(*self.now)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,7 +12,7 @@ Step = Literal["plan", "approve", "run", "deliberate", "act", "confirm", "done"]
 STEPS: tuple[Step, ...] = get_args(Step)
 
 Action = Literal["issues", "actionize"]
-Status = Literal["undecided", "kept", "dismissed", "later"]
+Status = Literal["undecided", "kept", "dismissed", "later", "resolved"]
 DecisionKind = Literal["keep", "dismiss", "later", "edit", "merge", "split", "undo", "redo"]
 
 
@@ -59,6 +59,8 @@ class Session(Frozen):
     id: str
     started: datetime
     headless: bool = False
+    closed: bool = False
+    """No longer offered for resuming, though it never reached Done."""
     commit: str | None = None
     step: Step
     plan: Plan

@@ -27,11 +27,16 @@ def unfinished(project: Project) -> list[Unfinished]:
     folder = app_folder(project.app)
     found = []
     for index, session in enumerate(islice(newest_first(folder), _SESSIONS_SEARCHED)):
-        if session.step != "done":
+        if session.step != "done" and not session.closed:
             decisions = len(SessionStore(folder, session.id).decisions())
             if decisions or index == 0 or not session.headless:
                 found.append(Unfinished(session, decisions))
     return found
+
+
+def close(project: Project, session_id: str) -> None:
+    """Stop offering a session. Nothing of it is deleted."""
+    SessionStore(app_folder(project.app), session_id).update(closed=True)
 
 
 def latest_run(project: Project) -> Wizard:

@@ -96,11 +96,8 @@ class Outbox:
     def toggle_dropped(self, finding_id: str) -> None:
         self._store.update(dropped=tuple(set(self._store.read().dropped) ^ {finding_id}))
 
-    def rewrite(self, original: Draft, title: str, body: str) -> None:
-        if not title.strip():
-            raise BadInput("An issue needs a title.", "Type one.")
-        rewrite = {original.finding_id: Rewrite(title=title, body=body)}
-        self._store.update(rewrites=self._store.read().rewrites | rewrite)
+    def rewrite(self, finding_id: str, rewrite: Rewrite) -> None:
+        self._store.update(rewrites=self._store.read().rewrites | {finding_id: rewrite})
 
     def send(self, preview: Preview, progress: Callable[[Outcome], None]) -> list[Outcome]:
         if preview.action == "actionize":

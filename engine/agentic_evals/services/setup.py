@@ -58,6 +58,15 @@ def check_token() -> Check:
     return Check("GitHub", False, detail, required=False)
 
 
+def unavailable() -> list[str]:
+    """What is missing and how to get it, found without starting a browser that is installed."""
+    try:
+        checks = [check_token()] if any(find.candidates()) else [check_browser(), check_token()]
+    except Problem as problem:
+        return [str(problem)]
+    return [f"{check.name}: {check.detail}" for check in checks if not check.ok]
+
+
 def download_browser() -> None:
     """Fetch Playwright's Chromium into the user's cache. Whether it worked, a check will tell."""
     try:

@@ -14,6 +14,8 @@ class AgentTally:
     rows: list[Coverage] = field(default_factory=list)
     working_on: dict[tuple[str, str, str], None] = field(default_factory=dict)
     """The eval, the page and the viewport of each piece of work under way."""
+    awaited: dict[tuple[str, str], None] = field(default_factory=dict)
+    """The page and the viewport of each view that is still loading."""
     findings: dict[str, Finding] = field(default_factory=dict)
 
     @property
@@ -42,6 +44,8 @@ class Tally:
                 self.phase = event.phase
             case events.ViewOpened():
                 self.opened[event.url] = None
+                for agent in self.agents.values():
+                    agent.awaited[event.url, event.viewport] = None
             case events.PageFinished():
                 self.opened.pop(event.outcome.url, None)
                 self.finished[event.outcome.url] = event.outcome
@@ -50,6 +54,7 @@ class Tally:
             case events.EvalFinished():
                 agent, row = self.agents[event.agent], event.coverage
                 agent.working_on.pop((row.eval, row.url, row.viewport), None)
+                agent.awaited.pop((row.url, row.viewport), None)
                 agent.rows.append(row)
                 for finding in event.findings:
                     agent.findings[finding.id] = self.findings[finding.id] = self._grown(finding)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -126,7 +126,7 @@ class Wizard:
         with store.running():
             run = Run(self.session, store, history, muted, self._controls, listener)
             self._open(await run.complete())
-            self._move("deliberate")
+            self._move("deliberate", closed=not self.report.pages_reviewed)
         return self.report
 
     def cancel(self) -> None:
@@ -145,16 +145,33 @@ class Wizard:
         self.outbox.fill(action, destination, ids)
         self._move("confirm")
 
-    def confirm(self, preview: Preview, progress: Callable[[Outcome], None]) -> list[Outcome]:
-        """Make what a preview shows. From Done, this retries what failed."""
-        self._expect("confirm", "done")
-        # What an earlier attempt created is this session's work, not something to skip.
-        earlier = self.session.outcomes if self.step == "done" else ()
-        created = {each.finding_id: each for each in earlier if each.result == "created"}
-        sent = self.outbox.send(preview, progress)
-        outcomes = [created.get(outcome.finding_id, outcome) for outcome in sent]
-        self._move("done", outcomes=tuple(outcomes))
+    def confirm(self, preview: Preview, progress: Callable[[Outcome], None]) -> None:
+        """Make what a preview shows."""
+        self._expect("confirm")
+        self._move("done", outcomes=tuple(self.outbox.send(preview, progress)))
+
+    def retry(self) -> tuple[Outcome, ...]:
+        """Send again what was confirmed and failed."""
+        self._expect("done")
+        earlier = self.session.outcomes
+        failed = {outcome.finding_id for outcome in earlier if outcome.result == "failed"}
+        preview = self.outbox.preview()
+        items = tuple(item for item in preview.items if item.draft.finding_id in failed)
+        sent = self.outbox.send(replace(preview, items=items), lambda _: None)
+        again = {outcome.finding_id: outcome for outcome in sent}
+        outcomes = tuple(again.get(outcome.finding_id, outcome) for outcome in earlier)
+        self._move("done", outcomes=outcomes)
         return outcomes
+
+    def again(self) -> Wizard:
+        """A wizard that is ready to run the same plan: this one, if its run never ended."""
+        if self.step == "run":
+            self._controls = Controls()
+            return self
+        wizard = Wizard(self.project, self._headless)
+        wizard.prepare(self.plan.options)
+        wizard.approve()
+        return wizard
 
     def finish_without_action(self) -> None:
         self._expect("act")

@@ -53,7 +53,9 @@ def rank(finding: Finding) -> tuple[bool, str, int, int, int, int, str]:
 def fix_for(places: tuple[Place, ...]) -> str:
     if len(places) == 1:
         return places[0].fix
-    return f"{places[0].fix} Likewise at {count(len(places) - 1, 'more place')}."
+    # The colour that mends the faintest text mends the most.
+    hardest = max(places, key=lambda place: place.swatch.shortfall if place.swatch else 0)
+    return f"{hardest.fix} Likewise at {count(len(places) - 1, 'more place')}."
 
 
 def why_priority(finding: Finding) -> str:

@@ -10,8 +10,8 @@ from agentic_evals.model.evidence import Screenshot
 from agentic_evals.model.terms import Box
 
 _MARGIN = 48
-_SMALLEST = (480, 240)
-_LARGEST = (1400, 700)
+_LEAST_HEIGHT, _MOST_HEIGHT, _MOST_WIDTH = 220, 700, 1400
+_ASPECT = 2.6
 _OUTLINE = "#ff1f6b"
 
 
@@ -37,8 +37,8 @@ def outlined(screenshot: Screenshot, box: Box) -> tuple[bytes, Box]:
     """A PNG of the surroundings of a box on the page, and where the box is in it."""
     image = _decoded(screenshot.png)
     box = box.moved(-screenshot.area.x, -screenshot.area.y)
-    left, width = _span(box.x, box.width, image.width, axis=0)
-    top, height = _span(box.y, box.height, image.height, axis=1)
+    top, height = _span(box.y, box.height, image.height, _LEAST_HEIGHT, _MOST_HEIGHT)
+    left, width = _span(box.x, box.width, image.width, height * _ASPECT, _MOST_WIDTH)
     crop = image.crop((left, top, left + width, top + height))
     box = box.moved(-left, -top)
     draw = ImageDraw.Draw(crop)
@@ -51,8 +51,8 @@ def outlined(screenshot: Screenshot, box: Box) -> tuple[bytes, Box]:
     return png.getvalue(), box
 
 
-def _span(start: float, length: float, limit: int, axis: int) -> tuple[int, int]:
-    size = int(min(max(length + 2 * _MARGIN, _SMALLEST[axis]), _LARGEST[axis], limit))
+def _span(start: float, length: float, limit: int, least: float, most: int) -> tuple[int, int]:
+    size = int(min(max(length + 2 * _MARGIN, least), most, limit))
     centred = start + min(length, size - 2 * _MARGIN) / 2 - size / 2
     return int(min(max(0, centred), limit - size)), size
 

@@ -70,6 +70,14 @@ def assemble(options: Options) -> tuple[Member, ...]:
     return tuple(team)
 
 
+def with_evals(options: Options, chosen: set[str]) -> Options:
+    """The options under which exactly these evals run."""
+    preset = preset_of(options)
+    usual = {each.id for each in evals_of(preset)}
+    added, removed = tuple(sorted(chosen - usual)), tuple(sorted(usual - chosen))
+    return options.model_copy(update={"preset": preset.id, "evals": added, "skip": removed})
+
+
 def evals_of(preset: Preset) -> list[Eval]:
     return [
         candidate

@@ -1,7 +1,8 @@
 """Short CSS selectors that single out an element, for a person to paste into the browser."""
 
 import re
-from collections import Counter
+from collections import defaultdict
+from itertools import combinations
 
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.stable import looks_generated
@@ -14,10 +15,20 @@ _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 
 class Selectors:
     def __init__(self, dom: Dom) -> None:
-        self._uses = Counter(form for element in dom.elements for form in _forms(element))
-        self._known = set(dom.elements) if not dom.truncated else set()
+        # In a truncated page nothing is known to be unique, so only positions are used.
+        self._forms = {} if dom.truncated else {each: _forms(each) for each in dom.elements}
+        self._users: dict[str, set[Element]] = defaultdict(set)
+        for element, forms in self._forms.items():
+            for form in forms:
+                self._users[form].add(element)
+        self._known: dict[Element, str] = {}
 
     def of(self, element: Element) -> str:
+        if element not in self._known:
+            self._known[element] = self._build(element)
+        return self._known[element]
+
+    def _build(self, element: Element) -> str:
         step = self._unique(element)
         if step is None:
             step = self._among_siblings(element)
@@ -29,17 +40,23 @@ class Selectors:
         return f"{self.of(edge.parent)}{INTO}{step}" if edge and edge.parent else step
 
     def _unique(self, element: Element) -> str | None:
-        if element not in self._known:
-            return None
-        return next((form for form in _forms(element) if self._uses[form] == 1), None)
+        forms = self._forms.get(element, [])
+        for form in forms:
+            if len(self._users[form]) == 1:
+                return form
+        for first, second in combinations([form for form in forms if "." in form][:4], 2):
+            if len(self._users[first] & self._users[second]) == 1:
+                return first + second[second.rindex(".") :]
+        return None
 
     def _among_siblings(self, element: Element) -> str:
         siblings = element.parent.children if element.parent else []
-        rivals = [other for other in siblings if other.tag == element.tag and other is not element]
-        if element in self._known:
-            for form in _forms(element):
-                if not form.startswith("#") and not any(form in _forms(each) for each in rivals):
-                    return form
+        for form in self._forms.get(element, []):
+            rivals = (
+                each for each in siblings if each is not element and each in self._users[form]
+            )
+            if not form.startswith("#") and not any(rivals):
+                return form
         return f"{_tag(element)}:nth-of-type({element.position})"
 
 
@@ -56,4 +73,5 @@ def _forms(element: Element) -> list[str]:
     own_id = element.attributes.get("id", "")
     classes = dict.fromkeys(filter(usable, element.attributes.get("class", "").split()))
     tag = _tag(element)
-    return [*([f"#{own_id}"] if usable(own_id) else []), *(f"{tag}.{c}" for c in classes), tag]
+    singles = [f"{tag}.{name}" for name in classes]
+    return [*([f"#{own_id}"] if usable(own_id) else []), *singles, tag]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from agentic_evals.evals.api import Eval
 from agentic_evals.model.dom import Dom, Element
@@ -27,19 +28,20 @@ class ViewRecord:
     close_ups: dict[Element, Screenshot] = field(default_factory=dict)
     """Of the elements that the page's screenshot does not show."""
 
+    @cached_property
+    def _selectors(self) -> Selectors:
+        return Selectors(self.dom)
+
     def sightings(
         self, source: Eval, observations: list[Observation]
     ) -> list[tuple[Sighting, Element | None]]:
-        selectors = Selectors(self.dom)
         ids = place_ids(observations, self.page.route, self.url)
         return [
-            (self._sighting(source, observation, place_id, selectors), observation.element)
+            (self._sighting(source, observation, place_id), observation.element)
             for observation, place_id in zip(observations, ids, strict=True)
         ]
 
-    def _sighting(
-        self, source: Eval, observation: Observation, place_id: str, selectors: Selectors
-    ) -> Sighting:
+    def _sighting(self, source: Eval, observation: Observation, place_id: str) -> Sighting:
         element = observation.element or self.dom.root
         place = Place(
             id=place_id,
@@ -50,7 +52,7 @@ class ViewRecord:
             site=self.page.site,
             route=self.page.route,
             viewports=(self.viewport,),
-            selector=selectors.of(element),
+            selector=self._selectors.of(element),
             snippet=element.snippet if observation.element else "",
             detail=observation.detail,
             fix=observation.fix,

@@ -142,6 +142,7 @@
         animation.pause();
       }
     }
+    dispatchEvent(new Event("agentic-evals:at-rest"));
     // A hot reload or a timed refresh must not take the page away while it is being read.
     globalThis.navigation?.addEventListener("navigate", (event) => {
       if (event.cancelable && !event.destination.sameDocument) event.preventDefault();

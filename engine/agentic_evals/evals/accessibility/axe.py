@@ -95,4 +95,4 @@ def _with_contrast(observation: Observation, result: AxeResult) -> Observation:
 
 
 def _lower_first(title: str) -> str:
-    return title if title[:2].isupper() else title[0].lower() + title[1:]
+    return title if title[1].isupper() else title[0].lower() + title[1:]

@@ -128,7 +128,7 @@ def _fix(element: Element, window: _Window) -> str:
     if element.own_text and (window.excess(element) <= _TOLERANCE or style["display"] == "inline"):
         return f"Give {label} overflow-wrap: anywhere, so that long words break."
     if element.box.width > window.dom.width:
-        return f"{label} is {element.box.width:.0f} px wide: give it max-width: 100%."
+        return f"Give {label} max-width: 100%; it is {element.box.width:.0f} px wide."
     row = element.parent
     if row and "flex" in row.style.get("display", "") and row.style.get("flex-wrap") == "nowrap":
         return f"Give {row.label} flex-wrap: wrap, so that {label} can move to a new line."

@@ -1,5 +1,12 @@
-// Runs in the page's own world: notes short timers, since a page may render or fail in one.
+// Runs in the page's own world, before any of its scripts.
 (() => {
+  // A screenshot of the whole page fires a resize. Pages react to that, by folding a sidebar for
+  // one, and would then differ from what was measured.
+  let atRest = false;
+  addEventListener("agentic-evals:at-rest", () => (atRest = true));
+  addEventListener("resize", (event) => atRest && event.stopImmediatePropagation(), true);
+
+  // Short timers are noted, since a page may render or fail in one.
   const LONGEST_MS = 2000;
   const AFTER_LOAD_MS = 100;
   const now = performance.now.bind(performance);

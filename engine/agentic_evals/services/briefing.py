@@ -1,0 +1,37 @@
+"""What approving a plan means: how long it takes, what it costs, and what leaves the machine."""
+
+from dataclasses import dataclass
+
+from agentic_evals.model.plan import Plan
+from agentic_evals.model.text import some_of
+from agentic_evals.model.urls import host_of, is_loopback
+from agentic_evals.swarm.run import TABS
+
+_SECONDS_TO_START = 2
+_SECONDS_FOR_A_VIEW = 2.5
+
+
+@dataclass(frozen=True)
+class Briefing:
+    seconds: float
+    cost: str
+    network: str
+    commands: str
+
+
+def briefing(plan: Plan) -> Briefing:
+    views = len(plan.pages) * len(plan.viewports)
+    hosts = [host_of(page.address) for page in plan.pages if not page.folder]
+    remote = some_of(host for host in hosts if not is_loopback(host))
+    if plan.options.block_external:
+        network = f"Requests to {remote}, and no others." if remote else "Nothing."
+    elif remote:
+        network = f"Requests to {remote}, and to whatever its pages load."
+    else:
+        network = "Only what the pages themselves load."
+    return Briefing(
+        seconds=_SECONDS_TO_START + _SECONDS_FOR_A_VIEW * max(1, views / TABS),
+        cost="Nothing: no model is used.",
+        network=f"{network} GitHub is contacted only if you choose issues.",
+        commands="None of the project's code is run outside the browser.",
+    )

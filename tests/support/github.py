@@ -1,0 +1,85 @@
+"""A stateful stand-in for the part of GitHub's REST API that issues need."""
+
+import json
+import re
+from urllib.parse import parse_qs, urlsplit
+
+from tests.support.server import Handler, Server
+
+TOKEN = "stand-in-token"
+REPOSITORY = "acme/shop"
+
+
+class GitHub(Server):
+    def __init__(self):
+        super().__init__(_Handler)
+        self.issues = []
+        self.posts = 0
+        self.has_issues = True
+        self.mishaps = []
+        """For the next POSTs, in turn: the status to answer, and whether the issue is stored."""
+
+    @property
+    def environment(self):
+        return {"GITHUB_API_URL": self.url, "GITHUB_TOKEN": TOKEN}
+
+    def add(self, title, body="", labels=(), state="open", kind="issues"):
+        number = len(self.issues) + 1
+        self.issues.append(
+            {
+                "number": number,
+                "title": title,
+                "body": body,
+                "state": state,
+                "labels": [{"name": name} for name in labels],
+                "url": f"{self.url}/repos/{REPOSITORY}/issues/{number}",
+                "html_url": f"https://github.example/{REPOSITORY}/{kind}/{number}",
+            }
+        )
+        return self.issues[-1]
+
+
+class _Handler(Handler):
+    def do_GET(self):
+        github, url = self.server.owner, urlsplit(self.path)
+        if self._is_refused():
+            return
+        if not url.path.endswith("/issues"):
+            repository = {"url": github.url + url.path, "has_issues": github.has_issues}
+            self._json(200, repository | {"full_name": REPOSITORY})
+            return
+        query = {name: values[0] for name, values in parse_qs(url.query).items()}
+        state, page = query.get("state", "open"), int(query.get("page", 1))
+        size = min(100, int(query.get("per_page", 30)))
+        issues = [issue for issue in reversed(github.issues) if state in ("all", issue["state"])]
+        following = f"{github.url}{url.path}?state={state}&per_page={size}&page={page + 1}"
+        link = {"Link": f'<{following}>; rel="next"'} if page * size < len(issues) else {}
+        self._json(200, issues[(page - 1) * size : page * size], link)
+
+    def do_POST(self):
+        github = self.server.owner
+        sent = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self._is_refused():
+            return
+        github.posts += 1
+        if len(sent["title"]) > 256 or len(sent["body"]) > 65536:
+            self._json(422, {"message": "Validation Failed"})
+            return
+        status, is_stored = github.mishaps.pop(0) if github.mishaps else (201, True)
+        issue = github.add(sent["title"], sent["body"], sent["labels"]) if is_stored else None
+        if status is None:
+            self.close_connection = True
+        else:
+            self._json(status, issue if status == 201 else {"message": "Mishap"})
+
+    def _is_refused(self):
+        if self.headers["Authorization"] != f"token {TOKEN}":
+            self._json(401, {"message": "Bad credentials"})
+        elif not re.match(rf"/repos/{REPOSITORY}(/issues)?($|\?)", self.path):
+            self._json(404, {"message": "Not Found"})
+        else:
+            return False
+        return True
+
+    def _json(self, status, value, headers=None):
+        self.reply(json.dumps(value), status, "application/json", headers)

@@ -1,0 +1,111 @@
+"""The app: it holds the wizard, and shows the screen of whichever step that is on."""
+
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from textual.app import App, SystemCommand
+from textual.screen import Screen
+from textual.theme import Theme
+
+from agentic_evals.cli.exits import Exit, tell, unexpected
+from agentic_evals.model.errors import BadInput, Problem
+from agentic_evals.model.plan import Options
+from agentic_evals.model.session import Step
+from agentic_evals.project.root import Project, open_project
+from agentic_evals.services.wizard import Wizard
+from agentic_evals.store import preferences
+from agentic_evals.swarm.planning import assemble
+from agentic_evals_tui import look
+from agentic_evals_tui.screens.act import ActScreen
+from agentic_evals_tui.screens.approve import ApproveScreen
+from agentic_evals_tui.screens.confirm import ConfirmScreen
+from agentic_evals_tui.screens.deliberate import DeliberateScreen
+from agentic_evals_tui.screens.done import DoneScreen
+from agentic_evals_tui.screens.help import HelpScreen
+from agentic_evals_tui.screens.plan import PlanScreen
+from agentic_evals_tui.screens.run import RunScreen
+from agentic_evals_tui.screens.step import StepScreen
+
+_SCREENS: dict[Step, type[StepScreen]] = {
+    "plan": PlanScreen,
+    "approve": ApproveScreen,
+    "run": RunScreen,
+    "deliberate": DeliberateScreen,
+    "act": ActScreen,
+    "confirm": ConfirmScreen,
+    "done": DoneScreen,
+}
+
+
+class WizardApp(App[None]):
+    TITLE = "agentic-evals"
+    CSS_PATH = "styles.tcss"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]
+
+    def __init__(self, project: Project, options: Options) -> None:
+        super().__init__()
+        self.wizard = Wizard(project)
+        self.options = options
+        """What Plan starts from."""
+        self.crash: Exception | None = None
+
+    async def on_mount(self) -> None:
+        self.register_theme(look.DARK)
+        self.register_theme(look.LIGHT)
+        self.theme = look.DARK.name
+        with suppress(Problem):
+            if (remembered := preferences.recall("theme")) in self.available_themes:
+                self.theme = str(remembered)
+        self.theme_changed_signal.subscribe(self, self._remember_theme)
+        await self.push_screen(PlanScreen())
+
+    async def show_step(self) -> None:
+        await self.switch_screen(_SCREENS[self.wizard.step]())
+
+    async def start_again(self) -> None:
+        self.options = self.wizard.plan.options
+        self.wizard = Wizard(self.wizard.project)
+        await self.show_step()
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        if isinstance(screen, StepScreen):
+            for keys, binding in screen.described_keys():
+                if binding.action != "app.command_palette":
+                    action = partial(self.run_action, binding.action, screen)
+                    yield SystemCommand(binding.tooltip, f"Key: {keys}", action)
+        yield SystemCommand("Change the theme", "Dark, light and others", self.action_change_theme)
+
+    async def action_help(self) -> None:
+        if isinstance(self.screen, StepScreen):
+            await self.push_screen(HelpScreen(self.screen))
+
+    async def action_quit(self) -> None:
+        if not isinstance(self.screen, StepScreen) or self.screen.is_free():
+            self.exit()
+
+    def _remember_theme(self, theme: Theme) -> None:
+        with suppress(Problem):
+            preferences.remember("theme", theme.name)
+
+    def _fatal_error(self) -> None:
+        """Textual would print a traceback with every local variable, a token among them."""
+        self.crash = self._exception
+        self.panic()
+
+
+def run_wizard(options: Options, project: Path | None) -> Exit:
+    assemble(options)
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise BadInput("The wizard needs a terminal.", "Without one, use agentic-evals review.")
+    app = WizardApp(open_project(project), options)
+    app.run()
+    if app.crash:
+        tell(unexpected(app.crash))
+        return Exit.INCOMPLETE
+    if app.wizard.step not in ("plan", "approve", "done") and not app.wizard.session.closed:
+        tell("Everything is saved. Run agentic-evals tui here to resume.")
+    return Exit.CLEAN

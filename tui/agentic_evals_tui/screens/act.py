@@ -1,0 +1,120 @@
+"""Act: choose which findings go out, and how."""
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Input, OptionList
+from textual.widgets.option_list import Option
+
+from agentic_evals.model.errors import BadInput
+from agentic_evals.model.findings import Finding
+from agentic_evals.model.session import Action
+from agentic_evals.publish.brief import brief
+from agentic_evals.services.outbox import MOST_ISSUES
+from agentic_evals_tui import look
+from agentic_evals_tui.keys import key, step_keys
+from agentic_evals_tui.screens.step import StepScreen
+from agentic_evals_tui.widgets.choices import Choices, picked, ticked
+from agentic_evals_tui.widgets.document import Document
+
+_ACTIONS: dict[Action | None, tuple[str, str]] = {
+    "issues": ("Issues", "one on GitHub for each"),
+    "actionize": ("Actionize", "a Markdown plan of work"),
+    None: ("Nothing", "finish here"),
+}
+_DESTINATIONS: dict[Action, tuple[str, str]] = {
+    "issues": ("Repository", "OWNER/NAME"),
+    "actionize": ("File", "plan.md"),
+}
+
+
+class ActScreen(StepScreen):
+    AUTO_FOCUS = "#action"
+    BINDINGS = [
+        key("a", "tick_all", "tick all", "Tick all the findings, or none"),
+        *step_keys("preview", "Preview it on Confirm"),
+    ]
+    HELP = "Space ticks a finding. Nothing is created before you confirm it on the next screen."
+
+    def body(self) -> ComposeResult:
+        outbox = self.wizard.outbox
+        self._kept = {finding.id: finding for finding in outbox.kept()}
+        self._offered = self._kept | {finding.id: finding for finding in outbox.urgent()}
+        self._ticked = set(self._kept or list(self._offered)[:MOST_ISSUES])
+        self._typed = {action: outbox.usual_destination(action) for action in _DESTINATIONS}
+        self._action = (self.wizard.session.action or "issues") if self._offered else None
+        with Horizontal(id="panes"):
+            with Vertical(id="side"):
+                yield Choices("Action", id="action")
+                yield Input(id="destination")
+                yield Choices("Findings: space ticks", id="findings")
+            yield Document()
+
+    def on_mount(self) -> None:
+        self._draw_action()
+        self.query_one("#action", Choices).highlighted = list(_ACTIONS).index(self._action)
+        self._draw_findings()
+        if not self._offered:
+            self.say("Nothing is kept, and no P0 or P1 violation is undecided.", look.MUTED)
+        elif not self._kept:
+            self.say("Nothing is kept, so undecided P0 and P1 violations are ticked.", look.MUTED)
+
+    @on(Input.Submitted)
+    async def action_next(self) -> None:
+        with self.explaining():
+            field = self.query_one(Input)
+            if self._action is None:
+                self.wizard.finish_without_action()
+            elif not self._ticked:
+                raise BadInput(
+                    "No finding is ticked.", "Tick one with space, or go back and keep one."
+                )
+            else:
+                self.set_focus(field)
+                self.wizard.choose_action(self._action, field.value, list(self._ticked))
+            await self.host.show_step()
+
+    def action_tick_all(self) -> None:
+        self._ticked = set() if self._ticked == set(self._offered) else set(self._offered)
+        self._draw_findings()
+
+    @on(OptionList.OptionHighlighted, "#action")
+    def _choose_action(self) -> None:
+        if self._action:
+            self._typed[self._action] = self.query_one(Input).value
+        self._action = list(_ACTIONS)[self.query_one("#action", Choices).highlighted or 0]
+        self._draw_action()
+
+    @on(OptionList.OptionSelected, "#findings")
+    def _tick(self, event: OptionList.OptionSelected) -> None:
+        self._ticked ^= {str(event.option_id)}
+        self._draw_findings()
+
+    @on(OptionList.OptionHighlighted, "#findings")
+    def _read(self, event: OptionList.OptionHighlighted) -> None:
+        finding = self._offered[str(event.option_id)]
+        heading = Content.assemble(look.priority(finding), " ", (finding.title, "bold"))
+        self.query_one(Document).border_title = finding.id
+        self.query_one(Document).show(heading, brief(finding, self.wizard.plan))
+
+    def _draw_action(self) -> None:
+        self.query_one("#action", Choices).show(
+            Option(picked(action == self._action, f"{name:<10}", (what, look.MUTED)), name)
+            for action, (name, what) in _ACTIONS.items()
+        )
+        field = self.query_one(Input)
+        field.display = self._action is not None
+        if self._action:
+            field.border_title, field.placeholder = _DESTINATIONS[self._action]
+            field.value = self._typed[self._action]
+
+    def _draw_findings(self) -> None:
+        findings = self.query_one("#findings", Choices)
+        findings.show(Option(self._row(finding), name) for name, finding in self._offered.items())
+        findings.border_subtitle = f"{len(self._ticked)} of {len(self._offered)} ticked"
+
+    def _row(self, finding: Finding) -> Content:
+        mark = "" if finding.id in self._kept else "undecided "
+        is_on = finding.id in self._ticked
+        return ticked(is_on, look.priority(finding), " ", (mark, look.DOUBT), finding.title)

@@ -1,0 +1,279 @@
+"""Deliberate: triage and edit the findings by keyboard."""
+
+from collections.abc import Callable
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Input
+
+from agentic_evals.model.errors import BadInput
+from agentic_evals.model.session import Edit
+from agentic_evals.model.terms import Priority
+from agentic_evals.model.text import count
+from agentic_evals.publish.brief import titled_brief
+from agentic_evals.services.gate import gate
+from agentic_evals.swarm.triage import Entry
+from agentic_evals_tui import desktop, edit_text, look
+from agentic_evals_tui.finding_tabs import TABS, entries_by_tab, matches
+from agentic_evals_tui.keys import key, step_keys
+from agentic_evals_tui.screens.dialogs import DismissDialog, Reader
+from agentic_evals_tui.screens.forms import FindingForm
+from agentic_evals_tui.screens.step import StepScreen
+from agentic_evals_tui.widgets.drawn import Drawn
+from agentic_evals_tui.widgets.finding_detail import FindingDetail
+from agentic_evals_tui.widgets.finding_list import FindingList
+from agentic_evals_tui.widgets.tab_row import TabRow
+
+_GATE_STYLES = {"passing": look.GOOD, "failing": look.BAD, "incomplete": look.DOUBT}
+
+
+class DeliberateScreen(StepScreen):
+    AUTO_FOCUS = "FindingList"
+    BINDINGS = [
+        key("a", "keep", "keep", "Keep the finding"),
+        key("x", "dismiss_finding", "dismiss", "Dismiss it with a reason, for later runs too"),
+        key("z", "later", "later", "Leave it for later"),
+        key("0", "prioritise('P0')", "priority", "Set the priority to P0", display="0-3"),
+        *(
+            key(n, f"prioritise('P{n}')", "", f"Set the priority to P{n}", show=False)
+            for n in "123"
+        ),
+        key("e", "edit", "edit", "Edit its title, description, fix, severity, effort, labels"),
+        key("E", "edit_outside", "", "Edit the same in $EDITOR", show=False),
+        key("space", "mark", "", "Mark it, so that the next key acts on all marked", show=False),
+        key("m", "merge", "", "Merge the marked findings", show=False),
+        key("M", "split", "", "Split it: undo a merge, else by page, else by place", show=False),
+        key("u", "undo", "undo", "Undo"),
+        key("U", "redo", "", "Redo", show=False),
+        key("slash", "filter", "filter", "Filter by words in the title, rule, page or selector"),
+        key("right_square_bracket", "turn_tab(1)", "", "Next tab of findings", show=False),
+        key("left_square_bracket", "turn_tab(-1)", "", "Previous tab of findings", show=False),
+        key("l", "turn_detail(1)", "", "Next tab of the detail (→ too)", show=False),
+        key("h", "turn_detail(-1)", "", "Previous tab of the detail (← too)", show=False),
+        key("full_stop", "turn_place(1)", "", "Next place", show=False),
+        key("comma", "turn_place(-1)", "", "Previous place", show=False),
+        key("o", "open_screenshot", "", "Open the screenshot", show=False),
+        key("y", "copy", "", "Copy as Markdown", show=False),
+        key("i", "coverage", "", "Show what was and was not reviewed", show=False),
+        *step_keys("Act", "Go on to Act", show_back=False),
+        Binding("right", "turn_detail(1)", show=False),
+        Binding("left", "turn_detail(-1)", show=False),
+    ]
+    HELP = (
+        "✓ kept  ✗ dismissed  ~ later  · undecided  ? unsure  ● marked\n"
+        "+ new  = seen before  ↺ back again. The number is how many places."
+    )
+
+    def body(self) -> ComposeResult:
+        yield Drawn(self._status, id="status")
+        yield TabRow(TABS, id="tabs")
+        yield Input(placeholder="Filter: enter keeps it, esc clears it", id="filter", compact=True)
+        with Horizontal(id="panes"):
+            yield FindingList()
+            yield FindingDetail(self.wizard.folder, self.wizard.trend())
+
+    def on_mount(self) -> None:
+        self._list = self.query_one(FindingList)
+        self._detail = self.query_one(FindingDetail)
+        self._filter = self.query_one(Input)
+        self._list.border_title = "Findings"
+        self._list.border_subtitle = "+ new  = seen before  ↺ back again"
+        self._draw()
+        self._to_undecided(start=0)
+        self.set_focus(self._list)
+        if gaps := self.wizard.report.gaps():
+            self.say(f"! {gaps[0]} Press i for all that was not reviewed.", look.DOUBT)
+        else:
+            self.say(
+                "Enter opens the evidence. Every key is saved at once, and u undoes it.", look.MUTED
+            )
+
+    async def action_next(self) -> None:
+        with self.explaining():
+            self.wizard.finish_triage()
+            await self.host.show_step()
+
+    async def action_enter(self) -> None:
+        self._show_detail(not self._detail.has_focus)
+
+    async def action_back(self) -> None:
+        if self._detail.has_focus or self.has_class("-reading"):
+            self._show_detail(False)
+        elif self._filter.display:
+            self._filter.value = ""
+            self._close_filter()
+        elif self._list.marked:
+            self._list.marked.clear()
+            self._list.refresh()
+        else:
+            await self.host.start_again()
+
+    def action_keep(self) -> None:
+        self._decide(self.wizard.decisions.keep, advance=True)
+
+    def action_later(self) -> None:
+        self._decide(self.wizard.decisions.later, advance=True)
+
+    async def action_dismiss_finding(self) -> None:
+        def dismiss(reason: str | None) -> None:
+            if reason:
+                self._decide(lambda ids: self.wizard.decisions.dismiss(ids, reason), advance=True)
+
+        with self.explaining():
+            ids = self._chosen()
+            title = self.wizard.decisions.triage.find(ids[0]).finding.title
+            subject = title if len(ids) == 1 else count(len(ids), "finding")
+            await self.ask(DismissDialog(subject), dismiss)
+
+    def action_prioritise(self, priority: Priority) -> None:
+        self._decide(lambda ids: self.wizard.decisions.edit(ids, Edit(priority=priority)))
+
+    async def action_edit(self) -> None:
+        with self.explaining():
+            await self.ask(FindingForm(self._open_entry().finding), self._edit)
+
+    def action_edit_outside(self) -> None:
+        with self.explaining():
+            finding = self._open_entry().finding
+            path = self.wizard.folder / f"{finding.id}.txt"
+            self._edit(edit_text.in_editor(self.app, path, finding))
+
+    def action_mark(self) -> None:
+        with self.explaining():
+            self._list.marked ^= {self._open_entry().finding.id}
+            self._list.action_move(1)
+            self.say(f"{len(self._list.marked)} marked: a, x, z and 0-3 act on them, and m merges.")
+
+    def action_merge(self) -> None:
+        self._decide(self.wizard.decisions.merge)
+
+    def action_split(self) -> None:
+        self._decide(lambda _: self.wizard.decisions.split(self._open_entry().finding.id))
+
+    def action_undo(self) -> None:
+        with self.explaining():
+            self.say(self.wizard.decisions.undo())
+            self._draw(follow=self.wizard.decisions.triage.undone[-1].findings[0])
+
+    def action_redo(self) -> None:
+        with self.explaining():
+            self.say(self.wizard.decisions.redo())
+            self._draw(follow=self.wizard.decisions.triage.applied[-1].findings[0])
+
+    def action_filter(self) -> None:
+        self._show_detail(False)
+        self._filter.display = True
+        self.set_focus(self._filter)
+
+    def action_turn_tab(self, steps: int) -> None:
+        self.query_one("#tabs", TabRow).turn(steps)
+        self._draw()
+
+    def action_turn_detail(self, steps: int) -> None:
+        self._detail.query_one(TabRow).turn(steps)
+
+    def action_turn_place(self, steps: int) -> None:
+        self._detail.turn_place(steps)
+
+    def action_open_screenshot(self) -> None:
+        with self.explaining():
+            if not (self._detail.place and self._detail.place.evidence):
+                raise BadInput("There is no screenshot of this.")
+            path = str(self.wizard.folder / self._detail.place.evidence[0])
+            desktop.open_outside(path)
+            self.say(f"Opened {path}")
+
+    def action_copy(self) -> None:
+        with self.explaining():
+            findings = [self.wizard.decisions.triage.find(name).finding for name in self._chosen()]
+            briefs = (titled_brief(finding, self.wizard.plan) for finding in findings)
+            self.app.copy_to_clipboard("\n\n".join(briefs))
+            self.say(f"Copied {count(len(findings), 'finding')} as Markdown.")
+
+    async def action_coverage(self) -> None:
+        report = self.wizard.report
+        ran = sum(row.conclusive for row in report.coverage)
+        rows = [Content.styled(f"{ran} of {len(report.coverage)} checks ran to the end.", "bold")]
+        rows += [Content.assemble(("\n! ", look.BAD), gap) for gap in report.gaps()]
+        rows += [Content.assemble(("\n- ", look.DOUBT), remark) for remark in report.remarks()]
+        await self.app.push_screen(Reader("Coverage", look.lines(*rows)))
+
+    @on(Input.Changed)
+    @on(TabRow.Changed)
+    def _narrow_down(self) -> None:
+        self._draw()
+
+    @on(Input.Submitted)
+    def _close_filter(self) -> None:
+        self.set_focus(self._list)
+        self._filter.display = bool(self._filter.value)
+
+    @on(FindingList.Moved)
+    def _show_current(self) -> None:
+        self._detail.show(self._list.current, self.wizard.decisions.triage.applied)
+        total = len(self._list.entries)
+        self._detail.border_subtitle = f"{self._list.cursor + 1} of {total}" if total else None
+
+    def _show_detail(self, is_shown: bool) -> None:
+        self.set_class(is_shown, "-reading")
+        self.set_focus(self._detail if is_shown else self._list)
+
+    def _open_entry(self) -> Entry:
+        entry = self._list.current
+        if entry is None:
+            raise BadInput("There is no finding here.", "] shows the next tab.")
+        if entry.status == "resolved":
+            raise BadInput("This is fixed, so there is nothing to decide.")
+        return entry
+
+    def _chosen(self) -> list[str]:
+        marked = [e.finding.id for e in self._list.entries if e.finding.id in self._list.marked]
+        return marked or [self._open_entry().finding.id]
+
+    def _edit(self, edit: Edit | None) -> None:
+        if edit is not None and edit != Edit():
+            self._decide(
+                lambda _: self.wizard.decisions.edit([self._open_entry().finding.id], edit)
+            )
+
+    def _decide(self, decide: Callable[[list[str]], str], advance: bool = False) -> None:
+        with self.explaining():
+            ids = self._chosen()
+            self.say(decide(ids))
+            self._list.marked.clear()
+            self._draw(follow=ids[0])
+            if advance:
+                self._to_undecided(start=self._list.cursor)
+
+    def _to_undecided(self, start: int) -> None:
+        entries = self._list.entries
+        order = (*range(start, len(entries)), *range(start))
+        self._list.move_to(next((i for i in order if entries[i].status == "undecided"), start))
+
+    def _draw(self, follow: str | None = None) -> None:
+        tabs, words = self.query_one("#tabs", TabRow), self._filter.value.lower().split()
+        by_tab = entries_by_tab(self.wizard.decisions.triage, self.wizard.report)
+        tabs.counts = {name: len(entries) for name, entries in by_tab.items()}
+        shown = [entry for entry in by_tab[tabs.current] if matches(entry, words)]
+        empty = "Nothing matches the filter." if words else "Nothing in this tab."
+        if tabs.current == "All" and not words:
+            empty = "No findings. i shows what was checked."
+        self._list.show(shown, empty, follow)
+        self.query_one("#status").refresh()
+
+    def _status(self, width: int) -> Content:
+        triage, report = self.wizard.decisions.triage, self.wizard.report
+        standing = triage.with_status("undecided", "kept", "later")
+        result = gate(report, standing, self.wizard.plan.options.fail_on)
+        total = self.query_one("#tabs", TabRow).counts.get("All", 0)
+        decided = max(0, total - len(triage.with_status("undecided")))
+        left = Content.assemble(
+            (result.headline, f"bold {_GATE_STYLES[result.outcome]}"),
+            (f" · {result.pages}", look.MUTED),
+        )
+        progress = look.bar(decided / total if total else 1, width // 8)
+        right = Content.assemble(("decided ", look.MUTED), progress, f" {decided}/{total}")
+        return look.spread(left, right, width)

@@ -1,0 +1,93 @@
+"""The small dialogs: a question, a reason for dismissing, and a text to read."""
+
+from typing import Generic, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Button, Input, Static
+
+from agentic_evals_tui import look
+from agentic_evals_tui.widgets.choices import Pane
+
+Answer = TypeVar("Answer")
+
+_USUAL_REASONS = ("Intended", "False alarm", "Not ours to fix", "Will not fix")
+
+
+class Dialog(ModalScreen[Answer | None], Generic[Answer]):
+    BINDINGS = [Binding("escape", "dismiss(None)", show=False)]
+
+    def frame(self, title: str, keys: str) -> Vertical:
+        box = Vertical(classes="dialog")
+        box.border_title, box.border_subtitle = Content(title), Content(keys)
+        return box
+
+
+class Question(Dialog[bool]):
+    """Enter alone answers no."""
+
+    BINDINGS = [
+        Binding("y", "dismiss(True)", show=False),
+        Binding("n", "dismiss(False)", show=False),
+        Binding("left,right,h,l", "app.focus_next", show=False),
+    ]
+
+    def __init__(self, question: str, yes: str) -> None:
+        super().__init__()
+        self._question, self._yes = question, yes
+
+    def compose(self) -> ComposeResult:
+        with self.frame("Confirm", "y yes · esc no"):
+            yield Static(Content(self._question))
+            with Horizontal(classes="buttons"):
+                yield Button("Not yet", id="no", compact=True)
+                yield Button(f"{self._yes} (y)", id="yes", compact=True)
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        self.dismiss(event.button.id == "yes")
+
+
+class DismissDialog(Dialog[str]):
+    BINDINGS = [Binding("down", "suggest(1)", show=False), Binding("up", "suggest(-1)", show=False)]
+
+    def __init__(self, subject: str) -> None:
+        super().__init__()
+        self._subject = subject
+
+    def compose(self) -> ComposeResult:
+        with self.frame("Dismiss", "enter dismiss · esc cancel"):
+            yield Static(Content.styled(self._subject, "bold"))
+            yield Input(
+                placeholder="Why? Type a reason, or press ↓ for the usual ones", compact=True
+            )
+            hint = "The reason goes in .evals/dismissed.json, and later runs stay quiet about this."
+            yield Static(Content.styled(hint, look.MUTED), id="hint")
+
+    def action_suggest(self, steps: int) -> None:
+        field = self.query_one(Input)
+        now = _USUAL_REASONS.index(field.value) if field.value in _USUAL_REASONS else -1
+        if now >= 0 or not field.value:
+            field.value = _USUAL_REASONS[(now + steps) % len(_USUAL_REASONS)]
+            field.action_end()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if event.value.strip():
+            self.dismiss(event.value)
+        else:
+            needed = "✗ A dismissal needs a reason. Type one, or press ↓."
+            self.query_one("#hint", Static).update(Content.styled(needed, look.BAD))
+
+
+class Reader(Dialog[None]):
+    BINDINGS = [Binding("q,enter,question_mark", "dismiss(None)", show=False)]
+
+    def __init__(self, title: str, text: Content) -> None:
+        super().__init__()
+        self._title, self._text = title, text
+
+    def compose(self) -> ComposeResult:
+        with self.frame(self._title, "↑↓ scroll · esc close"), Pane():
+            yield Static(self._text)

@@ -1,0 +1,212 @@
+"""Plan: the target, the preset and the team, or a session to resume."""
+
+import asyncio
+import os
+import shlex
+from typing import Any
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Input, OptionList, Static
+from textual.widgets.option_list import Option
+
+from agentic_evals.evals.catalogue import catalogue
+from agentic_evals.model.errors import BadInput
+from agentic_evals.model.plan import Options
+from agentic_evals.model.text import count, one_line
+from agentic_evals.services import archive, setup
+from agentic_evals.services.wizard import Wizard
+from agentic_evals.swarm.planning import assemble, idle_agents, preset_of, with_evals
+from agentic_evals.swarm.presets import AGENTS, PRESETS
+from agentic_evals_tui import look
+from agentic_evals_tui.keys import key, step_keys
+from agentic_evals_tui.screens.step import StepScreen
+from agentic_evals_tui.widgets.choices import Choices, picked, ticked
+
+_DEMO = "--demo"
+_SWITCHES = {"block_external": "Block other hosts", "insecure": "Accept a bad certificate"}
+
+
+class PlanScreen(StepScreen):
+    AUTO_FOCUS = ""
+    BINDINGS = [
+        key("r", "resume", "resume", "Resume the unfinished session"),
+        key("x", "close_session", "forget", "Stop offering that session"),
+        key("t", "focus_target", "target", "Type a target"),
+        key("d", "demo", "demo", "Review the demo shop"),
+        *step_keys("Approve", "Go on to Approve", show_back=False),
+    ]
+    HELP = "Space turns an agent, an eval or an option on and off."
+
+    def body(self) -> ComposeResult:
+        options = self.host.options
+        targets = options.targets or self.wizard.project.config.targets
+        tagline = ("  UI review in a real browser, where every finding comes with proof.", look.MUTED)
+        yield Static(Content.assemble(("agentic-evals", "bold"), tagline), id="intro")
+        yield Choices("Unfinished: enter resumes", id="sessions")
+        target = Input(
+            _DEMO if options.demo else targets[0] if len(targets) == 1 else shlex.join(targets),
+            placeholder=f"localhost:3000, a URL, an HTML file, a folder, or {_DEMO}",
+            id="target",
+        )
+        target.border_title = "Target"
+        yield target
+        with Horizontal(id="choices"):
+            with Vertical(id="settings"):
+                yield Choices("Preset", id="preset")
+                yield Choices("Options", id="switches")
+            yield Choices("Team: space toggles", id="team")
+        unavailable = Static(id="unavailable")
+        unavailable.border_title = "Unavailable"
+        yield unavailable
+
+    def on_mount(self) -> None:
+        self._missing: list[str] = []
+        self._draw()
+        self._list("preset").highlighted = list(PRESETS).index(preset_of(self.host.options).id)
+        self._draw_sessions()
+        options = self.host.options
+        if self._list("sessions").display and not (options.targets or options.demo):
+            self.set_focus(self._list("sessions"))
+        else:
+            target = self.query_one(Input)
+            self.set_focus(self._list("preset") if target.value else target)
+        self._find_missing()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("resume", "close_session") or self._list("sessions").display
+
+    @on(Input.Submitted)
+    async def action_next(self) -> None:
+        with self.explaining():
+            typed = self.query_one(Input).value.strip()
+            self._change(demo=typed == _DEMO, targets=() if typed == _DEMO else _targets(typed))
+            if not typed:
+                self.action_focus_target()
+                raise BadInput("There is nothing to review yet.", f"Type a target, or {_DEMO}.")
+            self.wizard.prepare(self.host.options)
+            await self.host.show_step()
+
+    async def action_enter(self) -> None:
+        await (self.action_resume() if self._list("sessions").has_focus else self.action_next())
+
+    async def action_back(self) -> None:
+        self.set_focus(self._list("preset"))
+        self.say("This is the first step. q quits.", look.MUTED)
+
+    async def action_resume(self) -> None:
+        if session_id := self._list("sessions").current:
+            with self.explaining():
+                self.host.wizard = Wizard.resume(self.wizard.project, session_id)
+                await self.host.show_step()
+
+    def action_close_session(self) -> None:
+        if session_id := self._list("sessions").current:
+            with self.explaining():
+                archive.close(self.wizard.project, session_id)
+                self._draw_sessions()
+                self.say("That session is no longer offered. Its dismissals and history remain.")
+
+    def action_focus_target(self) -> None:
+        self.set_focus(self.query_one(Input))
+
+    async def action_demo(self) -> None:
+        self.query_one(Input).value = _DEMO
+        await self.action_next()
+
+    @on(OptionList.OptionHighlighted, "#preset")
+    def _choose_preset(self) -> None:
+        chosen = self._list("preset").current
+        if chosen != preset_of(self.host.options).id:
+            self._change(preset=chosen, evals=(), skip=())
+
+    @on(OptionList.OptionSelected, "#switches")
+    def _switch(self, event: OptionList.OptionSelected) -> None:
+        name = str(event.option_id)
+        self._change(**{name: not getattr(self.host.options, name)})
+
+    @on(OptionList.OptionSelected, "#team")
+    def _toggle(self, event: OptionList.OptionSelected) -> None:
+        named = {
+            each.id for each in catalogue().values() if event.option_id in (each.id, each.agent)
+        }
+        chosen = {name for member in assemble(self.host.options) for name in member.evals}
+        chosen = chosen - named if named & chosen else chosen | named
+        self.host.options = with_evals(self.host.options, chosen)
+        self._draw()
+
+    @work
+    async def _find_missing(self) -> None:
+        self._missing = await asyncio.to_thread(setup.unavailable)
+        self._draw()
+
+    def _change(self, **fields: Any) -> None:
+        self.host.options = self.host.options.model_copy(update=fields)
+        self._draw()
+
+    def _draw(self) -> None:
+        options = self.host.options
+        current = preset_of(options)
+        self._list("preset").show(
+            Option(picked(name == current.id, name), name) for name in PRESETS
+        )
+        self._list("preset").border_subtitle = current.summary
+        self._list("switches").show(
+            Option(ticked(getattr(options, name), text), name) for name, text in _SWITCHES.items()
+        )
+        self._list("team").show(_team_rows(options))
+        missing = list(self._missing)
+        if idle := idle_agents(current):
+            missing.append(f"Agents with no evals: {', '.join(idle)}.")
+        self.query_one("#unavailable", Static).update(look.lines(*missing))
+        self.query_one("#unavailable").display = bool(missing)
+
+    def _draw_sessions(self) -> None:
+        sessions = self._list("sessions")
+        sessions.display = False
+        with self.explaining():
+            found = archive.unfinished(self.wizard.project)
+            sessions.show(Option(_session_row(each), each.session.id) for each in found)
+            sessions.display = bool(found)
+        self.refresh_bindings()
+
+    def _list(self, name: str) -> Choices:
+        return self.query_one(f"#{name}", Choices)
+
+
+def _targets(typed: str) -> tuple[str, ...]:
+    """Several targets are separated by spaces, unless the whole text is one path."""
+    if os.path.exists(os.path.expanduser(typed)):  # noqa: PTH110, PTH111
+        return (typed,)
+    try:
+        return tuple(word.strip("'\"") for word in shlex.split(typed, posix=os.name != "nt"))
+    except ValueError:
+        return (typed,)
+
+
+def _team_rows(options: Options) -> list[Option]:
+    members = {member.agent: member for member in assemble(options)}
+    rows = []
+    for agent in AGENTS:
+        evals = [each for each in catalogue().values() if each.agent == agent]
+        member = members.get(agent)
+        if evals:
+            why = f"  {member.why if member else 'left out'}"
+            rows.append(Option(ticked(bool(member), (agent, "bold"), (why, look.MUTED)), agent))
+        for each in evals:
+            is_on = bool(member and each.id in member.evals)
+            row = Content.assemble("  ", ticked(is_on, each.id, (f"  {each.summary}", look.MUTED)))
+            rows.append(Option(row, each.id))
+    return rows
+
+
+def _session_row(unfinished: archive.Unfinished) -> Content:
+    session = unfinished.session
+    progress = f"at {session.step.title()}, {count(unfinished.decisions, 'decision')}"
+    return Content.assemble(
+        (f"{session.started.astimezone():%b %d %H:%M}  ", look.MUTED),
+        look.tail(one_line(session.plan.label), 30),
+        (f"  {progress}", look.DOUBT),
+    )

@@ -1,0 +1,211 @@
+"""Run: the agents at work, and the findings as they arrive."""
+
+import time
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Grid
+from textual.content import Content
+from textual.widgets import Static
+
+from agentic_evals.cli.exits import unexpected
+from agentic_evals.model.errors import Problem
+from agentic_evals.model.findings import Finding
+from agentic_evals.model.text import count, one_line
+from agentic_evals.services.gate import gate
+from agentic_evals.services.tally import Tally
+from agentic_evals.swarm.presets import AGENTS
+from agentic_evals_tui import look
+from agentic_evals_tui.keys import key, step_keys
+from agentic_evals_tui.screens.dialogs import Reader
+from agentic_evals_tui.screens.step import StepScreen
+from agentic_evals_tui.widgets.agent_pane import AgentPane
+from agentic_evals_tui.widgets.choices import Pane
+from agentic_evals_tui.widgets.drawn import Drawn
+
+_FRAME_SECONDS = 0.15
+_FINDINGS_LISTED = 200
+_GAPS_LISTED = 4
+_PHASES = {
+    "launch": "Starting the browser",
+    "fan out": "Fanning out",
+    "remember": "Comparing with earlier runs",
+    "deliberate": "Deliberating",
+}
+
+
+class RunScreen(StepScreen):
+    AUTO_FOCUS = "AgentPane"
+    BINDINGS = [
+        *(Binding(str(n), f"focus_agent({n})", show=False) for n in range(1, len(AGENTS) + 1)),
+        Binding("down,right,j", "app.focus_next", show=False),
+        Binding("up,left,k", "app.focus_previous", show=False),
+        key("l", "open_log", "log", "Open the selected agent's log"),
+        key("s", "skip_agent", "skip agent", "Skip the rest of the selected agent's work"),
+        key("c", "cancel", "cancel", "Cancel the run, and keep what is done"),
+        key("r", "retry", "run again", "Run the same plan again"),
+        *step_keys("Deliberate", "Go on to the findings", show_back=False),
+    ]
+    HELP = "1 to 8 select an agent.  Pages: ● reviewed  ◐ open  ! not reviewed  · waiting"
+
+    def body(self) -> ComposeResult:
+        plan = self.wizard.plan
+        self._tally = Tally(plan)
+        self._started = time.monotonic()
+        self._ended: float | None = None
+        self._routes = {page.url: one_line(page.route) for page in plan.pages}
+        yield Drawn(self._status, id="status")
+        yield Drawn(self._pages, id="pages")
+        yield Static(id="gaps")
+        with Grid(id="agents"):
+            for number, (agent, tally) in enumerate(self._tally.agents.items(), 1):
+                yield AgentPane(number, agent, tally, self._routes)
+        with Pane(id="found") as found:
+            found.border_title = "Found so far"
+            yield Drawn(self._found)
+
+    def on_mount(self) -> None:
+        self._ticker = self.set_interval(_FRAME_SECONDS, self._draw)
+        self.say("Each page is saved as it ends. Quit now, and the next start resumes.", look.MUTED)
+        self._review()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        is_running = self._ended is None
+        return {"skip_agent": is_running, "cancel": is_running, "retry": not is_running}.get(
+            action, True
+        )
+
+    async def action_next(self) -> None:
+        if self._ended is None:
+            self.say("The agents are still at work. c cancels, and keeps what is done.", look.DOUBT)
+        elif self.wizard.step == "run" or not self.wizard.report.pages_reviewed:
+            self.say("No page was reviewed. r runs again, and esc changes the plan.", look.DOUBT)
+        else:
+            await self.host.show_step()
+
+    async def action_enter(self) -> None:
+        await (self.action_next() if self._ended else self.action_open_log())
+
+    async def action_back(self) -> None:
+        await (self.host.start_again() if self._ended else self.action_next())
+
+    async def action_retry(self) -> None:
+        with self.explaining():
+            self.host.wizard = self.wizard.again()
+            await self.host.show_step()
+
+    def action_cancel(self) -> None:
+        self.wizard.cancel()
+        self.say("Cancelling. What is done is kept.", look.DOUBT)
+
+    def action_focus_agent(self, number: int) -> None:
+        for pane in list(self.query(AgentPane))[number - 1 : number]:
+            pane.focus()
+
+    def action_skip_agent(self) -> None:
+        if pane := self._selected():
+            self.wizard.skip_agent(pane.agent)
+            self.say(f"Skipping {pane.agent}. The run will count as incomplete.", look.DOUBT)
+
+    async def action_open_log(self) -> None:
+        if pane := self._selected():
+            text = look.lines(*pane.log_lines() or [Content("Nothing has ended yet.")])
+            await self.app.push_screen(Reader(f"Log of {pane.agent}", text))
+
+    def _selected(self) -> AgentPane | None:
+        if isinstance(self.focused, AgentPane):
+            return self.focused
+        self.say("Select an agent first, by its number.", look.DOUBT)
+        return None
+
+    @work
+    async def _review(self) -> None:
+        try:
+            report = await self.wizard.run(self._tally.add)
+        except Problem as problem:
+            self.complain(problem)
+        except Exception as error:
+            self.complain(Problem(unexpected(error)))
+        else:
+            summary = gate(report, report.findings, self.wizard.plan.options.fail_on).summary
+            if report.pages_reviewed:
+                self.say(f"{summary}. Enter goes on.", "bold")
+            else:
+                self.complain(
+                    Problem("No page was reviewed.", "r runs again; esc changes the plan.")
+                )
+        self._ended = time.monotonic()
+        self._ticker.stop()
+        self._draw()
+        self.refresh_bindings()
+
+    def _draw(self) -> None:
+        findings = self._tally.findings.values()
+        places = sum(len(finding.places) for finding in findings)
+        summary = f"{count(len(findings), 'finding')} in {count(places, 'place')}"
+        self.query_one("#found").border_subtitle = summary
+        gaps = [
+            f"{page.url} was not reviewed. {page.reason}"
+            for page in self._tally.finished.values()
+            if not page.reviewed
+        ]
+        if self.wizard.step != "run":
+            gaps = self.wizard.report.gaps()
+        rows = [Content.assemble(("! ", look.BAD), gap) for gap in gaps[:_GAPS_LISTED]]
+        if len(gaps) > _GAPS_LISTED:
+            rows.append(Content(f"  and {len(gaps) - _GAPS_LISTED} more, in the agents' logs"))
+        self.query_one("#gaps", Static).update(look.lines(*rows))
+        self.query_one("#gaps").display = bool(rows)
+        for widget in self.query("Drawn, AgentPane"):
+            widget.refresh(layout=True)
+
+    def _status(self, width: int) -> Content:
+        plan, fraction = self.wizard.plan, self._tally.fraction
+        elapsed = (self._ended or time.monotonic()) - self._started
+        clock = _clock(elapsed)
+        if self._ended is None and 0.1 < fraction < 1:
+            clock += f" in, about {_clock(elapsed / fraction - elapsed)} left"
+        has_failed = self._ended and self.wizard.step == "run"
+        phase = (
+            "Stopped" if has_failed else "Finished" if self._ended else _PHASES[self._tally.phase]
+        )
+        size = f" · {count(len(plan.pages), 'page')} × {count(len(plan.viewports), 'viewport')}"
+        left = Content.assemble((phase, "bold"), (size, look.MUTED))
+        return look.spread(left, Content.styled(f"{clock} · no model, $0", look.MUTED), width)
+
+    def _pages(self, width: int) -> Content:
+        tally = self._tally
+        marks = []
+        for url in self._routes:
+            if url in tally.finished:
+                marks.append(("●", look.GOOD) if tally.finished[url].reviewed else ("!", look.BAD))
+            else:
+                marks.append(("◐", look.ACCENT) if url in tally.opened else ("·", look.MUTED))
+        room = max(1, width // 2)
+        first = max(0, min(len(tally.finished) - room // 2, len(marks) - room))
+        reviewed = sum(page.reviewed for page in tally.finished.values())
+        text = f"  {reviewed} of {len(marks)} reviewed"
+        if tally.opened:
+            text += f" · now {', '.join(self._routes[url] for url in tally.opened)}"
+        row = Content.assemble("Pages  ", *marks[first : first + room], (text, look.MUTED))
+        return row.truncate(width, ellipsis=True)
+
+    def _found(self, width: int) -> Content:
+        findings = list(self._tally.findings.values())[:_FINDINGS_LISTED]
+        if not findings:
+            return Content.styled("Nothing" if self._ended else "Nothing yet", look.MUTED)
+        return look.lines(*(self._found_row(finding, width) for finding in findings))
+
+    def _found_row(self, finding: Finding, width: int) -> Content:
+        kind = finding.severity if finding.verdict == "violation" else finding.verdict
+        left = Content.assemble(look.priority(finding), (f" {kind:<9}", look.MUTED), finding.title)
+        urls = finding.urls
+        where = look.tail(self._routes[urls[0]], 15) if len(urls) == 1 else f"{len(urls)} pages"
+        history, style = look.history(finding)
+        right = Content.assemble((f"{where:<16}", look.MUTED), (f"{history:<13}", style))
+        return look.spread(left, right, width)
+
+
+def _clock(seconds: float) -> str:
+    return f"{int(seconds) // 60}:{int(seconds) % 60:02d}"

@@ -1,0 +1,64 @@
+"""One agent at work: a pane, or a single row on a narrow screen."""
+
+from textual.content import Content
+from textual.widget import Widget
+
+from agentic_evals.services.tally import AgentTally
+from agentic_evals_tui import look
+
+
+class AgentPane(Widget, can_focus=True):
+    def __init__(self, number: int, agent: str, tally: AgentTally, routes: dict[str, str]) -> None:
+        super().__init__()
+        self.agent = agent
+        self.tally = tally
+        self._routes = routes
+        self.border_title = self._title = f"{number} {agent}"
+
+    def render(self) -> Content:
+        tally, width = self.tally, self.size.width
+        done = len(tally.rows)
+        steps = Content.styled(f"{done}/{tally.total}", look.MUTED)
+        if self.screen.has_class("-narrow"):
+            name = Content.styled(f"{'▶' if self.has_focus else ' '}{self._title:<26}", "bold")
+            left = Content.assemble(name, look.bar(done / tally.total, 10), " ", self._activity())
+            return look.spread(left, self._found(), width)
+        latest = next(reversed(tally.findings.values()), None)
+        mark = ("? ", look.DOUBT) if latest and latest.verdict == "unsure" else ("✗ ", look.BAD)
+        rows = (
+            look.spread(look.bar(done / tally.total, width - steps.cell_length - 1), steps, width),
+            self._activity(),
+            Content.assemble(mark, latest.title) if latest else Content(),
+            self._found(),
+        )
+        return look.lines(*(row.truncate(width, ellipsis=True) for row in rows))
+
+    def log_lines(self) -> list[Content]:
+        styles = {"ran": ("✓", look.GOOD), "skipped": ("-", look.DOUBT), "errored": ("✗", look.BAD)}
+        return [
+            Content.assemble(
+                styles[row.outcome],
+                f" {row.eval} {row.outcome} on {self._routes[row.url]} at {row.viewport}",
+                (f"\n  {row.reason}" if row.reason else "", look.MUTED),
+            )
+            for row in self.tally.rows
+        ]
+
+    def _activity(self) -> Content:
+        if self.tally.is_finished:
+            missed = sum(not row.conclusive for row in self.tally.rows)
+            if missed:
+                return Content.styled(f"! {missed} of {self.tally.total} unfinished", look.DOUBT)
+            return Content.styled("✓ done", look.GOOD)
+        for name, url, viewport in self.tally.working_on:
+            return Content(f"{name} {self._routes[url]} {viewport.partition('x')[0]}px")
+        for url, viewport in self.tally.awaited:
+            width = viewport.partition("x")[0]
+            return Content.styled(f"loading {self._routes[url]} {width}px", look.MUTED)
+        return Content.styled("waiting for a page", look.MUTED)
+
+    def _found(self) -> Content:
+        findings = self.tally.findings.values()
+        unsure = sum(finding.verdict == "unsure" for finding in findings)
+        text = f"{len(findings) - unsure} found" + (f" · {unsure} unsure" if unsure else "")
+        return Content.styled(text, look.MUTED)

@@ -1,0 +1,186 @@
+"""The selected finding: its evidence, places, debate and history."""
+
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import Static
+
+from agentic_evals.model.colour import contrast
+from agentic_evals.model.findings import Finding, Place, Swatch
+from agentic_evals.model.report import RunSummary
+from agentic_evals.model.session import Decision
+from agentic_evals.model.text import one_line
+from agentic_evals.swarm.deliberation import why_merged, why_priority, why_ranked
+from agentic_evals.swarm.triage import Entry
+from agentic_evals_tui import look
+from agentic_evals_tui.widgets.choices import Pane
+from agentic_evals_tui.widgets.picture import Picture
+from agentic_evals_tui.widgets.tab_row import TabRow
+
+TABS = ("Evidence", "Places", "Debate", "History")
+_PLACES_LISTED = 60
+_RUNS_SHOWN = 12
+
+
+class FindingDetail(Pane):
+    def __init__(self, folder: Path, runs: list[RunSummary]) -> None:
+        super().__init__()
+        self._folder = folder
+        self._runs = runs[-_RUNS_SHOWN:]
+        self._entry: Entry | None = None
+        self._decisions: list[Decision] = []
+        self._place = 0
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="summary")
+        yield TabRow(TABS, id="detail-tabs")
+        yield Picture()
+        yield Static(id="section")
+
+    @property
+    def place(self) -> Place | None:
+        return self._entry.finding.places[self._place] if self._entry else None
+
+    def show(self, entry: Entry | None, decisions: list[Decision]) -> None:
+        if not (entry and self._entry and entry.finding.places == self._entry.finding.places):
+            self._place = 0
+            self.scroll_home(animate=False)
+        self._entry, self._decisions = entry, decisions
+        self._draw()
+
+    def turn_place(self, steps: int) -> None:
+        if self._entry:
+            self._place = (self._place + steps) % len(self._entry.finding.places)
+            self._draw()
+
+    def on_tab_row_changed(self, event: TabRow.Changed) -> None:
+        event.stop()
+        self._draw()
+
+    def _draw(self) -> None:
+        tabs, section = self.query_one(TabRow), self.query_one("#section", Static)
+        tabs.display = section.display = self._entry is not None
+        if not (self._entry and self.place):
+            self.border_title = None
+            self.query_one("#summary", Static).update("")
+            self.query_one(Picture).show(None, None)
+            return
+        finding, place = self._entry.finding, self.place
+        self.border_title = finding.id
+        self.query_one("#summary", Static).update(_summary(self._entry))
+        tabs.counts = {"Places": len(finding.places)}
+        has_picture = tabs.current == "Evidence" and place.outline
+        path = self._folder / place.evidence[0] if has_picture else None
+        self.query_one(Picture).show(path, place.outline)
+        draw = {
+            "Evidence": self._evidence,
+            "Places": self._places,
+            "Debate": self._debate,
+            "History": self._history,
+        }
+        section.update(look.lines(*draw[tabs.current](finding)))
+
+    def _evidence(self, finding: Finding) -> list[Content | str]:
+        place = finding.places[self._place]
+        where = f"{place.route} · {place.viewport}"
+        if len(finding.places) > 1:
+            where += f" · place {self._place + 1} of {len(finding.places)} · . shows the next"
+        parts: list[Content | str] = [Content.styled(where, look.MUTED)]
+        if place.snippet:
+            parts.append(Content.styled(place.snippet, look.ACCENT))
+        parts += [place.detail, *(_swatch(place.swatch) if place.swatch else []), ""]
+        parts.append(Content.assemble(("Fix  ", f"bold {look.GOOD}"), finding.fix))
+        if place.fix not in finding.fix and self._place:
+            parts.append(Content.assemble(("Here ", look.GOOD), place.fix))
+        return [*parts, "", Content.styled(finding.description, look.MUTED)]
+
+    def _places(self, finding: Finding) -> list[Content | str]:
+        first = self._place - self._place % _PLACES_LISTED
+        parts: list[Content | str] = []
+        for index, place in enumerate(finding.places[first : first + _PLACES_LISTED], first):
+            widths = ", ".join(viewport.partition("x")[0] for viewport in place.viewports)
+            parts.append(
+                Content.assemble(
+                    ("▶" if index == self._place else " ", look.ACCENT),
+                    look.HISTORY[place.history],
+                    f" {place.route} ",
+                    (f"at {widths} px\n", look.MUTED),
+                    (f"   {place.selector}", look.ACCENT),
+                )
+            )
+        if len(finding.places) > _PLACES_LISTED:
+            shown = f"{first + 1} to {first + len(parts)} of {len(finding.places)}"
+            parts.append(Content.styled(f"Places {shown}. The JSON report has all.", look.MUTED))
+        return parts
+
+    def _debate(self, finding: Finding) -> list[Content | str]:
+        steps = (
+            ("Merge", why_merged(finding)),
+            ("Priority", why_priority(finding)),
+            ("Order", why_ranked(finding)),
+        )
+        parts = [Content.assemble((f"{name}\n", "bold"), f"{text}\n") for name, text in steps]
+        return [*parts, Content.styled("Deliberated by rule, with no model.", look.MUTED)]
+
+    def _history(self, finding: Finding) -> list[Content | str]:
+        names = {finding.id, *finding.aliases}
+        marks = [
+            ("● ", look.BAD) if names.intersection(run.finding_ids)
+            else ("○ ", look.GOOD) if run.complete
+            else ("? ", look.MUTED)
+            for run in self._runs
+        ]  # fmt: skip
+        parts: list[Content | str] = [
+            Content.assemble(("Runs, oldest first  ", "bold"), *marks),
+            Content.styled("● seen  ○ not seen  ? incomplete run", look.MUTED),
+        ]
+        if first := next((run for run in self._runs if names.intersection(run.finding_ids)), None):
+            commit = f" at {first.commit}" if first.commit else ""
+            parts.append(f"Among these, first seen on {first.at.astimezone():%Y-%m-%d}{commit}.")
+        parts += ["", Content.styled("Decisions", "bold")]
+        own = [decision for decision in self._decisions if names.intersection(decision.findings)]
+        return [*parts, *(map(_decision, own) if own else ["None in this session."])]
+
+
+def _summary(entry: Entry) -> Content:
+    finding = entry.finding
+    evals = ", ".join(dict.fromkeys(place.eval for place in finding.places))
+    facts = [finding.verdict, f"measured by {evals}", *(f"WCAG {each}" for each in finding.wcag)]
+    priority, _, reason = why_priority(finding).partition(" ")
+    is_fixed = entry.status == "resolved"
+    parts = [
+        Content.styled(finding.title, "bold"),
+        Content.assemble((priority, look.priority(finding)[1]), f" {reason}"),
+        Content.assemble(
+            ("✓ re-checked and fixed", look.GOOD) if is_fixed else look.history(finding),
+            (f" · {' · '.join([*facts, *finding.labels])}", look.MUTED),
+        ),
+    ]
+    if finding.dismissal:
+        parts.append(Content.assemble(("✗ Dismissed: ", look.BAD), finding.dismissal.reason))
+    return look.lines(*parts)
+
+
+def _swatch(swatch: Swatch) -> list[Content]:
+    return [
+        Content.assemble(
+            (f"{name}  ", look.MUTED),
+            (f" {one_line(swatch.text)[:24]} ", f"{text} on {background}"),
+            f" {int(contrast(text, background) * 100) / 100:.2f}:1 ",
+            mark,
+        )
+        for name, (text, background), mark in (
+            ("now", swatch.now, ("✗", look.BAD)),
+            ("fix", swatch.fixed, ("✓", look.GOOD)),
+        )
+    ]
+
+
+def _decision(decision: Decision) -> Content:
+    what: str = decision.kind
+    if decision.edit:
+        what += " " + ", ".join(decision.edit.model_dump(exclude_none=True))
+    if decision.dismissals:
+        what += f": {decision.dismissals[0].reason}"
+    return Content.assemble((f"{decision.at.astimezone():%H:%M} {decision.by}  ", look.MUTED), what)

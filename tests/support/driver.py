@@ -24,7 +24,7 @@ class Driver:
 
     async def until(self, condition):
         try:
-            async with asyncio.timeout(120):
+            async with asyncio.timeout(60):
                 while not condition():  # noqa: ASYNC110 (a screen has no event for "changed")
                     await asyncio.sleep(0.05)
         except TimeoutError:

@@ -17,10 +17,11 @@ class Selectors:
     def __init__(self, dom: Dom) -> None:
         # In a truncated page nothing is known to be unique, so only positions are used.
         self._forms = {} if dom.truncated else {each: _forms(each) for each in dom.elements}
-        self._users: dict[str, set[Element]] = defaultdict(set)
+        self._users: dict[tuple[Element | None, str], set[Element]] = defaultdict(set)
         for element, forms in self._forms.items():
+            host = _host(element)
             for form in forms:
-                self._users[form].add(element)
+                self._users[host, form].add(element)
         self._known: dict[Element, str] = {}
 
     def of(self, element: Element) -> str:
@@ -36,28 +37,33 @@ class Selectors:
                 return f"{self.of(element.parent)} > {step}"
             if element.boundary == "shadow":
                 step = f":host > {step}"
-        edge = next((each for each in (element, *element.ancestors()) if each.boundary), None)
-        return f"{self.of(edge.parent)}{INTO}{step}" if edge and edge.parent else step
+        host = _host(element)
+        return f"{self.of(host)}{INTO}{step}" if host else step
 
     def _unique(self, element: Element) -> str | None:
-        forms = self._forms.get(element, [])
-        for form in forms:
-            if len(self._users[form]) == 1:
+        host = _host(element)
+        users = {form: self._users[host, form] for form in self._forms.get(element, [])}
+        for form in users:
+            if len(users[form]) == 1:
                 return form
-        for first, second in combinations([form for form in forms if "." in form][:4], 2):
-            if len(self._users[first] & self._users[second]) == 1:
+        for first, second in combinations([form for form in users if "." in form][:4], 2):
+            if len(users[first] & users[second]) == 1:
                 return first + second[second.rindex(".") :]
         return None
 
     def _among_siblings(self, element: Element) -> str:
         siblings = element.parent.children if element.parent else []
         for form in self._forms.get(element, []):
-            rivals = (
-                each for each in siblings if each is not element and each in self._users[form]
-            )
-            if not form.startswith("#") and not any(rivals):
+            users = self._users[_host(element), form]
+            has_rival = any(each is not element and each in users for each in siblings)
+            if not form.startswith("#") and not has_rival:
                 return form
         return f"{_tag(element)}:nth-of-type({element.position})"
+
+
+def _host(element: Element) -> Element | None:
+    """The shadow host or the iframe whose content an element is part of."""
+    return next((each.parent for each in (element, *element.ancestors()) if each.boundary), None)
 
 
 def _tag(element: Element) -> str:

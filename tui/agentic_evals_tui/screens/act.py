@@ -60,7 +60,9 @@ class ActScreen(StepScreen):
         elif not self._kept:
             self.say("Nothing is kept, so undecided P0 and P1 violations are ticked.", look.MUTED)
 
-    @on(Input.Submitted)
+    def on_input_submitted(self) -> None:
+        self.go_on()
+
     async def action_next(self) -> None:
         with self.explaining():
             field = self.query_one(Input)

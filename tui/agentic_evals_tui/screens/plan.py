@@ -43,7 +43,10 @@ class PlanScreen(StepScreen):
     def body(self) -> ComposeResult:
         options = self.host.options
         targets = options.targets or self.wizard.project.config.targets
-        tagline = ("  UI review in a real browser, where every finding comes with proof.", look.MUTED)
+        tagline = (
+            "  UI review in a real browser, where every finding comes with proof.",
+            look.MUTED,
+        )
         yield Static(Content.assemble(("agentic-evals", "bold"), tagline), id="intro")
         yield Choices("Unfinished: enter resumes", id="sessions")
         target = Input(
@@ -78,7 +81,9 @@ class PlanScreen(StepScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ("resume", "close_session") or self._list("sessions").display
 
-    @on(Input.Submitted)
+    def on_input_submitted(self) -> None:
+        self.go_on()
+
     async def action_next(self) -> None:
         with self.explaining():
             typed = self.query_one(Input).value.strip()

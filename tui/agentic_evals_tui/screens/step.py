@@ -97,6 +97,10 @@ class StepScreen(Screen[None]):
                 described.append((" ".join(keys), binding))
         return described
 
+    def go_on(self) -> None:
+        """Through the app, since a screen that waited for its own removal would wait for ever."""
+        self.app.call_next(self.action_next)
+
     async def action_enter(self) -> None:
         await self.action_next()
 

@@ -1,0 +1,105 @@
+"""Pages that cannot be reviewed: each is explained, and none counts as clean."""
+
+import datetime
+import socket
+import ssl
+
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from tests.support.data import rules
+from tests.support.server import Site, page
+
+OVERLAY = """<script>
+  const overlay = document.body.appendChild(document.createElement("vite-error-overlay"));
+  overlay.attachShadow({mode: "open"}).innerHTML = "<pre class=message>Unexpected token</pre>";
+</script>"""
+
+
+def never_ends(handler):
+    handler.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<p>" + b"x " * 2000)
+    handler.hang()
+
+
+def redirect(to):
+    return lambda handler: handler.reply("", 302, headers={"Location": to})
+
+
+@pytest.mark.parametrize(
+    ("route", "reason"),
+    [
+        pytest.param(None, "404", id="missing"),
+        pytest.param(lambda h: h.reply(page(""), 500), "500", id="server error"),
+        pytest.param(lambda h: h.reply("", 503), "503", id="empty server error"),
+        pytest.param(lambda h: h.reply("%PDF-1.4", kind="application/pdf"), "PDF", id="pdf"),
+        pytest.param(lambda h: h.reply("{}", kind="application/json"), "not a web page", id="json"),
+        pytest.param(lambda h: h.hang(), "sent no page", id="no answer"),
+        pytest.param(never_ends, "still loading", id="endless markup"),
+        pytest.param(redirect("/"), "redirects in a loop", id="redirect loop"),
+        pytest.param(redirect("/login"), "sign-in form", id="login wall"),
+        pytest.param(page("<script>while (true);</script>"), "never stops", id="loop"),
+        pytest.param(
+            page("<script>onload = () => setTimeout(() => { while (true); }, 50)</script>"),
+            "never stops",
+            id="loop after load",
+        ),
+        pytest.param(
+            '<nav>Shop</nav><main><div class="spinner" style="height:40px"></div></main>',
+            "only a loading indicator",
+            id="spinner",
+        ),
+        pytest.param('<div id="root"></div><script>boot()</script>', "boot is not", id="blank"),
+        pytest.param(page(OVERLAY), "Unexpected token", id="error overlay"),
+    ],
+)
+async def test_a_bad_page_is_not_reviewed(review, site, route, reason):
+    site.routes.update({"/": route, "/login": page('<input type="password">')})
+    report = await review(site.url, timeout=3)
+    [outcome] = report.pages
+    assert not outcome.reviewed
+    assert reason in outcome.reason
+    assert not report.complete
+    assert {row.outcome for row in report.coverage} == {"errored"}
+
+
+async def test_a_server_that_is_down_costs_only_its_own_page(review, site):
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        down = f"127.0.0.1:{free.getsockname()[1]}"
+    site.routes["/up"] = page("<button></button>")
+    report = await review(down, f"{site.url}/up")
+    assert "Start the server" in report.pages[0].reason
+    assert rules(report.findings) == ["button-name"]
+    assert not report.complete
+
+
+async def test_a_page_with_a_resource_that_never_loads_is_reviewed_but_resolves_nothing(
+    review_html, site
+):
+    site.routes["/slow.png"] = lambda handler: handler.hang()
+    await review_html(page("<button></button>"))
+    report = await review_html(page('<img src="/slow.png">'), timeout=4)
+    assert rules(report.findings) == ["image-alt"]
+    assert "/slow.png" in report.gaps()[0]
+    assert report.resolved == ()
+
+
+async def test_a_bad_certificate_needs_insecure(review, tmp_path):
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "test")])
+    now = datetime.datetime.now(datetime.UTC)
+    certificate = x509.CertificateBuilder(
+        name, name, key.public_key(), 1, now, now + datetime.timedelta(days=1)
+    ).sign(key, hashes.SHA256())
+    pem = serialization.Encoding.PEM
+    private = key.private_bytes(
+        pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    )
+    (tmp_path / "tls.pem").write_bytes(private + certificate.public_bytes(pem))
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "tls.pem")
+    with Site({"/": page("")}, tls) as site:
+        assert "--insecure" in (await review(site.url)).pages[0].reason
+        assert (await review(site.url, insecure=True)).complete

@@ -1,0 +1,78 @@
+import os
+
+import pytest
+
+from agentic_evals.model.plan import Options
+from agentic_evals.project.root import open_project
+from agentic_evals.services.wizard import Wizard
+from tests.support.github import GitHub
+from tests.support.server import Site
+
+_OUTSIDE = (
+    "GITHUB_TOKEN",
+    "GH_TOKEN",
+    "VISUAL",
+    "EDITOR",
+    "NO_COLOR",
+    "DISPLAY",
+    "WAYLAND_DISPLAY",
+)
+
+
+@pytest.fixture(autouse=True)
+def workspace(tmp_path, monkeypatch):
+    """An empty project as the working folder, with its own state and no way to reach GitHub."""
+    folder = tmp_path / "project"
+    (folder / ".evals").mkdir(parents=True)
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("AGENTIC_EVALS_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("GITHUB_API_URL", "http://127.0.0.1:9")
+    monkeypatch.setenv("GH_CONFIG_DIR", os.fspath(tmp_path / "gh"))
+    for name in _OUTSIDE:
+        monkeypatch.delenv(name, raising=False)
+    return folder
+
+
+@pytest.fixture
+def site():
+    with Site() as site:
+        yield site
+
+
+@pytest.fixture
+def github(monkeypatch):
+    with GitHub() as github:
+        for name, value in github.environment.items():
+            monkeypatch.setenv(name, value)
+        yield github
+
+
+@pytest.fixture
+def start():
+    """A wizard that is about to run a quick scan."""
+
+    def start(*targets, **options):
+        wizard = Wizard(open_project())
+        usual = {} if "evals" in options else {"preset": "quick-scan"}
+        wizard.prepare(Options(targets=targets, **usual | options))
+        wizard.approve()
+        return wizard
+
+    return start
+
+
+@pytest.fixture
+def review(start):
+    async def review(*targets, **options):
+        return await start(*targets, **options).run(lambda _: None)
+
+    return review
+
+
+@pytest.fixture
+def review_html(site, review):
+    async def review_html(html, **options):
+        site.routes["/"] = html
+        return await review(site.url, **options)
+
+    return review_html

@@ -1,0 +1,46 @@
+from agentic_evals.evals.accessibility.axe import wording
+from agentic_evals.model.colour import contrast
+from tests.support.data import rules
+from tests.support.server import page
+
+
+async def test_violations_best_practices_and_incomplete_results_get_their_verdicts(review_html):
+    report = await review_html(
+        page(
+            '<button id="buy"></button><h4>Skipped</h4>'
+            '<p style="background:linear-gradient(#fff,#eee)">Over a gradient</p>'
+        )
+    )
+    assert [(f.rule, f.verdict, f.priority, f.wcag) for f in report.findings] == [
+        ("button-name", "violation", "P0", ("4.1.2",)),
+        ("heading-order", "advice", "P2", ()),
+        ("color-contrast", "unsure", "P2", ("1.4.3",)),
+    ]
+    assert '<button id="buy">' in report.findings[0].fix
+
+
+async def test_forty_faint_labels_of_one_colour_are_one_finding(review_html):
+    labels = "".join(
+        f'<p style="color:#999;background:{"#fff" if n % 2 else "#f4f4f4"}">Label {n}</p>'
+        for n in range(40)
+    )
+    report = await review_html(page(labels + '<p style="color:#fff;background:#f90">Sale</p>'))
+    grey, orange = report.findings
+    assert (len(grey.places), len(orange.places)) == (40, 1)
+    assert grey.places[0].viewports == ("1280x800", "390x844")
+    suggested = grey.fix.split(" to ")[1][:7]
+    assert min(contrast(suggested, "#ffffff"), contrast(suggested, "#f4f4f4")) >= 4.5
+    assert "background" in orange.fix
+
+
+async def test_the_level_decides_which_rules_run_and_which_can_resolve(review_html):
+    html = page('<p style="color:#707070">Enough for AA</p>')
+    assert rules((await review_html(html, level="AAA")).findings) == ["color-contrast-enhanced"]
+    report = await review_html(html)
+    assert (report.findings, report.resolved) == ((), ())
+
+
+def test_every_rules_wording_is_complete():
+    for rule, words in wording()["rules"].items():
+        assert words["why"] in wording()["why"], rule
+        assert words["fix"].format(element="E", related="R").endswith("."), rule

@@ -1,0 +1,58 @@
+import pytest
+
+from agentic_evals.model.memory import Memory
+from agentic_evals.swarm.deliberation import finding_id
+from agentic_evals.swarm.remembering import remember
+from tests.support.data import DESKTOP, PHONE, places, result, sighting
+
+
+def after(*runs):
+    memory, resolved = Memory(), []
+    for run in runs:
+        memory, resolved = remember(memory, [run], "AA")
+    return memory, resolved
+
+
+def test_a_clean_check_of_the_same_view_resolves():
+    memory, resolved = after(result(sighting()), result())
+    assert places(resolved)[0].id == sighting().place.id
+    assert memory.history_of(sighting().place) == "regression"
+
+
+@pytest.mark.parametrize(
+    "unlike",
+    [
+        pytest.param(result(route="/other"), id="another page"),
+        pytest.param(result(site="shop.example"), id="another host"),
+        pytest.param(result(viewports=(PHONE,)), id="another viewport"),
+        pytest.param(result(eval="overflow"), id="another eval"),
+        pytest.param(result(outcome="errored"), id="a crash"),
+        pytest.param(result(outcome="skipped"), id="a skip"),
+        pytest.param(result(partial=True), id="a truncated capture"),
+        pytest.param(result(conditions={"final_route": "/welcome"}), id="a redirect"),
+        pytest.param(result(conditions={"blocked": True}), id="blocked requests"),
+        pytest.param(result(conditions={"unread_frames": True}), id="an unread frame"),
+    ],
+)
+def test_nothing_else_resolves(unlike):
+    memory, resolved = after(result(sighting(in_frame=True)), unlike)
+    assert resolved == []
+    assert memory.history_of(sighting().place) == "persistent"
+
+
+def test_a_place_is_resolved_once_every_viewport_that_showed_it_is_clean():
+    both = (DESKTOP, PHONE)
+    runs = [result(sighting(viewports=both), viewports=both), result()]
+    assert after(*runs)[1] == []
+    assert len(after(*runs, result(viewports=(PHONE,)))[1]) == 1
+
+
+def test_unrelated_hosts_share_no_history():
+    memory, _ = after(result(sighting()))
+    assert memory.history_of(sighting(site="shop.example").place) == "new"
+
+
+def test_a_finding_that_is_fixed_in_part_is_not_resolved_under_its_own_id():
+    _, [part] = after(result(sighting(name="a"), sighting(name="b")), result(sighting(name="b")))
+    assert [place.selector for place in part.places] == ["#a"]
+    assert part.id != finding_id(sighting())

@@ -1,0 +1,53 @@
+"""The installed command on a real terminal."""
+
+import os
+import select
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+
+from agentic_evals.services.wizard import Wizard
+from tests.support.command import COMMAND
+from tests.support.data import at_deliberate, sighting
+
+pty = pytest.importorskip("pty")
+
+
+@contextmanager
+def terminal():
+    ours, theirs = pty.openpty()
+    environment = os.environ | {"TERM": "xterm-256color", "COLUMNS": "120", "LINES": "36"}
+    process = subprocess.Popen(
+        [COMMAND], stdin=theirs, stdout=theirs, stderr=theirs, env=environment
+    )
+
+    def send(keys, until):
+        os.write(ours, keys.encode())
+        seen = b""
+        while until.encode() not in seen:
+            assert select.select([ours], [], [], 60)[0], seen.decode(errors="replace")
+            seen += os.read(ours, 65536)
+
+    try:
+        yield send
+    finally:
+        process.kill()
+        process.wait()
+        os.close(ours)
+        os.close(theirs)
+
+
+def test_a_kill_during_triage_loses_no_decision_even_of_keys_typed_in_one_burst():
+    wizard = at_deliberate(*(sighting(f"rule-{number}") for number in range(4)))
+    with terminal() as send:
+        send("", until="Unfinished")
+        send("r", until="Findings")
+        send("aeA quiz title\r", until="Edited")
+        send("xNot ours\r", until="Dismissed")
+    with terminal() as send:
+        send("", until="at Deliberate, 3 decisions")
+    entries = Wizard.resume(wizard.project, wizard.session.id).decisions.triage.entries.values()
+    kept, dismissed, *_ = entries
+    assert (kept.status, dismissed.finding.title) == ("kept", "A quiz title")
+    assert dismissed.finding.dismissal.reason == "Not ours"

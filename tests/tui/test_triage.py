@@ -115,7 +115,8 @@ async def test_a_slip_in_the_outside_editor_loses_no_typing(tui, monkeypatch):
 async def test_with_no_token_issues_are_previewed_and_a_plan_is_written(tui, workspace):
     async with tui(size=(100, 30)) as user:
         await user.press("r", "a", "n")
-        assert "[ ] P0 undecided Title of two" in user.screen
+        assert "Undecided P0 and P1 violations" in user.screen
+        assert "[ ] · P0 Title of two" in user.screen
         await user.press("n", *REPOSITORY, "enter")
         await user.sees("There is no GitHub token")
         await user.sees("It hurts.")

@@ -39,10 +39,10 @@ class Decision(Frozen):
 
 
 class Rewrite(Frozen):
-    """An issue as the user rewrote it on Confirm."""
+    """What the user rewrote of an issue on Confirm. The rest goes on following its finding."""
 
-    title: Line
-    body: Prose
+    title: Line | None = None
+    body: Prose | None = None
 
 
 class Outcome(Frozen):

@@ -97,7 +97,10 @@ class Outbox:
         self._store.update(dropped=tuple(set(self._store.read().dropped) ^ {finding_id}))
 
     def rewrite(self, finding_id: str, rewrite: Rewrite) -> None:
-        self._store.update(rewrites=self._store.read().rewrites | {finding_id: rewrite})
+        rewrites = self._store.read().rewrites
+        earlier = rewrites.get(finding_id, Rewrite())
+        merged = earlier.model_copy(update=rewrite.model_dump(exclude_none=True))
+        self._store.update(rewrites=rewrites | {finding_id: merged})
 
     def send(self, preview: Preview, progress: Callable[[Outcome], None]) -> list[Outcome]:
         if preview.action == "actionize":
@@ -128,9 +131,9 @@ class Outbox:
         if action == "actionize":
             title = f"{finding.priority}: {finding.title}"
             return replace(issue, title=title, text=brief(finding, self._plan), labels=())
-        if rewrite := session.rewrites.get(finding.id):
-            return replace(issue, title=fit_title(rewrite.title), text=rewrite.body)
-        return issue
+        rewrite = session.rewrites.get(finding.id, Rewrite())
+        text = issue.text if rewrite.body is None else rewrite.body
+        return replace(issue, title=fit_title(rewrite.title or issue.title), text=text)
 
     def _findings(self, ids: Sequence[str]) -> list[Finding]:
         entries = self._decisions.triage.entries

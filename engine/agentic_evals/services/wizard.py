@@ -138,7 +138,7 @@ class Wizard:
 
     def finish_triage(self) -> None:
         self._expect("deliberate")
-        self._move("act")
+        self._move("act", chosen=())
 
     def choose_action(self, action: Action, destination: str, ids: Sequence[str]) -> None:
         self._expect("act")

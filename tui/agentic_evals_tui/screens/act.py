@@ -41,7 +41,8 @@ class ActScreen(StepScreen):
         outbox = self.wizard.outbox
         self._kept = {finding.id: finding for finding in outbox.kept()}
         self._offered = self._kept | {finding.id: finding for finding in outbox.urgent()}
-        self._ticked = set(self._kept or list(self._offered)[:MOST_ISSUES])
+        earlier = self._offered.keys() & set(self.wizard.session.chosen)
+        self._ticked = earlier or set(self._kept or list(self._offered)[:MOST_ISSUES])
         self._typed = {action: outbox.usual_destination(action) for action in _DESTINATIONS}
         self._action = (self.wizard.session.action or "issues") if self._offered else None
         with Horizontal(id="panes"):
@@ -113,10 +114,14 @@ class ActScreen(StepScreen):
 
     def _draw_findings(self) -> None:
         findings = self.query_one("#findings", Choices)
-        findings.show(Option(self._row(finding), name) for name, finding in self._offered.items())
+        rows = [Option(self._row(finding), name) for name, finding in self._offered.items()]
+        if len(self._offered) > len(self._kept):
+            heading = Content.styled("Undecided P0 and P1 violations", look.DOUBT)
+            rows.insert(len(self._kept), Option(heading, disabled=True))
+        findings.show(rows)
         findings.border_subtitle = f"{len(self._ticked)} of {len(self._offered)} ticked"
 
     def _row(self, finding: Finding) -> Content:
-        mark = "" if finding.id in self._kept else "undecided "
+        status = look.STATUS["kept" if finding.id in self._kept else "undecided"]
         is_on = finding.id in self._ticked
-        return ticked(is_on, look.priority(finding), " ", (mark, look.DOUBT), finding.title)
+        return ticked(is_on, status, " ", look.priority(finding), " ", finding.title)

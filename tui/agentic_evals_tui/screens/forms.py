@@ -80,7 +80,10 @@ class IssueForm(Form[Rewrite]):
         typed = self.typed()
         if not typed["title"].strip():
             raise BadInput("An issue needs a title.", "Type one.")
-        return Rewrite(title=typed["title"], body=typed["text"])
+        return Rewrite(
+            title=None if typed["title"] == self._draft.title else typed["title"],
+            body=None if typed["text"] == self._draft.text else typed["text"],
+        )
 
 
 def _row(label: str, field: Widget) -> Horizontal:

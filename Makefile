@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := $(VENV)/.installed
 
-.PHONY: demo test lint setup screenshots lock
+.PHONY: demo test lint setup screenshots docs lock
 
 demo: setup
 	$(BIN)/agentic-evals tui --demo
@@ -22,6 +22,9 @@ setup: $(INSTALLED)
 
 screenshots: setup
 	$(BIN)/python -m screenshots.generate
+
+docs: $(INSTALLED)
+	$(BIN)/python -m docs.make_rules
 
 lock: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet uv

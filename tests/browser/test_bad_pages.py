@@ -38,6 +38,7 @@ def redirect(to):
         pytest.param(lambda h: h.hang(), "sent no page", id="no answer"),
         pytest.param(never_ends, "still loading", id="endless markup"),
         pytest.param(redirect("/"), "redirects in a loop", id="redirect loop"),
+        pytest.param(redirect("/sign-in?next=/"), "sign-in form", id="email-first login wall"),
         pytest.param(redirect("/login"), "sign-in form", id="login wall"),
         pytest.param(page("<script>while (true);</script>"), "never stops", id="loop"),
         pytest.param(
@@ -55,7 +56,9 @@ def redirect(to):
     ],
 )
 async def test_a_bad_page_is_not_reviewed(review, site, route, reason):
-    site.routes.update({"/": route, "/login": page('<input type="password">')})
+    site.routes.update(
+        {"/": route, "/sign-in": page("<input>"), "/login": page('<input type="password">')}
+    )
     report = await review(site.url, timeout=3)
     [outcome] = report.pages
     assert not outcome.reviewed
@@ -83,6 +86,22 @@ async def test_a_page_with_a_resource_that_never_loads_is_reviewed_but_resolves_
     report = await review_html(page('<img src="/slow.png">'), timeout=4)
     assert rules(report.findings) == ["image-alt"]
     assert "/slow.png" in report.gaps()[0]
+    assert report.resolved == ()
+
+
+@pytest.mark.parametrize(
+    "covered",
+    [
+        page("<button></button><dialog id=d>Cookies?</dialog><script>d.showModal()</script>"),
+        page("<button></button>").replace(
+            "<main>", '<div role="dialog">Cookies?</div><main inert>'
+        ),
+    ],
+)
+async def test_a_modal_at_load_leaves_the_run_incomplete_and_resolves_nothing(review_html, covered):
+    await review_html(page("<button></button>"))
+    report = await review_html(covered)
+    assert "modal dialog" in report.gaps()[0]
     assert report.resolved == ()
 
 

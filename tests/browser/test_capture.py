@@ -131,3 +131,21 @@ async def test_block_external_lets_nothing_reach_another_host(review_html, site)
     assert report.complete
     assert rules(report.findings) == []
     assert any("stopped requests to localhost" in remark for remark in report.remarks())
+
+
+async def test_looks_are_in_doubt_when_a_stylesheet_was_blocked(review_html):
+    sheet = '<link rel="stylesheet" href="http://localhost:9/site.css">'
+    report = await review_html(
+        page(f'{IMAGE}<p style="width:900px">Wide</p>', sheet), block_external=True
+    )
+    assert [(each.rule, each.verdict) for each in report.findings] == [
+        ("image-alt", "violation"),
+        ("horizontal-overflow", "unsure"),
+    ]
+
+
+async def test_a_chain_of_timers_is_awaited_and_a_warning_overlay_is_not_an_error(review_html):
+    overlay = '<iframe id="webpack-dev-server-client-overlay" srcdoc="WARNING in a.js"></iframe>'
+    script = "setTimeout(() => setTimeout(() => late.innerHTML = `" + IMAGE + "`, 900), 400)"
+    report = await review_html(page(f"{overlay}<p id=late></p><script>{script}</script>"))
+    assert selectors(report) == ["#fault"]

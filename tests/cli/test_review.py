@@ -21,7 +21,6 @@ def test_the_demo_fails_with_its_planted_faults_in_the_public_json():
     assert (report["schema"], report["complete"], len(report["pages"])) == (1, True, 4)
     assert {(each["rule"], each["verdict"]) for each in report["findings"]} == {
         ("button-name", "violation"),
-        ("color-contrast", "unsure"),
         ("color-contrast", "violation"),
         ("failed-resource", "violation"),
         ("heading-order", "advice"),
@@ -52,7 +51,7 @@ def test_the_demo_fails_with_its_planted_faults_in_the_public_json():
 
 
 def test_the_demos_mended_twin_is_clean():
-    done = run("review", str(MENDED_SHOP), *QUICK, "--block-external", "--fail-on", "P3")
+    done = run("review", str(MENDED_SHOP), "--preset", "deep-dive", "--fail-on", "P3")
     assert done.returncode == 0
     assert "PASSING at P3 · 0 findings · 4 of 4 pages reviewed" in done.stdout
 

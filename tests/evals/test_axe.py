@@ -8,13 +8,13 @@ async def test_violations_best_practices_and_incomplete_results_get_their_verdic
     report = await review_html(
         page(
             '<button id="buy"></button><h4>Skipped</h4>'
-            '<p style="background:linear-gradient(#fff,#eee)">Over a gradient</p>'
+            '<p aria-describedby="nothing">Described by nothing</p>'
         )
     )
     assert [(f.rule, f.verdict, f.priority, f.wcag) for f in report.findings] == [
         ("button-name", "violation", "P0", ("4.1.2",)),
         ("heading-order", "advice", "P2", ()),
-        ("color-contrast", "unsure", "P2", ("1.4.3",)),
+        ("aria-valid-attr-value", "unsure", "P2", ("4.1.2",)),
     ]
     assert '<button id="buy">' in report.findings[0].fix
 

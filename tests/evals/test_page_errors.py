@@ -33,3 +33,18 @@ async def test_uncaught_errors_and_failed_resources_are_found_and_nothing_else(r
     images = found["An image fails to load (404)"].places
     assert len(images) == 2
     assert "#one" in [place.selector for place in images]
+
+
+async def test_a_page_sent_for_a_missing_file_and_a_rejected_object_are_named(review_html, site):
+    for name in ("/gone.png", "/gone.css"):
+        site.routes[name] = lambda handler: handler.reply(page(""))
+    site.routes["/mislabelled.js"] = lambda handler: handler.reply("let works")
+    body = """<img alt="" src="/gone.png"><link rel="stylesheet" href="/gone.css">
+        <script src="/mislabelled.js"></script>
+        <script>Promise.reject({code: 5, message: "Quota exceeded"})</script>"""
+    report = await review_html(page(body), evals=("page-errors",))
+    assert {finding.title for finding in report.findings} == {
+        "An image fails to load (a web page instead)",
+        "A stylesheet fails to load (a web page instead)",
+        "Uncaught Quota exceeded",
+    }

@@ -8,6 +8,9 @@ from agentic_evals.model.urls import route_of
     ("first", "second"),
     [
         ("Updated 3 minutes ago", "Updated 17 minutes ago"),
+        ("Updated 5 minutes ago", "Updated an hour ago"),
+        ("1 item", "12 items"),
+        ("Due Monday, March 3", "Due Friday, April 21"),
         ("At 09:15", "At 23:40"),
         ("Total £12.50", "Total £9.99"),
         ("Order 10423", "Order 99871"),

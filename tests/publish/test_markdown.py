@@ -55,7 +55,7 @@ def test_a_huge_finding_fits_githubs_limits_with_its_marker():
     issue = draft(wizard.report.findings[0], wizard.plan, "run")
     assert len(issue.title) == 256
     assert len(issue.body) <= 65536
-    assert keys_in(issue.body) == list(issue.keys[:1000])
+    assert keys_in(issue.body) == list(issue.keys)
 
 
 def test_a_marker_quoted_from_a_page_does_not_count():

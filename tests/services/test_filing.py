@@ -59,6 +59,8 @@ def test_a_finding_is_recognised_when_merged_or_when_its_places_change(github):
     assert confirmed(at_confirm([sighting("image-alt", "another")])) == ["skipped"]
     assert confirmed(at_confirm([sighting("image-alt", cause="regrouped")])) == ["skipped"]
     assert confirmed(at_confirm([sighting("image-alt", route="/elsewhere")])) == ["created"]
+    github.issues[0]["state"] = "closed"
+    assert confirmed(at_confirm([sighting("image-alt", "another")])) == ["created"]
 
 
 def test_a_pull_request_that_quotes_an_issue_is_not_that_issue(github):

@@ -64,6 +64,9 @@ class _SiteHandler(Handler):
         else:
             self.reply(route, kind=mimetypes.guess_type(path)[0] or "text/html; charset=utf-8")
 
+    def do_POST(self):
+        self.do_GET()
+
 
 def page(body, head=""):
     """A page with no fault of its own around some markup."""

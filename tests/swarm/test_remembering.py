@@ -31,6 +31,9 @@ def test_a_clean_check_of_the_same_view_resolves():
         pytest.param(result(partial=True), id="a truncated capture"),
         pytest.param(result(conditions={"final_route": "/welcome"}), id="a redirect"),
         pytest.param(result(conditions={"blocked": True}), id="blocked requests"),
+        pytest.param(result(conditions={"asks_password": True}), id="a sign-in form in its place"),
+        pytest.param(result(conditions={"missing": {"/app.css"}}), id="a stylesheet that failed"),
+        pytest.param(result(sampled=True), id="a sample"),
         pytest.param(result(conditions={"unread_frames": True}), id="an unread frame"),
     ],
 )

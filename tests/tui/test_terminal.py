@@ -43,7 +43,7 @@ def test_a_kill_during_triage_loses_no_decision_even_of_keys_typed_in_one_burst(
     with terminal() as send:
         send("", until="Unfinished")
         send("r", until="Findings")
-        send("aeA quiz title\r", until="Edited")
+        send("aeA quiz titl\x1b[H\x1b[Fe\r", until="Edited")
         send("xNot ours\r", until="Dismissed")
     with terminal() as send:
         send("", until="at Deliberate, 3 decisions")

@@ -139,4 +139,17 @@ async def test_on_confirm_items_are_edited_and_dropped_and_on_done_retried(tui, 
         await user.press("r")
         await user.sees("2 created")
     titles = [issue["title"] for issue in github.issues]
-    assert titles == ["[P1] [Accessibility] Title of three", "Mine"]
+    assert titles == ["[P1] [Accessibility] Title of three", "[P0] [Accessibility] Mine"]
+
+
+async def test_a_row_stays_put_when_its_priority_is_set_and_the_gate_stays_by_rule(tui):
+    async with tui() as user:
+        await user.press("r", "3", "a")
+        assert "Title of two" in cursor(user)
+        assert "FAILING on 2 P0 and 1 P1" in user.screen
+
+
+async def test_one_escape_too_many_is_put_right_by_enter(tui):
+    async with tui("localhost:1") as user:
+        await user.press("r", "a", "escape", "x", "enter")
+        assert statuses(user)[0] == "kept"

@@ -114,3 +114,12 @@ async def test_cancelling_a_run_leads_to_what_was_found(tui, site):
         await user.press("n")
         assert "INCOMPLETE" in user.screen
         assert "Buttons have no name" in user.screen
+
+
+async def test_a_finding_is_rechecked_on_demand(tui, site):
+    site.routes["/"] = page("<button></button>")
+    async with tui(site.url) as user:
+        await run_to_deliberate(user)
+        site.routes["/"] = page("<button>Save</button>")
+        await user.press("r")
+        await user.sees("✓ Fixed: Buttons have no name")

@@ -51,6 +51,8 @@ class WizardApp(App[None]):
         self.wizard = Wizard(project)
         self.options = options
         """What Plan starts from."""
+        self.stepped_out = False
+        """Plan was reached by going back from a session, which Enter should then resume."""
         self.crash: Exception | None = None
 
     async def on_mount(self) -> None:
@@ -68,6 +70,7 @@ class WizardApp(App[None]):
 
     async def start_again(self) -> None:
         self.options = self.wizard.plan.options
+        self.stepped_out = self.wizard.step == "deliberate" and not self.wizard.session.closed
         self.wizard = Wizard(self.wizard.project)
         await self.show_step()
 

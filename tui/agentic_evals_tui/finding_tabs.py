@@ -18,7 +18,8 @@ def entries_by_tab(triage: Triage, report: Report) -> dict[str, list[Entry]]:
         [entry for entry in shown if entry.finding.history == "regression"],
         [entry for entry in shown if entry.finding.verdict == "unsure"],
         [Entry(finding, "resolved") for finding in report.resolved],
-        [entry for entry in entries if entry.status == "dismissed"],
+        [entry for entry in entries if entry.status == "dismissed"]
+        + [Entry(finding, "withdrawn") for finding in report.withdrawn],
     )
     return dict(zip(TABS, tabs, strict=True))
 

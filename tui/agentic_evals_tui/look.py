@@ -6,6 +6,7 @@ from textual.theme import Theme
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.session import Status
 from agentic_evals.model.terms import History, Priority
+from agentic_evals.model.verification import Verification
 
 DARK = Theme(
     name="evals-dark",
@@ -47,6 +48,7 @@ STATUS: dict[Status, tuple[str, str]] = {
     "dismissed": ("✗", BAD),
     "later": ("~", DOUBT),
     "resolved": ("✓", GOOD),
+    "withdrawn": ("-", MUTED),
 }
 HISTORY: dict[History, tuple[str, str]] = {
     "new": ("+", ACCENT),
@@ -68,6 +70,20 @@ def priority(finding: Finding) -> tuple[str, str]:
 def history(finding: Finding) -> tuple[str, str]:
     glyph, style = HISTORY[finding.history]
     return f"{glyph} {HISTORY_WORDS[finding.history]}", style
+
+
+def verified(verification: Verification) -> list[Content]:
+    marks = {"fixed": ("✓", GOOD), "still-failing": ("✗", BAD)}
+    rows = []
+    for result in verification.results:
+        glyph, style = marks.get(result.outcome, ("!", DOUBT))
+        outcome = (f"{glyph} {result.outcome.replace('-', ' ').capitalize()}: ", style)
+        rows.append(Content.assemble(outcome, f"{result.title}. ", (result.summary, MUTED)))
+    for finding in verification.introduced:
+        rows.append(
+            Content.assemble(("+ Introduced: ", BAD), priority(finding), f" {finding.title}")
+        )
+    return rows or [Content("There is no finding to check.")]
 
 
 def bar(fraction: float, width: int) -> Content:

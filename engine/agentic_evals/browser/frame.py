@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from agentic_evals.model.dom import Element
@@ -31,6 +32,30 @@ class Frame:
         self._styles += described["styles"]
         for description in described["elements"]:
             self._add(description)
+
+    async def laid_out_again(self) -> dict[Element, Element]:
+        """Copies of this frame's elements as they are laid out now, each with its original."""
+        await self.catch_up()
+        described = await self.world.call("describeAgain")
+        await self.catch_up()
+        copies: dict[Element, Element] = {}
+        for original, now in zip(self.elements, described, strict=False):
+            parent = copies.get(original.parent) if original.parent else None
+            if now is None or (original.parent and not parent):
+                continue
+            copies[original] = copy = replace(
+                original,
+                box=Box(*now["box"]),
+                scroll_width=now["scroll_width"],
+                visible=now["visible"],
+                style=self._styles[now["style"]],
+                parent=parent,
+                slot=copies.get(original.slot) if original.slot else None,
+                children=[],
+            )
+            if parent:
+                parent.children.append(copy)
+        return {copy: original for original, copy in copies.items()}
 
     def resolve(self, path: list[int]) -> Element:
         """The element at the end of a path of numbers that leads through iframes."""

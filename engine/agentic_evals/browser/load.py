@@ -31,6 +31,7 @@ class Loaded:
     unfinished: str | None
     """Why what rendered may not be the whole page."""
     notes: tuple[str, ...]
+    asks_password: bool
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,7 @@ class _State:
     partly_loading: bool
     changing: bool
     asks_password: bool
+    behind_dialog: bool
 
 
 async def load(page: Page, cdp: CDPSession, traffic: Traffic, url: str, timeout: float) -> Loaded:
@@ -97,8 +99,7 @@ async def _settle(
     except TimeoutError:
         raise _frozen() from None
     refusals.check_response(traffic.document)
-    if state.asks_password:
-        refusals.check_sign_in(asked, page.url)
+    refusals.check_sign_in(asked, page.url, state.asks_password)
 
     waiting = without_origin(some_of(traffic.pending), page.url)
     unfinished = None
@@ -106,12 +107,14 @@ async def _settle(
     if not state.loaded or (waiting and state.partly_loading):
         unfinished = f"The page never finished loading: it waits for {waiting or 'a resource'}."
         unfinished += f" {_RAISE_TIMEOUT}"
+    elif state.behind_dialog:
+        unfinished = "A modal dialog is open at load, so the page behind it could not be checked."
     elif waiting:
         notes.append(f"Reviewed while it still waited for {waiting}.")
     if not reached_end:
         notes.append(f"The page grows as it is scrolled; {_SCROLL_STEPS} screens were loaded.")
     status = traffic.document.status if traffic.document else None
-    return Loaded(watch.world, page.url, status, unfinished, tuple(notes))
+    return Loaded(watch.world, page.url, status, unfinished, tuple(notes), state.asks_password)
 
 
 async def _wait_for_document(page: Page, cdp: CDPSession, traffic: Traffic, timeout: float) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 if TYPE_CHECKING:
@@ -12,9 +13,20 @@ if TYPE_CHECKING:
 Evidence = TypeVar("Evidence")
 
 
+class Stage(IntEnum):
+    """How much a probe disturbs the page. All of one stage ends before the next begins."""
+
+    AT_REST = 0
+    KEYS = 1
+    RESTYLED = 2
+    """After the keys, since a page that folds its sidebar when narrowed may not unfold it."""
+    CLICKS = 3
+
+
 @dataclass(frozen=True)
 class Probe(Generic[Evidence]):
     name: str
     gather: Callable[[Tab], Coroutine[Any, Any, Evidence]]
     needs: tuple[Probe[Any], ...] = ()
     """Probes that run first. Only their evidence may be asked for while gathering."""
+    stage: Stage = Stage.AT_REST

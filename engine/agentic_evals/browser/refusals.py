@@ -10,6 +10,7 @@ from agentic_evals.model.urls import route_of
 
 _HTML = ("text/html", "application/xhtml+xml", "image/svg+xml", "")
 _SIGN_IN = re.compile(r"log-?_?(in|on)|sign-?_?(in|on|up)|auth|sso|register|password", re.I)
+_SIGN_IN_ROUTE = re.compile(r"^[^?]*/(log[-_]?in|sign[-_]?in|sso|authorize)\b", re.I)
 _NO_SIGN_IN = "Name a page that needs no sign-in."
 _NETWORK_ERRORS = (
     (
@@ -64,8 +65,9 @@ def blocked_redirect(url: str) -> NotReviewed:
     )
 
 
-def check_sign_in(asked: str, final: str) -> None:
-    """For a page that asks for a password: refuse it if we were sent there from another."""
-    is_elsewhere = route_of(asked) != route_of(final)
-    if is_elsewhere and _SIGN_IN.search(final) and not _SIGN_IN.search(route_of(asked)):
-        raise NotReviewed(f"It sent us to a sign-in form at {route_of(final)}.", _NO_SIGN_IN)
+def check_sign_in(asked: str, final: str, asks_password: bool) -> None:
+    """Refuse a sign-in page if we were sent there from another."""
+    route = route_of(final)
+    is_sign_in = _SIGN_IN_ROUTE.search(route) or (asks_password and _SIGN_IN.search(final))
+    if is_sign_in and route_of(asked) != route and not _SIGN_IN.search(route_of(asked)):
+        raise NotReviewed(f"It sent us to a sign-in form at {route}.", _NO_SIGN_IN)

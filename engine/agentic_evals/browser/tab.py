@@ -8,6 +8,7 @@ from typing import Any, cast
 from playwright.async_api import CDPSession, Error, Page
 
 from agentic_evals.browser.frame import Frame
+from agentic_evals.browser.guard import Guard
 from agentic_evals.browser.load import Loaded
 from agentic_evals.browser.probe import Evidence, Probe
 from agentic_evals.browser.traffic import Traffic
@@ -38,6 +39,7 @@ class Tab:
         self.top = Frame(loaded.world)
         self._cdp = cdp
         self._turn = asyncio.Lock()
+        self._guard: Guard | None = None
         self._gathered: dict[str, Any] = {}
 
     async def evidence(self, probe: Probe[Evidence]) -> Evidence:
@@ -52,6 +54,24 @@ class Tab:
         if isinstance(result, Exception):
             raise result
         return cast(Evidence, result)
+
+    async def once(self, probe: Probe[Evidence]) -> Evidence:
+        """Run a probe that is aimed at particular elements, and so has nothing to share."""
+        async with self._turn:
+            result = await self._attempt(probe)
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    async def guard(self) -> Guard:
+        """From now on nothing that is pressed or clicked can write or navigate."""
+        self._guard = self._guard or await Guard.raise_on(self.page, self.top.world)
+        return self._guard
+
+    async def window(self) -> Screenshot:
+        """The window as it is, with the origin at its own top left corner."""
+        size = self.page.viewport_size or {"width": 0, "height": 0}
+        return Screenshot(await self.photograph(), Box(0, 0, size["width"], size["height"]))
 
     async def photograph(self, area: Box | None = None) -> bytes:
         """A PNG of a part of the page, or else of the window as it is."""

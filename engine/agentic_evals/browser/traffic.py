@@ -6,7 +6,7 @@ import time
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
-from playwright.async_api import Page, Request, Response, WebError
+from playwright.async_api import Error, Page, Request, Response, WebError
 
 from agentic_evals.model.errors import NotReviewed
 from agentic_evals.model.evidence import FailedRequest, LoadLog, ScriptError
@@ -17,6 +17,7 @@ _STREAMS = ("eventsource", "websocket", "media", "ping")
 _HOT_RELOAD = re.compile(
     r"webpack[_-]hmr|/sockjs-node/|/__vite_ping|/browser-sync/socket|/livereload|[?&]EIO=\d"
 )
+_FILE = re.compile(r"^[^?#]*\.(m?js|css|png|jpe?g|gif|svg|webp|avif|woff2?|ttf)($|\?)", re.I)
 _MOST_ENTRIES = 500
 
 Result = TypeVar("Result")
@@ -30,6 +31,7 @@ class Traffic:
         self._errors: dict[ScriptError, None] = {}
         self._failed: dict[str, FailedRequest] = {}
         self._blocked: dict[str, FailedRequest] = {}
+        self._pages_for_files: list[Response] = []
         self.active_at = time.monotonic()
         self.document: Response | None = None
         """The answer to the top frame's latest navigation."""
@@ -46,6 +48,27 @@ class Traffic:
     @property
     def pending(self) -> list[str]:
         return [request.url for request in self._pending]
+
+    async def note_fallbacks(self) -> None:
+        """The server of a single-page app answers a missing file with its page, and status 200."""
+        for response in self._pages_for_files:
+            request = response.request
+            if request.resource_type == "document" or host_of(request.url) != host_of(
+                self._page.url
+            ):
+                continue
+            try:
+                is_page = (
+                    (await asyncio.wait_for(response.body(), 2))
+                    .lstrip()
+                    .lower()
+                    .startswith((b"<!d", b"<html"))
+                )
+            except (Error, TimeoutError):
+                # The browser keeps no body for a file that it refused.
+                is_page = True
+            if is_page:
+                self._record(request, response.status)
 
     def log(self) -> LoadLog:
         return LoadLog(
@@ -78,6 +101,7 @@ class Traffic:
             self.last_navigation = request.url
             for record in (self._pending, self._errors, self._failed, self._blocked):
                 record.clear()
+            self._pages_for_files.clear()
         if request.resource_type not in _STREAMS and not _HOT_RELOAD.search(request.url):
             self._pending[request] = None
             self.active_at = time.monotonic()
@@ -87,6 +111,8 @@ class Traffic:
             self.document = response
         elif response.status >= 400:
             self._record(response.request, response.status)
+        elif "text/html" in response.headers.get("content-type", "") and _FILE.search(response.url):
+            self._pages_for_files.append(response)
         if response.headers.get("content-type", "").startswith("text/event-stream"):
             self._on_end(response.request)
 

@@ -65,6 +65,10 @@ class World:
         )
         return result.get("value")
 
+    async def in_console(self, source: str) -> None:
+        """Run a script as the developer console would, with its helpers. Top frame only."""
+        await self._send("Runtime.evaluate", expression=source, includeCommandLineAPI=True)
+
     async def inside(self, frame_number: int) -> World:
         """The world of the document that one of this frame's iframe elements shows."""
         frame_id = (await self._describe(f"ae.element({frame_number})")).get("frameId")

@@ -49,6 +49,22 @@ def review(
 
 
 @app.command()
+def verify(
+    ids: Annotated[
+        list[str] | None,
+        Argument(metavar="[FINDING_ID]...", help="Default: the kept findings, or else all."),
+    ] = None,
+    style: Annotated[o.ListFormat, Option("--format", case_sensitive=False)] = o.ListFormat.TEXT,
+    project: o.ProjectFolder = None,
+) -> None:
+    """Check on fresh evidence whether findings are fixed, and what the change broke."""
+    with errors_explained():
+        from agentic_evals.cli.verify import run_verify
+
+        leave(run_verify(ids or [], style, project))
+
+
+@app.command()
 def issues(
     ids: Annotated[
         list[str] | None,

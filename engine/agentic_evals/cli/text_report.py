@@ -23,11 +23,12 @@ def print_report(out: Console, wizard: Wizard) -> None:
     out.print(Text(f"{plan.preset}: {', '.join(plan.evals)} at {viewports}", "dim"))
     for finding in report.findings:
         out.print()
-        _print_finding(out, finding)
+        print_finding(out, finding)
     dismissed = [f"{f.title}: {f.dismissal.reason}" for f in report.dismissed if f.dismissal]
     for heading, style, lines in (
         ("Resolved", "green", [f"{each.title} ({each.reach})" for each in report.resolved]),
         ("Dismissed", "", dismissed),
+        ("Withdrawn on a closer look", "", [f"{f.title} ({f.reach})" for f in report.withdrawn]),
         ("Notes", "", report.remarks()),
         ("Not reviewed", "yellow", report.gaps()),
     ):
@@ -44,7 +45,7 @@ def print_report(out: Console, wizard: Wizard) -> None:
     out.print(Text(result.summary, f"bold {_GATE_STYLES[result.outcome]}"))
 
 
-def _print_finding(out: Console, finding: Finding) -> None:
+def print_finding(out: Console, finding: Finding) -> None:
     priority = (finding.priority, _PRIORITY_STYLES[finding.priority])
     out.print(Text.assemble(priority, "  ", (finding.title, "bold"), "  ", (finding.id, "dim")))
     facts = [finding.verdict, _HISTORY[finding.history], finding.reach, finding.rule]

@@ -1,11 +1,13 @@
 """What a measured eval is written against: a function from evidence to observations."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from enum import IntEnum
+from typing import Any, Generic, Literal, cast
 
-from agentic_evals.browser.probe import Evidence, Probe
-from agentic_evals.model.findings import Observation
+from agentic_evals.browser.probe import Evidence, Probe, Stage
+from agentic_evals.model.dom import Element
+from agentic_evals.model.findings import Observation, Rule
 from agentic_evals.model.terms import Viewport
 
 
@@ -28,9 +30,31 @@ class Note:
     text: str
     partial: bool = False
     """The eval could not do all its work, so the run is incomplete and resolves nothing."""
+    sampled: bool = False
+    """The eval stopped at a stated limit, so it resolves nothing in this view."""
 
 
 Check = Callable[[View], Iterable[Observation | Note]]
+
+
+class Depth(IntEnum):
+    """The least thorough preset that runs an eval."""
+
+    QUICK = 0
+    FULL = 1
+    DEEP = 2
+
+
+Viewports = Literal["all", "widest", "narrowest", "ends"]
+
+
+@dataclass(frozen=True)
+class Recheck(Generic[Evidence]):
+    """A closer look at some rules' severe but unsure observations."""
+
+    rules: tuple[str, ...]
+    probe: Callable[[list[Element]], Probe[Mapping[Element, Evidence]]]
+    decide: Callable[[Observation, Evidence | None], Observation]
 
 
 @dataclass(frozen=True)
@@ -38,19 +62,48 @@ class Eval:
     id: str
     agent: str
     summary: str
-    needs: tuple[Probe[Any], ...]
-    cites_wcag: bool
     check: Check
+    needs: tuple[Probe[Any], ...]
+    rules: tuple[Rule, ...]
+    cites_wcag: bool
+    depth: Depth
+    viewports: Viewports
+    rechecks: tuple[Recheck[Any], ...]
+
+    @property
+    def stage(self) -> Stage:
+        return max(probe.stage for probe in self.needs)
+
+    def viewports_among(self, offered: Sequence[Viewport]) -> tuple[Viewport, ...]:
+        widest, narrowest = max(offered), min(offered)
+        choices = {"widest": [widest], "narrowest": [narrowest], "ends": [widest, narrowest]}
+        return tuple(each for each in offered if each in choices.get(self.viewports, offered))
 
 
 def measured(
-    *, agent: str, needs: Iterable[Probe[Any]], cites_wcag: bool = False
+    *,
+    agent: str,
+    needs: Iterable[Probe[Any]],
+    rules: Sequence[Rule] = (),
+    cites_wcag: bool = False,
+    depth: Depth = Depth.QUICK,
+    viewports: Viewports = "all",
+    rechecks: Sequence[Recheck[Any]] = (),
 ) -> Callable[[Check], Eval]:
     """Make a function an eval. Its name gives the id, and its docstring the summary."""
 
     def declare(check: Check) -> Eval:
-        summary = (check.__doc__ or "").strip().partition("\n")[0]
-        name = check.__name__.replace("_", "-")
-        return Eval(name, agent, summary, tuple(needs), cites_wcag, check)
+        return Eval(
+            id=check.__name__.replace("_", "-"),
+            agent=agent,
+            summary=(check.__doc__ or "").strip().partition("\n")[0],
+            check=check,
+            needs=tuple(needs),
+            rules=tuple(rules),
+            cites_wcag=cites_wcag or any(rule.wcag for rule in rules),
+            depth=depth,
+            viewports=viewports,
+            rechecks=tuple(rechecks),
+        )
 
     return declare

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from agentic_evals.model.colour import luminance, nearest_passing
+from agentic_evals.model.colour import luminance, nearest_passing, shown_ratio
 from agentic_evals.model.findings import Observation, Swatch
 from agentic_evals.model.text import shorten
 
 
 def faint_text(
-    observation: Observation, text: str, background: str, ratio: float, required: float
+    observation: Observation, text: str, background: str, required: float
 ) -> Observation:
     assert observation.element
     label = observation.element.label
@@ -36,7 +36,8 @@ def faint_text(
         # One colour of a palette is one cause, whether it is the text or what lies behind it.
         cause=f"the colour {culprit}",
         title=f"Text is too faint with {culprit}",
-        detail=f"Contrast is {ratio:g}:1 ({text} on {background}); it needs {required:g}:1.",
+        detail=f"Contrast is {shown_ratio(text, background)} ({text} on {background}); "
+        f"it needs {required:g}:1.",
         fix=f"{fix}, the nearest shade that reaches {required:g}:1.",
         swatch=Swatch(
             text=shorten(observation.element.text or "Sample", 40),

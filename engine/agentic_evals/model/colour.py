@@ -23,6 +23,11 @@ def contrast(first: str, second: str) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
+def shown_ratio(first: str, second: str) -> str:
+    """Rounded down, so that a pair that fails never reads as one that passes."""
+    return f"{int(contrast(first, second) * 100) / 100:g}:1"
+
+
 def nearest_passing(colour: str, against: str, ratio: float) -> str | None:
     """The colour of the same hue and the closest lightness that reaches a ratio, if any does."""
     hue, lightness, saturation = colorsys.rgb_to_hls(*_channels(colour))

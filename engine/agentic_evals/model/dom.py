@@ -100,3 +100,8 @@ class Dom:
     @property
     def body(self) -> Element:
         return next((child for child in self.root.children if child.tag == "body"), self.root)
+
+    @property
+    def left_edge(self) -> float:
+        """Where the page begins, which is left of 0 if it runs right to left and is too wide."""
+        return self.width - self.scroll_width if self.body.style.get("direction") == "rtl" else 0

@@ -30,11 +30,22 @@ class EvalStarted:
 
 
 @dataclass(frozen=True)
+class Reevaluating:
+    """An agent is taking targeted evidence on what one of its evals left unsure."""
+
+    agent: str
+    url: str
+    viewport: str
+    places: int
+
+
+@dataclass(frozen=True)
 class EvalFinished:
     agent: str
     coverage: Coverage
     findings: tuple[Finding, ...] = ()
     """What this eval saw in this view alone, under the ids that the report will use."""
+    withdrawn: int = 0
 
 
 @dataclass(frozen=True)
@@ -42,5 +53,5 @@ class PageFinished:
     outcome: PageOutcome
 
 
-Event = PhaseStarted | ViewOpened | EvalStarted | EvalFinished | PageFinished
+Event = PhaseStarted | ViewOpened | EvalStarted | Reevaluating | EvalFinished | PageFinished
 Listener = Callable[[Event], None]

@@ -16,6 +16,14 @@ class Screenshot:
 
 
 @dataclass(frozen=True)
+class Picture:
+    """An element in a passing state, such as focused or squeezed, that the page at rest lacks."""
+
+    screenshot: Screenshot
+    box: Box
+
+
+@dataclass(frozen=True)
 class ScriptError:
     name: str
     message: str

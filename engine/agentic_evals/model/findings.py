@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from agentic_evals.model.colour import contrast
 from agentic_evals.model.dom import Element
+from agentic_evals.model.evidence import Picture
 from agentic_evals.model.terms import (
     Basis,
     Box,
@@ -28,6 +29,8 @@ class Rule(Frozen):
     wcag: tuple[str, ...] = ()
     level: Level = "A"
     """The lowest --level at which the rule is checked."""
+    test: Line = ""
+    """How it is decided, and what is exempt, for the list of rules."""
 
 
 class Swatch(Frozen):
@@ -60,6 +63,20 @@ class Observation:
     title: str = ""
     """Replaces the rule's title when the cause allows a sharper one."""
     swatch: Swatch | None = None
+    steps: str = ""
+    """What to do on the page to see it, if looking is not enough."""
+    picture: Picture | None = None
+    recheck: str = ""
+    """What targeted evidence showed of an observation that was unsure."""
+    withdrawn: bool = False
+
+
+class Anchor(Frozen):
+    """How to tell later whether an element is still there, when its fix has changed its id."""
+
+    tag: str
+    counts: dict[str, int]
+    """For each of its traits, how many visible elements had it."""
 
 
 class Place(Frozen):
@@ -84,6 +101,9 @@ class Place(Frozen):
     outline: Box | None = None
     """Where the element is in the first picture."""
     swatch: Swatch | None = None
+    steps: Line = ""
+    recheck: Line = ""
+    anchor: Anchor | None = None
 
     @property
     def viewport(self) -> str:
@@ -102,6 +122,7 @@ class Sighting(Frozen):
     matches: tuple[str, ...] = ()
     """Those of the project's selectors that the element matches or lies within."""
     in_frame: bool = False
+    withdrawn: bool = False
 
 
 class Dismissal(Frozen):

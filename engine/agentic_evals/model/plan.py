@@ -45,6 +45,8 @@ class Plan(Frozen):
     pages: tuple[Page, ...]
     viewports: tuple[Viewport, ...]
     team: tuple[Member, ...]
+    views: dict[str, tuple[Viewport, ...]]
+    """For each eval, the viewports that it runs at."""
     notes: tuple[Line, ...] = ()
     """What the plan leaves out, and why."""
 

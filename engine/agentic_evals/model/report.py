@@ -17,11 +17,18 @@ class Coverage(Frozen):
     outcome: Literal["ran", "skipped", "errored"]
     reason: Line | None = None
     partial: bool = False
-    """It ran, but on less than the whole view, so its silence proves nothing."""
+    """It ran, but on less than the whole view, so the run is incomplete."""
+    sampled: bool = False
+    """It stopped at a stated limit, which leaves the run complete but resolves nothing."""
+
+    @property
+    def finished(self) -> bool:
+        return self.outcome == "ran" and not self.partial
 
     @property
     def conclusive(self) -> bool:
-        return self.outcome == "ran" and not self.partial
+        """Whether its silence shows that a fault has gone."""
+        return self.finished and not self.sampled
 
 
 class PageOutcome(Frozen):
@@ -39,6 +46,9 @@ class Conditions(Frozen):
     blocked: bool = False
     """The review kept some of the page's requests from leaving."""
     unread_frames: bool = False
+    asks_password: bool = False
+    missing: frozenset[str] = frozenset()
+    """The styles, scripts and data that failed to load, without which a page shows less."""
 
 
 class PageResult(Frozen):
@@ -46,8 +56,11 @@ class PageResult(Frozen):
     outcome: PageOutcome
     coverage: tuple[Coverage, ...]
     sightings: tuple[Sighting, ...] = ()
+    withdrawn: tuple[Sighting, ...] = ()
     views: dict[str, Conditions] = {}
     """By viewport."""
+    present: frozenset[str] = frozenset()
+    """Of the places that were sought, those whose element is still on the page."""
 
 
 class Report(Frozen):
@@ -59,6 +72,7 @@ class Report(Frozen):
     findings: tuple[Finding, ...] = ()
     resolved: tuple[Finding, ...] = ()
     dismissed: tuple[Finding, ...] = ()
+    withdrawn: tuple[Finding, ...] = ()
 
     @property
     def complete(self) -> bool:
@@ -71,13 +85,13 @@ class Report(Frozen):
     def gaps(self) -> list[str]:
         """Everything that was asked for and not fully reviewed, with the reason."""
         unreviewed = {page.url: page.reason for page in self.pages if not page.reviewed}
-        missed = [row for row in self.coverage if not row.conclusive and row.url not in unreviewed]
+        missed = [row for row in self.coverage if not row.finished and row.url not in unreviewed]
         pages = [f"{url} was not reviewed. {reason}" for url, reason in unreviewed.items()]
         return pages + _by_reason(missed)
 
     def remarks(self) -> list[str]:
         """What a reader should know about the checks that did complete."""
-        noted = [row for row in self.coverage if row.conclusive and row.reason]
+        noted = [row for row in self.coverage if row.finished and row.reason]
         return [*self.notes, *_by_reason(noted)]
 
 

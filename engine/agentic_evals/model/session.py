@@ -12,7 +12,7 @@ Step = Literal["plan", "approve", "run", "deliberate", "act", "confirm", "done"]
 STEPS: tuple[Step, ...] = get_args(Step)
 
 Action = Literal["issues", "actionize"]
-Status = Literal["undecided", "kept", "dismissed", "later", "resolved"]
+Status = Literal["undecided", "kept", "dismissed", "later", "resolved", "withdrawn"]
 DecisionKind = Literal["keep", "dismiss", "later", "edit", "merge", "split", "undo", "redo"]
 
 

@@ -12,6 +12,13 @@ _WORD = re.compile(r"[A-Za-z0-9]+")
 _BUNDLER_HASH = re.compile(r"[-.](?=[\w-]{0,7}[A-Z\d])[\w-]{8}(?=\.\w+$)")
 # "Step 2" names something, but counts, prices, dates and times move.
 _NUMBER = re.compile(r"(?P<ordinal>(?<=[^\W\d] )\d{1,2}$)|\d[\d.,:/-]*")
+_PLURAL = re.compile(r"(\* \w+?)s\b")
+_WHEN = re.compile(
+    r"\b(\d+|an?|a few) ?(sec|min|h|day|week|month|year)\w* ago\b|\b(just now|yesterday|today)\b"
+    r"|\b(mon|tues|wednes|thurs|fri|satur|sun)day\b"
+    r"|(\d\w* )?\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d+",
+    re.IGNORECASE,
+)
 
 
 def digest(*parts: str) -> str:
@@ -26,9 +33,10 @@ def looks_generated(name: str) -> bool:
 
 
 def stable_text(text: str) -> str:
-    text = _UUID.sub("*", _LOOPBACK_ORIGIN.sub("", text))
+    text = _WHEN.sub("*", _UUID.sub("*", _LOOPBACK_ORIGIN.sub("", text)))
     text = _WORD.sub(lambda word: "*" if _is_token(word[0]) else word[0], text)
-    return _NUMBER.sub(lambda number: number["ordinal"] or "*", text)
+    text = _NUMBER.sub(lambda number: number["ordinal"] or "*", text)
+    return _PLURAL.sub(r"\1", text)
 
 
 def stable_url(reference: str, page_url: str) -> str:

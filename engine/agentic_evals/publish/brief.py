@@ -34,7 +34,8 @@ def brief(finding: Finding, plan: Plan, depth: int = 2) -> str:
         *_places(finding),
         f"{heading} Steps to reproduce",
         _steps(finding.places[0]),
-        f"It is fixed when this no longer reports {code(finding.id)} or its places:",
+        f"It is fixed when {code(f'agentic-evals verify {finding.id}')} says so, or, on a machine "
+        "without this run, when this no longer reports it:",
         fenced(_command(finding, plan), "sh"),
     ]
     return "\n\n".join(filter(None, sections))
@@ -71,10 +72,12 @@ def _where(place: Place) -> str:
 def _steps(place: Place) -> str:
     width = place.viewport.partition("x")[0]
     look = f"Inspect {code(place.selector)}." if place.snippet else "Open the browser's console."
+    if place.steps:
+        look = f"{literal(place.steps)} It is {code(place.selector)}."
     return (
         f"1. Open {code(place.url)} in a window {width} px wide.\n"
         f"2. {look}\n"
-        f"3. {literal(place.detail)}"
+        f"3. Observe: {literal(place.detail)}"
     )
 
 

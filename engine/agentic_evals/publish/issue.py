@@ -20,15 +20,25 @@ _MARKER = re.compile(r"^<!-- agentic-evals:1 ([\w -]+) -->\s*$", re.MULTILINE)
 @dataclass(frozen=True)
 class Draft:
     finding_id: str
-    title: str
+    prefix: str
+    subject: str
     text: str
     labels: tuple[str, ...]
-    keys: tuple[str, ...]
-    """An issue whose marker has any of these is about the same fault."""
+    places: tuple[str, ...]
+    pages: tuple[str, ...]
+    """A key for the finding on each page, by which it is known when its places have all changed."""
+
+    @property
+    def title(self) -> str:
+        return shorten(f"{self.prefix} {self.subject}", _LONGEST_TITLE)
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return (*self.pages[: _MOST_KEYS // 2], *self.places)[:_MOST_KEYS]
 
     @property
     def body(self) -> str:
-        marker = f"\n\n<!-- agentic-evals:1 {' '.join(self.keys[:_MOST_KEYS])} -->"
+        marker = f"\n\n<!-- agentic-evals:1 {' '.join(self.keys)} -->"
         return shorten(self.text.rstrip(), _LONGEST_BODY - len(marker)) + marker
 
 
@@ -38,7 +48,6 @@ def draft(finding: Finding, plan: Plan, run_id: str) -> Draft:
     origin = f"Found by agentic-evals in run {code(run_id)}"
     if pictures := finding.places[0].evidence:
         origin += f", whose folder holds the screenshot {code(pictures[0])}"
-    # A finding on a page also has a key, so that it is recognised when its content has all changed.
     on_pages = [
         "G-" + digest(name, place.route)
         for name in (finding.id, *finding.aliases)
@@ -46,15 +55,13 @@ def draft(finding: Finding, plan: Plan, run_id: str) -> Draft:
     ]
     return Draft(
         finding_id=finding.id,
-        title=fit_title(f"[{finding.priority}] [{domain}] {finding.title}"),
+        prefix=f"[{finding.priority}] [{domain}]",
+        subject=finding.title,
         text=f"{brief(finding, plan)}\n\n---\n\n{origin}.",
         labels=tuple(dict.fromkeys(label[:_LONGEST_LABEL] for label in labels)),
-        keys=tuple(dict.fromkeys([*on_pages, *(place.id for place in finding.places)])),
+        places=tuple(dict.fromkeys(place.id for place in finding.places)),
+        pages=tuple(dict.fromkeys(on_pages)),
     )
-
-
-def fit_title(title: str) -> str:
-    return shorten(title, _LONGEST_TITLE)
 
 
 def keys_in(body: str) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from agentic_evals.model.findings import Finding, Place
 from agentic_evals.model.report import Report
+from agentic_evals.model.verification import Verification
 from agentic_evals.swarm.deliberation import why_priority
 
 SCHEMA = 1
@@ -23,14 +24,31 @@ def json_report(report: Report, folder: Path) -> str:
             for page in report.pages
         ],
         "coverage": [
-            _fields(row, "eval", "url", "viewport", "state", "outcome", "reason", "partial")
+            _fields(
+                row, "eval", "url", "viewport", "state", "outcome", "reason", "partial", "sampled"
+            )
             for row in report.coverage
         ],
         "findings": [_finding(finding, folder) for finding in report.findings],
         "resolved": [_finding(finding, folder) for finding in report.resolved],
         "dismissed": [_finding(finding, folder) for finding in report.dismissed],
-        "withdrawn": [],
+        "withdrawn": [_finding(finding, folder) for finding in report.withdrawn],
     }
+    return json.dumps(document, indent=2) + "\n"
+
+
+def json_verification(verification: Verification, folder: Path) -> str:
+    results = [
+        _fields(result, "id", "title", "outcome")
+        | {
+            "places": [
+                _fields(p, "id", "url", "selector", "outcome", "reason") for p in result.places
+            ]
+        }
+        for result in verification.results
+    ]
+    introduced = [_finding(finding, folder) for finding in verification.introduced]
+    document = {"schema": SCHEMA, "results": results, "introduced": introduced}
     return json.dumps(document, indent=2) + "\n"
 
 
@@ -49,6 +67,8 @@ def _place(place: Place, folder: Path) -> dict[str, Any]:
     return {
         **_fields(place, "id", "rule", "eval", "wcag", "basis", "history", "url", "viewport"),
         **_fields(place, "viewports", "state", "selector", "snippet", "detail", "fix"),
+        "steps": place.steps or None,
+        "recheck": place.recheck or None,
         "evidence": [str(folder / name) for name in place.evidence],
     }
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import requests
 from github import Auth, Github, GithubException, GithubRetry, RateLimitExceededException
@@ -29,6 +29,8 @@ class Filed:
     number: int
     url: str
     is_open: bool
+    unlisted: int = 0
+    """How many of a draft's places it does not have."""
 
 
 class Tracker:
@@ -54,7 +56,11 @@ class Tracker:
         self._refresh()
 
     def find(self, draft: Draft) -> Filed | None:
-        return next((self._filed[key] for key in draft.keys if key in self._filed), None)
+        """An issue on one of its places, or else an open one on the same finding and page."""
+        on_places = [self._filed[key] for key in draft.places if key in self._filed]
+        on_pages = [self._filed[key] for key in draft.pages if key in self._filed]
+        found = next(iter(on_places + [each for each in on_pages if each.is_open]), None)
+        return found and replace(found, unlisted=len(draft.places) - len(on_places))
 
     def create(self, draft: Draft) -> Filed:
         with self._explained():
@@ -95,7 +101,8 @@ class Tracker:
                 keys = keys_in(issue.body or "")
                 if keys and not issue.html_url.endswith(f"/pull/{issue.number}"):
                     for key in keys:
-                        self._filed.setdefault(key, _filed(issue))
+                        if issue.state == "open" or key not in self._filed:
+                            self._filed[key] = _filed(issue)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -1,5 +1,6 @@
 """Looking back over an app's sessions and runs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -28,7 +29,8 @@ def unfinished(project: Project) -> list[Unfinished]:
     found = []
     for index, session in enumerate(islice(newest_first(folder), _SESSIONS_SEARCHED)):
         if session.step != "done" and not session.closed:
-            decisions = len(SessionStore(folder, session.id).decisions())
+            log = SessionStore(folder, session.id).decisions()
+            decisions = sum(-1 if decision.kind == "undo" else 1 for decision in log)
             if decisions or index == 0 or not session.headless:
                 found.append(Unfinished(session, decisions))
     return found
@@ -39,11 +41,22 @@ def close(project: Project, session_id: str) -> None:
     SessionStore(app_folder(project.app), session_id).update(closed=True)
 
 
-def latest_run(project: Project) -> Wizard:
+def latest_run(project: Project, having: Sequence[str] = ()) -> Wizard:
+    """The latest finished run, or the latest that has all of some findings."""
+    refusal = None
     for session in newest_first(app_folder(project.app)):
         if session.step != "run":
-            return Wizard.resume(project, session.id)
-    raise BadInput(f"{project.app} has no finished run.", "Run agentic-evals review first.")
+            wizard = Wizard.resume(project, session.id)
+            try:
+                for name in having:
+                    wizard.decisions.triage.find(name)
+            except BadInput as unknown:
+                refusal = refusal or unknown
+            else:
+                return wizard
+    raise refusal or BadInput(
+        f"{project.app} has no finished run.", "Run agentic-evals review first."
+    )
 
 
 def runs(project: Project) -> list[RunSummary]:

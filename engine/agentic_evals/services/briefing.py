@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.text import some_of
 from agentic_evals.model.urls import host_of, is_loopback
-from agentic_evals.swarm.run import TABS
+from agentic_evals.swarm.fan_out import TABS
 
 _SECONDS_TO_START = 2
-_SECONDS_FOR_A_VIEW = 2.5
+_SECONDS_FOR_A_VIEW = 2
+_SECONDS_FOR_A_CHECK = 0.6
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,8 @@ class Briefing:
 
 
 def briefing(plan: Plan) -> Briefing:
-    views = len(plan.pages) * len(plan.viewports)
+    checks = sum(map(len, plan.views.values()))
+    for_a_page = len(plan.viewports) * _SECONDS_FOR_A_VIEW + checks * _SECONDS_FOR_A_CHECK
     hosts = [host_of(page.address) for page in plan.pages if not page.folder]
     remote = some_of(host for host in hosts if not is_loopback(host))
     if plan.options.block_external:
@@ -30,7 +32,7 @@ def briefing(plan: Plan) -> Briefing:
     else:
         network = "Only what the pages themselves load."
     return Briefing(
-        seconds=_SECONDS_TO_START + _SECONDS_FOR_A_VIEW * max(1, views / TABS),
+        seconds=_SECONDS_TO_START + len(plan.pages) * for_a_page / TABS,
         cost="Nothing: no model is used.",
         network=f"{network} GitHub is contacted only if you choose issues.",
         commands="None of the project's code is run outside the browser.",

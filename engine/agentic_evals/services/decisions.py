@@ -10,6 +10,7 @@ from agentic_evals.model.session import Decision, DecisionKind, Edit
 from agentic_evals.model.text import count
 from agentic_evals.project import dismissals, git
 from agentic_evals.project.root import Project
+from agentic_evals.project.targets import DEMO_SITE
 from agentic_evals.store.database import locked
 from agentic_evals.store.home import lock_for
 from agentic_evals.store.sessions import SessionStore
@@ -112,7 +113,8 @@ class Decisions:
     def _dismissal(self, entry: Entry, reason: str) -> Dismissal:
         finding = entry.finding
         # Without a cause a finding is a whole rule, and dismissing it must not hide future faults.
-        covers_cause = entry.is_whole and finding.cause
+        # Nor may dismissing a colour in the demo hide it in the project that the demo is run from.
+        covers_cause = entry.is_whole and finding.cause and finding.places[0].site != DEMO_SITE
         return Dismissal(
             finding=finding.id,
             title=finding.title,

@@ -81,7 +81,9 @@ def file_issues(preview: Preview) -> Iterator[Outcome]:
 
 
 def already(filed: Filed) -> str:
-    return f"already filed as #{filed.number}" + ("" if filed.is_open else ", which is closed")
+    state = "" if filed.is_open else ", which is closed"
+    rest = f", without {filed.unlisted} of its places" if filed.unlisted else ""
+    return f"already filed as #{filed.number}{state}{rest}"
 
 
 def _connect(repository: str) -> Tracker:

@@ -15,7 +15,7 @@ from agentic_evals.project.files import write_atomically
 from agentic_evals.project.root import Project
 from agentic_evals.publish import access
 from agentic_evals.publish.brief import brief
-from agentic_evals.publish.issue import Draft, draft, fit_title
+from agentic_evals.publish.issue import Draft, draft
 from agentic_evals.publish.markdown_report import markdown_report, plan_of_work
 from agentic_evals.services import filing
 from agentic_evals.services.decisions import Decisions
@@ -129,11 +129,12 @@ class Outbox:
     def _draft(self, finding: Finding, action: Action, session: Session) -> Draft:
         issue = draft(finding, self._plan, self._report.run_id)
         if action == "actionize":
-            title = f"{finding.priority}: {finding.title}"
-            return replace(issue, title=title, text=brief(finding, self._plan), labels=())
+            return replace(
+                issue, prefix=f"{finding.priority}:", text=brief(finding, self._plan), labels=()
+            )
         rewrite = session.rewrites.get(finding.id, Rewrite())
         text = issue.text if rewrite.body is None else rewrite.body
-        return replace(issue, title=fit_title(rewrite.title or issue.title), text=text)
+        return replace(issue, subject=rewrite.title or issue.subject, text=text)
 
     def _findings(self, ids: Sequence[str]) -> list[Finding]:
         entries = self._decisions.triage.entries

@@ -16,7 +16,10 @@ class AgentTally:
     """The eval, the page and the viewport of each piece of work under way."""
     awaited: dict[tuple[str, str], None] = field(default_factory=dict)
     """The page and the viewport of each view that is still loading."""
+    rechecking: dict[tuple[str, str], int] = field(default_factory=dict)
+    """For a page and a viewport, how many places are being re-evaluated."""
     findings: dict[str, Finding] = field(default_factory=dict)
+    withdrawn: int = 0
 
     @property
     def is_finished(self) -> bool:
@@ -25,9 +28,13 @@ class AgentTally:
 
 class Tally:
     def __init__(self, plan: Plan) -> None:
-        views = len(plan.pages) * len(plan.viewports)
         self.phase: events.Phase = "launch"
-        self.agents = {member.agent: AgentTally(views * len(member.evals)) for member in plan.team}
+        self.agents = {
+            member.agent: AgentTally(
+                len(plan.pages) * sum(len(plan.views[name]) for name in member.evals)
+            )
+            for member in plan.team
+        }
         self.opened: dict[str, None] = {}
         self.finished: dict[str, PageOutcome] = {}
         self.findings: dict[str, Finding] = {}
@@ -51,10 +58,14 @@ class Tally:
                 self.finished[event.outcome.url] = event.outcome
             case events.EvalStarted():
                 self.agents[event.agent].working_on[event.eval, event.url, event.viewport] = None
+            case events.Reevaluating():
+                self.agents[event.agent].rechecking[event.url, event.viewport] = event.places
             case events.EvalFinished():
                 agent, row = self.agents[event.agent], event.coverage
                 agent.working_on.pop((row.eval, row.url, row.viewport), None)
                 agent.awaited.pop((row.url, row.viewport), None)
+                agent.rechecking.pop((row.url, row.viewport), None)
+                agent.withdrawn += event.withdrawn
                 agent.rows.append(row)
                 for finding in event.findings:
                     agent.findings[finding.id] = self.findings[finding.id] = self._grown(finding)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -12,9 +13,11 @@ from typing import Any, TypeVar
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.events import Listener
 from agentic_evals.model.plan import Options, Plan
-from agentic_evals.model.report import Report, RunSummary
+from agentic_evals.model.report import PageResult, Report, RunSummary
 from agentic_evals.model.session import Action, Outcome, Session, Step
+from agentic_evals.model.verification import Verification
 from agentic_evals.project import dismissals, git
+from agentic_evals.project.files import write_atomically
 from agentic_evals.project.root import Project
 from agentic_evals.services.decisions import Decisions
 from agentic_evals.services.filing import Preview
@@ -25,6 +28,7 @@ from agentic_evals.store.sessions import SessionStore
 from agentic_evals.swarm.controls import Controls
 from agentic_evals.swarm.planning import make_plan
 from agentic_evals.swarm.run import Run
+from agentic_evals.swarm.verifying import verify
 
 _BACK: dict[Step, Step] = {
     "approve": "plan",
@@ -84,6 +88,11 @@ class Wizard:
         return self._reached(self._store).folder
 
     @property
+    def verification_folder(self) -> Path:
+        """Where the evidence of the latest verification lies."""
+        return self.folder / "verify"
+
+    @property
     def report(self) -> Report:
         return self._reached(self._results).report
 
@@ -94,6 +103,10 @@ class Wizard:
     @property
     def outbox(self) -> Outbox:
         return self._reached(self._results).outbox
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self._controls.cancelled.is_set()
 
     def prepare(self, options: Options) -> None:
         """Plan to Approve. Nothing is stored yet."""
@@ -181,6 +194,25 @@ class Wizard:
         if self.step not in _BACK:
             raise BadInput(f"There is no way back from {self.step.title()}.")
         self._move(_BACK[self.step])
+
+    async def verify(self, ids: Sequence[str] = ()) -> Verification:
+        """Check findings on fresh evidence: those named, else the kept, else all that stand."""
+        store, triage = self._reached(self._store), self.decisions.triage
+        findings = [triage.find(name).finding for name in dict.fromkeys(ids)]
+        findings = (
+            findings or triage.with_status("kept") or triage.with_status("undecided", "later")
+        )
+        if not findings:
+            return Verification(results=(), introduced=())
+        stored = (store.page(number) for number in range(len(self.plan.pages)))
+        earlier = {result.page.url: result for result in stored if result}
+
+        async def keep(_number: int, _result: PageResult, files: dict[str, bytes]) -> None:
+            for name, data in files.items():
+                await asyncio.to_thread(write_atomically, self.verification_folder / name, data)
+
+        muted = dismissals.read(self.project.dismissed_file)
+        return await verify(findings, self.plan, earlier, muted, lambda _: None, keep)
 
     def trend(self) -> list[RunSummary]:
         """The runs of the same pages and evals, oldest first."""

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import asyncio
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
 from agentic_evals.evals.api import Eval, Note, View
 from agentic_evals.model.errors import Problem
 from agentic_evals.model.findings import Observation
+from agentic_evals.model.terms import within
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
@@ -24,7 +26,28 @@ async def run_eval(chosen: Eval, tab: Tab) -> tuple[list[Observation], list[Note
     except TimeoutError:
         raise Problem(f"It took more than {seconds:g} s.", "Raise --timeout.") from None
     notes = [result for result in results if isinstance(result, Note)]
-    return [result for result in results if not isinstance(result, Note)], notes
+    observations = [result for result in results if not isinstance(result, Note)]
+    return [each for each in observations if within(each.rule.level, tab.options.level)], notes
+
+
+async def reevaluate(
+    chosen: Eval, tab: Tab, observations: list[Observation], announce: Callable[[int], None]
+) -> list[Observation]:
+    """Confirm, withdraw or leave unsure each severe observation that has a closer look."""
+    observations = list(observations)
+    for recheck in chosen.rechecks:
+        doubts = {
+            index: each.element
+            for index, each in enumerate(observations)
+            if each.element and each.verdict == "unsure" and each.rule.id in recheck.rules
+            if each.rule.severity in ("critical", "serious")
+        }
+        if doubts:
+            announce(len(doubts))
+            evidence = await tab.once(recheck.probe(list(dict.fromkeys(doubts.values()))))
+            for index, element in doubts.items():
+                observations[index] = recheck.decide(observations[index], evidence.get(element))
+    return observations
 
 
 def _in_thread(chosen: Eval, view: View) -> asyncio.Future[list[Observation | Note]]:

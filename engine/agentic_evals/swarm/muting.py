@@ -42,6 +42,11 @@ def mute(
     return standing, sorted(dismissed, key=rank)
 
 
+def selectors_in(dismissals: list[Dismissal]) -> tuple[str, ...]:
+    """The selectors that a capture must try on every element."""
+    return tuple(dict.fromkeys(entry.selector for entry in dismissals if entry.selector))
+
+
 def _covers(entry: Dismissal, sighting: Sighting) -> bool:
     return (
         entry.rule == sighting.rule.id

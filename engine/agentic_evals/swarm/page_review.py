@@ -3,31 +3,23 @@
 from __future__ import annotations
 
 import asyncio
-from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from agentic_evals.browser.probes.accessibility_tree import ACCESSIBILITY_TREE
-from agentic_evals.browser.probes.dom import DOM, MOST_ELEMENTS
-from agentic_evals.browser.probes.load_log import LOAD_LOG
-from agentic_evals.browser.probes.screenshot import SCREENSHOT
+from agentic_evals.browser.probe import Stage
 from agentic_evals.evals.api import Eval, Note
 from agentic_evals.evals.catalogue import catalogue
 from agentic_evals.model.errors import BadInput, NotReviewed, summarise
-from agentic_evals.model.events import EvalFinished, EvalStarted, Listener, ViewOpened
-from agentic_evals.model.findings import Finding, Sighting
+from agentic_evals.model.events import EvalFinished, EvalStarted, Listener, Reevaluating, ViewOpened
+from agentic_evals.model.findings import Finding, Place, Sighting
 from agentic_evals.model.plan import Member, Page, Plan
-from agentic_evals.model.report import Conditions, Coverage, PageOutcome, PageResult
+from agentic_evals.model.report import Coverage, PageOutcome, PageResult
 from agentic_evals.model.terms import Viewport
-from agentic_evals.model.text import count, some_of
-from agentic_evals.model.urls import host_of, route_of
-from agentic_evals.swarm import pictures
-from agentic_evals.swarm.agent import run_eval
+from agentic_evals.swarm.agent import reevaluate, run_eval
+from agentic_evals.swarm.capture import capture, in_doubt_without
 from agentic_evals.swarm.controls import Controls, until
-from agentic_evals.swarm.deliberation import finding_id
-from agentic_evals.swarm.proof import join_views
+from agentic_evals.swarm.proof import join_views, take_close_ups
 from agentic_evals.swarm.view_record import ViewRecord
 
 if TYPE_CHECKING:
@@ -35,7 +27,6 @@ if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
 CANCELLED = "The run was cancelled."
-_CLOSE_UPS_FOR_A_FINDING = 3
 
 
 @dataclass(frozen=True)
@@ -43,16 +34,20 @@ class Crew:
     """What every page of a run shares."""
 
     plan: Plan
-    browser: Browser
-    tabs: asyncio.Semaphore
     selectors: tuple[str, ...]
     controls: Controls
     listener: Listener
     preview: Callable[[list[Sighting]], list[Finding]]
+    sought: tuple[Place, ...] = ()
+    """Places of an earlier run, whose elements are looked for."""
 
 
 class PageReview:
-    def __init__(self, page: Page, url: str, crew: Crew) -> None:
+    def __init__(
+        self, page: Page, url: str, crew: Crew, browser: Browser, tabs: asyncio.Semaphore
+    ) -> None:
+        self._browser = browser
+        self._tabs = tabs
         self._page = page
         self._url = url
         self._crew = crew
@@ -75,29 +70,44 @@ class PageReview:
         result = PageResult(
             page=self._page,
             outcome=self._outcome or unreviewed,
-            coverage=tuple(self._coverage[v, name] for v in plan.viewports for name in plan.evals),
-            sightings=tuple(sightings),
+            coverage=tuple(
+                self._coverage[v, name] for name in plan.evals for v in plan.views[name]
+            ),
+            sightings=tuple(each for each in sightings if not each.withdrawn),
+            withdrawn=tuple(each for each in sightings if each.withdrawn),
+            present=frozenset(
+                place.id
+                for place in self._crew.sought
+                for view in views
+                if place.url == self._page.url and view.viewport == place.viewport
+                if view.census.still_has(place)
+            ),
             views={view.viewport: view.conditions for view in views},
         )
         return result, files
 
     async def _all_views(self) -> None:
         async with asyncio.TaskGroup() as group:
-            for viewport in self._crew.plan.viewports:
-                group.create_task(self._view(viewport))
+            plan = self._crew.plan
+            for viewport in plan.viewports:
+                if any(viewport in wanted for wanted in plan.views.values()):
+                    group.create_task(self._view(viewport))
 
     async def _view(self, viewport: Viewport) -> None:
         crew = self._crew
-        async with crew.tabs:
+        async with self._tabs:
             try:
                 if self._refusal and not self._views:
                     raise self._refusal
                 crew.listener(ViewOpened(self._page.url, str(viewport)))
-                async with crew.browser.open(self._url, viewport, crew.selectors) as tab:
+                async with self._browser.open(self._url, viewport, crew.selectors) as tab:
                     view, notes = await self._capture(tab)
-                    agents = (self._agent(member, tab, view, notes) for member in crew.plan.team)
-                    await asyncio.gather(*agents)
-                    await _take_close_ups(tab, view)
+                    for stage in Stage:
+                        team = crew.plan.team
+                        await asyncio.gather(
+                            *(self._agent(m, stage, tab, view, notes) for m in team)
+                        )
+                        await take_close_ups(tab, view)
             except BadInput:
                 raise
             except Exception as error:
@@ -106,35 +116,8 @@ class PageReview:
                 self._give_up(crew.plan.team, viewport, "errored", str(refusal))
 
     async def _capture(self, tab: Tab) -> tuple[ViewRecord, list[Note]]:
-        dom = await tab.evidence(DOM)
-        blocked = (await tab.evidence(LOAD_LOG)).blocked
+        view, notes = await capture(self._page, tab)
         loaded = tab.loaded
-        conditions = Conditions(
-            final_route=route_of(loaded.url),
-            blocked=bool(blocked),
-            unread_frames=bool(dom.unread_frames),
-        )
-        view = ViewRecord(self._page, str(tab.viewport), loaded.url, dom, conditions)
-        notes = [Note(text) for text in loaded.notes]
-        if loaded.unfinished:
-            notes.append(Note(loaded.unfinished, partial=True))
-        if dom.truncated:
-            notes.append(
-                Note(f"Only the first {MOST_ELEMENTS:,} elements were read.", partial=True)
-            )
-        if blocked:
-            hosts = some_of(sorted(host_of(request.url) for request in blocked))
-            notes.append(Note(f"--block-external stopped requests to {hosts}."))
-        if dom.unread_frames:
-            frames = some_of(frame.label for frame in dom.unread_frames)
-            notes.append(Note(f"{count(len(dom.unread_frames), 'frame')} not read: {frames}."))
-        try:
-            view.screenshot = await tab.evidence(SCREENSHOT)
-            view.accessibility_tree = await tab.evidence(ACCESSIBILITY_TREE)
-        except NotReviewed:
-            raise
-        except Exception as error:
-            notes.append(Note(f"Some evidence is missing. {summarise(error)}"))
         self._views[tab.viewport] = view
         self._outcome = self._outcome or PageOutcome(
             url=self._page.url,
@@ -145,16 +128,31 @@ class PageReview:
         )
         return view, notes
 
-    async def _agent(self, member: Member, tab: Tab, view: ViewRecord, notes: list[Note]) -> None:
+    async def _agent(
+        self, member: Member, stage: Stage, tab: Tab, view: ViewRecord, notes: list[Note]
+    ) -> None:
         skipped = self._crew.controls.skipped[member.agent]
-        for name in member.evals:
-            await until(skipped, self._eval(catalogue()[name], tab, view, notes))
-        self._give_up((member,), tab.viewport, "skipped", "You skipped this agent.")
+        for chosen in (catalogue()[name] for name in member.evals):
+            if chosen.stage == stage and tab.viewport in self._crew.plan.views[chosen.id]:
+                await until(skipped, self._eval(chosen, tab, view, notes))
+        if skipped.is_set():
+            self._give_up((member,), tab.viewport, "skipped", "You skipped this agent.")
 
     async def _eval(self, chosen: Eval, tab: Tab, view: ViewRecord, notes: list[Note]) -> None:
-        self._crew.listener(EvalStarted(chosen.agent, chosen.id, self._page.url, view.viewport))
+        listener, where = self._crew.listener, (self._page.url, view.viewport)
+        listener(EvalStarted(chosen.agent, chosen.id, *where))
         try:
             observations, own_notes = await run_eval(chosen, tab)
+            try:
+                observations = await reevaluate(
+                    chosen,
+                    tab,
+                    observations,
+                    lambda n: listener(Reevaluating(chosen.agent, *where, n)),
+                )
+            except Exception as error:
+                own_notes.append(Note(f"Re-evaluation failed. {summarise(error)}", partial=True))
+            observations = [in_doubt_without(view.blocked_styles, each) for each in observations]
             seen = await asyncio.to_thread(view.sightings, chosen, observations)
         except Exception as error:
             failure = [Note(summarise(error))]
@@ -174,7 +172,10 @@ class PageReview:
         """Account for those of some agents' evals that have no outcome in a view yet."""
         for member in members:
             for name in member.evals:
-                if (viewport, name) not in self._coverage:
+                if (
+                    viewport in self._crew.plan.views[name]
+                    and (viewport, name) not in self._coverage
+                ):
                     self._finish(member.agent, name, viewport, outcome, [Note(reason)], [])
 
     def _finish(
@@ -193,19 +194,8 @@ class PageReview:
             outcome=outcome,
             reason=" ".join(note.text for note in notes) or None,
             partial=any(note.partial for note in notes),
+            sampled=any(note.sampled for note in notes),
         )
-        self._crew.listener(EvalFinished(agent, row, tuple(self._crew.preview(sightings))))
-
-
-async def _take_close_ups(tab: Tab, view: ViewRecord) -> None:
-    taken: Counter[str] = Counter()
-    for sighting, element in view.seen:
-        if not (element and view.screenshot and pictures.can_be_pictured(element)):
-            continue
-        if element in view.close_ups or pictures.is_in_sight(element, view.screenshot):
-            continue
-        if taken[finding_id(sighting)] < _CLOSE_UPS_FOR_A_FINDING:
-            taken[finding_id(sighting)] += 1
-            # The finding stands without its close-up: it keeps the picture of the whole page.
-            with suppress(Exception):
-                view.close_ups[element] = await tab.close_up(element)
+        standing = [sighting for sighting in sightings if not sighting.withdrawn]
+        findings = tuple(self._crew.preview(standing))
+        self._crew.listener(EvalFinished(agent, row, findings, len(sightings) - len(standing)))

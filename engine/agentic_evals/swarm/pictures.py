@@ -57,6 +57,6 @@ def _span(start: float, length: float, limit: int, least: float, most: int) -> t
     return int(min(max(0, centred), limit - size)), size
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _decoded(png: bytes) -> Image.Image:
     return Image.open(io.BytesIO(png)).convert("RGB")

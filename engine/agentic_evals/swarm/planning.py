@@ -39,6 +39,11 @@ def make_plan(options: Options, project: Project) -> Plan:
         pages=tuple(pages[: options.max_pages]),
         viewports=preset.viewports,
         team=team,
+        views={
+            name: catalogue()[name].viewports_among(preset.viewports)
+            for member in team
+            for name in member.evals
+        },
         notes=tuple(notes),
     )
 
@@ -82,7 +87,8 @@ def evals_of(preset: Preset) -> list[Eval]:
     return [
         candidate
         for candidate in catalogue().values()
-        if candidate.agent in preset.agents and (candidate.cites_wcag or not preset.wcag_only)
+        if candidate.agent in preset.agents and candidate.depth <= preset.depth
+        if (candidate.cites_wcag or not preset.wcag_only)
     ]
 
 

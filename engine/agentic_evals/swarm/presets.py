@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from agentic_evals.evals.api import Depth
 from agentic_evals.model.terms import Viewport
 
 AGENTS = (
@@ -26,21 +27,25 @@ class Preset:
     summary: str
     agents: tuple[str, ...]
     viewports: tuple[Viewport, ...]
+    depth: Depth
     wcag_only: bool = False
 
+
+_THREE = (DESKTOP, TABLET, PHONE)
 
 DEFAULT_PRESET = "full-review"
 PRESETS = {
     preset.id: preset
     for preset in (
-        Preset("quick-scan", "desktop and phone", AGENTS[:3], (DESKTOP, PHONE)),
-        Preset("full-review", "desktop, tablet and phone", AGENTS[:6], (DESKTOP, TABLET, PHONE)),
-        Preset("deep-dive", "every agent, three viewports", AGENTS, (DESKTOP, TABLET, PHONE)),
+        Preset("quick-scan", "the page at rest", AGENTS[:3], (DESKTOP, PHONE), Depth.QUICK),
+        Preset("full-review", "also keyboard and zoom", AGENTS[:6], _THREE, Depth.FULL),
+        Preset("deep-dive", "also a sweep of widths", AGENTS, _THREE, Depth.DEEP),
         Preset(
             "a11y-focus",
-            "only the evals that cite WCAG",
+            "every eval that cites WCAG",
             ("accessibility", "responsive-design", "visual-design", "content-copy"),
-            (DESKTOP, TABLET, PHONE),
+            _THREE,
+            Depth.DEEP,
             wcag_only=True,
         ),
     )

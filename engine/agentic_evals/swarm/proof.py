@@ -1,57 +1,94 @@
 """Joining a page's views: one place for each fault, each with its pictures."""
 
-from collections import Counter
+from __future__ import annotations
 
-from agentic_evals.model.dom import Element
-from agentic_evals.model.findings import Sighting
+from collections import Counter
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from agentic_evals.model.evidence import Picture
+from agentic_evals.model.findings import Observation, Sighting
 from agentic_evals.model.stable import digest
 from agentic_evals.model.terms import VERDICTS
 from agentic_evals.swarm import pictures
 from agentic_evals.swarm.deliberation import finding_id
 from agentic_evals.swarm.view_record import ViewRecord
 
-CROPS_FOR_A_FINDING = 12
+if TYPE_CHECKING:
+    from agentic_evals.browser.tab import Tab
+
+_CROPS_FOR_A_FINDING = 12
 """On one page. Further places point at the screenshot of the whole page."""
+_CLOSE_UPS_FOR_A_FINDING = 3
+
+
+class _Seen(NamedTuple):
+    view: ViewRecord
+    sighting: Sighting
+    observation: Observation
+
+
+async def take_close_ups(tab: Tab, view: ViewRecord) -> None:
+    """Photograph elements that are scrolled out of the page's screenshot, while the tab is open."""
+    wanted: Counter[str] = Counter()
+    for sighting, observation in view.seen:
+        element = observation.element
+        if observation.picture or sighting.withdrawn or not (element and view.screenshot):
+            continue
+        if pictures.can_be_pictured(element) and not pictures.is_in_sight(element, view.screenshot):
+            wanted[finding_id(sighting)] += 1
+            if (
+                wanted[finding_id(sighting)] <= _CLOSE_UPS_FOR_A_FINDING
+                and element not in view.close_ups
+            ):
+                # The finding stands without its close-up: it keeps the picture of the whole page.
+                with suppress(Exception):
+                    view.close_ups[element] = await tab.close_up(element)
 
 
 def join_views(views: list[ViewRecord]) -> tuple[list[Sighting], dict[str, bytes]]:
     """The page's sightings, and the files of its evidence by name."""
-    by_place: dict[str, list[tuple[ViewRecord, Sighting, Element | None]]] = {}
+    by_place: dict[str, list[_Seen]] = {}
     files: dict[str, bytes] = {}
     for view in views:
         if view.screenshot:
             files[f"{_stem(view)}.png"] = view.screenshot.png
         if view.accessibility_tree:
             files[f"{_stem(view)}.aria.yaml"] = view.accessibility_tree.encode(errors="replace")
-        for sighting, element in sorted(view.seen, key=lambda seen: seen[0].place.eval):
-            by_place.setdefault(sighting.place.id, []).append((view, sighting, element))
-
-    strongest = []
-    for seen in by_place.values():
-        seen.sort(key=lambda each: VERDICTS.index(each[1].verdict))
-        strongest.append((*seen[0], tuple(view.viewport for view, _, _ in seen)))
-    # Going view by view decodes each screenshot once.
-    strongest.sort(key=lambda each: each[0].viewport != views[0].viewport)
+        for sighting, observation in sorted(view.seen, key=lambda seen: seen[0].place.eval):
+            by_place.setdefault(sighting.place.id, []).append(_Seen(view, sighting, observation))
 
     crops: Counter[str] = Counter()
     sightings = []
-    for view, sighting, element, viewports in strongest:
+    for seen in by_place.values():
+        view, sighting, observation = min(seen, key=_weakness)
+        alike = (each for each in seen if each.sighting.withdrawn == sighting.withdrawn)
+        viewports = dict.fromkeys([view.viewport, *(each.view.viewport for each in alike)])
         evidence = [f"{_stem(view)}.png"] if view.screenshot else []
         outline = None
-        if element and crops[finding_id(sighting)] < CROPS_FOR_A_FINDING:
-            source = view.close_ups.get(element)
-            if view.screenshot and pictures.is_in_sight(element, view.screenshot):
-                source = view.screenshot
-            if source and pictures.can_be_pictured(element):
-                name = f"{_stem(view)}-{sighting.place.id}.png"
-                files[name], outline = pictures.outlined(source, element.box)
-                evidence.insert(0, name)
-                crops[finding_id(sighting)] += 1
-        update = {"viewports": viewports, "evidence": tuple(evidence), "outline": outline}
-        sightings.append(
-            sighting.model_copy(update={"place": sighting.place.model_copy(update=update)})
-        )
+        picture = _picture(view, observation)
+        if picture and crops[finding_id(sighting)] < _CROPS_FOR_A_FINDING:
+            crops[finding_id(sighting)] += 1
+            evidence.insert(0, f"{_stem(view)}-{sighting.place.id}.png")
+            files[evidence[0]], outline = pictures.outlined(picture.screenshot, picture.box)
+        update = {"viewports": tuple(viewports), "evidence": tuple(evidence), "outline": outline}
+        place = sighting.place.model_copy(update=update)
+        sightings.append(sighting.model_copy(update={"place": place}))
     return sightings, files
+
+
+def _weakness(seen: _Seen) -> tuple[bool, int]:
+    return seen.sighting.withdrawn, VERDICTS.index(seen.sighting.verdict)
+
+
+def _picture(view: ViewRecord, observation: Observation) -> Picture | None:
+    element = observation.element
+    if observation.picture or not (element and pictures.can_be_pictured(element)):
+        return observation.picture
+    source = view.close_ups.get(element)
+    if view.screenshot and pictures.is_in_sight(element, view.screenshot):
+        source = view.screenshot
+    return Picture(source, element.box) if source else None
 
 
 def _stem(view: ViewRecord) -> str:

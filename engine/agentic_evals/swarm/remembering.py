@@ -63,14 +63,16 @@ def _rechecked(known: OpenPlace, result: PageResult) -> Iterator[str]:
     for row in result.coverage:
         then = known.views.get(row.viewport)
         is_same_check = row.eval == known.sighting.place.eval and row.conclusive
-        if then and is_same_check and _is_like(then, result.views[row.viewport], known.sighting):
+        if then and is_same_check and is_like(then, result.views[row.viewport], known.sighting):
             yield row.viewport
 
 
-def _is_like(then: Conditions, now: Conditions, sighting: Sighting) -> bool:
+def is_like(then: Conditions, now: Conditions, sighting: Sighting) -> bool:
     return (
         now.final_route == then.final_route
         and (then.blocked or not now.blocked)
+        and (then.asks_password or not now.asks_password)
+        and now.missing <= then.missing
         and not (sighting.in_frame and now.unread_frames)
     )
 

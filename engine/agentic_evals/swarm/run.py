@@ -1,15 +1,11 @@
 """A whole run: fan out over the pages, remember, deliberate."""
 
 import asyncio
-import os
 from collections import Counter
 from collections.abc import Callable
-from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from agentic_evals.browser.folder_server import serve
-from agentic_evals.model.errors import Problem
 from agentic_evals.model.events import EvalFinished, Listener, PageFinished, PhaseStarted
 from agentic_evals.model.findings import Dismissal, Finding, Sighting
 from agentic_evals.model.memory import Memory
@@ -20,11 +16,12 @@ from agentic_evals.store.database import Damaged
 from agentic_evals.store.history import HistoryStore
 from agentic_evals.store.sessions import SessionStore
 from agentic_evals.swarm.controls import Controls
-from agentic_evals.swarm.muting import mute
-from agentic_evals.swarm.page_review import Crew, PageReview
+from agentic_evals.swarm.deliberation import deliberate
+from agentic_evals.swarm.fan_out import fan_out
+from agentic_evals.swarm.muting import mute, selectors_in
+from agentic_evals.swarm.page_review import Crew
 from agentic_evals.swarm.remembering import remember, with_history
 
-TABS = min(4, max(2, (os.cpu_count() or 2) // 2))
 RUNS_REMEMBERED = 200
 
 
@@ -54,13 +51,7 @@ class Run:
         def preview(sightings: list[Sighting]) -> list[Finding]:
             return mute(with_history(sightings, memory), self.dismissals)[0]
 
-        try:
-            results = await self._fan_out(preview)
-        except* Problem as problems:
-            first: BaseException = problems
-            while isinstance(first, BaseExceptionGroup):
-                first = first.exceptions[0]
-            raise first from None
+        results = await self._fan_out(preview)
         self.listener(PhaseStarted("remember"))
         report = await asyncio.to_thread(self._conclude, results, notes)
         self.listener(PhaseStarted("deliberate"))
@@ -76,29 +67,14 @@ class Run:
             if stored := self.store.page(number):
                 results[number] = stored
                 self._replay(stored, preview)
-        waiting = (number for number in range(len(plan.pages)) if number not in results)
+        waiting = {n: page for n, page in enumerate(plan.pages) if n not in results}
 
-        async def work(crew: Crew, origins: dict[str, str]) -> None:
-            for number in waiting:
-                page = plan.pages[number]
-                url = origins[page.folder] + page.address if page.folder else page.address
-                results[number], files = await PageReview(page, url, crew).run()
-                await asyncio.to_thread(self.store.save_page, number, results[number], files)
-                self.listener(PageFinished(results[number].outcome))
+        async def keep(number: int, result: PageResult, files: dict[str, bytes]) -> None:
+            await asyncio.to_thread(self.store.save_page, number, result, files)
+            results[number] = result
 
-        # Importing Playwright takes long enough to stall a front end's first frame.
-        from agentic_evals.browser.launch import Browser
-
-        selectors = tuple({entry.selector: 0 for entry in self.dismissals if entry.selector})
-        with ExitStack() as servers:
-            folders = {page.folder for page in plan.pages if page.folder}
-            origins = {folder: servers.enter_context(serve(folder)) for folder in folders}
-            async with Browser(plan.options) as browser, asyncio.TaskGroup() as group:
-                self.listener(PhaseStarted("fan out"))
-                tabs = asyncio.Semaphore(TABS)
-                crew = Crew(plan, browser, tabs, selectors, self.controls, self.listener, preview)
-                for _ in range(TABS):
-                    group.create_task(work(crew, origins))
+        selectors = selectors_in(self.dismissals)
+        await fan_out(waiting, Crew(plan, selectors, self.controls, self.listener, preview), keep)
         return [results[number] for number in sorted(results)]
 
     def _replay(
@@ -128,6 +104,7 @@ class Run:
                 findings=tuple(findings),
                 resolved=tuple(resolved),
                 dismissed=tuple(dismissed),
+                withdrawn=tuple(deliberate(each for page in results for each in page.withdrawn)),
             )
             self.store.save_report(report)
             runs = (*memory.runs, self._summary(report))[-RUNS_REMEMBERED:]

@@ -71,6 +71,15 @@ class Triage:
     def with_status(self, *statuses: Status) -> list[Finding]:
         return [entry.finding for entry in self.entries.values() if entry.status in statuses]
 
+    def undismissed(self, report: Report) -> list[Finding]:
+        """A report's findings as the next run would gate on them: edits play no part."""
+        muted = {place.id for each in self.with_status("dismissed") for place in each.places}
+        return [
+            finding
+            for finding in report.findings + report.dismissed
+            if not muted.issuperset(place.id for place in finding.places)
+        ]
+
     def dismissals(self) -> dict[Dismissal, None]:
         """The entries by finding that .evals/dismissed.json must have, in order."""
         entries = (finding.dismissal for finding in self.with_status("dismissed"))

@@ -11,6 +11,7 @@ from agentic_evals.model.evidence import Screenshot
 from agentic_evals.model.findings import Observation, Place, Sighting
 from agentic_evals.model.plan import Page
 from agentic_evals.model.report import Conditions
+from agentic_evals.swarm.census import Census
 from agentic_evals.swarm.identity import place_ids
 from agentic_evals.swarm.selectors import Selectors
 
@@ -24,9 +25,15 @@ class ViewRecord:
     conditions: Conditions
     screenshot: Screenshot | None = None
     accessibility_tree: str = ""
-    seen: list[tuple[Sighting, Element | None]] = field(default_factory=list)
+    blocked_styles: str = ""
+    """The hosts of the stylesheets that the review kept from the page."""
+    seen: list[tuple[Sighting, Observation]] = field(default_factory=list)
     close_ups: dict[Element, Screenshot] = field(default_factory=dict)
     """Of the elements that the page's screenshot does not show."""
+
+    @cached_property
+    def census(self) -> Census:
+        return Census(self.dom, self.url, self._selectors)
 
     @cached_property
     def _selectors(self) -> Selectors:
@@ -34,10 +41,10 @@ class ViewRecord:
 
     def sightings(
         self, source: Eval, observations: list[Observation]
-    ) -> list[tuple[Sighting, Element | None]]:
+    ) -> list[tuple[Sighting, Observation]]:
         ids = place_ids(observations, self.page.route, self.url)
         return [
-            (self._sighting(source, observation, place_id), observation.element)
+            (self._sighting(source, observation, place_id), observation)
             for observation, place_id in zip(observations, ids, strict=True)
         ]
 
@@ -57,6 +64,9 @@ class ViewRecord:
             detail=observation.detail,
             fix=observation.fix,
             swatch=observation.swatch,
+            steps=observation.steps,
+            recheck=observation.recheck,
+            anchor=self.census.anchor(element),
         )
         matches = {match for each in (element, *element.ancestors()) for match in each.matches}
         return Sighting(
@@ -68,4 +78,5 @@ class ViewRecord:
             title=observation.title or observation.rule.title,
             matches=tuple(sorted(matches)),
             in_frame=element.in_frame,
+            withdrawn=observation.withdrawn,
         )

@@ -17,6 +17,7 @@ from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.choices import Choices, picked, ticked
 from agentic_evals_tui.widgets.document import Document
+from agentic_evals_tui.widgets.field import Field
 
 _ACTIONS: dict[Action | None, tuple[str, str]] = {
     "issues": ("Issues", "one on GitHub for each"),
@@ -48,7 +49,7 @@ class ActScreen(StepScreen):
         with Horizontal(id="panes"):
             with Vertical(id="side"):
                 yield Choices("Action", id="action")
-                yield Input(id="destination")
+                yield Field(id="destination")
                 yield Choices("Findings: space ticks", id="findings")
             yield Document()
 

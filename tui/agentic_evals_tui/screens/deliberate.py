@@ -11,6 +11,7 @@ from textual.widgets import Input
 
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.session import Edit
+from agentic_evals.model.stable import digest
 from agentic_evals.model.terms import Priority
 from agentic_evals.model.text import count
 from agentic_evals.publish.brief import titled_brief
@@ -23,6 +24,7 @@ from agentic_evals_tui.screens.dialogs import DismissDialog, Reader
 from agentic_evals_tui.screens.forms import FindingForm
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.drawn import Drawn
+from agentic_evals_tui.widgets.field import Field
 from agentic_evals_tui.widgets.finding_detail import FindingDetail
 from agentic_evals_tui.widgets.finding_list import FindingList
 from agentic_evals_tui.widgets.tab_row import TabRow
@@ -55,6 +57,7 @@ class DeliberateScreen(StepScreen):
         key("h", "turn_detail(-1)", "", "Previous tab of the detail (← too)", show=False),
         key("full_stop", "turn_place(1)", "", "Next place", show=False),
         key("comma", "turn_place(-1)", "", "Previous place", show=False),
+        key("r", "recheck", "", "Re-check it now, in the browser", show=False),
         key("o", "open_screenshot", "", "Open the screenshot", show=False),
         key("y", "copy", "", "Copy as Markdown", show=False),
         key("i", "coverage", "", "Show what was and was not reviewed", show=False),
@@ -70,7 +73,7 @@ class DeliberateScreen(StepScreen):
     def body(self) -> ComposeResult:
         yield Drawn(self._status, id="status")
         yield TabRow(TABS, id="tabs")
-        yield Input(placeholder="Filter: enter keeps it, esc clears it", id="filter", compact=True)
+        yield Field(placeholder="Filter: enter keeps it, esc clears it", id="filter", compact=True)
         with Horizontal(id="panes"):
             yield FindingList()
             yield FindingDetail(self.wizard.folder, self.wizard.trend())
@@ -138,7 +141,7 @@ class DeliberateScreen(StepScreen):
     def action_edit_outside(self) -> None:
         with self.explaining():
             finding = self._open_entry().finding
-            path = self.wizard.folder / f"{finding.id}.txt"
+            path = self.wizard.folder / f"{finding.id}-{digest(edit_text.to_text(finding))[:6]}.txt"
             self._edit(edit_text.in_editor(self.app, path, finding))
 
     def action_mark(self) -> None:
@@ -178,6 +181,10 @@ class DeliberateScreen(StepScreen):
     def action_turn_place(self, steps: int) -> None:
         self._detail.turn_place(steps)
 
+    def action_recheck(self) -> None:
+        with self.explaining():
+            self.verify(self._chosen())
+
     def action_open_screenshot(self) -> None:
         with self.explaining():
             if not (self._detail.place and self._detail.place.evidence):
@@ -195,7 +202,7 @@ class DeliberateScreen(StepScreen):
 
     async def action_coverage(self) -> None:
         report = self.wizard.report
-        ran = sum(row.conclusive for row in report.coverage)
+        ran = sum(row.finished for row in report.coverage)
         rows = [Content.styled(f"{ran} of {len(report.coverage)} checks ran to the end.", "bold")]
         rows += [Content.assemble(("\n! ", look.BAD), gap) for gap in report.gaps()]
         rows += [Content.assemble(("\n- ", look.DOUBT), remark) for remark in report.remarks()]
@@ -204,6 +211,8 @@ class DeliberateScreen(StepScreen):
     @on(Input.Changed)
     @on(TabRow.Changed)
     def _narrow_down(self) -> None:
+        if not self._list.entries:
+            self.say("")
         self._draw()
 
     @on(Input.Submitted)
@@ -225,8 +234,8 @@ class DeliberateScreen(StepScreen):
         entry = self._list.current
         if entry is None:
             raise BadInput("There is no finding here.", "] shows the next tab.")
-        if entry.status == "resolved":
-            raise BadInput("This is fixed, so there is nothing to decide.")
+        if entry.status in ("resolved", "withdrawn"):
+            raise BadInput(f"This is {entry.status}, so there is nothing to decide.")
         return entry
 
     def _chosen(self) -> list[str]:
@@ -258,6 +267,10 @@ class DeliberateScreen(StepScreen):
         by_tab = entries_by_tab(self.wizard.decisions.triage, self.wizard.report)
         tabs.counts = {name: len(entries) for name, entries in by_tab.items()}
         shown = [entry for entry in by_tab[tabs.current] if matches(entry, words)]
+        # A row stays put when its priority changes, so that triage goes on from where it was.
+        order = {entry.finding.id: index for index, entry in enumerate(self._list.entries)}
+        if follow and all(entry.finding.id in order for entry in shown):
+            shown.sort(key=lambda entry: order[entry.finding.id])
         empty = "Nothing matches the filter." if words else "Nothing in this tab."
         if tabs.current == "All" and not words:
             empty = "No findings. i shows what was checked."
@@ -266,8 +279,7 @@ class DeliberateScreen(StepScreen):
 
     def _status(self, width: int) -> Content:
         triage, report = self.wizard.decisions.triage, self.wizard.report
-        standing = triage.with_status("undecided", "kept", "later")
-        result = gate(report, standing, self.wizard.plan.options.fail_on)
+        result = gate(report, triage.undismissed(report), self.wizard.plan.options.fail_on)
         total = self.query_one("#tabs", TabRow).counts.get("All", 0)
         decided = max(0, total - len(triage.with_status("undecided")))
         left = Content.assemble(

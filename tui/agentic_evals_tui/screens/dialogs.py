@@ -11,6 +11,7 @@ from textual.widgets import Button, Input, Static
 
 from agentic_evals_tui import look
 from agentic_evals_tui.widgets.choices import Pane
+from agentic_evals_tui.widgets.field import Field
 
 Answer = TypeVar("Answer")
 
@@ -60,7 +61,7 @@ class DismissDialog(Dialog[str]):
     def compose(self) -> ComposeResult:
         with self.frame("Dismiss", "enter dismiss · esc cancel"):
             yield Static(Content.styled(self._subject, "bold"))
-            yield Input(
+            yield Field(
                 placeholder="Why? Type a reason, or press ↓ for the usual ones", compact=True
             )
             hint = "The reason goes in .evals/dismissed.json, and later runs stay quiet about this."

@@ -30,6 +30,7 @@ class DoneScreen(StepScreen):
         key("r", "retry", "retry", "Try again what failed; nothing is created twice"),
         key("o", "open", "open", "Open the link or the file"),
         key("y", "copy", "copy", "Copy all the links"),
+        key("v", "verify", "verify", "Check in the browser whether the findings are fixed"),
         key("w", "export", "export", "Write the report as Markdown into the project"),
         *step_keys("start again", "Start a new review", show_quit=True),
     ]
@@ -69,6 +70,9 @@ class DoneScreen(StepScreen):
         links = [outcome.link for outcome in self._outcomes if outcome.link]
         self.app.copy_to_clipboard("\n".join(links))
         self.say(f"Copied {count(len(links), 'link')}.")
+
+    def action_verify(self) -> None:
+        self.verify(())
 
     def action_export(self) -> None:
         with self.explaining():

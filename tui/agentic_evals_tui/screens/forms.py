@@ -15,6 +15,7 @@ from agentic_evals.publish.issue import Draft
 from agentic_evals_tui import look
 from agentic_evals_tui.edit_text import changes
 from agentic_evals_tui.screens.dialogs import Answer, Dialog
+from agentic_evals_tui.widgets.field import Field
 
 _KEYS = "enter or ^s save · tab next · esc cancel"
 
@@ -30,7 +31,9 @@ class Form(Dialog[Answer]):
         values |= {str(field.id): field.text for field in self.query(TextArea)}
         return values | {str(field.id): str(field.value) for field in self.query(Select)}
 
-    def on_input_submitted(self) -> None:
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        # Letters that were typed after Enter are no part of the answer.
+        event.input.value = event.value
         self.action_save()
 
     def action_save(self) -> None:
@@ -48,7 +51,7 @@ class FindingForm(Form[Edit]):
     def compose(self) -> ComposeResult:
         finding = self._finding
         with self.frame(f"Edit {finding.id}", _KEYS):
-            yield _row("Title", Input(finding.title, id="title", compact=True))
+            yield _row("Title", Field(finding.title, id="title", compact=True))
             yield _row("Description", TextArea(finding.description, id="description", compact=True))
             yield _row("Fix", TextArea(finding.fix, id="fix", compact=True))
             for name, choices in (("severity", SEVERITIES), ("effort", EFFORTS)):
@@ -58,7 +61,7 @@ class FindingForm(Form[Edit]):
                 )
                 yield _row(name.title(), field)
             labels = ", ".join(finding.labels)
-            yield _row("Labels", Input(labels, "separated by commas", id="labels", compact=True))
+            yield _row("Labels", Field(labels, "separated by commas", id="labels", compact=True))
             yield Static(id="error")
 
     def answer(self) -> Edit:
@@ -72,7 +75,7 @@ class IssueForm(Form[Rewrite]):
 
     def compose(self) -> ComposeResult:
         with self.frame("Edit the issue", _KEYS):
-            yield _row("Title", Input(self._draft.title, id="title", compact=True))
+            yield _row("Title", Field(self._draft.subject, id="title", compact=True))
             yield _row("Markdown", TextArea(self._draft.text, id="text", compact=True))
             yield Static(id="error")
 
@@ -81,7 +84,7 @@ class IssueForm(Form[Rewrite]):
         if not typed["title"].strip():
             raise BadInput("An issue needs a title.", "Type one.")
         return Rewrite(
-            title=None if typed["title"] == self._draft.title else typed["title"],
+            title=None if typed["title"] == self._draft.subject else typed["title"],
             body=None if typed["text"] == self._draft.text else typed["text"],
         )
 

@@ -24,6 +24,7 @@ from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.choices import Choices, picked, ticked
+from agentic_evals_tui.widgets.field import Field
 
 _DEMO = "--demo"
 _SWITCHES = {"block_external": "Block other hosts", "insecure": "Accept a bad certificate"}
@@ -33,7 +34,7 @@ class PlanScreen(StepScreen):
     AUTO_FOCUS = ""
     BINDINGS = [
         key("r", "resume", "resume", "Resume the unfinished session"),
-        key("x", "close_session", "forget", "Stop offering that session"),
+        key("X", "close_session", "forget", "Stop offering that session"),
         key("t", "focus_target", "target", "Type a target"),
         key("d", "demo", "demo", "Review the demo shop"),
         *step_keys("Approve", "Go on to Approve", show_back=False),
@@ -49,7 +50,7 @@ class PlanScreen(StepScreen):
         )
         yield Static(Content.assemble(("agentic-evals", "bold"), tagline), id="intro")
         yield Choices("Unfinished: enter resumes", id="sessions")
-        target = Input(
+        target = Field(
             _DEMO if options.demo else targets[0] if len(targets) == 1 else shlex.join(targets),
             placeholder=f"localhost:3000, a URL, an HTML file, a folder, or {_DEMO}",
             id="target",
@@ -71,7 +72,9 @@ class PlanScreen(StepScreen):
         self._list("preset").highlighted = list(PRESETS).index(preset_of(self.host.options).id)
         self._draw_sessions()
         options = self.host.options
-        if self._list("sessions").display and not (options.targets or options.demo):
+        if self._list("sessions").display and (
+            self.host.stepped_out or not (options.targets or options.demo)
+        ):
             self.set_focus(self._list("sessions"))
         else:
             target = self.query_one(Input)

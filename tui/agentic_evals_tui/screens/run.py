@@ -170,6 +170,10 @@ class RunScreen(StepScreen):
         phase = (
             "Stopped" if has_failed else "Finished" if self._ended else _PHASES[self._tally.phase]
         )
+        if self._ended and self.wizard.is_cancelled:
+            phase = "Cancelled"
+        if not self._ended and any(agent.rechecking for agent in self._tally.agents.values()):
+            phase = "Re-evaluating"
         size = f" · {count(len(plan.pages), 'page')} × {count(len(plan.viewports), 'viewport')}"
         left = Content.assemble((phase, "bold"), (size, look.MUTED))
         return look.spread(left, Content.styled(f"{clock} · no model, $0", look.MUTED), width)

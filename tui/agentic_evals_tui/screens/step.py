@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, cast
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
@@ -18,7 +19,7 @@ from agentic_evals.model.session import STEPS
 from agentic_evals.model.text import one_line, printable
 from agentic_evals.services.wizard import Wizard
 from agentic_evals_tui import look
-from agentic_evals_tui.screens.dialogs import Answer, Dialog
+from agentic_evals_tui.screens.dialogs import Answer, Dialog, Reader
 from agentic_evals_tui.widgets.drawn import Drawn
 
 if TYPE_CHECKING:
@@ -42,10 +43,10 @@ class StepScreen(Screen[None]):
         return self.host.wizard
 
     def compose(self) -> ComposeResult:
-        self._step = self.wizard.step
+        self.step = self.wizard.step
         self._subject = one_line(self.wizard.project.app)
-        if self._step != "plan":
-            commit = None if self._step == "approve" else self.wizard.session.commit
+        if self.step != "plan":
+            commit = None if self.step == "approve" else self.wizard.session.commit
             self._subject = one_line(self.wizard.plan.label) + (f" @{commit}" if commit else "")
         yield Drawn(self._steps, id="steps")
         with Vertical(id="body"):
@@ -81,6 +82,18 @@ class StepScreen(Screen[None]):
         await self.app.push_screen(dialog, answered)
         dialog.set_focus(dialog.query("Input, Button").first())
 
+    @work(group="verify", exclusive=True)
+    async def verify(self, ids: Sequence[str]) -> None:
+        self.say("Re-checking in the browser…", look.MUTED)
+        with self.explaining():
+            verification = await self.wizard.verify(ids)
+            rows = look.verified(verification)
+            if len(rows) == 1 or not self.is_current:
+                self.query_one("#notice", Static).update(rows[0])
+            else:
+                self.say("")
+                self.app.push_screen(Reader("Re-checked", look.lines(*rows)))
+
     def is_free(self) -> bool:
         if self.busy:
             self.say(f"{self.busy} Wait for that to end.", look.DOUBT)
@@ -114,7 +127,7 @@ class StepScreen(Screen[None]):
                 await self.host.show_step()
 
     def _steps(self, width: int) -> Content:
-        now = STEPS.index(self._step)
+        now = STEPS.index(self.step)
         steps = [
             Content.styled(f"[ {step.title()} ]", f"bold {look.ACCENT}")
             if index == now

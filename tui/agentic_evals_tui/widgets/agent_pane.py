@@ -46,10 +46,12 @@ class AgentPane(Widget, can_focus=True):
 
     def _activity(self) -> Content:
         if self.tally.is_finished:
-            missed = sum(not row.conclusive for row in self.tally.rows)
+            missed = sum(not row.finished for row in self.tally.rows)
             if missed:
                 return Content.styled(f"! {missed} of {self.tally.total} unfinished", look.DOUBT)
             return Content.styled("✓ done", look.GOOD)
+        for (url, _), places in self.tally.rechecking.items():
+            return Content(f"looking closer at {places} on {self._routes[url]}")
         for name, url, viewport in self.tally.working_on:
             return Content(f"{name} {self._routes[url]} {viewport.partition('x')[0]}px")
         for url, viewport in self.tally.awaited:
@@ -61,4 +63,6 @@ class AgentPane(Widget, can_focus=True):
         findings = self.tally.findings.values()
         unsure = sum(finding.verdict == "unsure" for finding in findings)
         text = f"{len(findings) - unsure} found" + (f" · {unsure} unsure" if unsure else "")
+        if self.tally.withdrawn:
+            text += f" · {self.tally.withdrawn} withdrawn"
         return Content.styled(text, look.MUTED)

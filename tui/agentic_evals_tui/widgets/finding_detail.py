@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
 
-from agentic_evals.model.colour import contrast
+from agentic_evals.model.colour import shown_ratio
 from agentic_evals.model.findings import Finding, Place, Swatch
 from agentic_evals.model.report import RunSummary
 from agentic_evals.model.session import Decision
@@ -89,7 +89,11 @@ class FindingDetail(Pane):
         parts: list[Content | str] = [Content.styled(where, look.MUTED)]
         if place.snippet:
             parts.append(Content.styled(place.snippet, look.ACCENT))
-        parts += [place.detail, *(_swatch(place.swatch) if place.swatch else []), ""]
+        parts += [
+            f"{place.steps} {place.detail}".strip(),
+            *(_swatch(place.swatch) if place.swatch else []),
+            "",
+        ]
         parts.append(Content.assemble(("Fix  ", f"bold {look.GOOD}"), finding.fix))
         if place.fix not in finding.fix and self._place:
             parts.append(Content.assemble(("Here ", look.GOOD), place.fix))
@@ -115,11 +119,13 @@ class FindingDetail(Pane):
         return parts
 
     def _debate(self, finding: Finding) -> list[Content | str]:
-        steps = (
+        steps: tuple[tuple[str, str], ...] = (
             ("Merge", why_merged(finding)),
             ("Priority", why_priority(finding)),
             ("Order", why_ranked(finding)),
         )
+        if recheck := finding.places[self._place].recheck:
+            steps = (("Re-evaluation", recheck), *steps)
         parts = [Content.assemble((f"{name}\n", "bold"), f"{text}\n") for name, text in steps]
         return [*parts, Content.styled("Deliberated by rule, with no model.", look.MUTED)]
 
@@ -167,7 +173,7 @@ def _swatch(swatch: Swatch) -> list[Content]:
         Content.assemble(
             (f"{name}  ", look.MUTED),
             (f" {one_line(swatch.text)[:24]} ", f"{text} on {background}"),
-            f" {int(contrast(text, background) * 100) / 100:.2f}:1 ",
+            f" {shown_ratio(text, background)} ",
             mark,
         )
         for name, (text, background), mark in (

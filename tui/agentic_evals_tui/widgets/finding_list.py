@@ -108,7 +108,7 @@ class FindingList(ScrollView, can_focus=True):
             " ",
             look.priority(finding),
             " ",
-            "" if entry.status == "resolved" else look.HISTORY[finding.history],
+            "" if entry.status in ("resolved", "withdrawn") else look.HISTORY[finding.history],
             " ",
             (finding.title, f"strike {look.MUTED}" if entry.status == "dismissed" else ""),
         )

@@ -4,21 +4,37 @@
   // one, and would then differ from what was measured.
   let atRest = false;
   addEventListener("agentic-evals:at-rest", () => (atRest = true));
+  addEventListener("agentic-evals:resizing", () => (atRest = false));
   addEventListener("resize", (event) => atRest && event.stopImmediatePropagation(), true);
+
+  const thrown = [];
+  const { stringify } = JSON;
+  const noteThrown = (value) => {
+    if (typeof value !== "object" || value?.constructor !== Object || thrown.length > 50) return;
+    try {
+      thrown[thrown.length] = typeof value.message === "string" ? value.message : stringify(value);
+    } catch {
+      // An object that refers to itself cannot be written out.
+    }
+  };
+  addEventListener("error", (event) => noteThrown(event.error));
+  addEventListener("unhandledrejection", (event) => noteThrown(event.reason));
+  Object.defineProperty(window, "__agenticEvalsThrown", { value: thrown });
 
   // Short timers are noted, since a page may render or fail in one.
   const LONGEST_MS = 2000;
-  const AFTER_LOAD_MS = 100;
+  const MOST_REPEATS = 3;
   const now = performance.now.bind(performance);
   const due = { __proto__: null };
-  let closesAt = Infinity;
-  addEventListener("load", () => (closesAt = now() + AFTER_LOAD_MS));
+  const uses = { __proto__: null };
 
   const { apply } = Reflect;
   window.setTimeout = new Proxy(setTimeout, {
     apply(original, self, args) {
       const id = apply(original, self, args);
-      if (args[1] <= LONGEST_MS && now() < closesAt) due[id] = now() + +args[1];
+      const delay = +args[1];
+      // The same delay again and again is a clock or a poll, which never ends.
+      if (!atRest && delay <= LONGEST_MS && (uses[delay] = (uses[delay] ?? 0) + 1) <= MOST_REPEATS) due[id] = now() + delay;
       return id;
     },
   });

@@ -27,5 +27,19 @@ globalThis.ae = (() => {
     }
   }
 
-  return { read, tidy, isVisible, walk, DEV_TOOLS };
+  // The parent as it is laid out, which leads through slots and out of shadow roots.
+  const container = (element) => element.assignedSlot ?? element.parentElement ?? element.getRootNode().host ?? null;
+
+  function* lineage(element) {
+    for (let each = element; each; each = container(each)) yield each;
+  }
+
+  const holds = (outer, inner) => Array.from(lineage(inner)).includes(outer);
+
+  const boxOf = ({ x, y, width, height }) => [x, y, width, height];
+
+  const textNodes = (element) =>
+    Array.from(read(element, "childNodes")).filter((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
+
+  return { read, tidy, isVisible, walk, lineage, holds, boxOf, textNodes, DEV_TOOLS };
 })();

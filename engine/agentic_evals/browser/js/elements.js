@@ -82,6 +82,9 @@
     return numbers.get(element);
   };
 
+  // Describes every numbered element again, as it is laid out now.
+  ae.describeAgain = () => elements.map((element) => (element.isConnected ? describe(element, 0) : null));
+
   ae.element = (number) => elements[number];
 
   ae.takeDescriptions = () => {
@@ -116,9 +119,12 @@
       }
     };
     visitAll([document.documentElement]);
+    return { truncated, ...ae.extent() };
+  };
+
+  ae.extent = () => {
     const scroller = document.scrollingElement ?? document.documentElement;
     return {
-      truncated,
       width: scroller.clientWidth,
       scroll_width: scroller.scrollWidth,
       scroll_height: scroller.scrollHeight,
@@ -129,10 +135,7 @@
   // Scrolls an element into the window, and says where it then is within this frame.
   ae.reveal = (number) => {
     const element = elements[number];
-    const moved = [];
-    for (let pane = element; pane; pane = pane.assignedSlot ?? pane.parentElement ?? pane.getRootNode().host) {
-      moved.push([pane, pane.scrollLeft, pane.scrollTop]);
-    }
+    const moved = Array.from(ae.lineage(element), (pane) => [pane, pane.scrollLeft, pane.scrollTop]);
     ae.scrollBack = () => moved.forEach(([pane, left, top]) => pane.scrollTo({ left, top, behavior: "instant" }));
     element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
     const box = element.getBoundingClientRect();

@@ -24,7 +24,10 @@
         const message = inside.querySelector(messageSelector);
         // Next.js and Bun keep their element in a healthy page; the others add theirs on an error.
         const alwaysPresent = host.matches("nextjs-portal, bun-hmr");
-        if (!alwaysPresent || (message && isVisible(message))) {
+        // webpack covers a working page for mere warnings too.
+        if (message && /WARNING/.test(message.textContent) && !/ERROR/.test(message.textContent)) {
+          host.remove();
+        } else if (!alwaysPresent || (message && isVisible(message))) {
           return tidy((message ?? inside).textContent ?? "", 200) || "no message";
         }
       }
@@ -76,6 +79,16 @@
     return false;
   }
 
+  // Whether a dialog makes the rest of the page inert, so that no check would see it.
+  function isBehindDialog() {
+    if (document.querySelector("dialog:modal")) return true;
+    const dialog = Array.from(document.querySelectorAll("dialog[open], [role$=dialog]")).find(
+      (each) => isVisible(each) && !each.closest("[inert], [aria-hidden=true]"),
+    );
+    const hidden = Array.from(document.querySelectorAll("[inert], [aria-hidden=true]"));
+    return Boolean(dialog) && hidden.some((each) => isVisible(each) && !dialog.contains(each) && (each.matches("main") || each.querySelector("main, h1, nav")));
+  }
+
   ae.state = () => {
     const body = document.body ?? document.documentElement;
     const page = survey(body);
@@ -90,6 +103,7 @@
       only_loading: (inMain.indicators.length > 0 && !inMain.content) || page.indicators.some(coversPage),
       partly_loading: hasScripts && (page.indicators.length > 0 || Array.from(document.querySelectorAll(MOUNTS)).some(isEmpty)),
       changing: performance.now() - changedAt < 200 || document.fonts.status === "loading",
+      behind_dialog: isBehindDialog(),
       asks_password: Array.from(document.querySelectorAll("input[type=password]")).some(isVisible),
     };
   };
@@ -132,9 +146,12 @@
     return reachedEnd;
   };
 
-  ae.comeToRest = () => {
-    const shadows = Array.from(walk(document), (element) => read(element, "shadowRoot")).filter(Boolean);
-    for (const animation of [document, ...shadows].flatMap((root) => root.getAnimations())) {
+  ae.painted = painted;
+
+  ae.roots = () => [document, ...Array.from(walk(document), (element) => read(element, "shadowRoot")).filter(Boolean)];
+
+  ae.finishAnimations = (roots = [document]) => {
+    for (const animation of roots.flatMap((root) => root.getAnimations())) {
       try {
         animation.finish();
       } catch {
@@ -142,6 +159,21 @@
         animation.pause();
       }
     }
+  };
+
+  // Applies CSS that no CSP can refuse, to shadow roots too, and gives the function that removes it.
+  ae.restyle = (css) => {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(css);
+    const roots = ae.roots();
+    for (const root of roots) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+    return () => {
+      for (const root of roots) root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet);
+    };
+  };
+
+  ae.comeToRest = () => {
+    ae.finishAnimations(ae.roots());
     dispatchEvent(new Event("agentic-evals:at-rest"));
     // A hot reload or a timed refresh must not take the page away while it is being read.
     globalThis.navigation?.addEventListener("navigate", (event) => {

@@ -21,11 +21,7 @@ async def _gather(tab: Tab) -> Screenshot:
     width = min(max(dom.scroll_width, tab.viewport.width), _WIDEST)
     height = min(max(dom.scroll_height, tab.viewport.height), _TALLEST)
     area = Box(0, 0, width, height)
-    png = await tab.photograph(area)
-    # The browser counts from the left end of the page, which is below 0 where text runs leftwards.
-    if any(element.style.get("direction") == "rtl" for element in (dom.root, dom.body)):
-        area = area.moved(dom.width - dom.scroll_width, 0)
-    return Screenshot(png, area)
+    return Screenshot(await tab.photograph(area), area.moved(dom.left_edge, 0))
 
 
 SCREENSHOT = Probe("the screenshot", _gather, needs=(DOM,))

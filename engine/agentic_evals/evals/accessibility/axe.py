@@ -11,17 +11,17 @@ from typing import Any, cast
 from agentic_evals.browser.probes.axe import AXE, level_of
 from agentic_evals.evals.api import Note, View, measured
 from agentic_evals.evals.contrast import faint_text
+from agentic_evals.evals.pixel_contrast import FROM_PIXELS
 from agentic_evals.model.evidence import AxeResult
 from agentic_evals.model.findings import Observation, Rule
 from agentic_evals.model.terms import Severity, Verdict
 from agentic_evals.model.text import some_of
 
 _CRITERION_TAG = re.compile(r"wcag(\d)(\d)(\d+)")
-_CONTRAST_RULES = ("color-contrast", "color-contrast-enhanced")
 _SHOWN_CHECKS = 2
 
 
-@measured(agent="accessibility", needs=[AXE], cites_wcag=True)
+@measured(agent="accessibility", needs=[AXE], cites_wcag=True, rechecks=[FROM_PIXELS])
 def axe(view: View) -> Iterator[Observation | Note]:
     """Names, roles, contrast and structure, by axe-core."""
     run = view[AXE]
@@ -61,7 +61,7 @@ def _observe(result: AxeResult) -> Observation:
             element=result.element.label, related=related or "the other one", help=result.help
         ),
     )
-    if result.rule in _CONTRAST_RULES:
+    if result.rule in FROM_PIXELS.rules:
         return _with_contrast(observation, result)
     if not result.decided:
         fix = f"Check this by hand, since axe could not. If it holds: {observation.fix}"
@@ -85,7 +85,7 @@ def _with_contrast(observation: Observation, result: AxeResult) -> Observation:
     required = float(str(data.get("expectedContrastRatio") or "4.5").partition(":")[0])
     if result.decided and data.get("fgColor") and data.get("bgColor"):
         background = data.get("shadowColor") or data["bgColor"]
-        return faint_text(observation, data["fgColor"], background, data["contrastRatio"], required)
+        return faint_text(observation, data["fgColor"], background, required)
     return replace(
         observation,
         title="To check: text whose contrast could not be measured",

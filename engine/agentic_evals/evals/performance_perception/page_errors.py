@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from urllib.parse import urljoin, urlsplit
 
 from agentic_evals.browser.probes.dom import DOM
@@ -21,12 +22,16 @@ UNCAUGHT = Rule(
     why="The script stops where it throws, so whatever it had yet to set up does not work.",
     severity="serious",
     effort="medium",
+    test="An exception or a rejected promise that nothing handled while the page loaded.",
 )
 FAILED = Rule(
     id="failed-resource",
     title="A resource fails to load",
     why="People get a page with a part missing: a picture, its styles, its data or its behaviour.",
     severity="moderate",
+    test="A request that failed or got a status of 400 or above, or a file for which a web "
+    "page came. Scripts and stylesheets are serious. "
+    "An API's refusal, such as a 401, and another host that gives no answer are unsure.",
 )
 
 _NOUNS = {
@@ -41,11 +46,11 @@ _NOUNS = {
 }
 _NETWORK_ERROR = re.compile(r"fetch|network|XMLHttpRequest|socket|load(ing)? (of|failed)", re.I)
 _MISSING_CODE = re.compile(
-    r"not defined|not a (function|constructor)|of undefined|requires?\b|not loaded|missing", re.I
+    r"not defined|not a (function|constructor)|requires?\b|not loaded|missing", re.I
 )
 
 
-@measured(agent="performance-perception", needs=[LOAD_LOG, DOM])
+@measured(agent="performance-perception", needs=[LOAD_LOG, DOM], rules=[UNCAUGHT, FAILED])
 def page_errors(view: View) -> Iterator[Observation | Note]:
     """Uncaught errors, and resources that fail to load."""
     log = view[LOAD_LOG]
@@ -55,7 +60,10 @@ def page_errors(view: View) -> Iterator[Observation | Note]:
         yield Note(f"Errors that blocking may have caused were left out: {thrown}.")
     for error in log.errors:
         if error not in ours:
-            yield _uncaught(error, view.url)
+            observation = _uncaught(error, view.url)
+            lacks_script = any(request.kind == "script" for request in log.blocked)
+            may_be_ours = lacks_script and "of undefined" in error.message
+            yield replace(observation, verdict="unsure") if may_be_ours else observation
     if log.failed:
         users = _elements_by_url(view)
         for request in log.failed:
@@ -89,7 +97,9 @@ def _failed(request: FailedRequest, element: Element | None, page_url: str) -> O
     shown = shorten(without_origin(request.url, page_url), 200)
     noun = _NOUNS.get(request.kind, "A resource")
     answer = str(request.status or request.failure.removeprefix("net::"))
-    is_missing = request.status in (404, 410)
+    is_fallback = request.status is not None and request.status < 400
+    answer = "a web page instead" if is_fallback else answer
+    is_missing = is_fallback or request.status in (404, 410)
     # An API may refuse a visitor on purpose, and another host may be out of this machine's reach.
     is_refusal = request.kind in ("fetch", "xhr") and 400 <= (request.status or 0) < 500
     is_unreachable = host_of(request.url) != host_of(page_url) and not request.status

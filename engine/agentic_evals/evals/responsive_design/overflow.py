@@ -1,135 +1,29 @@
-"""Content that makes the page scroll sideways."""
+"""Content that makes the page scroll sideways, at rest and at other widths."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from agentic_evals.browser.probes.dom import DOM
-from agentic_evals.evals.api import View, measured
-from agentic_evals.model.dom import Dom, Element
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.browser.probes.widths import AT_NARROWEST, SWEEP
+from agentic_evals.evals.api import Depth, View, measured
+from agentic_evals.evals.sideways import RULE, sticking_out, when_resized
+from agentic_evals.model.findings import Observation
 
-RULE = Rule(
-    id="horizontal-overflow",
-    title="The page scrolls sideways",
-    why="People on a small screen, or zoomed in, must scroll in two directions to read, and miss "
-    "what lies beyond the edge.",
-    severity="serious",
-    effort="medium",
-    wcag=("1.4.10",),
-)
-
-_TOLERANCE = 1
-_MEDIA = ("img", "video", "canvas", "svg", "iframe", "embed", "object")
-_UNBREAKABLE = ("table", "pre", *_MEDIA)
+_AGENT = "responsive-design"
 
 
-@dataclass(frozen=True)
-class _Window:
-    dom: Dom
-
-    def excess(self, element: Element) -> float:
-        """How far its box reaches past the edge towards which the page can scroll."""
-        if self.dom.body.style.get("direction") == "rtl":
-            return -element.box.x
-        return element.box.right - self.dom.width
-
-    def content_excess(self, element: Element) -> float:
-        """The same for what it holds, such as a long word that spills out of its box."""
-        spill = 0 if _clips(element) else max(0, element.scroll_width - element.box.width)
-        return self.excess(element) + spill
-
-    def is_widened_by(self, element: Element) -> bool:
-        return self.content_excess(element) > _TOLERANCE and self._moves_with_page(element)
-
-    def _moves_with_page(self, element: Element) -> bool:
-        position = element.style.get("position")
-        for container in element.containers():
-            if position == "fixed" or container.tag in ("iframe", "frame", "svg"):
-                return False
-            outer = container.style.get("position", "static")
-            # An absolute element escapes the clipping of every container that is not positioned.
-            if position == "absolute" and outer == "static":
-                continue
-            if _clips(container) and container not in (self.dom.root, self.dom.body):
-                return False
-            position = outer
-        return True
-
-
-@measured(agent="responsive-design", needs=[DOM], cites_wcag=True)
+@measured(agent=_AGENT, needs=[DOM], rules=[RULE])
 def overflow(view: View) -> Iterator[Observation]:
     """Content that makes the page scroll sideways."""
-    dom = view[DOM]
-    scrolls_by = dom.scroll_width - dom.width
-    scroller = dom.root if _clips(dom.root) else dom.body
-    if scrolls_by <= _TOLERANCE or scroller.style.get("overflow-x") in ("hidden", "clip"):
-        return
-    window = _Window(dom)
-    for element in list(_culprits(dom.body, window)) or [dom.body]:
-        excess = min(max(window.content_excess(element), 1), scrolls_by)
-        # WCAG lets a data table scroll in two directions, though better in a box of its own.
-        is_data_table = element.tag == "table" and _has_headers(element)
-        yield Observation(
-            rule=RULE,
-            element=element,
-            verdict="advice" if is_data_table else "violation",
-            title="A table makes the page scroll sideways" if is_data_table else "",
-            detail=f"It reaches {excess:.0f} px past the edge: the page is "
-            f"{dom.scroll_width:.0f} px wide in a window of {dom.width:.0f} px.",
-            fix=_fix(element, window),
-        )
+    return sticking_out(view[DOM])
 
 
-def _culprits(element: Element, window: _Window) -> Iterator[Element]:
-    """The elements to change: the outermost that stick out, or what stretches them."""
-    if window.excess(element) > _TOLERANCE and window.is_widened_by(element):
-        yield _stretched_by(element, window) or element
-        return
-    found_inside = False
-    for child in element.children:
-        for culprit in _culprits(child, window):
-            found_inside = True
-            yield culprit
-    if not found_inside and element.visible and window.is_widened_by(element):
-        yield element
+@measured(agent=_AGENT, needs=[AT_NARROWEST], rules=[RULE], depth=Depth.FULL, viewports="narrowest")
+def reflow(view: View) -> Iterator[Observation]:
+    """Sideways scrolling at 320 px, as at 400% zoom."""
+    return when_resized(view[AT_NARROWEST])
 
 
-def _stretched_by(element: Element, window: _Window) -> Element | None:
-    for child in element.children:
-        if window.excess(child) > _TOLERANCE and window.is_widened_by(child):
-            if child.tag in _UNBREAKABLE and child.box.width > window.dom.width:
-                return child
-            if element.tag not in _UNBREAKABLE and (deeper := _stretched_by(child, window)):
-                return deeper
-    return None
-
-
-def _clips(element: Element) -> bool:
-    return element.style.get("overflow-x", "visible") != "visible"
-
-
-def _has_headers(element: Element) -> bool:
-    return any(child.tag == "th" or _has_headers(child) for child in element.children)
-
-
-def _fix(element: Element, window: _Window) -> str:
-    label, style = element.label, element.style
-    minimum = style.get("min-width", "")
-    if element.tag == "table":
-        return f'Wrap {label} in a box with overflow-x: auto and tabindex="0".'
-    if element.tag == "pre":
-        return f"Give {label} overflow-x: auto, or white-space: pre-wrap."
-    if element.tag in _MEDIA:
-        return f"Give {label} max-width: 100% and height: auto."
-    if minimum.endswith("px") and float(minimum[:-2]) >= element.box.width / 2 > 0:
-        return f"Change min-width: {minimum} on {label} to min({minimum}, 100%)."
-    if style.get("white-space") in ("nowrap", "pre") and element.own_text:
-        return f"Let {label} wrap: remove its white-space: {style['white-space']}."
-    if element.own_text and (window.excess(element) <= _TOLERANCE or style["display"] == "inline"):
-        return f"Give {label} overflow-wrap: anywhere, so that long words break."
-    if element.box.width > window.dom.width:
-        return f"Give {label} max-width: 100%; it is {element.box.width:.0f} px wide."
-    row = element.parent
-    if row and "flex" in row.style.get("display", "") and row.style.get("flex-wrap") == "nowrap":
-        return f"Give {row.label} flex-wrap: wrap, so that {label} can move to a new line."
-    return f"Reduce the margin, padding or offset that pushes {label} past the edge."
+@measured(agent=_AGENT, needs=[SWEEP], rules=[RULE], depth=Depth.DEEP, viewports="widest")
+def width_sweep(view: View) -> Iterator[Observation]:
+    """The ranges of widths, from 320 to 1440 px, that scroll sideways."""
+    return when_resized(view[SWEEP])

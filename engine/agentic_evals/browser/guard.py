@@ -1,0 +1,67 @@
+"""Doing no harm while keys are pressed and things are clicked."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from playwright.async_api import Dialog, Error, Page, Route
+
+from agentic_evals.browser.scripts import script
+from agentic_evals.browser.world import World
+from agentic_evals.model.harm import sounds_harmful
+
+_READING = ("GET", "HEAD", "OPTIONS")
+_FETCHES = re.compile("fetch|xhr|document|ping")
+
+
+@dataclass(frozen=True)
+class Effects:
+    """What the page did or tried since it was last asked."""
+
+    departures: tuple[str, ...]
+    changes: int
+
+    def __bool__(self) -> bool:
+        return bool(self.departures or self.changes)
+
+
+class Guard:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._outside = 0
+        """Requests and dialogs, which the page's DOM need not show."""
+
+    @classmethod
+    async def raise_on(cls, page: Page, world: World) -> Guard:
+        guard = cls(world)
+        await page.context.route("**/*", guard._screen)
+        page.on("dialog", guard._dismiss)
+        await world.in_console(script("js/guard-page.js"))
+        await world.install("js/guard.js")
+        return guard
+
+    async def effects(self, wait_seconds: float = 0) -> Effects:
+        inside = await self._world.call("takeEffects", wait_seconds * 1000)
+        outside, self._outside = self._outside, 0
+        return Effects(tuple(inside["departures"]), inside["changes"] + outside)
+
+    async def _screen(self, route: Route) -> None:
+        request = route.request
+        is_action = bool(_FETCHES.fullmatch(request.resource_type))
+        self._outside += is_action
+        address = urlsplit(request.url)
+        is_safe = (
+            request.method in _READING
+            and not request.is_navigation_request()
+            and not sounds_harmful(f"{address.path} {address.query}")
+        )
+        with suppress(Error):
+            await (route.continue_() if is_safe else route.abort("aborted"))
+
+    async def _dismiss(self, dialog: Dialog) -> None:
+        self._outside += 1
+        with suppress(Error):
+            await dialog.dismiss()

@@ -1,0 +1,118 @@
+// Follows the focus while Tab is pressed from outside.
+(() => {
+  const { lineage, holds, boxOf } = ae;
+
+  // Elements with stops of their own inside, which all look like one from here.
+  const OPAQUE = "iframe, frame, object, embed, video, audio, input:is([type*=date], [type=time], [type=month], [type=week])";
+  const HAS_CARET =
+    "textarea, [contenteditable]:not([contenteditable=false]), input:not([type=button], [type=submit], [type=reset], [type=image], [type=checkbox], [type=radio], [type=range], [type=color], [type=file])";
+
+  // The browser's own ends of the tab order cannot be seen, so the page is given two that can.
+  function gate(tabIndex) {
+    const element = Object.assign(document.createElement("span"), { tabIndex });
+    element.style.cssText = "position: fixed; top: 0; left: 0; outline: none";
+    return element;
+  }
+  const start = gate(1);
+  const end = gate(0);
+
+  let received = null;
+  addEventListener("focus", (event) => (received = event.composedPath()[0]), true);
+
+  ae.openGates = () => {
+    document.documentElement.prepend(start);
+    document.documentElement.append(end);
+  };
+
+  ae.standAt = (side) => {
+    const element = side === "start" ? start : end;
+    element.focus({ preventScroll: true });
+    return ae.active() === element;
+  };
+
+  // The part of an element that is within the window and within every pane that clips it.
+  function inSight(element) {
+    let { left, top, right, bottom } = element.getBoundingClientRect();
+    const keepWithin = (edges) => {
+      [left, top] = [Math.max(left, edges.left), Math.max(top, edges.top)];
+      [right, bottom] = [Math.min(right, edges.right), Math.min(bottom, edges.bottom)];
+    };
+    keepWithin({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
+    for (const outer of lineage(element)) {
+      const style = getComputedStyle(outer);
+      if (style.clip !== "auto" || style.clipPath !== "none") return null;
+      if (outer !== element && style.overflow !== "visible" && !outer.matches("html, body")) keepWithin(outer.getBoundingClientRect());
+      if (style.position === "fixed") break;
+    }
+    return right - left > 3 && bottom - top > 3 && ae.isVisible(element) ? { left, top, right, bottom } : null;
+  }
+
+  const isOpaque = (style) => style.opacity === "1" && style.backgroundColor.startsWith("rgb(");
+
+  // The fixed or sticky element that hides all of an element, if one does.
+  function coverOf(element, sight) {
+    let cover = null;
+    for (const across of [0, 0.25, 0.5, 0.75, 1]) {
+      for (const down of [0, 0.5, 1]) {
+        const x = sight.left + 1 + (sight.right - sight.left - 2) * across;
+        const y = sight.top + 1 + (sight.bottom - sight.top - 2) * down;
+        const onTop = element.getRootNode().elementFromPoint(x, y);
+        if (!onTop || holds(element, onTop)) return null;
+        const layers = Array.from(lineage(onTop)).filter((layer) => !holds(layer, element));
+        cover = layers.find((layer) => /fixed|sticky/.test(getComputedStyle(layer).position));
+        if (!cover || !layers.some((layer) => isOpaque(getComputedStyle(layer)))) return null;
+      }
+    }
+    return cover;
+  }
+
+  function lookOf(element, style, sight) {
+    const names = [element, element.parentElement].map((each) => `${each?.localName} ${each?.getAttribute("class")}`);
+    return [names, element.getAttribute("id"), Boolean(sight), style.outline, style.boxShadow, style.color, style.backgroundColor].join();
+  }
+
+  ae.stop = async (milliseconds) => {
+    await ae.pause(milliseconds);
+    const [element, wasGiven] = [ae.active(), received];
+    received = null;
+    if (element === start || element === end) return { at: element === start ? "start" : "end" };
+    const { departures } = await ae.takeEffects();
+    if (!element) {
+      const dropped = wasGiven instanceof Element && wasGiven.isConnected && wasGiven !== start && wasGiven !== end;
+      return dropped ? { at: "dropped", number: ae.number(wasGiven), departures } : { at: "nowhere" };
+    }
+    ae.finishAnimations([document, element.getRootNode()]);
+    const [style, sight] = [getComputedStyle(element), inSight(element)];
+    const cover = sight && coverOf(element, sight);
+    return {
+      at: "element",
+      number: ae.number(element),
+      departures,
+      box: boxOf(element.getBoundingClientRect()),
+      in_sight: Boolean(sight),
+      cover: cover ? ae.number(cover) : null,
+      opaque: element.matches(OPAQUE) || (element.localName.includes("-") && element.tabIndex < 0),
+      has_caret: element.matches(HAS_CARET),
+      browser_ring: style.outlineStyle === "auto" && !/rgba\(.*, 0\)$/.test(style.outlineColor),
+      in_dialog: Array.from(lineage(element)).some((outer) => outer.matches("dialog, [role$=dialog], [aria-modal=true]")),
+      look: lookOf(element, style, sight),
+    };
+  };
+
+  ae.leave = async () => {
+    ae.blur();
+    await ae.painted();
+    ae.finishAnimations(ae.roots());
+  };
+
+  // Where a link leads within this page, and whether that lies beyond another element.
+  ae.skipTarget = (link, next) => {
+    const name = decodeURIComponent(ae.element(link).hash.slice(1));
+    const target = document.getElementById(name) ?? document.getElementsByName(name)[0];
+    if (!target || !(ae.isVisible(target) || getComputedStyle(target).display === "contents")) return "missing";
+    const isBeyond = ae.element(next).compareDocumentPosition(target) === Node.DOCUMENT_POSITION_FOLLOWING;
+    return isBeyond ? "beyond" : "here";
+  };
+
+  ae.explainsKeys = () => /\b(press|ctrl|control|alt|cmd|shift)\b[^.]{0,40}\b(exit|leave|escape|move|out)\b/i.test(document.body.innerText);
+})();

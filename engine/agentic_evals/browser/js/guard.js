@@ -1,0 +1,45 @@
+// Keeps the page where it is while it is pressed and clicked, and notes what it tried to do.
+(() => {
+  let departures = [];
+  let changes = 0;
+
+  addEventListener("agentic-evals:refused", (event) => departures.push(event.detail));
+  navigation.addEventListener("navigate", (event) => {
+    changes += 1;
+    const staysOnPage = event.hashChange || (event.destination.sameDocument && event.navigationType === "replace");
+    if (staysOnPage) return;
+    departures.push(`goes to ${new URL(event.destination.url).pathname}`);
+    if (event.cancelable) event.preventDefault();
+  });
+
+  // Libraries mark focus and hover with these, whether or not the control then does anything.
+  const isCosmetic = ({ attributeName }) => /^data-(focus|hover|pressed|whatinput|whatintent)/.test(attributeName ?? "");
+  const observer = new MutationObserver((records) => (changes += records.filter((record) => !isCosmetic(record)).length));
+  for (const root of ae.roots()) observer.observe(root, { attributes: true, characterData: true, childList: true, subtree: true });
+  for (const type of ["change", "submit", "invalid", "toggle", "play", "copy"]) addEventListener(type, () => (changes += 1), true);
+
+  ae.restyle("* { scroll-behavior: auto !important; caret-color: transparent !important }");
+
+  ae.active = () => {
+    let element = document.activeElement;
+    while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+    return element === document.body || element === document.documentElement ? null : element;
+  };
+
+  ae.pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+  ae.takeEffects = async (milliseconds = 0) => {
+    await ae.pause(milliseconds);
+    const effects = { departures, changes };
+    departures = [];
+    changes = 0;
+    return effects;
+  };
+
+  ae.focus = (number) => {
+    ae.element(number).focus({ focusVisible: true });
+    return ae.active() === ae.element(number);
+  };
+
+  ae.blur = () => ae.active()?.blur();
+})();

@@ -1,0 +1,122 @@
+// Finds text that is cut off or runs into other text, and what turns when the screen does.
+(() => {
+  const { lineage, isVisible, textNodes, walk } = ae;
+  const MOST_TEXTS = 4000;
+
+  function linesOf(element) {
+    const range = new Range();
+    return textNodes(element).flatMap((node) => {
+      // Trailing spaces hang beyond a line without being seen.
+      range.setStart(node, node.data.search(/\S/));
+      range.setEnd(node, node.data.trimEnd().length);
+      return Array.from(range.getClientRects()).filter((line) => line.width > 1 && line.height > 1);
+    });
+  }
+
+  // How an element's text fares: "whole", "unseen" (hidden or shortened on purpose), or its clipper.
+  function fateOf(element, lines, styleOf) {
+    const size = parseFloat(styleOf(element).fontSize);
+    const scrolls = { x: false, y: false };
+    let [position, isMoved] = [null, false];
+    for (const outer of lineage(element)) {
+      const style = styleOf(outer);
+      if (style.clip !== "auto" || style.clipPath !== "none") return "unseen";
+      if (position === "fixed") break;
+      if (position === "absolute" && style.position === "static") continue;
+      position = style.position;
+      const isRoot = outer === document.documentElement || outer === document.body;
+      const clips = (overflow) => /hidden|clip/.test(overflow) && !/^(inline|contents)$/.test(style.display);
+      const [clipsX, clipsY] = [clips(style.overflowX) && !scrolls.x, clips(style.overflowY) && !scrolls.y && !isRoot];
+      if (clipsX || clipsY) {
+        const box = isRoot ? new DOMRect(-scrollX, 0, innerWidth, 1e9) : outer.getBoundingClientRect();
+        const across = (line) => (clipsX ? Math.max(box.left - line.left, line.right - box.right, 0) : 0);
+        const down = (line) => (clipsY ? Math.max(box.top - line.top, line.bottom - box.bottom, 0) : 0);
+        const isOut = (line) => across(line) >= line.width - 1 || down(line) >= line.height - 1;
+        const isCut = (line) => across(line) > size * 0.6 || down(line) > (line.height - size) / 2 + size * 0.35;
+        if (box.width < 4 || box.height < 4 || lines.every(isOut)) return "unseen";
+        if (lines.some(isCut)) {
+          const hasEllipsis = (style.textOverflow !== "clip" && lines.some((line) => across(line))) || style.webkitLineClamp !== "none";
+          return hasEllipsis || isMoved ? "unseen" : outer;
+        }
+      }
+      scrolls.x ||= /auto|scroll/.test(style.overflowX);
+      scrolls.y ||= /auto|scroll/.test(style.overflowY);
+      // Slides and drawers are moved part of the way out of their box on purpose.
+      isMoved ||= style.transform !== "none" || style.translate !== "none";
+    }
+    return "whole";
+  }
+
+  // Text on a layer of its own, or on a ground of its own, is meant to cover what lies below.
+  function isApart(first, second, styleOf) {
+    const [ours, theirs] = [Array.from(lineage(first)), Array.from(lineage(second))];
+    const own = [...ours.filter((each) => !theirs.includes(each)), ...theirs.filter((each) => !ours.includes(each))];
+    if (ours.includes(second) || theirs.includes(first) || own.every((each) => styleOf(each).display === "inline")) return true;
+    return own.some((each) => {
+      const style = styleOf(each);
+      const hasGround = !/rgba\(.*, 0\)$/.test(style.backgroundColor) || style.backgroundImage !== "none";
+      return /fixed|sticky/.test(style.position) || style.overflow !== "visible" || style.transform !== "none" || (hasGround && style.position === "absolute");
+    });
+  }
+
+  function overlapsAmong(texts, styleOf) {
+    const lines = texts.flatMap(({ element, lines }) => lines.map((line) => ({ element, line, size: parseFloat(styleOf(element).fontSize) })));
+    lines.sort((a, b) => a.line.top - b.line.top);
+    const found = new Map();
+    lines.forEach((a, index) => {
+      for (let next = index + 1; next < lines.length && lines[next].line.top < a.line.bottom; next++) {
+        const b = lines[next];
+        const size = Math.min(a.size, b.size);
+        const across = Math.min(a.line.right, b.line.right) - Math.max(a.line.left, b.line.left);
+        const apart = Math.abs(a.line.top + a.line.bottom - b.line.top - b.line.bottom) / 2;
+        const collide = across > size && apart < (a.size + b.size) * 0.25;
+        if (collide && a.element !== b.element && !found.has(b.element) && !isApart(a.element, b.element, styleOf)) found.set(a.element, b.element);
+      }
+    });
+    return found;
+  }
+
+  ae.textFit = () => {
+    const styles = new Map();
+    const styleOf = (element) => styles.get(element) ?? styles.set(element, getComputedStyle(element)).get(element);
+    const candidates = Array.from(walk(document)).filter(
+      (element) => element instanceof HTMLElement && textNodes(element).length && isVisible(element) && !element.closest("[aria-hidden=true], [inert], marquee"),
+    );
+    const texts = candidates
+      .slice(0, MOST_TEXTS)
+      .map((element) => ({ element, lines: linesOf(element) }))
+      .filter(({ lines }) => lines.length)
+      .map((text) => ({ ...text, fate: fateOf(text.element, text.lines, styleOf) }));
+    const whole = texts.filter(({ fate }) => fate === "whole");
+    const numbered = (pairs) => pairs.map((pair) => pair.map((element) => ae.number(element)));
+    return {
+      sampled: candidates.length > MOST_TEXTS,
+      whole: whole.map(({ element }) => ae.number(element)),
+      clipped: numbered(texts.filter(({ fate }) => fate instanceof Element).map(({ element, fate }) => [element, fate])),
+      overlapping: numbered(Array.from(overlapsAmong(whole, styleOf))),
+    };
+  };
+
+  // The spacing that WCAG 1.4.12 lets a reader ask for.
+  ae.spaceOut = () => {
+    ae.spaceBack = ae.restyle(
+      "* { line-height: 1.5 !important; letter-spacing: 0.12em !important; word-spacing: 0.16em !important } p { margin-bottom: 2em !important }",
+    );
+    ae.finishAnimations();
+  };
+
+  // The angles of the elements that fill much of the window.
+  ae.angles = () =>
+    Array.from(walk(document))
+      .filter((element) => {
+        const { width, height } = element.getBoundingClientRect();
+        return isVisible(element) && (element.matches("html, body, main") || width * height > (innerWidth * innerHeight) / 2);
+      })
+      .slice(0, 50)
+      .map((element) => {
+        const style = getComputedStyle(element);
+        const { a, b } = new DOMMatrix(style.transform);
+        const own = parseFloat(/(-?[\d.]+)deg$/.exec(style.rotate)?.[1] ?? 0);
+        return [ae.number(element), (Math.atan2(b, a) * 180) / Math.PI + own];
+      });
+})();

@@ -1,0 +1,25 @@
+"""Reading the pixels of screenshots."""
+
+import io
+from collections.abc import Sequence
+
+from PIL import Image
+
+from agentic_evals.model.terms import Box
+
+
+def decoded(png: bytes) -> Image.Image:
+    return Image.open(io.BytesIO(png)).convert("RGBX")
+
+
+def within(image: Image.Image, box: Box) -> Sequence[int]:
+    """The pixels of a box, row by row, each as one number."""
+    left, top = max(0, round(box.x)), max(0, round(box.y))
+    right, bottom = min(image.width, round(box.right)), min(image.height, round(box.bottom))
+    if right <= left or bottom <= top:
+        return []
+    return memoryview(image.crop((left, top, right, bottom)).tobytes()).cast("I")
+
+
+def colour(pixel: int) -> str:
+    return "#" + pixel.to_bytes(4, "little")[:3].hex()

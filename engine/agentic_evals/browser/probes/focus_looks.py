@@ -1,0 +1,98 @@
+"""What changes on the screen when a control has the focus, where its styles cannot tell."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PIL import ImageChops
+
+from agentic_evals.browser import pixels
+from agentic_evals.browser.probe import Probe, Stage
+from agentic_evals.browser.probes.focus_walk import FOCUS_WALK, Stop
+from agentic_evals.model.evidence import Picture
+from agentic_evals.model.terms import Box
+
+if TYPE_CHECKING:
+    from agentic_evals.browser.tab import Tab
+
+MOST_LOOKS = 40
+_SLOW_SCRIPT_MS = 250
+_RING_WIDTH = 10
+_BORDER_WIDTH = 4
+
+
+@dataclass(frozen=True)
+class Look:
+    stops: tuple[Stop, ...]
+    """Styled alike. The first was photographed."""
+    picture: Picture
+    is_changed: bool
+    ring: Counter[tuple[str, str]]
+    """The pixels that change around it, focused and not, if nothing changes anywhere else."""
+
+
+@dataclass(frozen=True)
+class FocusLooks:
+    looks: tuple[Look, ...]
+    unseen: int
+
+
+async def _gather(tab: Tab) -> FocusLooks:
+    alike: dict[str, list[Stop]] = {}
+    for stop in (await tab.evidence(FOCUS_WALK)).forward:
+        is_plain = stop.in_sight and (stop.browser_ring or stop.has_caret)
+        if not (is_plain or stop.dropped or stop.opaque or stop.cover):
+            alike.setdefault(stop.look, []).append(stop)
+    groups = list(alike.values())
+    looks = []
+    for stops in groups[:MOST_LOOKS]:
+        look = await _look(tab, stops, 0)
+        if look and not look.is_changed:
+            look = await _look(tab, stops, _SLOW_SCRIPT_MS)
+        if look:
+            looks.append(look)
+    return FocusLooks(tuple(looks), sum(map(len, groups[MOST_LOOKS:])))
+
+
+async def _look(tab: Tab, stops: list[Stop], pause: int) -> Look | None:
+    world = tab.top.world
+    if not await world.call("focus", stops[0].number):
+        return None
+    # Some pages draw an indicator only for focus that came by key.
+    await tab.page.keyboard.press("Shift+Tab")
+    await tab.page.keyboard.press("Tab")
+    now = await world.call("stop", pause)
+    if now.get("number") != stops[0].number or now["at"] != "element" or now["cover"] is not None:
+        return None
+    focused = await tab.window()
+    await world.call("leave")
+    with_focus, without = pixels.decoded(focused.png), pixels.decoded(await tab.photograph())
+    box = Box(*now["box"])
+    changed = ImageChops.difference(with_focus, without).getbbox()
+    ring: Counter[tuple[str, str]] = Counter()
+    outer, inner = _grown(box, _RING_WIDTH), _grown(box, -min(_BORDER_WIDTH, box.height / 4))
+    is_near = changed and outer.holds(*changed[:2]) and outer.holds(*changed[2:])
+    if is_near and pixels.within(with_focus, inner) == pixels.within(without, inner):
+        pairs = Counter(
+            zip(pixels.within(with_focus, outer), pixels.within(without, outer), strict=True)
+        )
+        ring.update(
+            {(pixels.colour(a), pixels.colour(b)): n for (a, b), n in pairs.items() if a != b}
+        )
+        # A border that changes colour also counts against the ground beside it.
+        rim = (
+            Box(outer.x, outer.y + outer.height / 2, 2, 1),
+            Box(outer.x + outer.width / 2, outer.y, 1, 2),
+        )
+        grounds = {pixels.colour(each) for edge in rim for each in pixels.within(without, edge)}
+        ring.update([(colour, ground) for colour, _ in ring for ground in grounds])
+    return Look(tuple(stops), Picture(focused, box), changed is not None, ring)
+
+
+def _grown(box: Box, by: float) -> Box:
+    return Box(box.x - by, box.y - by, box.width + 2 * by, box.height + 2 * by)
+
+
+FOCUS_LOOKS = Probe("pictures of the focus", _gather, needs=(FOCUS_WALK,), stage=Stage.KEYS)

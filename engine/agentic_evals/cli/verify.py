@@ -1,0 +1,50 @@
+"""The verify command."""
+
+import asyncio
+import sys
+from pathlib import Path
+
+from rich.text import Text
+
+from agentic_evals.cli.console import console
+from agentic_evals.cli.exits import Exit
+from agentic_evals.cli.options import ListFormat
+from agentic_evals.cli.text_report import print_finding
+from agentic_evals.model.errors import BadInput
+from agentic_evals.model.verification import Verification
+from agentic_evals.project.root import open_project
+from agentic_evals.publish.json_report import json_verification
+from agentic_evals.services.archive import latest_run
+
+_STYLES = {"fixed": "green", "still-failing": "red"}
+
+
+def run_verify(ids: list[str], style: ListFormat, project: Path | None) -> Exit:
+    wizard = latest_run(open_project(project), having=ids)
+    if not wizard.report.pages_reviewed:
+        raise BadInput("The latest run reviewed no page.", "Name findings by id, or review again.")
+    with console(sys.stderr).status("Checking again…"):
+        verification = asyncio.run(wizard.verify(ids))
+    if style is ListFormat.JSON:
+        sys.stdout.write(json_verification(verification, wizard.verification_folder))
+    else:
+        _print(verification)
+    if verification.has("unverifiable"):
+        return Exit.INCOMPLETE
+    fail_on = wizard.plan.options.fail_on
+    broke = fail_on != "none" and any(each.reaches(fail_on) for each in verification.introduced)
+    return Exit.VIOLATION if broke or verification.has("still-failing") else Exit.CLEAN
+
+
+def _print(verification: Verification) -> None:
+    out = console()
+    if not verification.results:
+        out.print("The latest run has no finding to verify.")
+    for result in verification.results:
+        outcome = (f"{result.outcome:<15}", f"bold {_STYLES.get(result.outcome, 'yellow')}")
+        out.print(Text.assemble(outcome, result.title, "  ", (result.id, "dim")))
+        out.print(Text(f"{'':<15}{result.summary}", "dim"))
+    if verification.introduced:
+        out.print(Text("\nIntroduced since the review", "bold red"))
+    for finding in verification.introduced:
+        print_finding(out, finding)

@@ -1,0 +1,125 @@
+"""Text that stands in for the real thing: file names as alternatives, default titles, leftovers."""
+
+import re
+from collections.abc import Iterator
+
+from agentic_evals.browser.probes.dom import DOM
+from agentic_evals.evals.api import Depth, View, measured
+from agentic_evals.evals.reading import is_code, is_exposed
+from agentic_evals.model.dom import Element
+from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.text import shorten
+
+USELESS_ALT = Rule(
+    id="alt-placeholder",
+    title="Alternative text says nothing about its image",
+    why="People who use a screen reader hear a file name, and miss what the image shows.",
+    severity="serious",
+    wcag=("1.1.1",),
+    test="The alt is a file name, a camera's number, or only a word such as image or spacer.",
+)
+DEFAULT_TITLE = Rule(
+    id="title-placeholder",
+    title="The page still has a default title",
+    why="The title is the first thing announced, and names the tab and the bookmark.",
+    severity="moderate",
+    wcag=("2.4.2",),
+    test="The title is a file name, or what an editor or a project template puts there.",
+)
+LEFTOVER = Rule(
+    id="leaked-value",
+    title="The page shows a raw value or a template key",
+    why="People see the workings of the program instead of what it meant to tell them.",
+    severity="serious",
+    test="Visible text has [object Object], Invalid Date or an unfilled {{key}}, or has undefined, "
+    "NaN or null where a value belongs. Code samples are exempt, and in long prose it is unsure.",
+)
+FILLER = Rule(
+    id="filler-text",
+    title="The page shows filler text",
+    why="Filler tells people that the page is unfinished, and tells them nothing else.",
+    severity="minor",
+    test="Visible text has lorem ipsum. Always advice.",
+)
+
+_FILE_NAME = r"\S+\.(png|jpe?g|gif|svg|webp|avif|bmp|tiff?)|(img|dscn?|pxl)[_-]?\d{3,}\S*"
+_EMPTY_WORD = r"(an? )?(image|img|photo|photograph|picture|pic|graphic|spacer|placeholder|untitled)"
+_USELESS_ALT = re.compile(rf"{_FILE_NAME}|{_EMPTY_WORD}[\s_-]*\d*|alt( text)?|undefined|null", re.I)
+_DEFAULT_TITLE = re.compile(
+    r"untitled( document| page)?[\s-]*\d*|document|(page )?title|new (page|document)[\s-]*\d*"
+    r"|(enter|insert) (the |your )?title.*|react app|create next app|vite app|vite \+ .+|undefined"
+    r"|no title|[\w-]+\.(html?|php|aspx?|jsp)",
+    re.IGNORECASE,
+)
+_LEAK = re.compile(
+    r"\[object Object\]|\bInvalid Date\b|\{\{\s*[\w.$-]+\s*\}\}|\$\{[\w.]+\}|translation missing: "
+    r"|^(undefined|NaN)$|[$€£¥]\s?(undefined|NaN|null)\b|\b(undefined|NaN)\s?[%€]"
+    r"|^[\w ]{1,24}[:,] (undefined|NaN|null)[.!]?$|\bundefined undefined\b"
+    r"|^(undefined|NaN) \w+( ago| left)?$"
+)
+_LONG_PROSE = 100
+_VALUE_TAGS = ("span", "div", "p", "dd", "output")
+
+
+@measured(
+    agent="content-copy",
+    needs=[DOM],
+    rules=[USELESS_ALT, DEFAULT_TITLE, LEFTOVER, FILLER],
+    depth=Depth.FULL,
+)
+def placeholders(view: View) -> Iterator[Observation]:
+    """File names as alt text, default titles, and leftovers such as undefined."""
+    for element in view[DOM].elements:
+        if element.tag == "title" and element.parent in view[DOM].root.children:
+            yield from _title(element)
+        elif "alt" in element.attributes:
+            yield from _alternative(element)
+        elif element.own_text and element.visible:
+            yield from _text(element)
+
+
+def _title(element: Element) -> Iterator[Observation]:
+    if _DEFAULT_TITLE.fullmatch(element.own_text):
+        yield Observation(
+            rule=DEFAULT_TITLE,
+            element=element,
+            detail=f'The title is "{element.own_text}"; it needs to say what the page is.',
+            fix="Replace the text of <title> with the name of this page, then of the site.",
+        )
+
+
+def _alternative(element: Element) -> Iterator[Observation]:
+    alt = element.attributes["alt"].strip()
+    is_overridden = element.attributes.keys() & {"aria-label", "aria-labelledby"}
+    is_decoration = element.attributes.get("role") in ("none", "presentation")
+    if _USELESS_ALT.fullmatch(alt) and not (is_overridden or is_decoration) and is_exposed(element):
+        yield Observation(
+            rule=USELESS_ALT,
+            element=element,
+            detail=f'Its alt is "{shorten(alt, 80)}"; it needs to say what the image shows.',
+            fix=f'Describe {element.label} in its alt, or set alt="" if it is decoration.',
+        )
+
+
+def _text(element: Element) -> Iterator[Observation]:
+    leak = _LEAK.search(element.own_text)
+    if leak and not is_code(element):
+        # Prose, a link or a heading may be about such a value rather than show one.
+        is_bare = element.own_text in ("undefined", "NaN") and element.tag not in _VALUE_TAGS
+        is_topic = is_bare or len(element.own_text) > _LONG_PROSE
+        yield Observation(
+            rule=LEFTOVER,
+            element=element,
+            verdict="unsure" if is_topic else "violation",
+            title="To check: text that looks like a raw value" if is_topic else "",
+            detail=f'It shows "{leak[0]}" where a real value belongs.',
+            fix=f"Supply the value that {element.label} is meant to show, or a fallback for it.",
+        )
+    elif "lorem ipsum" in element.own_text.lower():
+        yield Observation(
+            rule=FILLER,
+            element=element,
+            verdict="advice",
+            detail="It has lorem ipsum instead of real text.",
+            fix=f"Write the real text of {element.label}, or remove it.",
+        )

@@ -1,0 +1,75 @@
+"""Taking the evidence that every view gets, and noting what kept it from being whole."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from agentic_evals.browser.probes.accessibility_tree import ACCESSIBILITY_TREE
+from agentic_evals.browser.probes.dom import DOM, MOST_ELEMENTS
+from agentic_evals.browser.probes.load_log import LOAD_LOG
+from agentic_evals.browser.probes.screenshot import SCREENSHOT
+from agentic_evals.evals.api import Note
+from agentic_evals.model.errors import NotReviewed, summarise
+from agentic_evals.model.findings import Observation
+from agentic_evals.model.plan import Page
+from agentic_evals.model.report import Conditions
+from agentic_evals.model.stable import stable_url
+from agentic_evals.model.text import count, some_of
+from agentic_evals.model.urls import host_of, route_of
+from agentic_evals.swarm.view_record import ViewRecord
+
+if TYPE_CHECKING:
+    from agentic_evals.browser.tab import Tab
+
+_BUILDS_THE_PAGE = ("stylesheet", "script", "fetch", "xhr")
+_ONLY_GLYPHS = re.compile("font|icon|typekit", re.IGNORECASE)
+_CRITERIA_OF_LOOKS = frozenset(
+    {"1.4.1", "1.4.3", "1.4.6", "1.4.10", "1.4.11", "1.4.12", "2.4.7", "2.4.11", "2.5.8"}
+)
+
+
+async def capture(page: Page, tab: Tab) -> tuple[ViewRecord, list[Note]]:
+    dom, log, loaded = await tab.evidence(DOM), await tab.evidence(LOAD_LOG), tab.loaded
+    conditions = Conditions(
+        final_route=route_of(loaded.url),
+        blocked=bool(log.blocked),
+        unread_frames=bool(dom.unread_frames),
+        asks_password=loaded.asks_password,
+        missing=frozenset(
+            stable_url(each.url, loaded.url) for each in log.failed if each.kind in _BUILDS_THE_PAGE
+        ),
+    )
+    view = ViewRecord(page, str(tab.viewport), loaded.url, dom, conditions)
+    sheets = (request.url for request in log.blocked if request.kind == "stylesheet")
+    view.blocked_styles = some_of(host_of(url) for url in sheets if not _ONLY_GLYPHS.search(url))
+
+    notes = [Note(text) for text in loaded.notes]
+    if loaded.unfinished:
+        notes.append(Note(loaded.unfinished, partial=True))
+    if dom.truncated:
+        notes.append(Note(f"Only the first {MOST_ELEMENTS:,} elements were read.", partial=True))
+    if log.blocked:
+        hosts = some_of(sorted(host_of(request.url) for request in log.blocked))
+        notes.append(Note(f"--block-external stopped requests to {hosts}."))
+    if dom.unread_frames:
+        frames = some_of(frame.label for frame in dom.unread_frames)
+        notes.append(Note(f"{count(len(dom.unread_frames), 'frame')} not read: {frames}."))
+    try:
+        view.screenshot = await tab.evidence(SCREENSHOT)
+        view.accessibility_tree = await tab.evidence(ACCESSIBILITY_TREE)
+    except NotReviewed:
+        raise
+    except Exception as error:
+        notes.append(Note(f"Some evidence is missing. {summarise(error)}"))
+    return view, notes
+
+
+def in_doubt_without(blocked_styles: str, observation: Observation) -> Observation:
+    """How a page looks without a stylesheet that we blocked shows nothing for certain."""
+    is_of_looks = not _CRITERIA_OF_LOOKS.isdisjoint(observation.rule.wcag)
+    if not (blocked_styles and is_of_looks) or observation.verdict == "unsure":
+        return observation
+    doubt = f"But it was measured without the styles from {blocked_styles}, which were blocked."
+    return replace(observation, verdict="unsure", detail=f"{observation.detail} {doubt}")

@@ -1,0 +1,47 @@
+"""Reviewing many pages at once, with one browser."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
+
+from agentic_evals.browser.folder_server import serve
+from agentic_evals.model.errors import Problem
+from agentic_evals.model.events import PageFinished, PhaseStarted
+from agentic_evals.model.plan import Page
+from agentic_evals.model.report import PageResult
+from agentic_evals.swarm.page_review import Crew, PageReview
+
+TABS = min(4, max(2, (os.cpu_count() or 2) // 2))
+
+Keep = Callable[[int, PageResult, dict[str, bytes]], Awaitable[None]]
+
+
+async def fan_out(pages: dict[int, Page], crew: Crew, keep: Keep) -> None:
+    """Review some numbered pages, and hand each result and its files over as it ends."""
+    # Importing Playwright takes long enough to stall a front end's first frame.
+    from agentic_evals.browser.launch import Browser
+
+    waiting = iter(pages.items())
+    tabs = asyncio.Semaphore(TABS)
+
+    async def work(browser: Browser, origins: dict[str, str]) -> None:
+        for number, page in waiting:
+            url = origins[page.folder] + page.address if page.folder else page.address
+            result, files = await PageReview(page, url, crew, browser, tabs).run()
+            await keep(number, result, files)
+            crew.listener(PageFinished(result.outcome))
+
+    try:
+        with ExitStack() as servers:
+            folders = {page.folder for page in pages.values() if page.folder}
+            origins = {folder: servers.enter_context(serve(folder)) for folder in folders}
+            async with Browser(crew.plan.options) as browser, asyncio.TaskGroup() as group:
+                crew.listener(PhaseStarted("fan out"))
+                for _ in range(TABS):
+                    group.create_task(work(browser, origins))
+    except* Problem as problems:
+        first: BaseException = problems
+        while isinstance(first, BaseExceptionGroup):
+            first = first.exceptions[0]
+        raise first from None

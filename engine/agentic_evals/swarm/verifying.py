@@ -1,0 +1,128 @@
+"""Checking findings again on fresh evidence: is each fixed, and did the change break anything?"""
+
+from collections.abc import Sequence
+
+from agentic_evals.evals.api import Depth
+from agentic_evals.evals.catalogue import catalogue
+from agentic_evals.model.events import Listener
+from agentic_evals.model.findings import Dismissal, Finding, Place
+from agentic_evals.model.plan import Plan
+from agentic_evals.model.report import PageResult
+from agentic_evals.model.verification import Outcome, PlaceCheck, Verification, Verified
+from agentic_evals.swarm.controls import Controls
+from agentic_evals.swarm.fan_out import Keep, fan_out
+from agentic_evals.swarm.muting import mute, selectors_in
+from agentic_evals.swarm.page_review import Crew
+from agentic_evals.swarm.remembering import is_like
+
+
+async def verify(
+    findings: Sequence[Finding],
+    plan: Plan,
+    earlier: dict[str, PageResult],
+    dismissals: list[Dismissal],
+    listener: Listener,
+    keep: Keep,
+) -> Verification:
+    """`earlier` holds the results that the findings came from, by the URL of their page."""
+    places = tuple(place for finding in findings for place in finding.places)
+    urls = {place.url for place in places}
+    fresh: dict[str, PageResult] = {}
+
+    async def collect(number: int, result: PageResult, files: dict[str, bytes]) -> None:
+        fresh[result.page.url] = result
+        await keep(number, result, files)
+
+    crew = Crew(
+        _narrowed(plan, places),
+        selectors_in(dismissals),
+        Controls(),
+        listener,
+        lambda _: [],
+        places,
+    )
+    await fan_out({n: page for n, page in enumerate(plan.pages) if page.url in urls}, crew, collect)
+
+    results = []
+    for finding in findings:
+        checks = [
+            _check(place, earlier.get(place.url), fresh[place.url]) for place in finding.places
+        ]
+        outcome = _overall({check.outcome for check in checks})
+        results.append(Verified(id=finding.id, title=finding.title, outcome=outcome, places=checks))
+    new = [
+        sighting
+        for url, result in fresh.items()
+        for sighting in result.sightings
+        if url in earlier and _is_new(sighting.place, earlier[url], result)
+    ]
+    return Verification(results=tuple(results), introduced=tuple(mute(new, dismissals)[0]))
+
+
+def _narrowed(plan: Plan, places: tuple[Place, ...]) -> Plan:
+    """The places' own evals and viewports, with the quick evals to see what the change broke."""
+    names = {place.eval for place in places}
+    names |= {name for name in plan.evals if catalogue()[name].depth == Depth.QUICK}
+    wanted = {viewport for place in places for viewport in place.viewports}
+    team = [
+        member.model_copy(update={"evals": tuple(name for name in member.evals if name in names)})
+        for member in plan.team
+    ]
+    views = {name: tuple(v for v in plan.views[name] if str(v) in wanted) for name in names}
+    return plan.model_copy(update={"team": tuple(team), "views": views})
+
+
+def _check(place: Place, then: PageResult | None, now: PageResult) -> PlaceCheck:
+    def outcome(result: Outcome, reason: str) -> PlaceCheck:
+        return PlaceCheck(
+            id=place.id, url=place.url, selector=place.selector, outcome=result, reason=reason
+        )
+
+    old = next((s for s in then.sightings if s.place.id == place.id), None) if then else None
+    known = {sighting.place.id for sighting in then.sightings} if then else set()
+    for sighting in now.sightings:
+        is_reworded = sighting.place.id not in known and _is_same(sighting.place, place)
+        if sighting.place.id == place.id or is_reworded:
+            if old and old.verdict != "unsure" and sighting.verdict == "unsure":
+                return outcome("unverifiable", sighting.place.detail)
+            return outcome("still-failing", sighting.place.detail)
+    if not (then and old):
+        return outcome("unverifiable", "The earlier result of its page is missing.")
+    for row in now.coverage:
+        if row.eval == place.eval and row.viewport in place.viewports:
+            if not row.conclusive:
+                return outcome("unverifiable", row.reason or "The check did not run.")
+            if not is_like(then.views[row.viewport], now.views[row.viewport], old):
+                return outcome(
+                    "unverifiable", "The page now redirects, asks for a password, or lacks a part."
+                )
+    if place.id not in now.present:
+        return outcome("gone", "The element was deleted or hidden.")
+    return outcome("fixed", "The same check passes.")
+
+
+def _is_same(now: Place, then: Place) -> bool:
+    """Rewording an element changes the id of its place, and mends nothing."""
+    same_tag = now.snippet.partition(">")[0] == then.snippet.partition(">")[0]
+    same_element = bool(now.snippet) and (now.selector == then.selector or same_tag)
+    return now.rule == then.rule and same_element
+
+
+def _is_new(place: Place, then: PageResult, now: PageResult) -> bool:
+    was_checked = any(
+        row.conclusive and row.eval == place.eval and row.viewport in place.viewports
+        for row in then.coverage
+    )
+    remaining = {sighting.place.id for sighting in now.sightings}
+    return was_checked and not any(
+        old.id == place.id or (old.id not in remaining and _is_same(place, old))
+        for old in (sighting.place for sighting in then.sightings)
+    )
+
+
+def _overall(outcomes: set[Outcome]) -> Outcome:
+    if len(outcomes) == 1:
+        return next(iter(outcomes))
+    if "still-failing" in outcomes:
+        return "partly-fixed" if "fixed" in outcomes else "still-failing"
+    return "unverifiable" if "unverifiable" in outcomes else "partly-fixed"

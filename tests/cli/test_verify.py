@@ -1,0 +1,46 @@
+import json
+
+from tests.support.command import run
+from tests.support.server import page
+
+FAULTY = """
+    <img src="data:,a" width="9" height="9"><p><button></button></p><p><a href="/x">
+    <img alt="" width="30" height="30"></a></p><p><select><option>a</select></p>
+    <p><input name="a"></p><p><input name="b"></p><p style="color:#aaa">Faint</p>"""
+CHANGED = """
+    <p>A new sibling</p><img src="data:,a" width="9" height="9" alt="A fern">
+    <p><button>Save</button></p><select hidden><option>a</select>
+    <p><input name="a" aria-label="A"></p><p><input name="b"></p><p style="color:#aaa">Reworded</p>
+    <div style="width:3000px">Too wide</div>"""
+
+
+def test_verify_tells_fixed_from_gone_and_reports_what_the_change_broke(site):
+    site.routes["/"] = page(FAULTY)
+    report = json.loads(
+        run("review", site.url, "--preset", "quick-scan", "--format", "json").stdout
+    )
+    ids = {finding["rule"]: finding["id"] for finding in report["findings"]}
+
+    site.routes["/"] = page(CHANGED)
+    done = run("verify", "--format", "json")
+    verification = json.loads(done.stdout)
+    outcomes = {result["id"]: result["outcome"] for result in verification["results"]}
+    assert {rule: outcomes[name] for rule, name in ids.items()} == {
+        "image-alt": "fixed",
+        "button-name": "fixed",
+        "link-name": "gone",
+        "select-name": "gone",
+        "label": "partly-fixed",
+        "color-contrast": "still-failing",
+    }
+    assert [finding["rule"] for finding in verification["introduced"]] == ["horizontal-overflow"]
+    assert done.returncode == 1
+
+    site.routes["/"] = page(FAULTY.replace("<img", '<img alt="A fern"'))
+    done = run("verify", ids["image-alt"][:6])
+    assert (done.returncode, done.stdout.split()[0]) == (0, "fixed")
+
+    site.routes["/"] = lambda handler: handler.reply(page(""), 500)
+    done = run("verify", ids["image-alt"])
+    assert (done.returncode, done.stdout.split()[0]) == (3, "unverifiable")
+    assert run("verify", "F-000").returncode == 2

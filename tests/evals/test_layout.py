@@ -1,0 +1,57 @@
+from tests.support.rules import found
+from tests.support.server import page
+
+WORDS = "Words that need rather more room than they are given here"
+
+
+async def test_text_that_zoom_or_spacing_cuts_off_is_found_and_the_exemptions_hold(review_html):
+    style = """<style>
+        p {font: 16px/18px sans-serif; margin: 0 0 80px}
+        .cut {overflow: hidden; white-space: nowrap}
+        #zoom {width: 60vw} #reflow {width: 100%; font-size: 14px}
+        #spacing {overflow: hidden; height: 36px; width: 240px}
+        .column {width: 45vw; white-space: nowrap; display: inline-block}
+    </style>"""
+    body = f"""
+        <p id="zoom" class="cut">{WORDS}</p><p id="reflow" class="cut">{WORDS}</p>
+        <p id="spacing">{WORDS}</p>
+        <div><p id="runs" class="column">{WORDS}</p><p class="column">Next to it</p></div>
+        <p class="cut" style="text-overflow:ellipsis">{WORDS}</p>
+        <p style="overflow:auto;white-space:nowrap">{WORDS}</p>
+        <p style="overflow:hidden">{WORDS}</p>
+        <p class="cut" style="width:1px;height:1px">{WORDS}</p>"""
+    assert found(await review_html(page(body, style), evals=("text-fit",))) == [
+        "text-lost-on-reflow #reflow",
+        "text-lost-on-spacing #spacing",
+        "text-lost-on-zoom #runs",
+        "text-lost-on-zoom #zoom",
+    ]
+
+
+async def test_overflow_between_the_viewports_is_found_with_its_range_and_only_once(review_html):
+    style = """<style>
+        body {margin: 0} #tight {width: 360px} #always {width: 2000px}
+        @media (min-width: 900px) {#between {width: 1000px}}
+    </style>"""
+    between = page('<p id="tight">A</p><p id="between">B</p>', style)
+    report = await review_html(between, evals=("overflow", "reflow", "width-sweep"))
+    assert found(report) == ["horizontal-overflow #between", "horizontal-overflow #tight"]
+    details = {place.selector: place.detail for place in report.findings[0].places}
+    assert details["#between"].startswith("From 900 to 998 px")
+
+
+async def test_a_row_that_does_not_wrap_is_blamed_rather_than_its_items(review_html):
+    items = '<span style="flex:0 0 100px">Item</span>' * 7
+    report = await review_html(
+        page(f'<p id="row" style="display:flex">{items}</p>'), evals=("overflow",)
+    )
+    assert found(report) == ["horizontal-overflow #row"]
+    assert "flex-wrap" in report.findings[0].fix
+
+
+async def test_a_page_that_turns_back_is_locked_and_a_turning_icon_is_not(review, site):
+    turn = "<style>@media (orientation: landscape) {{ {} {{rotate: 90deg}} }}</style>"
+    site.routes["/locked"] = page("", turn.format("body"))
+    site.routes["/free"] = page('<p style="width:20px">→</p>', turn.format("p"))
+    report = await review(f"{site.url}/locked", f"{site.url}/free", evals=("orientation",))
+    assert found(report) == ["orientation-locked body"]

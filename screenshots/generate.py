@@ -34,7 +34,9 @@ async def walk_through(project: Path, size: tuple[int, int], theme: str) -> dict
         await snap("2-approve")
         await user.press("n")
         panes = app.screen.query(AgentPane)
-        await user.until(lambda: all(len(pane.tally.rows) >= 7 for pane in panes))
+        await user.until(
+            lambda: all(len(pane.tally.rows) > pane.tally.total * 0.6 for pane in panes)
+        )
         await snap("3-run")
         await user.sees("Enter goes on")
         await user.press("n", "a", "a", "z", "a", "j", "x")

@@ -30,14 +30,16 @@ async def test_text_that_zoom_or_spacing_cuts_off_is_found_and_the_exemptions_ho
 
 async def test_overflow_between_the_viewports_is_found_with_its_range_and_only_once(review_html):
     style = """<style>
-        body {margin: 0} #tight {width: 360px} #always {width: 2000px}
+        body {margin: 0} #tight {width: 360px}
         @media (min-width: 900px) {#between {width: 1000px}}
     </style>"""
     between = page('<p id="tight">A</p><p id="between">B</p>', style)
     report = await review_html(between, evals=("overflow", "reflow", "width-sweep"))
     assert found(report) == ["horizontal-overflow #between", "horizontal-overflow #tight"]
     details = {place.selector: place.detail for place in report.findings[0].places}
-    assert details["#between"].startswith("From 900 to 998 px")
+    assert details["#between"].endswith("from 900 to 998 px.")
+    mended = await review_html(page(""), evals=("overflow", "reflow", "width-sweep"))
+    assert len(mended.resolved[0].places) == 2
 
 
 async def test_a_row_that_does_not_wrap_is_blamed_rather_than_its_items(review_html):

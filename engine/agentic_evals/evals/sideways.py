@@ -62,7 +62,7 @@ def when_resized(ranges: list[TooWide]) -> Iterator[Observation]:
     """What sticks out at other widths, as places of the page at rest."""
     seen = set()
     for each in ranges:
-        span = f"From {each.first} to {each.last} px the page scrolls. " * (each.first != each.last)
+        span = f"The page scrolls sideways from {each.first} to {each.last} px."
         for observation in sticking_out(each.dom):
             element = observation.element
             if element and each.originals[element] not in seen:
@@ -74,7 +74,7 @@ def when_resized(ranges: list[TooWide]) -> Iterator[Observation]:
                     if element.box.y < each.screenshot.area.height
                     else None,
                     steps=f"Resize the window to {each.dom.width:.0f} px.",
-                    detail=span + observation.detail,
+                    extent=span if each.first != each.last else "",
                 )
 
 

@@ -66,6 +66,8 @@ class Observation:
     steps: str = ""
     """What to do on the page to see it, if looking is not enough."""
     picture: Picture | None = None
+    extent: str = ""
+    """A sentence on how far it goes, which is kept when another eval reports the same place."""
     recheck: str = ""
     """What targeted evidence showed of an observation that was unsure."""
     withdrawn: bool = False

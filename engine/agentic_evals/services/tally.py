@@ -28,6 +28,7 @@ class AgentTally:
 
 class Tally:
     def __init__(self, plan: Plan) -> None:
+        self._plan = plan
         self.phase: events.Phase = "launch"
         self.agents = {
             member.agent: AgentTally(
@@ -51,8 +52,9 @@ class Tally:
                 self.phase = event.phase
             case events.ViewOpened():
                 self.opened[event.url] = None
-                for agent in self.agents.values():
-                    agent.awaited[event.url, event.viewport] = None
+                for member in self._plan.team:
+                    if any(event.viewport in map(str, self._plan.views[e]) for e in member.evals):
+                        self.agents[member.agent].awaited[event.url, event.viewport] = None
             case events.PageFinished():
                 self.opened.pop(event.outcome.url, None)
                 self.finished[event.outcome.url] = event.outcome

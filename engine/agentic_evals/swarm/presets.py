@@ -39,7 +39,7 @@ PRESETS = {
     for preset in (
         Preset("quick-scan", "the page at rest", AGENTS[:3], (DESKTOP, PHONE), Depth.QUICK),
         Preset("full-review", "also keyboard and zoom", AGENTS[:6], _THREE, Depth.FULL),
-        Preset("deep-dive", "also a sweep of widths", AGENTS, _THREE, Depth.DEEP),
+        Preset("deep-dive", "also dialogs and all widths", AGENTS, _THREE, Depth.DEEP),
         Preset(
             "a11y-focus",
             "every eval that cites WCAG",

@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from agentic_evals.evals.catalogue import catalogue
 from agentic_evals.model.evidence import Picture
 from agentic_evals.model.findings import Observation, Sighting
 from agentic_evals.model.stable import digest
@@ -62,7 +63,13 @@ def join_views(views: list[ViewRecord]) -> tuple[list[Sighting], dict[str, bytes
     sightings = []
     for seen in by_place.values():
         view, sighting, observation = min(seen, key=_weakness)
-        alike = (each for each in seen if each.sighting.withdrawn == sighting.withdrawn)
+        # A place belongs to one eval, and only that eval's views can later resolve it.
+        alike = (
+            each
+            for each in seen
+            if (each.sighting.place.eval, each.sighting.withdrawn)
+            == (sighting.place.eval, sighting.withdrawn)
+        )
         viewports = dict.fromkeys([view.viewport, *(each.view.viewport for each in alike)])
         evidence = [f"{_stem(view)}.png"] if view.screenshot else []
         outline = None
@@ -72,13 +79,18 @@ def join_views(views: list[ViewRecord]) -> tuple[list[Sighting], dict[str, bytes
             evidence.insert(0, f"{_stem(view)}-{sighting.place.id}.png")
             files[evidence[0]], outline = pictures.outlined(picture.screenshot, picture.box)
         update = {"viewports": tuple(viewports), "evidence": tuple(evidence), "outline": outline}
-        place = sighting.place.model_copy(update=update)
+        extent = next(filter(None, (each.observation.extent for each in seen)), "")
+        detail = f"{sighting.place.detail} {extent}".strip()
+        place = sighting.place.model_copy(update=update | {"detail": detail})
         sightings.append(sighting.model_copy(update={"place": place}))
     return sightings, files
 
 
-def _weakness(seen: _Seen) -> tuple[bool, int]:
-    return seen.sighting.withdrawn, VERDICTS.index(seen.sighting.verdict)
+def _weakness(seen: _Seen) -> tuple[bool, int, int]:
+    """Between equal verdicts the quickest eval wins, so that any preset can check it again."""
+    sighting = seen.sighting
+    depth = catalogue()[sighting.place.eval].depth
+    return sighting.withdrawn, VERDICTS.index(sighting.verdict), depth
 
 
 def _picture(view: ViewRecord, observation: Observation) -> Picture | None:

@@ -35,7 +35,9 @@ def remember(
     for result in results:
         for sighting in result.sightings:
             key = memory_key(sighting.place)
-            views = still_open[key].views if key in still_open else {}
+            earlier = still_open.get(key)
+            is_same_eval = earlier and earlier.sighting.place.eval == sighting.place.eval
+            views = earlier.views if earlier and is_same_eval else {}
             views = views | {name: result.views[name] for name in sighting.place.viewports}
             # Its pictures belong to this run's session, so a later report must not point at them.
             kept = _changed(sighting, evidence=(), outline=None, history="persistent")

@@ -22,7 +22,7 @@ class ApproveScreen(StepScreen):
         plan = self.wizard.plan
         facts = briefing(plan)
         team = [
-            Content.assemble(f"{member.agent:<26}", (", ".join(member.evals), look.ACCENT))
+            Content.assemble(f"{member.agent}  ", (", ".join(member.evals), look.MUTED))
             for member in plan.team
         ]
         pages = [one_line(page.url) for page in plan.pages[:_PAGES_LISTED]]

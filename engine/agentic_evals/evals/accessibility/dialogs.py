@@ -1,0 +1,106 @@
+"""Dialogs that mishandle the focus, and disclosures that misstate whether they are open."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from agentic_evals.browser.probes.dialogs import DIALOGS, Dialog
+from agentic_evals.evals.api import Depth, Note, View, measured
+from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.text import count
+
+NO_FOCUS = Rule(
+    id="dialog-focus-not-moved",
+    title="Dialogs open without taking the focus",
+    why="People who use a keyboard or a screen reader stay on the page behind, unaware of it.",
+    severity="serious",
+    effort="medium",
+    wcag=("2.4.3",),
+    test="After Enter opens a dialog, the focus is not in it, nor after one Tab.",
+)
+LEAKS = Rule(
+    id="dialog-focus-leaks",
+    title="The focus leaves modal dialogs",
+    why="People who use a keyboard end up on controls that the dialog hides.",
+    severity="serious",
+    effort="medium",
+    wcag=("2.4.3",),
+    test="Tab reaches a control of the page while a modal dialog is open.",
+)
+NO_RETURN = Rule(
+    id="dialog-focus-not-returned",
+    title="The focus is lost when a dialog closes",
+    why="People who use a keyboard must find their place in the page again.",
+    severity="moderate",
+    wcag=("2.4.3",),
+    test="After the dialog closes nothing has the focus, and Shift+Tab does not reach its opener.",
+)
+NO_ESCAPE = Rule(
+    id="dialog-ignores-escape",
+    title="Dialogs do not close on Escape",
+    why="People expect Escape to close a dialog, and must otherwise hunt for its button.",
+    severity="moderate",
+    test="The dialog is still open after Escape. Always advice.",
+)
+NO_ROLE = Rule(
+    id="dialog-role-missing",
+    title="Overlays are not announced as dialogs",
+    why="People who use a screen reader are not told that the rest of the page is covered.",
+    severity="moderate",
+    test="What opens fills the window and holds controls, but has no dialog role. Always advice.",
+)
+STALE = Rule(
+    id="expanded-state-stale",
+    title="Controls misstate whether they are open",
+    why="A screen reader says collapsed while the content is showing, or the reverse.",
+    severity="serious",
+    wcag=("4.1.2",),
+    test="Enter shows or hides what a control controls, and its aria-expanded stays the same.",
+)
+
+
+@measured(
+    agent="accessibility",
+    needs=[DIALOGS],
+    rules=[NO_FOCUS, LEAKS, NO_RETURN, NO_ESCAPE, NO_ROLE, STALE],
+    depth=Depth.DEEP,
+    viewports="widest",
+)
+def dialogs(view: View) -> Iterator[Observation | Note]:
+    """Focus and state of dialogs and disclosures, by opening them."""
+    evidence = view[DIALOGS]
+    if evidence.untried:
+        yield Note(f"{count(evidence.untried, 'more button')} went untried.", sampled=True)
+    for dialog in evidence.dialogs:
+        yield from _faults(dialog)
+    for element in evidence.stale:
+        yield Observation(
+            rule=STALE,
+            element=element,
+            steps="Tab to it, and press Enter.",
+            detail=f'aria-expanded stays "{element.attributes["aria-expanded"]}"; it must follow.',
+            fix=f"Set aria-expanded on {element.label} wherever its panel is shown or hidden.",
+        )
+
+
+def _faults(dialog: Dialog) -> Iterator[Observation]:
+    # The place is the opener, which the page at rest has and a later check can find again.
+    fault = partial(
+        Observation, element=dialog.opener, picture=dialog.picture, steps="Open it with Enter."
+    )
+    label = dialog.element.label
+    native = f"Make {label} a <dialog> that opens with showModal()"
+    if not dialog.takes_focus:
+        detail = f"{label} opens and the focus stays behind it; it must move in."
+        yield fault(rule=NO_FOCUS, detail=detail, fix=f"{native}, or focus its first control.")
+    if dialog.leaks_focus:
+        detail = f"Tab goes from {label} to the page behind; it must stay inside."
+        yield fault(rule=LEAKS, detail=detail, fix=f"{native}, or make the page inert meanwhile.")
+    if dialog.loses_focus:
+        detail = f"When {label} closes nothing has the focus; its opener should."
+        yield fault(rule=NO_RETURN, detail=detail, fix=f"Focus {dialog.opener.label} on closing.")
+    if not dialog.closes_on_escape:
+        detail = f"{label} stays open after Escape."
+        yield fault(rule=NO_ESCAPE, verdict="advice", detail=detail, fix=f"{native}.")
+    if not dialog.has_role:
+        detail = f"{label} covers the page and has no role."
+        yield fault(rule=NO_ROLE, verdict="advice", detail=detail, fix=f"{native}.")

@@ -67,6 +67,11 @@ async def test_shadow_roots_and_frames_of_any_origin_are_reviewed(review_html, s
     assert len({place.id for place in places(report.findings, "image-alt")}) == 4
 
 
+async def test_a_page_whose_only_text_is_in_a_shadow_root_is_not_blank(review_html):
+    script = "root.attachShadow({mode: 'open'}).textContent = 'Words'"
+    assert (await review_html(SHELL.format("", script))).complete
+
+
 async def test_a_strict_csp_does_not_stop_the_review(review, site):
     headers = {"Content-Security-Policy": "default-src 'none'; require-trusted-types-for 'script'"}
     site.routes["/"] = lambda handler: handler.reply(page('<img id="fault">'), headers=headers)

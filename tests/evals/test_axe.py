@@ -1,6 +1,5 @@
 from agentic_evals.evals.accessibility.axe import wording
 from agentic_evals.model.colour import contrast
-from tests.support.data import rules
 from tests.support.server import page
 
 
@@ -34,8 +33,12 @@ async def test_forty_faint_labels_of_one_colour_are_one_finding(review_html):
 
 
 async def test_the_level_decides_which_rules_run_and_which_can_resolve(review_html):
-    html = page('<p style="color:#707070">Enough for AA</p>')
-    assert rules((await review_html(html, level="AAA")).findings) == ["color-contrast-enhanced"]
+    html = page(
+        '<p style="color:#707070">Enough for AA</p>'
+        '<p style="color:#707070;background:linear-gradient(#fff,#fefefe)">From pixels too</p>'
+    )
+    [finding] = (await review_html(html, level="AAA")).findings
+    assert (finding.rule, len(finding.places)) == ("color-contrast-enhanced", 2)
     report = await review_html(html)
     assert (report.findings, report.resolved) == ((), ())
 

@@ -6,9 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any
 
-from agentic_evals.model.dom import Element
-from agentic_evals.model.evidence import Picture
-from agentic_evals.model.terms import Box, Viewport
+from agentic_evals.model.terms import Viewport
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
@@ -32,12 +30,3 @@ async def resize(tab: Tab, size: Viewport, wait_ms: int = 0) -> Any:
     """Returns the page's visible and scrollable widths."""
     await tab.page.set_viewport_size({"width": size.width, "height": size.height})
     return await tab.top.world.call("afterResize", wait_ms)
-
-
-async def picture_of(tab: Tab, element: Element) -> Picture:
-    """An element of the top frame as it looks now."""
-    world = tab.top.world
-    box = Box(*await world.call("reveal", tab.top.elements.index(element)))
-    picture = Picture(await tab.window(), box)
-    await world.call("scrollBack")
-    return picture

@@ -14,7 +14,7 @@ from agentic_evals.browser.probe import Evidence, Probe
 from agentic_evals.browser.traffic import Traffic
 from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import Problem
-from agentic_evals.model.evidence import Screenshot
+from agentic_evals.model.evidence import Picture, Screenshot
 from agentic_evals.model.plan import Options
 from agentic_evals.model.terms import Box, Viewport
 
@@ -81,17 +81,15 @@ class Tab:
         shot = await self._cdp.send("Page.captureScreenshot", parameters)
         return base64.b64decode(shot["data"])
 
-    async def close_up(self, element: Element) -> Screenshot:
-        """A picture of the window with an element scrolled into it, for one out of sight."""
+    async def close_up(self, element: Element) -> Picture:
+        """The window with an element scrolled into it, as the element looks now."""
         path = self.top.path_to(element)
-        async with self._turn, asyncio.timeout(self.options.timeout):
-            boxes = [Box(*await frame.world.call("reveal", number)) for frame, number in path]
-            png = await self.photograph()
-            for frame, _ in path:
-                await frame.world.call("scrollBack")
-        left = element.box.x - sum(box.x for box in boxes)
-        top = element.box.y - sum(box.y for box in boxes)
-        return Screenshot(png, Box(left, top, *self.viewport))
+        boxes = [Box(*await frame.world.call("reveal", number)) for frame, number in path]
+        window = await self.window()
+        for frame, _ in path:
+            await frame.world.call("scrollBack")
+        *frames, own = boxes
+        return Picture(window, own.moved(sum(b.x for b in frames), sum(b.y for b in frames)))
 
     async def _attempt(self, probe: Probe[Evidence]) -> Evidence | Exception:
         seconds = self.options.timeout * 2

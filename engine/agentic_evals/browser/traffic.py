@@ -4,10 +4,11 @@ import asyncio
 import re
 import time
 from collections.abc import Coroutine
-from typing import Any, TypeVar
+from typing import Any
 
 from playwright.async_api import Error, Page, Request, Response, WebError
 
+from agentic_evals.browser.racing import Result, Stopped, unless
 from agentic_evals.model.errors import NotReviewed
 from agentic_evals.model.evidence import FailedRequest, LoadLog, ScriptError
 from agentic_evals.model.urls import host_of
@@ -19,8 +20,6 @@ _HOT_RELOAD = re.compile(
 )
 _FILE = re.compile(r"^[^?#]*\.(m?js|css|png|jpe?g|gif|svg|webp|avif|woff2?|ttf)($|\?)", re.I)
 _MOST_ENTRIES = 500
-
-Result = TypeVar("Result")
 
 
 class Traffic:
@@ -77,17 +76,12 @@ class Traffic:
 
     async def unless_lost(self, work: Coroutine[Any, Any, Result]) -> Result:
         """Await some work on the page, which would never end by itself if the tab crashed."""
-        task = asyncio.create_task(work)
-        lost = asyncio.create_task(self._lost.wait())
         try:
-            await asyncio.wait((task, lost), return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            task.cancel()
-            lost.cancel()
-            await asyncio.gather(task, lost, return_exceptions=True)
-        if self._lost.is_set():
-            raise NotReviewed("The browser tab crashed.", "Free some memory, and run again.")
-        return task.result()
+            return await unless(self._lost, work)
+        except Stopped:
+            raise NotReviewed(
+                "The browser tab crashed.", "Free some memory, and run again."
+            ) from None
 
     def blocks(self, url: str) -> bool:
         is_remote = url.startswith(("http:", "https:"))

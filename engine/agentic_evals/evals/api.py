@@ -8,7 +8,7 @@ from typing import Any, Generic, Literal, cast
 from agentic_evals.browser.probe import Evidence, Probe, Stage
 from agentic_evals.model.dom import Element
 from agentic_evals.model.findings import Observation, Rule
-from agentic_evals.model.terms import Viewport
+from agentic_evals.model.terms import Level, Viewport
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class View:
 
     url: str
     viewport: Viewport
+    level: Level
     evidence: Mapping[Probe[Any], Any]
 
     def __getitem__(self, probe: Probe[Evidence]) -> Evidence:

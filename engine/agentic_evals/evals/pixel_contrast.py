@@ -28,6 +28,13 @@ def _decide(observation: Observation, pairs: Pairs | None) -> Observation:
     ends = (shown_ratio(*pick(pairs, key=ratios.__getitem__)) for pick in (min, max))
     spread = " to ".join(dict.fromkeys(ends))
     measured = f"In its pixels the contrast is {spread}, and {share:.0%} are below {required:g}:1."
+    if share < _CONFIRMED_SHARE and observation.rule.wcag == ("1.4.3", "1.4.6"):
+        enhanced = {"id": "color-contrast-enhanced", "wcag": ("1.4.6",), "level": "AAA"}
+        stricter = _decide(
+            replace(observation, rule=observation.rule.model_copy(update=enhanced)), pairs
+        )
+        if stricter.verdict == "violation" or share <= _WITHDRAWN_SHARE:
+            return stricter
     if share <= _WITHDRAWN_SHARE:
         return replace(
             observation,

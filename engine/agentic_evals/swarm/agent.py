@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 async def run_eval(chosen: Eval, tab: Tab) -> tuple[list[Observation], list[Note]]:
     evidence = {probe: await tab.evidence(probe) for probe in chosen.needs}
-    view = View(tab.loaded.url, tab.viewport, evidence)
+    view = View(tab.loaded.url, tab.viewport, tab.options.level, evidence)
     seconds = tab.options.timeout
     try:
         results = await asyncio.wait_for(_in_thread(chosen, view), seconds)

@@ -3,7 +3,10 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Any
+
+from agentic_evals.browser.racing import Stopped, unless
 
 
 class Controls:
@@ -15,16 +18,5 @@ class Controls:
 
 async def until(stop: asyncio.Event, work: Coroutine[Any, Any, None]) -> None:
     """Do some work, and give it up as soon as an event is set."""
-    if stop.is_set():
-        work.close()
-        return
-    task = asyncio.create_task(work)
-    waiter = asyncio.create_task(stop.wait())
-    try:
-        await asyncio.wait((task, waiter), return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        task.cancel()
-        waiter.cancel()
-        await asyncio.gather(task, waiter, return_exceptions=True)
-    if not task.cancelled():
-        task.result()
+    with suppress(Stopped):
+        await unless(stop, work)

@@ -101,13 +101,7 @@ class PageReview:
                     raise self._refusal
                 crew.listener(ViewOpened(self._page.url, str(viewport)))
                 async with self._browser.open(self._url, viewport, crew.selectors) as tab:
-                    view, notes = await self._capture(tab)
-                    for stage in Stage:
-                        team = crew.plan.team
-                        await asyncio.gather(
-                            *(self._agent(m, stage, tab, view, notes) for m in team)
-                        )
-                        await take_close_ups(tab, view)
+                    await self._work_on(tab)
             except BadInput:
                 raise
             except Exception as error:
@@ -115,7 +109,7 @@ class PageReview:
                 self._refusal = self._refusal or refusal
                 self._give_up(crew.plan.team, viewport, "errored", str(refusal))
 
-    async def _capture(self, tab: Tab) -> tuple[ViewRecord, list[Note]]:
+    async def _work_on(self, tab: Tab) -> None:
         view, notes = await capture(self._page, tab)
         loaded = tab.loaded
         self._views[tab.viewport] = view
@@ -126,7 +120,10 @@ class PageReview:
             reviewed=True,
             reason=loaded.unfinished,
         )
-        return view, notes
+        for stage in Stage:
+            team = self._crew.plan.team
+            await asyncio.gather(*(self._agent(each, stage, tab, view, notes) for each in team))
+            await take_close_ups(tab, view)
 
     async def _agent(
         self, member: Member, stage: Stage, tab: Tab, view: ViewRecord, notes: list[Note]

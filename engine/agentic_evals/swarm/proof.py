@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections import Counter
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
@@ -44,7 +45,9 @@ async def take_close_ups(tab: Tab, view: ViewRecord) -> None:
             ):
                 # The finding stands without its close-up: it keeps the picture of the whole page.
                 with suppress(Exception):
-                    view.close_ups[element] = await tab.close_up(element)
+                    view.close_ups[element] = await asyncio.wait_for(
+                        tab.close_up(element), tab.options.timeout
+                    )
 
 
 def join_views(views: list[ViewRecord]) -> tuple[list[Sighting], dict[str, bytes]]:
@@ -97,10 +100,9 @@ def _picture(view: ViewRecord, observation: Observation) -> Picture | None:
     element = observation.element
     if observation.picture or not (element and pictures.can_be_pictured(element)):
         return observation.picture
-    source = view.close_ups.get(element)
     if view.screenshot and pictures.is_in_sight(element, view.screenshot):
-        source = view.screenshot
-    return Picture(source, element.box) if source else None
+        return Picture(view.screenshot, element.box)
+    return view.close_ups.get(element)
 
 
 def _stem(view: ViewRecord) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from agentic_evals.evals.api import Eval
 from agentic_evals.model.dom import Dom, Element
-from agentic_evals.model.evidence import Screenshot
+from agentic_evals.model.evidence import Picture, Screenshot
 from agentic_evals.model.findings import Observation, Place, Sighting
 from agentic_evals.model.plan import Page
 from agentic_evals.model.report import Conditions
@@ -28,7 +28,7 @@ class ViewRecord:
     blocked_styles: str = ""
     """The hosts of the stylesheets that the review kept from the page."""
     seen: list[tuple[Sighting, Observation]] = field(default_factory=list)
-    close_ups: dict[Element, Screenshot] = field(default_factory=dict)
+    close_ups: dict[Element, Picture] = field(default_factory=dict)
     """Of the elements that the page's screenshot does not show."""
 
     @cached_property

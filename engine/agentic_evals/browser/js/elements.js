@@ -139,6 +139,7 @@
     ae.scrollBack = () => moved.forEach(([pane, left, top]) => pane.scrollTo({ left, top, behavior: "instant" }));
     element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
     const box = element.getBoundingClientRect();
-    return [box.x + element.clientLeft, box.y + element.clientTop, box.width, box.height];
+    const isFrame = element.matches("iframe, frame");
+    return [box.x + isFrame * element.clientLeft, box.y + isFrame * element.clientTop, box.width, box.height];
   };
 })();

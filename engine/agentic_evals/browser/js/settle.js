@@ -42,7 +42,10 @@
   const MOUNTS = "#root, #app, #__next, #__nuxt, app-root, main";
 
   const ownText = (element) =>
-    Array.from(read(element, "childNodes"), (node) => (node.nodeType === Node.TEXT_NODE ? node.data : "")).join("").trim();
+    [...read(element, "childNodes"), ...(read(element, "shadowRoot")?.childNodes ?? [])]
+      .map((node) => (node.nodeType === Node.TEXT_NODE ? node.data : ""))
+      .join("")
+      .trim();
 
   function showsLoading(element) {
     if (element.matches("[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])")) return true;

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from agentic_evals.browser.probe import Probe, Stage
 from agentic_evals.browser.probes.dom import DOM
-from agentic_evals.browser.resizing import picture_of
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture
 from agentic_evals.model.harm import sounds_harmful
@@ -95,7 +94,7 @@ async def _use(tab: Tab, opener: int, opened: Any) -> Dialog:
         await world.call("isOpen", number, _TRANSITION_MS)
         return bool(await world.call("isOpen", number, _TRANSITION_MS))
 
-    picture = await picture_of(tab, tab.top.elements[number])
+    picture = await tab.close_up(tab.top.elements[number])
     # WCAG also accepts a dialog that is the very next stop after its opener.
     is_inside = await world.call("focusFrom", number, 0) == "inside"
     takes_focus = is_inside or not opened["stops"] or await focus_after("Tab") == "inside"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from agentic_evals.browser.probe import Probe, Stage
 from agentic_evals.browser.probes.dom import DOM
-from agentic_evals.browser.resizing import DEBOUNCE_MS, picture_of, resize, resizing
+from agentic_evals.browser.resizing import DEBOUNCE_MS, resize, resizing
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture
 from agentic_evals.model.terms import Viewport
@@ -68,7 +68,7 @@ async def _misfits(tab: Tab, strain: Strain, usual: Any, now: Any) -> list[Misfi
         for index, (element, other) in enumerate(
             map(tab.top.elements.__getitem__, p) for p in pairs
         ):
-            picture = await picture_of(tab, element) if index < _MOST_PICTURES else None
+            picture = await tab.close_up(element) if index < _MOST_PICTURES else None
             misfits.append(Misfit(strain, kind, element, other, picture))
     return misfits
 

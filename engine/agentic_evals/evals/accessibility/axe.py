@@ -14,10 +14,12 @@ from agentic_evals.evals.contrast import faint_text
 from agentic_evals.evals.pixel_contrast import FROM_PIXELS
 from agentic_evals.model.evidence import AxeResult
 from agentic_evals.model.findings import Observation, Rule
-from agentic_evals.model.terms import Severity, Verdict
+from agentic_evals.model.terms import Level, Severity, Verdict
 from agentic_evals.model.text import some_of
 
 _CRITERION_TAG = re.compile(r"wcag(\d)(\d)(\d+)")
+# axe's stricter rules pass over whatever the basic rule fails, though that fails them too.
+_ALSO_AT_AAA = {"color-contrast": ("1.4.6",), "meta-refresh": ("2.2.4", "3.2.5")}
 _SHOWN_CHECKS = 2
 
 
@@ -26,7 +28,7 @@ def axe(view: View) -> Iterator[Observation | Note]:
     """Names, roles, contrast and structure, by axe-core."""
     run = view[AXE]
     for result in run.results:
-        yield _observe(result)
+        yield _observe(result, view.level)
     if run.crashed_rules:
         yield Note(f"axe-core failed on its rule {some_of(run.crashed_rules)}.", partial=True)
     if run.unread_frames:
@@ -39,16 +41,17 @@ def wording() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
-def _observe(result: AxeResult) -> Observation:
+def _observe(result: AxeResult, level: Level) -> Observation:
     words = wording()["rules"].get(result.rule, {})
     criteria = (_CRITERION_TAG.fullmatch(tag) for tag in result.tags)
+    stricter = _ALSO_AT_AAA.get(result.rule, ()) if level == "AAA" else ()
     rule = Rule(
         id=result.rule,
         title=words.get("title", result.help),
         why=wording()["why"].get(words.get("why"), f"{result.help}."),
         severity=cast(Severity, result.impact),
         effort=words.get("effort", "small"),
-        wcag=tuple(".".join(found.groups()) for found in criteria if found),
+        wcag=tuple(".".join(found.groups()) for found in criteria if found) + stricter,
         level=level_of(result.tags),
     )
     related = some_of(other.label for check in result.checks for other in check.related)

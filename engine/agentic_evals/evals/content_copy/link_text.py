@@ -33,7 +33,7 @@ NEEDS_CONTEXT = Rule(
 _VAGUE = re.compile(
     r"(please )?((click|tap|go|see|press) )?(here|this|this link|this page|link)"
     r"|((read|learn|see|view|show|find out) )?more( info| information| details)?( here)?"
-    r"|click|details|info|read on|continue reading",
+    r"|click|go|details|info|read on|continue reading",
     re.IGNORECASE,
 )
 _CONTEXTS = ("li", "tr", "dd", "dt", "figure", "p")

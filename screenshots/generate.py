@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from agentic_evals.model.plan import Options
-from agentic_evals.project.root import open_project
+from agentic_evals.project.root import Config, Project
 from agentic_evals_tui.app import WizardApp
 from agentic_evals_tui.widgets.agent_pane import AgentPane
 from screenshots.terminal import save_pngs, svg_of
@@ -19,7 +19,9 @@ from tests.support.github import REPOSITORY, GitHub
 
 
 async def walk_through(project: Path, size: tuple[int, int], theme: str) -> dict[str, str]:
-    app = WizardApp(open_project(project), Options(demo=True, block_external=True))
+    app = WizardApp(
+        Project(project, Config(name="fernhill")), Options(demo=True, block_external=True)
+    )
     pictures = {}
     async with app.run_test(size=size) as pilot:
         app.theme = theme
@@ -39,7 +41,7 @@ async def walk_through(project: Path, size: tuple[int, int], theme: str) -> dict
         )
         await snap("3-run")
         await user.sees("Enter goes on")
-        await user.press("n", "a", "a", "z", "a", "j", "x")
+        await user.press("n", "a", "a", "z", "a", "j", "j", "j", "x")
         await user.type("Being redesigned")
         await user.press("enter", "g", "j")
         if size[0] < 100:

@@ -45,7 +45,8 @@ class EvalFinished:
     coverage: Coverage
     findings: tuple[Finding, ...] = ()
     """What this eval saw in this view alone, under the ids that the report will use."""
-    withdrawn: int = 0
+    withdrawn: frozenset[str] = frozenset()
+    """The ids of the places that a closer look refuted."""
 
 
 @dataclass(frozen=True)

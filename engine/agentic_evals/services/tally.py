@@ -19,7 +19,7 @@ class AgentTally:
     rechecking: dict[tuple[str, str], int] = field(default_factory=dict)
     """For a page and a viewport, how many places are being re-evaluated."""
     findings: dict[str, Finding] = field(default_factory=dict)
-    withdrawn: int = 0
+    withdrawn: set[str] = field(default_factory=set)
 
     @property
     def is_finished(self) -> bool:
@@ -67,7 +67,7 @@ class Tally:
                 agent.working_on.pop((row.eval, row.url, row.viewport), None)
                 agent.awaited.pop((row.url, row.viewport), None)
                 agent.rechecking.pop((row.url, row.viewport), None)
-                agent.withdrawn += event.withdrawn
+                agent.withdrawn |= event.withdrawn
                 agent.rows.append(row)
                 for finding in event.findings:
                     agent.findings[finding.id] = self.findings[finding.id] = self._grown(finding)

@@ -194,5 +194,6 @@ class PageReview:
             sampled=any(note.sampled for note in notes),
         )
         standing = [sighting for sighting in sightings if not sighting.withdrawn]
+        withdrawn = frozenset(each.place.id for each in sightings if each.withdrawn)
         findings = tuple(self._crew.preview(standing))
-        self._crew.listener(EvalFinished(agent, row, findings, len(sightings) - len(standing)))
+        self._crew.listener(EvalFinished(agent, row, findings, withdrawn))

@@ -18,7 +18,7 @@ from agentic_evals.model.plan import Options
 from agentic_evals.model.text import count, one_line
 from agentic_evals.services import archive, setup
 from agentic_evals.services.wizard import Wizard
-from agentic_evals.swarm.planning import assemble, idle_agents, preset_of, with_evals
+from agentic_evals.swarm.planning import assemble, evals_of, idle_agents, preset_of, with_evals
 from agentic_evals.swarm.presets import AGENTS, PRESETS
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
@@ -141,7 +141,8 @@ class PlanScreen(StepScreen):
             each.id for each in catalogue().values() if event.option_id in (each.id, each.agent)
         }
         chosen = {name for member in assemble(self.host.options) for name in member.evals}
-        chosen = chosen - named if named & chosen else chosen | named
+        usual = named & {each.id for each in evals_of(preset_of(self.host.options))}
+        chosen = chosen - named if named & chosen else chosen | (usual or named)
         self.host.options = with_evals(self.host.options, chosen)
         self._draw()
 
@@ -205,7 +206,9 @@ def _team_rows(options: Options) -> list[Option]:
             rows.append(Option(ticked(bool(member), (agent, "bold"), (why, look.MUTED)), agent))
         for each in evals:
             is_on = bool(member and each.id in member.evals)
-            row = Content.assemble("  ", ticked(is_on, each.id, (f"  {each.summary}", look.MUTED)))
+            row = Content.assemble(
+                "  ", ticked(is_on, f"{each.id:<16}", (each.summary, look.MUTED))
+            )
             rows.append(Option(row, each.id))
     return rows
 

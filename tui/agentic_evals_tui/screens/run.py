@@ -58,7 +58,7 @@ class RunScreen(StepScreen):
         yield Drawn(self._status, id="status")
         yield Drawn(self._pages, id="pages")
         yield Static(id="gaps")
-        with Grid(id="agents"):
+        with Grid(id="agents", classes="pairs" if len(plan.team) in (2, 4) else ""):
             for number, (agent, tally) in enumerate(self._tally.agents.items(), 1):
                 yield AgentPane(number, agent, tally, self._routes)
         with Pane(id="found") as found:
@@ -196,7 +196,7 @@ class RunScreen(StepScreen):
         return row.truncate(width, ellipsis=True)
 
     def _found(self, width: int) -> Content:
-        findings = list(self._tally.findings.values())[:_FINDINGS_LISTED]
+        findings = list(reversed(self._tally.findings.values()))[:_FINDINGS_LISTED]
         if not findings:
             return Content.styled("Nothing" if self._ended else "Nothing yet", look.MUTED)
         return look.lines(*(self._found_row(finding, width) for finding in findings))

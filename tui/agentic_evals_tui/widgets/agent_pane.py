@@ -64,5 +64,5 @@ class AgentPane(Widget, can_focus=True):
         unsure = sum(finding.verdict == "unsure" for finding in findings)
         text = f"{len(findings) - unsure} found" + (f" · {unsure} unsure" if unsure else "")
         if self.tally.withdrawn:
-            text += f" · {self.tally.withdrawn} withdrawn"
+            text += f" · {len(self.tally.withdrawn)} withdrawn"
         return Content.styled(text, look.MUTED)

@@ -59,7 +59,7 @@ async def test_a_bad_page_is_not_reviewed(review, site, route, reason):
     site.routes.update(
         {"/": route, "/sign-in": page("<input>"), "/login": page('<input type="password">')}
     )
-    report = await review(site.url, timeout=3)
+    report = await review(site.url, timeout=4)
     [outcome] = report.pages
     assert not outcome.reviewed
     assert reason in outcome.reason

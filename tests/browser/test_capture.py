@@ -36,11 +36,11 @@ async def test_content_that_waits_for_data_is_awaited(review_html, site):
 async def test_a_slow_first_compile_a_reload_and_a_hot_reload_stream_are_allowed_for(review, site):
     def compile_slowly(handler):
         site.routes["/"] = page(f"{IMAGE}<script>new EventSource('/__webpack_hmr')</script>")
-        time.sleep(4)
+        time.sleep(7)
         handler.reply(SHELL.format("", "setTimeout(() => location.reload(), 300)"))
 
     site.routes.update({"/": compile_slowly, "/__webpack_hmr": lambda handler: handler.hang()})
-    assert selectors(await review(site.url, timeout=3)) == ["#fault"]
+    assert selectors(await review(site.url, timeout=6)) == ["#fault"]
 
 
 async def test_lazy_content_is_loaded_and_animations_are_finished(review_html):

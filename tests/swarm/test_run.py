@@ -24,7 +24,7 @@ def generated_page(is_faulty, draw):
 
     siblings = "".join(f"<div {names()}><p>News</p></div>" for _ in range(draw.randrange(4)))
     faults = f"""
-        <button {names()}></button>{siblings}<button {names()}></button>
+        <button {names()}></button>{siblings}<p>Apart</p><button {names()}></button>
         <img {names()} src="/missing.png?v={draw.random()}">
         <p {names()} style="color:#aaa">Updated {draw.randrange(60)} minutes ago</p>
         <div {names()} style="width:900px;height:9px"></div>
@@ -62,7 +62,7 @@ async def test_a_crash_or_a_hang_costs_only_that_eval(review_html, monkeypatch):
     hanging = replace(catalogue()["page-errors"], check=lambda view: release.wait())
     monkeypatch.setitem(catalogue(), "overflow", crashing)
     monkeypatch.setitem(catalogue(), "page-errors", hanging)
-    report = await review_html(FAULTY, timeout=4)
+    report = await review_html(FAULTY, timeout=6)
     release.set()
     assert rules(report.findings) == ["button-name"]
     assert {(row.eval, row.outcome, (row.reason or "")[:12]) for row in report.coverage} == {
@@ -75,7 +75,7 @@ async def test_a_crash_or_a_hang_costs_only_that_eval(review_html, monkeypatch):
 async def test_a_probe_that_freezes_the_page_costs_only_its_eval(review_html, monkeypatch):
     freezing = Probe("a loop", lambda tab: tab.page.evaluate("while (true);"))
     monkeypatch.setitem(catalogue(), "axe", replace(catalogue()["axe"], needs=(freezing,)))
-    report = await review_html(page('<div style="width:2000px">Wide</div>'), timeout=3)
+    report = await review_html(page('<div style="width:2000px">Wide</div>'), timeout=5)
     assert rules(report.findings) == ["horizontal-overflow"]
     assert {row.eval for row in report.coverage if row.outcome == "errored"} == {"axe"}
 

@@ -12,7 +12,8 @@ def ensure_browser() -> Exit:
     ):
         if not check.ok:
             tell(intent)
-            attempt()
+            if failure := attempt():
+                tell(failure)
             check = setup.check_browser()
     if not check.ok:
         tell(f"{check.detail}\n{setup.system_browser_remedy()}")

@@ -10,7 +10,8 @@ from agentic_evals.services import setup
 def run_doctor(install: bool) -> Exit:
     if install and not setup.check_browser().ok:
         tell("Downloading Chromium into your cache.")
-        setup.download_browser()
+        if failure := setup.download_browser():
+            tell(failure)
     checks = setup.check_all()
     out = console()
     for check in checks:

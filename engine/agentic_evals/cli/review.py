@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import os
 import signal
 import sys
 from pathlib import Path
@@ -31,9 +32,9 @@ def run_review(
     style: ReportFormat | None,
     output: Path | None,
 ) -> Exit:
-    if output and output.is_dir():
-        raise BadInput(f"--output names the folder {output}.", "Name a file.")
-    style = style or _SUFFIXES.get(output.suffix.lower() if output else "", ReportFormat.TEXT)
+    if output:
+        _check_writable(output)
+    style = style or _style_of(output)
     wizard = Wizard(open_project(project), headless=True)
     wizard.prepare(options)
     wizard.approve()
@@ -48,6 +49,22 @@ def run_review(
             tell(gap)
         tell(result.summary)
     return _EXITS[result.outcome]
+
+
+def _check_writable(output: Path) -> None:
+    """Before the run, so that a slip does not cost the wait."""
+    if output.is_dir():
+        raise BadInput(f"--output names the folder {output}.", "Name a file.")
+    nearest = next(path for path in (output, *output.absolute().parents) if path.exists())
+    if not os.access(nearest, os.W_OK) or not (nearest == output or nearest.is_dir()):
+        raise BadInput(f"{output} cannot be written.", "Give --output another path.")
+
+
+def _style_of(output: Path | None) -> ReportFormat:
+    suffix = output.suffix.lower() if output else ""
+    if suffix in (".html", ".sarif"):
+        raise BadInput(f"There is no {suffix} report.", "Pass --format text, json or markdown.")
+    return _SUFFIXES.get(suffix, ReportFormat.TEXT)
 
 
 async def _run(wizard: Wizard) -> Report:

@@ -2,6 +2,7 @@
 
 import asyncio
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -67,22 +68,35 @@ def unavailable() -> list[str]:
     return [f"{check.name}: {check.detail}" for check in checks if not check.ok]
 
 
-def download_browser() -> None:
-    """Fetch Playwright's Chromium into the user's cache. Whether it worked, a check will tell."""
+def download_browser() -> str | None:
+    """Fetch Playwright's Chromium into the user's cache. Returns why that failed, if it did."""
     try:
-        subprocess.run(find.DOWNLOAD_COMMAND, stdout=sys.stderr, timeout=_DOWNLOAD_SECONDS)
+        done = subprocess.run(
+            find.DOWNLOAD_COMMAND,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=_DOWNLOAD_SECONDS,
+        )
     except subprocess.TimeoutExpired:
-        return
+        return f"The download took more than {_DOWNLOAD_SECONDS} s."
+    cause = re.search(r"Error: (.+)", done.stdout + done.stderr)
+    return (
+        f"The download failed: {cause[1] if cause else 'no reason given'}."
+        if done.returncode
+        else None
+    )
 
 
-def install_system_browser() -> None:
-    """Install the system's package, if that needs no password."""
+def install_system_browser() -> str | None:
+    """Install the system's package, if that needs no password. Returns any failure."""
     for command in find.package_commands():
         words = command.split()
         if words[0] == "sudo":
             words.insert(1, "--non-interactive")
         if not shutil.which(words[0]) or subprocess.run(words, stdout=sys.stderr).returncode:
-            return
+            return f"{command} did not succeed."
+    return None
 
 
 def system_browser_remedy() -> str:

@@ -22,6 +22,7 @@ from agentic_evals.project.root import Project
 from agentic_evals.services.decisions import Decisions
 from agentic_evals.services.filing import Preview
 from agentic_evals.services.outbox import Outbox
+from agentic_evals.store.database import Damaged
 from agentic_evals.store.history import HistoryStore
 from agentic_evals.store.home import app_folder
 from agentic_evals.store.sessions import SessionStore
@@ -216,9 +217,11 @@ class Wizard:
 
     def trend(self) -> list[RunSummary]:
         """The runs of the same pages and evals, oldest first."""
-        return [
-            run for run in HistoryStore(self._app_folder).runs() if run.scope == self.plan.scope
-        ]
+        try:
+            runs = HistoryStore(self._app_folder).runs()
+        except Damaged:
+            return []
+        return [run for run in runs if run.scope == self.plan.scope]
 
     def _open(self, report: Report) -> None:
         store = self._reached(self._store)

@@ -50,6 +50,19 @@ async def test_lazy_content_is_loaded_and_animations_are_finished(review_html):
     assert rules((await review_html(page(body, style))).findings) == ["image-alt"]
 
 
+async def test_what_a_script_fades_out_after_our_scrolling_is_not_caught_half_way(review_html):
+    script = """onscroll = () => {
+        if (scrollY) return up.style.display = "block";
+        let steps = 30;
+        const fade = setInterval(() => {
+          up.style.opacity = --steps / 30;
+          if (!steps) { up.style.display = "none"; clearInterval(fade) }
+        }, 30);
+    }"""
+    body = '<div style="height:2000px"></div><button id="up" style="display:none"></button>'
+    assert (await review_html(page(f"{body}<script>{script}</script>"))).findings == ()
+
+
 async def test_shadow_roots_and_frames_of_any_origin_are_reviewed(review_html, site):
     with Site({"/": page(IMAGE)}) as other:
         site.routes["/inner"] = page(IMAGE)

@@ -42,6 +42,7 @@ class _State:
     only_loading: bool
     partly_loading: bool
     changing: bool
+    restyling: bool
     asks_password: bool
     behind_dialog: bool
 
@@ -164,7 +165,7 @@ class _Watch:
         started = time.monotonic()
         while True:
             state = await self._state()
-            is_quiet = not (state.changing or self.traffic.pending)
+            is_quiet = not (state.changing or state.restyling or self.traffic.pending)
             if is_quiet or time.monotonic() - started >= min(_RESTLESS_SECONDS, self.timeout):
                 return state
             await asyncio.sleep(_POLL_SECONDS)

@@ -9,6 +9,13 @@
     subtree: true,
   });
 
+  // A script's own animation, such as a button that fades as the page scrolls, shows only here.
+  let restyledAt = -Infinity;
+  new MutationObserver(() => (restyledAt = performance.now())).observe(document, {
+    attributeFilter: ["style", "class"],
+    subtree: true,
+  });
+
   const OVERLAYS = [
     ["vite-error-overlay", ".message"],
     ["nextjs-portal", "[data-nextjs-dialog] :is(#nextjs__container_errors_desc, [data-nextjs-codeframe], [data-nextjs-terminal])"],
@@ -106,6 +113,7 @@
       only_loading: (inMain.indicators.length > 0 && !inMain.content) || page.indicators.some(coversPage),
       partly_loading: hasScripts && (page.indicators.length > 0 || Array.from(document.querySelectorAll(MOUNTS)).some(isEmpty)),
       changing: performance.now() - changedAt < 200 || document.fonts.status === "loading",
+      restyling: performance.now() - restyledAt < 150,
       behind_dialog: isBehindDialog(),
       asks_password: Array.from(document.querySelectorAll("input[type=password]")).some(isVisible),
     };

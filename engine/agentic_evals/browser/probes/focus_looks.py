@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from PIL import ImageChops
+from PIL import Image, ImageChops
 
 from agentic_evals.browser import pixels
 from agentic_evals.browser.probe import Probe, Stage
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
 
 MOST_LOOKS = 40
 _SLOW_SCRIPT_MS = 250
+_NOISE_MS = 100
 _RING_WIDTH = 10
 _BORDER_WIDTH = 4
 
@@ -29,8 +29,9 @@ class Look:
     """Styled alike. The first was photographed."""
     picture: Picture
     is_changed: bool
-    ring: Counter[tuple[str, str]]
-    """The pixels that change around it, focused and not, if nothing changes anywhere else."""
+    is_changed_nearby: bool
+    ring: list[tuple[str, str]]
+    """Each colour of its ring with what that lies on or beside, if nothing else changes."""
 
 
 @dataclass(frozen=True)
@@ -43,13 +44,15 @@ async def _gather(tab: Tab) -> FocusLooks:
     alike: dict[str, list[Stop]] = {}
     for stop in (await tab.evidence(FOCUS_WALK)).forward:
         is_plain = stop.in_sight and (stop.browser_ring or stop.has_caret)
-        if not (is_plain or stop.dropped or stop.opaque or stop.cover):
+        # What a script shows only while the page scrolls is there in one run and not in the next.
+        is_passing = stop.element.style.get("display") == "none"
+        if not (is_plain or is_passing or stop.dropped or stop.opaque or stop.cover):
             alike.setdefault(stop.look, []).append(stop)
     groups = list(alike.values())
     looks = []
     for stops in groups[:MOST_LOOKS]:
         look = await _look(tab, stops, 0)
-        if look and not look.is_changed:
+        if look and not look.is_changed_nearby:
             look = await _look(tab, stops, _SLOW_SCRIPT_MS)
         if look:
             looks.append(look)
@@ -70,25 +73,31 @@ async def _look(tab: Tab, stops: list[Stop], pause: int) -> Look | None:
     await world.call("leave")
     with_focus, without = pixels.decoded(focused.png), pixels.decoded(await tab.photograph())
     box = Box(*now["box"])
+    outer = _grown(box, _RING_WIDTH)
     changed = ImageChops.difference(with_focus, without).getbbox()
-    ring: Counter[tuple[str, str]] = Counter()
+    is_nearby = pixels.within(with_focus, outer) != pixels.within(without, outer)
+    if changed and not is_nearby and pause:
+        # A change far from the control counts only on a page that otherwise keeps still.
+        await world.call("pause", _NOISE_MS)
+        if ImageChops.difference(without, pixels.decoded(await tab.photograph())).getbbox():
+            changed = None
+    is_only_nearby = changed and outer.holds(*changed[:2]) and outer.holds(*changed[2:])
+    ring = _ring(with_focus, without, box) if is_only_nearby else []
+    return Look(tuple(stops), Picture(focused, box), changed is not None, is_nearby, ring)
+
+
+def _ring(with_focus: Image.Image, without: Image.Image, box: Box) -> list[tuple[str, str]]:
     outer, inner = _grown(box, _RING_WIDTH), _grown(box, -min(_BORDER_WIDTH, box.height / 4))
-    is_near = changed and outer.holds(*changed[:2]) and outer.holds(*changed[2:])
-    if is_near and pixels.within(with_focus, inner) == pixels.within(without, inner):
-        pairs = Counter(
-            zip(pixels.within(with_focus, outer), pixels.within(without, outer), strict=True)
-        )
-        ring.update(
-            {(pixels.colour(a), pixels.colour(b)): n for (a, b), n in pairs.items() if a != b}
-        )
-        # A border that changes colour also counts against the ground beside it.
-        rim = (
-            Box(outer.x, outer.y + outer.height / 2, 2, 1),
-            Box(outer.x + outer.width / 2, outer.y, 1, 2),
-        )
-        grounds = {pixels.colour(each) for edge in rim for each in pixels.within(without, edge)}
-        ring.update([(colour, ground) for colour, _ in ring for ground in grounds])
-    return Look(tuple(stops), Picture(focused, box), changed is not None, ring)
+    if pixels.within(with_focus, inner) != pixels.within(without, inner):
+        return []
+    pairs = set(zip(pixels.within(with_focus, outer), pixels.within(without, outer), strict=True))
+    changed = {(new, old) for new, old in pairs if new != old}
+    # A border that changes colour also counts against the ground beside it.
+    left = Box(outer.x, outer.y + outer.height / 2, 2, 1)
+    above = Box(outer.x + outer.width / 2, outer.y, 1, 2)
+    grounds = {*pixels.within(without, left), *pixels.within(without, above)}
+    changed |= {(new, ground) for new, _ in changed for ground in grounds}
+    return sorted((pixels.colour(new), pixels.colour(old)) for new, old in changed)
 
 
 def _grown(box: Box, by: float) -> Box:

@@ -16,7 +16,8 @@ INVISIBLE = Rule(
     wcag=("2.4.7",),
     level="AA",
     test="No pixel of the window differs between the control with the focus and without. The "
-    "browser's own ring and a text field's caret pass.",
+    "browser's own ring and a text field's caret pass. On a page that keeps moving, only its "
+    "surroundings count.",
 )
 FAINT = Rule(
     id="focus-faint",

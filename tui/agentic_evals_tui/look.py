@@ -5,7 +5,7 @@ from textual.theme import Theme
 
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.session import Status
-from agentic_evals.model.terms import History, Priority
+from agentic_evals.model.terms import HISTORY_WORDS, History, Priority
 from agentic_evals.model.verification import Verification
 
 DARK = Theme(
@@ -54,11 +54,6 @@ HISTORY: dict[History, tuple[str, str]] = {
     "new": ("+", ACCENT),
     "persistent": ("=", MUTED),
     "regression": ("↺", BAD),
-}
-HISTORY_WORDS: dict[History, str] = {
-    "new": "new",
-    "persistent": "seen before",
-    "regression": "back again",
 }
 _PRIORITY: dict[Priority, str] = {"P0": f"bold {BAD}", "P1": DOUBT, "P2": ACCENT, "P3": MUTED}
 

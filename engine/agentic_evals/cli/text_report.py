@@ -5,6 +5,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from agentic_evals.model.findings import Finding
+from agentic_evals.model.terms import HISTORY_WORDS
 from agentic_evals.model.text import count, one_line
 from agentic_evals.services.gate import Outcome, gate
 from agentic_evals.services.wizard import Wizard
@@ -13,7 +14,6 @@ from agentic_evals.swarm.deliberation import why_priority
 _PLACES_SHOWN = 3
 _PRIORITY_STYLES = {"P0": "bold red", "P1": "bold yellow", "P2": "bold cyan", "P3": "bold"}
 _GATE_STYLES: dict[Outcome, str] = {"passing": "green", "failing": "red", "incomplete": "yellow"}
-_HISTORY = {"new": "new", "persistent": "seen before", "regression": "back again"}
 
 
 def print_report(out: Console, wizard: Wizard) -> None:
@@ -48,7 +48,7 @@ def print_report(out: Console, wizard: Wizard) -> None:
 def print_finding(out: Console, finding: Finding) -> None:
     priority = (finding.priority, _PRIORITY_STYLES[finding.priority])
     out.print(Text.assemble(priority, "  ", (finding.title, "bold"), "  ", (finding.id, "dim")))
-    facts = [finding.verdict, _HISTORY[finding.history], finding.reach, finding.rule]
+    facts = [finding.verdict, HISTORY_WORDS[finding.history], finding.reach, finding.rule]
     if finding.wcag:
         facts.append(f"WCAG {', '.join(finding.wcag)}")
     _indented(out, Text(f"{' · '.join(facts)}. {why_priority(finding)}", "dim"))

@@ -9,6 +9,8 @@ from typing import Literal
 from agentic_evals.model.terms import Box
 from agentic_evals.model.text import one_line, shorten
 
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+
 _VOID_TAGS = frozenset(
     {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track"}
 )

@@ -18,6 +18,12 @@ PRIORITIES: tuple[Priority, ...] = get_args(Priority)
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 LEVELS: tuple[Level, ...] = get_args(Level)
 
+HISTORY_WORDS: dict[History, str] = {
+    "new": "new",
+    "persistent": "seen before",
+    "regression": "back again",
+}
+
 
 def within(level: Level, ceiling: Level) -> bool:
     return LEVELS.index(level) <= LEVELS.index(ceiling)

@@ -6,7 +6,7 @@ among its siblings, because those change with every build.
 
 from collections import Counter
 
-from agentic_evals.model.dom import Element
+from agentic_evals.model.dom import HEADINGS, Element
 from agentic_evals.model.findings import Observation
 from agentic_evals.model.stable import digest, stable_text, stable_url
 
@@ -24,8 +24,7 @@ _URL_ATTRIBUTES = ("href", "src", "action", "data")
 _REGIONS = frozenset(
     {"header", "nav", "main", "aside", "footer", "form", "dialog", "table", "iframe", "frame"}
 )
-_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-_NAMED_BY_CONTENT = _HEADINGS | {"a", "button", "label", "summary", "th", "td", "option"}
+_NAMED_BY_CONTENT = HEADINGS | {"a", "button", "label", "summary", "th", "td", "option"}
 
 
 def place_ids(observations: list[Observation], route: str, page_url: str) -> list[str]:
@@ -60,7 +59,7 @@ def _item_name(element: Element) -> str:
     item = next((outer for outer in element.ancestors() if outer.tag in ("li", "article")), None)
     level = item.children if item else []
     for _ in range(3):
-        headings = [inner for inner in level if inner.tag in _HEADINGS]
+        headings = [inner for inner in level if inner.tag in HEADINGS]
         if headings:
             return stable_text(headings[0].text) if len(headings) == 1 else ""
         level = [child for inner in level for child in inner.children]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.reading import is_exposed, name_of
-from agentic_evals.model.dom import Element
+from agentic_evals.model.dom import HEADINGS, Element
 from agentic_evals.model.findings import Observation, Rule
 
 _WHY = "People who use a screen reader often list the links, without the text around them."
@@ -37,7 +37,6 @@ _VAGUE = re.compile(
     re.IGNORECASE,
 )
 _CONTEXTS = ("li", "tr", "dd", "dt", "figure", "p")
-_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 @measured(agent="content-copy", needs=[DOM], rules=[NO_PURPOSE, NEEDS_CONTEXT], depth=Depth.FULL)
@@ -45,7 +44,7 @@ def link_text(view: View) -> Iterator[Observation]:
     """Links that say only "click here" or "read more"."""
     has_heading = False
     for element in view[DOM].elements:
-        has_heading |= element.tag in _HEADINGS and element.visible
+        has_heading |= element.tag in HEADINGS and element.visible
         native = "link" if element.tag == "a" and "href" in element.attributes else None
         if element.attributes.get("role", native) != "link":
             continue

@@ -33,6 +33,12 @@ class Frame:
         for description in described["elements"]:
             self._add(description)
 
+    async def ask(self, name: str, *arguments: Any) -> Any:
+        """Call one of our scripts, whose answer may give the numbers of new elements."""
+        answer = await self.world.call(name, *arguments)
+        await self.catch_up()
+        return answer
+
     async def laid_out_again(self) -> dict[Element, Element]:
         """Copies of this frame's elements as they are laid out now, each with its original."""
         await self.catch_up()
@@ -45,6 +51,9 @@ class Frame:
                 continue
             copies[original] = copy = replace(
                 original,
+                attributes=now["attributes"],
+                own_text=now["own_text"],
+                text=now["text"],
                 box=Box(*now["box"]),
                 scroll_width=now["scroll_width"],
                 visible=now["visible"],
@@ -56,6 +65,14 @@ class Frame:
             if parent:
                 parent.children.append(copy)
         return {copy: original for original, copy in copies.items()}
+
+    async def as_they_are(self, numbers: list[int]) -> tuple[Element, ...]:
+        """Copies of some elements, and of what they hold, with what they say now."""
+        if not numbers:
+            return ()
+        await self.ask("numberWithin", numbers)
+        copies = {original: copy for copy, original in (await self.laid_out_again()).items()}
+        return tuple(filter(None, (copies.get(self.elements[number]) for number in numbers)))
 
     def resolve(self, path: list[int]) -> Element:
         """The element at the end of a path of numbers that leads through iframes."""

@@ -23,6 +23,9 @@ class Effects:
 
     departures: tuple[str, ...]
     changes: int
+    stopped: int = 0
+    """Requests that the guard kept back, so that what followed is not what a person would see."""
+    alerts: int = 0
 
     def __bool__(self) -> bool:
         return bool(self.departures or self.changes)
@@ -32,7 +35,9 @@ class Guard:
     def __init__(self, world: World) -> None:
         self._world = world
         self._outside = 0
-        """Requests and dialogs, which the page's DOM need not show."""
+        """Requests, which the page's DOM need not show."""
+        self._stopped = 0
+        self._alerts = 0
 
     @classmethod
     async def raise_on(cls, page: Page, world: World) -> Guard:
@@ -46,7 +51,10 @@ class Guard:
     async def effects(self, wait_seconds: float = 0) -> Effects:
         inside = await self._world.call("takeEffects", wait_seconds * 1000)
         outside, self._outside = self._outside, 0
-        return Effects(tuple(inside["departures"]), inside["changes"] + outside)
+        stopped, self._stopped = self._stopped, 0
+        alerts, self._alerts = self._alerts, 0
+        changes = inside["changes"] + outside + alerts
+        return Effects(tuple(inside["departures"]), changes, stopped, alerts)
 
     async def _screen(self, route: Route) -> None:
         request = route.request
@@ -58,10 +66,11 @@ class Guard:
             and not request.is_navigation_request()
             and not sounds_harmful(f"{address.path} {address.query}")
         )
+        self._stopped += is_action and not is_safe and request.resource_type != "ping"
         with suppress(Error):
             await (route.continue_() if is_safe else route.abort("aborted"))
 
     async def _dismiss(self, dialog: Dialog) -> None:
-        self._outside += 1
+        self._alerts += 1
         with suppress(Error):
             await dialog.dismiss()

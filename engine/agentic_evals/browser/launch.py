@@ -11,6 +11,7 @@ from playwright import async_api
 from playwright.async_api import Error, ProxySettings
 
 from agentic_evals.browser import find
+from agentic_evals.browser.fetching import Answer, Fetcher
 from agentic_evals.browser.flags import flags
 from agentic_evals.browser.load import load
 from agentic_evals.browser.scripts import script
@@ -31,6 +32,7 @@ class Browser:
         self._options = options
         self._stack = AsyncExitStack()
         self._starting = asyncio.Lock()
+        self._answers: dict[str, Answer] = {}
         self.executable: str | None = None
 
     async def __aenter__(self) -> Browser:
@@ -68,12 +70,14 @@ class Browser:
         )
         try:
             await context.add_init_script(script("js/before-page.js"))
+            await context.add_init_script(script("js/timers-page.js"))
             page = await context.new_page()
             page.on("popup", _close)
             traffic = Traffic(page, only_host)
             cdp = await context.new_cdp_session(page)
             loaded = await load(page, cdp, traffic, url, self._options.timeout)
-            yield Tab(page, cdp, traffic, loaded, viewport, self._options, selectors)
+            fetcher = Fetcher(context.request, loaded.url, self._answers)
+            yield Tab(page, cdp, traffic, loaded, viewport, self._options, selectors, fetcher)
         finally:
             await _close(context)
 

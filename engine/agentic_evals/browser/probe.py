@@ -17,10 +17,18 @@ class Stage(IntEnum):
     """How much a probe disturbs the page. All of one stage ends before the next begins."""
 
     AT_REST = 0
-    KEYS = 1
-    RESTYLED = 2
+    WAITING = 1
+    """Before any input, which would pause a carousel or put off a time limit."""
+    KEYS = 2
+    HOVER = 3
+    DARK = 4
+    RESTYLED = 5
     """After the keys, since a page that folds its sidebar when narrowed may not unfold it."""
-    CLICKS = 3
+    CLICKS = 6
+    OPENING = 7
+    SUBMITTING = 8
+    SHORTCUTS = 9
+    SKIPPING_AHEAD = 10
 
 
 @dataclass(frozen=True)

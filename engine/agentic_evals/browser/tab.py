@@ -2,11 +2,13 @@
 
 import asyncio
 import base64
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, cast
 
 from playwright.async_api import CDPSession, Error, Page
 
+from agentic_evals.browser.fetching import Fetcher
 from agentic_evals.browser.frame import Frame
 from agentic_evals.browser.guard import Guard
 from agentic_evals.browser.load import Loaded
@@ -29,6 +31,7 @@ class Tab:
         viewport: Viewport,
         options: Options,
         selectors: tuple[str, ...],
+        fetcher: Fetcher,
     ) -> None:
         self.page = page
         self.traffic = traffic
@@ -36,6 +39,7 @@ class Tab:
         self.viewport = viewport
         self.options = options
         self.selectors = selectors
+        self.fetcher = fetcher
         self.top = Frame(loaded.world)
         self._cdp = cdp
         self._turn = asyncio.Lock()
@@ -72,6 +76,10 @@ class Tab:
         """The window as it is, with the origin at its own top left corner."""
         size = self.page.viewport_size or {"width": 0, "height": 0}
         return Screenshot(await self.photograph(), Box(0, 0, size["width"], size["height"]))
+
+    async def picture(self, box: Sequence[float]) -> Picture:
+        """The window as it is, with a box that is measured within it."""
+        return Picture(await self.window(), Box(*box))
 
     async def photograph(self, area: Box | None = None) -> bytes:
         """A PNG of a part of the page, or else of the window as it is."""

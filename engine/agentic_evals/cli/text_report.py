@@ -54,7 +54,8 @@ def print_finding(out: Console, finding: Finding) -> None:
     _indented(out, Text(f"{' · '.join(facts)}. {why_priority(finding)}", "dim"))
     for place in finding.places[:_PLACES_SHOWN]:
         selector = f" {place.selector}" if place.snippet else ""
-        where = (f"{place.url} {place.viewport}{selector}", "cyan")
+        state = f" ({place.state})" if place.state else ""
+        where = (f"{place.url} {place.viewport}{state}{selector}", "cyan")
         _indented(out, Text.assemble(where, ": ", place.detail))
     if len(finding.places) > _PLACES_SHOWN:
         _indented(

@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, cast
 
 from agentic_evals.browser.probe import Evidence, Probe, Stage
 from agentic_evals.model.dom import Element
+from agentic_evals.model.evidence import State
 from agentic_evals.model.findings import Observation, Rule
 from agentic_evals.model.terms import Level, Viewport
 
@@ -35,7 +36,16 @@ class Note:
     """The eval stopped at a stated limit, so it resolves nothing in this view."""
 
 
-Check = Callable[[View], Iterable[Observation | Note]]
+@dataclass(frozen=True)
+class InState:
+    """What was observed in a state. With no observation, it records that the state was checked."""
+
+    state: State
+    observations: Sequence[Observation]
+
+
+Result = Observation | Note | InState
+Check = Callable[[View], Iterable[Result]]
 
 
 class Depth(IntEnum):

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from agentic_evals.browser.probes.text_pixels import Pairs, text_pixels
 from agentic_evals.evals.api import Recheck
-from agentic_evals.evals.contrast import faint_text
+from agentic_evals.evals.contrast import faint_text, required_for
 from agentic_evals.model.colour import contrast, shown_ratio
-from agentic_evals.model.dom import Element
 from agentic_evals.model.findings import Observation
 
 _FEWEST_PIXELS = 12
@@ -21,7 +20,7 @@ def _decide(observation: Observation, pairs: Pairs | None) -> Observation:
     total = pairs.total() if pairs else 0
     if not pairs or total < _FEWEST_PIXELS:
         return replace(observation, recheck="Left unsure: its letters could not be photographed.")
-    required = _required(element, is_enhanced=observation.rule.level == "AAA")
+    required = required_for(element, is_enhanced=observation.rule.level == "AAA")
     ratios = {pair: contrast(*pair) for pair in pairs}
     faint = sorted((pair for pair in pairs if ratios[pair] < required), key=ratios.__getitem__)
     share = sum(pairs[pair] for pair in faint) / total
@@ -65,14 +64,6 @@ def _decide(observation: Observation, pairs: Pairs | None) -> Observation:
             detail=f"{measured} Among the faintest is {text} on {background}.",
         )
     return replace(confirmed, verdict="violation", recheck=f"Confirmed. {measured}")
-
-
-def _required(element: Element, is_enhanced: bool) -> float:
-    size = float(element.style["font-size"].removesuffix("px"))
-    is_large = size >= 24 or (size >= 18.66 and float(element.style["font-weight"]) >= 700)
-    if is_enhanced:
-        return 4.5 if is_large else 7
-    return 3 if is_large else 4.5
 
 
 FROM_PIXELS = Recheck(("color-contrast", "color-contrast-enhanced"), text_pixels, _decide)

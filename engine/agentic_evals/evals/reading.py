@@ -1,8 +1,19 @@
 """How a page's elements read to a person: what is exposed, what it is called, what is code."""
 
-from agentic_evals.model.dom import Element
+import re
+from collections.abc import Collection, Iterator
+
+from agentic_evals.browser.probes.passages import MOST_PASSAGES, Passages
+from agentic_evals.evals.api import Note
+from agentic_evals.model.dom import HEADINGS, Element
 
 _CODE = frozenset({"code", "pre", "kbd", "samp", "var", "tt", "textarea"})
+_CONTROLS = frozenset({"button", "input", "select", "textarea", "summary"})
+_FILLER_WORDS = re.compile(
+    r"\b(lorem|ipsum|amet|consectetur|adipiscing|elit|eiusmod|aliquam?|nulla|vestibulum|donec|quis"
+    r"|mauris|etiam|pellentesque|maecenas|vivamus|praesent|nunc|sed|enim|eget|tincidunt|dolore?)\b",
+    re.IGNORECASE,
+)
 
 
 def is_exposed(element: Element) -> bool:
@@ -11,9 +22,41 @@ def is_exposed(element: Element) -> bool:
     return element.visible and all(e.attributes.get("aria-hidden") != "true" for e in lineage)
 
 
+def is_seen(element: Element) -> bool:
+    """Rendered at a size and place at which a person sees it."""
+    box = element.box
+    return element.visible and box.width > 2 and box.height > 2 and box.right > 0
+
+
 def is_code(element: Element) -> bool:
     is_monospace = "monospace" in element.style.get("font-family", "")
     return is_monospace or any(each.tag in _CODE for each in (element, *element.ancestors()))
+
+
+def is_filler(text: str) -> bool:
+    """Lorem ipsum, which is in no language and says nothing."""
+    found = {word.lower() for word in _FILLER_WORDS.findall(text)}
+    return len(found) >= 2 or (bool(found) and len(text.split()) < 16)
+
+
+def is_heading(element: Element) -> bool:
+    return element.attributes.get("role", "heading" if element.tag in HEADINGS else "") == "heading"
+
+
+def is_link(element: Element) -> bool:
+    native = "link" if element.tag == "a" and "href" in element.attributes else None
+    return element.attributes.get("role", native) == "link"
+
+
+def is_control(element: Element) -> bool:
+    is_button = element.attributes.get("role") == "button"
+    return element.tag in _CONTROLS or is_button or is_link(element)
+
+
+def closest(element: Element, kinds: Collection[str]) -> Element | None:
+    """The element itself or the nearest around it, whose tag or role is one of some kinds."""
+    lineage = (element, *element.ancestors())
+    return next((e for e in lineage if e.tag in kinds or e.attributes.get("role") in kinds), None)
 
 
 def name_of(element: Element) -> str:
@@ -23,6 +66,11 @@ def name_of(element: Element) -> str:
     if label := element.attributes.get("aria-label", "").strip():
         return label
     return " ".join(filter(None, [element.text, *_alternatives(element)]))
+
+
+def limit_of(passages: Passages) -> Iterator[Note]:
+    if passages.sampled:
+        yield Note(f"Only the first {MOST_PASSAGES:,} passages of text were read.", sampled=True)
 
 
 def _alternatives(element: Element) -> list[str]:

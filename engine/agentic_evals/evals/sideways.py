@@ -142,7 +142,7 @@ def _clips(element: Element) -> bool:
 
 
 def _has_headers(element: Element) -> bool:
-    return any(child.tag == "th" or _has_headers(child) for child in element.children)
+    return any(inner.tag == "th" for inner in element.descendants())
 
 
 def _fix(element: Element, window: _Window) -> str:

@@ -1,13 +1,42 @@
-"""WCAG contrast between colours written as #rrggbb."""
+"""Colours written as #rrggbb: their contrast by WCAG, their distance and their names."""
 
 import colorsys
+import re
 
 _STEPS = 510
+_HUES = (
+    (15, "red"),
+    (42, "orange"),
+    (68, "yellow"),
+    (170, "green"),
+    (255, "blue"),
+    (335, "purple"),
+    (360, "red"),
+)
 
 
 def _channels(colour: str) -> tuple[float, float, float]:
     red, green, blue = bytes.fromhex(colour[1:7])
     return red / 255, green / 255, blue / 255
+
+
+def from_css(colour: str) -> str | None:
+    """A computed colour, if it is plain and opaque."""
+    found = re.fullmatch(r"rgb\((\d+), (\d+), (\d+)\)", colour)
+    return "#" + bytes(map(int, found.groups())).hex() if found else None
+
+
+def hue_name(colour: str) -> str | None:
+    """The everyday name of a strong colour."""
+    hue, saturation, value = colorsys.rgb_to_hsv(*_channels(colour))
+    if saturation < 0.4 or value < 0.3:
+        return None
+    return next(name for limit, name in _HUES if hue * 360 <= limit)
+
+
+def distance(first: str, second: str) -> float:
+    """The largest difference in any channel, from 0 to 255."""
+    return max(abs(a - b) for a, b in zip(_channels(first), _channels(second), strict=True)) * 255
 
 
 def luminance(colour: str) -> float:

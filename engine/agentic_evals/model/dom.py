@@ -53,6 +53,18 @@ class Element:
             yield element
             element = element.slot or element.parent
 
+    def descendants(self) -> Iterator[Element]:
+        for child in self.children:
+            yield child
+            yield from child.descendants()
+
+    def pixels(self, name: str) -> float:
+        """A style that is a length or a number, or 0 if it is a keyword."""
+        try:
+            return float(self.style.get(name, "").removesuffix("px"))
+        except ValueError:
+            return 0
+
     @property
     def in_frame(self) -> bool:
         return any(element.boundary == "frame" for element in (self, *self.ancestors()))

@@ -72,6 +72,13 @@ class Observation:
     """What targeted evidence showed of an observation that was unsure."""
     withdrawn: bool = False
 
+    @property
+    def heading(self) -> str:
+        usual = self.rule.title
+        if self.verdict == "unsure":
+            usual = f"To check: {usual if usual[1].isupper() else usual[0].lower() + usual[1:]}"
+        return self.title or usual
+
 
 class Anchor(Frozen):
     """How to tell later whether an element is still there, when its fix has changed its id."""

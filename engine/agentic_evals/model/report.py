@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from agentic_evals.model.findings import Finding, Sighting
+from agentic_evals.model.findings import Finding, Place, Sighting
 from agentic_evals.model.plan import Page
 from agentic_evals.model.terms import Frozen, Priority
 from agentic_evals.model.text import Line, some_of
@@ -29,6 +29,10 @@ class Coverage(Frozen):
     def conclusive(self) -> bool:
         """Whether its silence shows that a fault has gone."""
         return self.finished and not self.sampled
+
+    def covers(self, place: Place) -> bool:
+        """Whether it is the check that sees a place, in the state that shows it."""
+        return (self.eval, self.state) == (place.eval, place.state)
 
 
 class PageOutcome(Frozen):

@@ -60,5 +60,20 @@ class Box(NamedTuple):
     def moved(self, across: float, down: float) -> "Box":
         return Box(self.x + across, self.y + down, self.width, self.height)
 
+    def grown(self, by: float) -> "Box":
+        return Box(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
+
+    def shares_column(self, other: "Box") -> bool:
+        return self.x < other.right and other.x < self.right
+
+    def shares_line(self, other: "Box") -> bool:
+        return self.y < other.bottom - 4 and other.y < self.bottom - 4
+
+    def comes_before(self, other: "Box", right_to_left: bool) -> bool:
+        """Whether it is read first: earlier on the same line, or higher in the same column."""
+        if self.shares_line(other):
+            return self.x >= other.right - 1 if right_to_left else self.right <= other.x + 1
+        return self.bottom <= other.y + 4 and self.shares_column(other)
+
     def holds(self, x: float, y: float) -> bool:
         return self.x <= x <= self.right and self.y <= y <= self.bottom

@@ -2,7 +2,7 @@
 
 import ipaddress
 import re
-from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
 
 _TRACKING = re.compile(r"utm_.*|gclid|fbclid")
 _INDEX = re.compile(r"/index\.html?$")
@@ -45,3 +45,17 @@ def without_origin(text: str, page_url: str) -> str:
     """Shorten the URLs in a text that are on a page's own origin to their paths."""
     parts = urlsplit(page_url)
     return text.replace(f"{parts.scheme}://{parts.netloc}/", "/")
+
+
+def is_same_origin(url: str, other: str) -> bool:
+    return urlsplit(url)[:2] == urlsplit(other)[:2]
+
+
+def leads_to(reference: str, page_url: str) -> bool:
+    """Whether a link names the page that it is on, rather than a part of it or nothing."""
+    try:
+        url = urljoin(page_url, reference)
+        is_here = is_same_origin(url, page_url) and route_of(url) == route_of(page_url)
+    except ValueError:
+        return False
+    return is_here and bool(reference) and not re.search(r"#(?![/!])", reference)

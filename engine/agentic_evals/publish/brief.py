@@ -65,7 +65,7 @@ def _places(finding: Finding) -> list[str]:
 
 
 def _where(place: Place) -> str:
-    page = code(shorten(place.url, 200))
+    page = code(shorten(place.url, 200)) + (f" ({literal(place.state)})" if place.state else "")
     return f"{code(shorten(place.selector, 300))} on {page}" if place.snippet else page
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
-from agentic_evals.evals.api import Eval, Note, View
+from agentic_evals.evals.api import Eval, InState, Note, Result, View
 from agentic_evals.model.errors import Problem
 from agentic_evals.model.findings import Observation
 from agentic_evals.model.terms import within
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
 
-async def run_eval(chosen: Eval, tab: Tab) -> tuple[list[Observation], list[Note]]:
+async def run_eval(chosen: Eval, tab: Tab) -> tuple[list[Observation], list[InState], list[Note]]:
     evidence = {probe: await tab.evidence(probe) for probe in chosen.needs}
     view = View(tab.loaded.url, tab.viewport, tab.options.level, evidence)
     seconds = tab.options.timeout
@@ -25,9 +25,13 @@ async def run_eval(chosen: Eval, tab: Tab) -> tuple[list[Observation], list[Note
         results = await asyncio.wait_for(_in_thread(chosen, view), seconds)
     except TimeoutError:
         raise Problem(f"It took more than {seconds:g} s.", "Raise --timeout.") from None
-    notes = [result for result in results if isinstance(result, Note)]
-    observations = [result for result in results if not isinstance(result, Note)]
-    return [each for each in observations if within(each.rule.level, tab.options.level)], notes
+
+    def wanted(found: Iterable[Result]) -> list[Observation]:
+        observations = (each for each in found if isinstance(each, Observation))
+        return [each for each in observations if within(each.rule.level, tab.options.level)]
+
+    states = [InState(r.state, wanted(r.observations)) for r in results if isinstance(r, InState)]
+    return wanted(results), states, [result for result in results if isinstance(result, Note)]
 
 
 async def reevaluate(
@@ -50,9 +54,9 @@ async def reevaluate(
     return observations
 
 
-def _in_thread(chosen: Eval, view: View) -> asyncio.Future[list[Observation | Note]]:
+def _in_thread(chosen: Eval, view: View) -> asyncio.Future[list[Result]]:
     """Not in a pool, whose threads would keep the program from ending if an eval hung."""
-    future: Future[list[Observation | Note]] = Future()
+    future: Future[list[Result]] = Future()
 
     def work() -> None:
         if not future.set_running_or_notify_cancel():

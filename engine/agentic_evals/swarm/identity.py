@@ -27,8 +27,8 @@ _REGIONS = frozenset(
 _NAMED_BY_CONTENT = HEADINGS | {"a", "button", "label", "summary", "th", "td", "option"}
 
 
-def place_ids(observations: list[Observation], route: str, page_url: str) -> list[str]:
-    """An id for each of one eval's observations in one view.
+def place_ids(observations: list[Observation], scope: str, page_url: str) -> list[str]:
+    """An id for each of one eval's observations in one view, whose route and state are `scope`.
 
     Faulty elements that cannot be told apart are counted off, so one more of them is one new place.
     """
@@ -39,7 +39,7 @@ def place_ids(observations: list[Observation], route: str, page_url: str) -> lis
         if not subject and observation.element:
             subject = fingerprint(observation.element, page_url)
         key = (observation.rule.id, subject)
-        ids.append("P-" + digest(route, *key, str(seen[key])))
+        ids.append("P-" + digest(scope, *key, str(seen[key])))
         seen[key] += 1
     return ids
 

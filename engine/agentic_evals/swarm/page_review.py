@@ -53,6 +53,7 @@ class PageReview:
         self._crew = crew
         self._views: dict[Viewport, ViewRecord] = {}
         self._coverage: dict[tuple[Viewport, str], Coverage] = {}
+        self._states_covered: list[Coverage] = []
         self._outcome: PageOutcome | None = None
         self._refusal: NotReviewed | None = None
 
@@ -62,7 +63,9 @@ class PageReview:
         for viewport in plan.viewports:
             self._give_up(plan.team, viewport, "skipped", CANCELLED)
         views = [self._views[viewport] for viewport in plan.viewports if viewport in self._views]
-        sightings, files = await asyncio.to_thread(join_views, views)
+        every_view = [each for view in views for each in (view, *view.states.values())]
+        sightings, files = await asyncio.to_thread(join_views, every_view)
+        at_rest = (self._coverage[v, name] for name in plan.evals for v in plan.views[name])
         refusal = self._refusal or NotReviewed(CANCELLED)
         unreviewed = PageOutcome(
             url=self._page.url, status=refusal.status, reviewed=False, reason=str(refusal)
@@ -70,16 +73,15 @@ class PageReview:
         result = PageResult(
             page=self._page,
             outcome=self._outcome or unreviewed,
-            coverage=tuple(
-                self._coverage[v, name] for name in plan.evals for v in plan.views[name]
-            ),
+            coverage=(*at_rest, *self._states_covered),
             sightings=tuple(each for each in sightings if not each.withdrawn),
             withdrawn=tuple(each for each in sightings if each.withdrawn),
             present=frozenset(
                 place.id
                 for place in self._crew.sought
-                for view in views
-                if place.url == self._page.url and view.viewport == place.viewport
+                for view in every_view
+                if place.url == self._page.url
+                if (view.viewport, view.state) == (place.viewport, place.state)
                 if view.census.still_has(place)
             ),
             views={view.viewport: view.conditions for view in views},
@@ -139,7 +141,7 @@ class PageReview:
         listener, where = self._crew.listener, (self._page.url, view.viewport)
         listener(EvalStarted(chosen.agent, chosen.id, *where))
         try:
-            observations, own_notes = await run_eval(chosen, tab)
+            observations, states, own_notes = await run_eval(chosen, tab)
             try:
                 observations = await reevaluate(
                     chosen,
@@ -149,15 +151,25 @@ class PageReview:
                 )
             except Exception as error:
                 own_notes.append(Note(f"Re-evaluation failed. {summarise(error)}", partial=True))
-            observations = [in_doubt_without(view.blocked_styles, each) for each in observations]
-            seen = await asyncio.to_thread(view.sightings, chosen, observations)
+            found = {view: observations}
+            found |= {view.in_state(each.state): list(each.observations) for each in states}
+            seen = {}
+            for record, observed in found.items():
+                observed = [in_doubt_without(view.blocked_styles, each) for each in observed]
+                seen[record] = await asyncio.to_thread(record.sightings, chosen, observed)
         except Exception as error:
             failure = [Note(summarise(error))]
             self._finish(chosen.agent, chosen.id, tab.viewport, "errored", failure, [])
         else:
-            view.seen += seen
-            sightings = [sighting for sighting, _ in seen]
+            for record, pairs in seen.items():
+                record.seen += pairs
+            sightings = [sighting for pairs in seen.values() for sighting, _ in pairs]
             self._finish(chosen.agent, chosen.id, tab.viewport, "ran", notes + own_notes, sightings)
+            row = self._coverage[tab.viewport, chosen.id]
+            whole = {"reason": None, "sampled": False} if row.finished else {}
+            self._states_covered += [
+                row.model_copy(update={"state": each.state.name} | whole) for each in states
+            ]
 
     def _give_up(
         self,

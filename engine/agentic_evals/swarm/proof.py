@@ -55,7 +55,7 @@ def join_views(views: list[ViewRecord]) -> tuple[list[Sighting], dict[str, bytes
     by_place: dict[str, list[_Seen]] = {}
     files: dict[str, bytes] = {}
     for view in views:
-        if view.screenshot:
+        if view.screenshot and (view.seen or not view.state):
             files[f"{_stem(view)}.png"] = view.screenshot.png
         if view.accessibility_tree:
             files[f"{_stem(view)}.aria.yaml"] = view.accessibility_tree.encode(errors="replace")
@@ -106,4 +106,5 @@ def _picture(view: ViewRecord, observation: Observation) -> Picture | None:
 
 
 def _stem(view: ViewRecord) -> str:
-    return f"evidence/{digest(view.page.url, view.page.address)[:8]}-{view.viewport}"
+    state = f"-{digest(view.state)[:8]}" if view.state else ""
+    return f"evidence/{digest(view.page.url, view.page.address)[:8]}-{view.viewport}{state}"

@@ -64,7 +64,7 @@ def _rechecked(known: OpenPlace, result: PageResult) -> Iterator[str]:
     """The viewports in which this run would have seen a fault, were it still there."""
     for row in result.coverage:
         then = known.views.get(row.viewport)
-        is_same_check = row.eval == known.sighting.place.eval and row.conclusive
+        is_same_check = row.covers(known.sighting.place) and row.conclusive
         if then and is_same_check and is_like(then, result.views[row.viewport], known.sighting):
             yield row.viewport
 

@@ -88,14 +88,16 @@ def _check(place: Place, then: PageResult | None, now: PageResult) -> PlaceCheck
             return outcome("still-failing", sighting.place.detail)
     if not (then and old):
         return outcome("unverifiable", "The earlier result of its page is missing.")
-    for row in now.coverage:
-        if row.eval == place.eval and row.viewport in place.viewports:
-            if not row.conclusive:
-                return outcome("unverifiable", row.reason or "The check did not run.")
-            if not is_like(then.views[row.viewport], now.views[row.viewport], old):
-                return outcome(
-                    "unverifiable", "The page now redirects, asks for a password, or lacks a part."
-                )
+    rows = [r for r in now.coverage if r.eval == place.eval and r.viewport in place.viewports]
+    for row in [row for row in rows if row.covers(place)] or rows:
+        if not row.conclusive:
+            return outcome("unverifiable", row.reason or "The check did not run.")
+        if not is_like(then.views[row.viewport], now.views[row.viewport], old):
+            return outcome(
+                "unverifiable", "The page now redirects, asks for a password, or lacks a part."
+            )
+    if not any(row.covers(place) for row in rows):
+        return outcome("gone", f"The page no longer has the state {place.state}.")
     if place.id not in now.present:
         return outcome("gone", "The element was deleted or hidden.")
     return outcome("fixed", "The same check passes.")
@@ -105,7 +107,7 @@ def _is_same(now: Place, then: Place) -> bool:
     """Rewording an element changes the id of its place, and mends nothing."""
     same_tag = now.snippet.partition(">")[0] == then.snippet.partition(">")[0]
     same_element = bool(now.snippet) and (now.selector == then.selector or same_tag)
-    return now.rule == then.rule and same_element
+    return (now.rule, now.state) == (then.rule, then.state) and same_element
 
 
 def _is_new(place: Place, then: PageResult, now: PageResult) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from agentic_evals.evals.api import Eval
 from agentic_evals.model.dom import Dom, Element
-from agentic_evals.model.evidence import Picture, Screenshot
+from agentic_evals.model.evidence import Picture, Screenshot, State
 from agentic_evals.model.findings import Observation, Place, Sighting
 from agentic_evals.model.plan import Page
 from agentic_evals.model.report import Conditions
@@ -16,13 +16,14 @@ from agentic_evals.swarm.identity import place_ids
 from agentic_evals.swarm.selectors import Selectors
 
 
-@dataclass
+@dataclass(eq=False)
 class ViewRecord:
     page: Page
     viewport: str
     url: str
     dom: Dom
     conditions: Conditions
+    state: str | None = None
     screenshot: Screenshot | None = None
     accessibility_tree: str = ""
     blocked_styles: str = ""
@@ -30,6 +31,15 @@ class ViewRecord:
     seen: list[tuple[Sighting, Observation]] = field(default_factory=list)
     close_ups: dict[Element, Picture] = field(default_factory=dict)
     """Of the elements that the page's screenshot does not show."""
+    states: dict[str, ViewRecord] = field(default_factory=dict)
+    """The views of the same tab in other states, by their names."""
+
+    def in_state(self, state: State) -> ViewRecord:
+        record = ViewRecord(
+            self.page, self.viewport, self.url, state.dom, self.conditions, state.name
+        )
+        record.screenshot = state.screenshot
+        return self.states.setdefault(state.name, record)
 
     @cached_property
     def census(self) -> Census:
@@ -42,7 +52,8 @@ class ViewRecord:
     def sightings(
         self, source: Eval, observations: list[Observation]
     ) -> list[tuple[Sighting, Observation]]:
-        ids = place_ids(observations, self.page.route, self.url)
+        scope = f"{self.page.route}\n{self.state}" if self.state else self.page.route
+        ids = place_ids(observations, scope, self.url)
         return [
             (self._sighting(source, observation, place_id), observation)
             for observation, place_id in zip(observations, ids, strict=True)
@@ -59,6 +70,7 @@ class ViewRecord:
             site=self.page.site,
             route=self.page.route,
             viewports=(self.viewport,),
+            state=self.state,
             selector=self._selectors.of(element),
             snippet=element.snippet if observation.element else "",
             detail=observation.detail,
@@ -75,7 +87,7 @@ class ViewRecord:
             domain=source.agent,
             verdict=observation.verdict,
             cause=observation.cause,
-            title=observation.title or observation.rule.title,
+            title=observation.heading,
             matches=tuple(sorted(matches)),
             in_frame=element.in_frame,
             withdrawn=observation.withdrawn,

@@ -83,7 +83,7 @@ class FindingDetail(Pane):
 
     def _evidence(self, finding: Finding) -> list[Content | str]:
         place = finding.places[self._place]
-        where = f"{place.route} · {place.viewport}"
+        where = " · ".join(filter(None, (place.route, place.viewport, place.state)))
         if len(finding.places) > 1:
             where += f" · place {self._place + 1} of {len(finding.places)} · . shows the next"
         parts: list[Content | str] = [Content.styled(where, look.MUTED)]

@@ -21,33 +21,19 @@
   addEventListener("unhandledrejection", (event) => noteThrown(event.reason));
   Object.defineProperty(window, "__agenticEvalsThrown", { value: thrown });
 
-  // Short timers are noted, since a page may render or fail in one.
-  const LONGEST_MS = 2000;
-  const MOST_REPEATS = 3;
-  const now = performance.now.bind(performance);
-  const due = { __proto__: null };
-  const uses = { __proto__: null };
-
+  // The browser may refuse to play a sound unasked, but other browsers will not.
+  const played = [];
   const { apply } = Reflect;
-  window.setTimeout = new Proxy(setTimeout, {
+  HTMLMediaElement.prototype.play = new Proxy(HTMLMediaElement.prototype.play, {
     apply(original, self, args) {
-      const id = apply(original, self, args);
-      const delay = +args[1];
-      // The same delay again and again is a clock or a poll, which never ends.
-      if (!atRest && delay <= LONGEST_MS && (uses[delay] = (uses[delay] ?? 0) + 1) <= MOST_REPEATS) due[id] = now() + delay;
-      return id;
-    },
-  });
-  window.clearTimeout = new Proxy(clearTimeout, {
-    apply(original, self, args) {
-      if (typeof args[0] === "number") delete due[args[0]];
+      if (played.length < 20) played[played.length] = self;
       return apply(original, self, args);
     },
   });
-  Object.defineProperty(window, "__agenticEvalsTimerPending", {
-    get() {
-      for (const id in due) if (due[id] > now()) return true;
-      return false;
-    },
+  addEventListener("agentic-evals:what-played", () => {
+    for (const media of played) {
+      const detail = stringify({ source: media.currentSrc || media.src, muted: media.muted || !media.volume, loops: media.loop, seconds: media.duration });
+      (media.isConnected ? media : document).dispatchEvent(new CustomEvent("agentic-evals:played", { detail, composed: true }));
+    }
   });
 })();

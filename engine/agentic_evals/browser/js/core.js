@@ -41,5 +41,31 @@ globalThis.ae = (() => {
   const textNodes = (element) =>
     Array.from(read(element, "childNodes")).filter((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
 
-  return { read, tidy, isVisible, walk, lineage, holds, boxOf, textNodes, DEV_TOOLS };
+  function rectsOf(node) {
+    const range = new Range();
+    range.selectNodeContents(node);
+    return Array.from(range.getClientRects());
+  }
+
+  const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+  // What a control is called, near enough to tell one from another and to match words in.
+  const nameOf = (element) =>
+    tidy(
+      element.getAttribute("aria-label") ||
+        element.labels?.[0]?.textContent ||
+        element.textContent.trim() ||
+        element.getAttribute("title") ||
+        element.querySelector("[alt]")?.getAttribute("alt") ||
+        element.getAttribute("value") ||
+        "",
+      80,
+    );
+
+  const CONTROL = "a[href], button, input:not([type=hidden]), select, textarea, summary, [tabindex], [role=button]";
+
+  const hasControlNamed = (pattern) =>
+    Array.from(walk(document)).some((element) => element.matches(CONTROL) && pattern.test(nameOf(element)) && element.checkVisibility());
+
+  return { read, tidy, isVisible, walk, lineage, holds, boxOf, textNodes, rectsOf, pause, nameOf, hasControlNamed, CONTROL, DEV_TOOLS };
 })();

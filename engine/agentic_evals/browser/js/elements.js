@@ -6,6 +6,7 @@
     "display", "position", "direction", "overflow-x", "overflow-y", "white-space", "min-width",
     "max-width", "flex-wrap", "color", "background-color", "background-image", "opacity",
     "font-family", "font-size", "font-weight", "line-height", "text-decoration-line", "cursor",
+    "fill", "stroke", "border-bottom-color", "appearance",
   ];
   const WITHOUT_TEXT = new Set(["script", "style", "noscript", "template", "textarea"]);
   const SECRET_VALUES = "input[type=password], input[type=hidden]";

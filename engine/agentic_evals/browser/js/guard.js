@@ -5,7 +5,7 @@
 
   addEventListener("agentic-evals:refused", (event) => departures.push(event.detail));
   navigation.addEventListener("navigate", (event) => {
-    changes += 1;
+    if (!event.destination.url.endsWith("#")) changes += 1;
     const staysOnPage = event.hashChange || (event.destination.sameDocument && event.navigationType === "replace");
     if (staysOnPage) return;
     departures.push(`goes to ${new URL(event.destination.url).pathname}`);
@@ -20,13 +20,18 @@
 
   ae.restyle("* { scroll-behavior: auto !important; caret-color: transparent !important }");
 
+  // A new tab would be a load like any other, but not one that the review asked for.
+  addEventListener("click", (event) => {
+    if (event.defaultPrevented || !event.composedPath().some((each) => each.matches?.("a[href][target=_blank]"))) return;
+    departures.push("opens a window");
+    event.preventDefault();
+  });
+
   ae.active = () => {
     let element = document.activeElement;
     while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
     return element === document.body || element === document.documentElement ? null : element;
   };
-
-  ae.pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
   ae.takeEffects = async (milliseconds = 0) => {
     await ae.pause(milliseconds);
@@ -36,9 +41,11 @@
     return effects;
   };
 
+  ae.hasFocus = (number) => ae.active() === ae.element(number);
+
   ae.focus = (number) => {
     ae.element(number).focus({ focusVisible: true });
-    return ae.active() === ae.element(number);
+    return ae.hasFocus(number);
   };
 
   ae.blur = () => ae.active()?.blur();

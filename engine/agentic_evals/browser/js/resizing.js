@@ -5,7 +5,7 @@
 
   ae.afterResize = async (milliseconds) => {
     await ae.painted();
-    await new Promise((resolve) => setTimeout(resolve, milliseconds));
+    await ae.pause(milliseconds);
     ae.finishAnimations();
     scrollTo({ left: 0, top: 0, behavior: "instant" });
     return ae.extent();

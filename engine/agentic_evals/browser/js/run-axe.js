@@ -17,7 +17,8 @@
   ae.hasCustomElements = () => Array.from(ae.walk(document)).some((element) => element.localName.includes?.("-"));
 
   ae.axeOnFrame = async (frameContext, options, internals) => {
-    const context = frameContext ?? { exclude: [ae.DEV_TOOLS] };
+    const parts = frameContext?.numbers?.map(ae.element);
+    const context = parts ? { include: parts } : (frameContext ?? { exclude: [ae.DEV_TOOLS] });
     axe.externalAPIs({ getElementInternals: internals ? async () => internals : null });
     const contexts = axe.utils.getFrameContexts(context, options).map((frame) => frame.frameContext);
     const partial = await axe.runPartial(context, options);

@@ -136,6 +136,7 @@
       /auto|scroll/.test(getComputedStyle(element).overflowY);
     const panes = Array.from(walk(document)).filter(isPane).slice(0, 3);
     let reachedEnd = true;
+    ae.scrolledAt = performance.now();
     for (const pane of new Set([document.scrollingElement ?? document.documentElement, ...panes])) {
       const start = pane.scrollTop;
       const step = Math.max(Math.min(pane.clientHeight, innerHeight), pane.scrollHeight / (mostSteps - 4));
@@ -158,6 +159,8 @@
   };
 
   ae.painted = painted;
+  ae.showsLoading = showsLoading;
+  ae.ownText = ownText;
 
   ae.roots = () => [document, ...Array.from(walk(document), (element) => read(element, "shadowRoot")).filter(Boolean)];
 
@@ -168,6 +171,7 @@
       } catch {
         // An endless animation has no end to jump to.
         animation.pause();
+        animation.currentTime = 0;
       }
     }
   };
@@ -184,11 +188,15 @@
   };
 
   ae.comeToRest = () => {
+    ae.restedAt = performance.now();
+    ae.animationsAtLoad = ae.roots().flatMap((root) => root.getAnimations()).filter((each) => each.playState === "running");
     ae.finishAnimations(ae.roots());
     dispatchEvent(new Event("agentic-evals:at-rest"));
     // A hot reload or a timed refresh must not take the page away while it is being read.
     globalThis.navigation?.addEventListener("navigate", (event) => {
-      if (event.cancelable && !event.destination.sameDocument) event.preventDefault();
+      if (!event.cancelable || event.destination.sameDocument) return;
+      event.preventDefault();
+      ae.triedToLeave ??= new URL(event.destination.url).pathname;
     });
   };
 })();

@@ -2,6 +2,7 @@
 (() => {
   const { lineage, isVisible, textNodes, walk } = ae;
   const MOST_TEXTS = 4000;
+  const OPENER = "button, summary, select, label[for], [role=button], [aria-expanded], [onclick], a[href^='#']";
 
   function linesOf(element) {
     const range = new Range();
@@ -36,7 +37,9 @@
         if (box.width < 4 || box.height < 4 || lines.every(isOut)) return "unseen";
         if (lines.some(isCut)) {
           const hasEllipsis = (style.textOverflow !== "clip" && lines.some((line) => across(line))) || style.webkitLineClamp !== "none";
-          return hasEllipsis || isMoved ? "unseen" : outer;
+          // A preview that a button expands is cut on purpose.
+          const isPreview = style.maxHeight !== "none" && (style.maskImage !== "none" || outer.nextElementSibling?.matches(OPENER));
+          return hasEllipsis || isMoved || isPreview ? "unseen" : outer;
         }
       }
       scrolls.x ||= /auto|scroll/.test(style.overflowX);
@@ -92,6 +95,8 @@
     return {
       sampled: candidates.length > MOST_TEXTS,
       whole: whole.map(({ element }) => ae.number(element)),
+      sizes: texts.map(({ element }) => [ae.number(element), parseFloat(styleOf(element).fontSize)]),
+      controls: Array.from(walk(document)).filter((element) => element.matches(OPENER) && isVisible(element)).map((element) => ae.number(element)),
       clipped: numbered(texts.filter(({ fate }) => fate instanceof Element).map(({ element, fate }) => [element, fate])),
       overlapping: numbered(Array.from(overlapsAmong(whole, styleOf))),
     };
@@ -103,6 +108,34 @@
       "* { line-height: 1.5 !important; letter-spacing: 0.12em !important; word-spacing: 0.16em !important } p { margin-bottom: 2em !important }",
     );
     ae.finishAnimations();
+  };
+
+  // As a browser's text-only zoom does. An animation sets each size without touching the markup.
+  ae.enlargeText = () => {
+    const sizes = () => Array.from(walk(document), (element) => [element, parseFloat(getComputedStyle(element).fontSize)]);
+    const usual = new Map(sizes());
+    const unstyle = ae.restyle(`html { font-size: ${usual.get(document.documentElement) * 2}px !important } * { transition: none !important }`);
+    const animations = sizes()
+      .filter(([element, size]) => size < usual.get(element) * 1.9 && textNodes(element).length)
+      .map(([element]) => element.animate({ fontSize: `${usual.get(element) * 2}px` }, { fill: "forwards" }));
+    ae.shrinkText = () => {
+      animations.forEach((animation) => animation.cancel());
+      unstyle();
+    };
+  };
+
+  // The fixed and sticky bars across the window, once it is scrolled, each with its height.
+  ae.bars = async () => {
+    scrollTo({ top: innerHeight * 2, behavior: "instant" });
+    await ae.painted();
+    const bars = Array.from(scrollY ? walk(document) : []).filter((element) => {
+      const { top, bottom, width, height } = element.getBoundingClientRect();
+      const isBar = width > innerWidth * 0.8 && height < innerHeight * 0.9 && top < innerHeight && bottom > 0;
+      return isBar && /fixed|sticky/.test(getComputedStyle(element).position) && isVisible(element) && element.innerText?.trim();
+    });
+    const found = bars.map((bar) => [ae.number(bar), bar.getBoundingClientRect().height]);
+    scrollTo({ top: 0, behavior: "instant" });
+    return found;
   };
 
   // The angles of the elements that fill much of the window.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -66,12 +66,16 @@ async def _element_internals(frame: Frame) -> Any:
         return None
 
 
-async def _gather(tab: Tab) -> AxeRun:
+async def run_axe(
+    tab: Tab, inside: list[int] | None = None, wanted: Callable[[str], bool] = bool
+) -> AxeRun:
+    """Run the wanted rules on the whole page as it is now, or inside some numbered elements."""
     await _install(tab.top)
     rules = [
         rule["id"]
         for rule in await tab.top.world.call("axeRules")
-        if _LEFT_OUT_TAGS.isdisjoint(rule["tags"])
+        if wanted(rule["id"])
+        and _LEFT_OUT_TAGS.isdisjoint(rule["tags"])
         and within(level_of(rule["tags"]), tab.options.level)
     ]
     options = {
@@ -81,7 +85,7 @@ async def _gather(tab: Tab) -> AxeRun:
         "preload": {"assets": ["media"], "timeout": 3000},
     }
     run = _Run(options, frame_seconds=tab.options.timeout / 2)
-    await run.cover(tab.top)
+    await run.cover(tab.top, inside and {"numbers": inside})
     verdicts = await tab.top.world.call("axeVerdicts", run.partials, options)
     return AxeRun(
         results=tuple(_result(row, tab.top) for row in verdicts if not row["crashed"]),
@@ -113,4 +117,4 @@ def _result(row: dict[str, Any], top: Frame) -> AxeResult:
     )
 
 
-AXE = Probe("axe-core's results", _gather, needs=(DOM,))
+AXE = Probe("axe-core's results", run_axe, needs=(DOM,))

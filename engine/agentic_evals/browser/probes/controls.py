@@ -1,13 +1,13 @@
-"""What hand-made controls and drop-down lists do on a click, and on a key."""
+"""What controls that the browser does not work by itself do on a click, and on a key."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from agentic_evals.browser.listeners import learn_listeners
 from agentic_evals.browser.probe import Probe, Stage
 from agentic_evals.browser.probes.dom import DOM
-from agentic_evals.browser.scripts import script
 from agentic_evals.model.dom import Element
 from agentic_evals.model.harm import sounds_harmful
 
@@ -15,29 +15,36 @@ if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
 MOST_KINDS = 25
-_REACTION_SECONDS = 0.12
+REACTION_SECONDS = 0.12
 _KEYS = ("Enter", "Space")
+_ARROWS = ("ArrowRight", "ArrowDown", "ArrowLeft", "ArrowUp")
+_NAMING = ("class", "role", "id", "onclick", "onkeydown")
 
 
 @dataclass(frozen=True)
 class Control:
     element: Element
     takes_tab: bool
-    works_by: tuple[str, ...] | None
+    has_role: bool
+    has_twin: bool
+    """Tab reaches another control of the same name or destination."""
+    works_by: tuple[str, ...] | None = None
     """Those of click, Enter and Space that do something. None if it was not tried."""
+    acts_on_down: bool = False
 
 
 @dataclass(frozen=True)
-class DropDown:
+class Draggable:
     element: Element
-    departure: str
-    text_around: str
+    has_buttons_near: bool
 
 
 @dataclass(frozen=True)
 class Controls:
-    custom: tuple[Control, ...]
-    leaving: tuple[DropDown, ...]
+    suspects: tuple[Control, ...]
+    beyond_arrows: tuple[Element, ...]
+    """Items of tab lists and the like that a click works, and that no key reaches."""
+    draggables: tuple[Draggable, ...]
     untried: int
     is_restless: bool
     """The page changes by itself, so that a change is no proof of a reaction."""
@@ -45,67 +52,112 @@ class Controls:
 
 async def _gather(tab: Tab) -> Controls:
     guard, top = await tab.guard(), tab.top
-    await top.world.install("js/controls.js")
-    await top.world.in_console(script("js/listeners-page.js"))
-    found = [
-        each
-        for each in await top.world.call("customControls")
-        if each["invites"] or each["takes_tab"]
-    ]
-    lists = (await top.world.call("dropDowns"))[:MOST_KINDS]
-    await top.catch_up()
+    await learn_listeners(top.world)
+    await top.world.install("js/changes.js", "js/controls.js")
+    found = [row for row in await top.ask("suspectControls") if row["invites"] or row["takes_tab"]]
+    groups = (await top.ask("arrowGroups"))[:MOST_KINDS]
+    draggables = tuple(
+        Draggable(top.elements[row["number"]], row["has_buttons_near"])
+        for row in await top.ask("dragOnly")
+    )
     await guard.effects()
-    is_restless = bool(found and await guard.effects(_REACTION_SECONDS * 3))
-
-    leaving = []
-    for each in lists:
-        if await top.world.call("focus", each["number"]):
-            await guard.effects()
-            await tab.page.keyboard.press(each["key"])
-            if departures := (await guard.effects(_REACTION_SECONDS)).departures:
-                leaving.append(
-                    DropDown(top.elements[each["number"]], departures[0], each["around"])
-                )
+    is_restless = bool((found or groups) and await guard.effects(REACTION_SECONDS * 3))
+    beyond = [top.elements[row["number"]] for row in groups if await _needs_pointer(tab, row)]
 
     # Repeated rows share their handlers, so one of each kind is tried.
-    kinds: dict[tuple[str | bool | None, ...], list[Any]] = {}
-    for each in found:
-        element = top.elements[each["number"]]
-        names = (
-            element.attributes.get(name) for name in ("class", "role", "id", "onclick", "onkeydown")
-        )
-        kind = (element.tag, each["takes_tab"], sounds_harmful(each["markup"]), *names)
-        kinds.setdefault(kind, []).append(each)
-    custom = []
-    for first, *rest in list(kinds.values())[:MOST_KINDS]:
-        works_by = None if sounds_harmful(first["markup"]) else await _try(tab, first)
-        tried = Control(top.elements[first["number"]], first["takes_tab"], works_by)
-        custom += [tried, *(replace(tried, element=top.elements[each["number"]]) for each in rest)]
-    return Controls(tuple(custom), tuple(leaving), len(found) - len(custom), is_restless)
+    kinds: dict[tuple[object, ...], list[Any]] = {}
+    for row in found:
+        element = top.elements[row["number"]]
+        traits = (row["takes_tab"], row["has_twin"], sounds_harmful(row["markup"]))
+        kind = (element.tag, *traits, *map(element.attributes.get, _NAMING))
+        kinds.setdefault(kind, []).append(row)
+    suspects = []
+    for rows in list(kinds.values())[:MOST_KINDS]:
+        tried = await _try(tab, rows[0])
+        suspects += [replace(tried, element=top.elements[row["number"]]) for row in rows]
+    untried = len(found) - len(suspects)
+    return Controls(tuple(suspects), tuple(beyond), draggables, untried, is_restless)
 
 
-async def _try(tab: Tab, control: dict[str, Any]) -> tuple[str, ...] | None:
-    guard, world, page = await tab.guard(), tab.top.world, tab.page
-    works_by = []
-    for key in _KEYS if control["takes_tab"] else ():
-        if not await world.call("focus", control["number"]):
-            return None
-        await guard.effects(_REACTION_SECONDS / 2)
-        await page.keyboard.press(key)
-        if await guard.effects(_REACTION_SECONDS):
-            works_by.append(key)
-            await page.keyboard.press("Escape")
-    if works_by:
-        return tuple(works_by)
-    point = await world.call("aimAt", control["number"])
-    if not point:
+async def _try(tab: Tab, row: dict[str, Any]) -> Control:
+    number = row["number"]
+    control = Control(tab.top.elements[number], row["takes_tab"], row["has_role"], row["has_twin"])
+    if row["is_proven"]:
+        return replace(control, works_by=("click",))
+    if sounds_harmful(row["markup"]):
+        return control
+    if row["on_down"]:
+        control = replace(control, acts_on_down=await _acts_on_down(tab, number))
+    if row["takes_tab"]:
+        answers = [await _answers_key(tab, number, key) for key in _KEYS]
+        if None in answers and not any(answers):
+            return control
+        if keys := tuple(key for key, works in zip(_KEYS, answers, strict=True) if works):
+            return replace(control, works_by=keys)
+    is_worked = control.acts_on_down or await _answers_click(tab, number, row["clicks"])
+    return replace(control, works_by=("click",) if is_worked else ())
+
+
+async def _answers_key(tab: Tab, number: int, key: str) -> bool | None:
+    guard, keyboard = await tab.guard(), tab.page.keyboard
+    if not await tab.top.world.call("focus", number):
         return None
-    await page.mouse.move(*point)
-    await guard.effects(_REACTION_SECONDS)
-    await page.mouse.click(*point)
-    has_reacted = bool(await guard.effects(_REACTION_SECONDS))
-    await page.keyboard.press("Escape")
-    return ("click",) if has_reacted else ()
+    await guard.effects(REACTION_SECONDS / 2)
+    await keyboard.press(key)
+    if has_reacted := bool(await guard.effects(REACTION_SECONDS)):
+        await keyboard.press("Escape")
+    return has_reacted
+
+
+async def _point_at(tab: Tab, number: int) -> list[float] | None:
+    point: list[float] | None = await tab.top.world.call("aimAt", number)
+    if point:
+        await tab.page.mouse.move(point[0], point[1])
+        await (await tab.guard()).effects(REACTION_SECONDS)
+    return point
+
+
+async def _answers_click(tab: Tab, number: int, clicks: int = 1) -> bool:
+    if not (point := await _point_at(tab, number)):
+        return False
+    await tab.page.mouse.click(point[0], point[1], click_count=clicks)
+    has_reacted = bool(await (await tab.guard()).effects(REACTION_SECONDS))
+    await tab.page.keyboard.press("Escape")
+    return has_reacted
+
+
+async def _acts_on_down(tab: Tab, number: int) -> bool:
+    """Whether a press that slides away before it is let go still does something that lasts."""
+    world, mouse = tab.top.world, tab.page.mouse
+    if not await _point_at(tab, number):
+        return False
+    await world.call("mark")
+    await mouse.down()
+    effects = await (await tab.guard()).effects(REACTION_SECONDS)
+    has_changed = await world.call("isRewordedSinceMark")
+    await mouse.move(0, 0)
+    await mouse.up()
+    await world.call("settled", REACTION_SECONDS * 1000)
+    lasts = has_changed and await world.call("isRewordedSinceMark")
+    return bool(effects.departures or lasts)
+
+
+async def _needs_pointer(tab: Tab, group: dict[str, Any]) -> bool:
+    guard, world = await tab.guard(), tab.top.world
+    if group["stop"] is not None:
+        if not await world.call("focus", group["stop"]):
+            return False
+        await guard.effects(REACTION_SECONDS / 2)
+        for key in _ARROWS:
+            await tab.page.keyboard.press(key)
+            if await guard.effects(REACTION_SECONDS) or not await world.call(
+                "hasFocus", group["stop"]
+            ):
+                return False
+    is_slider = tab.top.elements[group["number"]].attributes.get("role") == "slider"
+    return is_slider or (
+        not sounds_harmful(group["markup"]) and await _answers_click(tab, group["number"])
+    )
 
 
 CONTROLS = Probe("what controls do", _gather, needs=(DOM,), stage=Stage.CLICKS)

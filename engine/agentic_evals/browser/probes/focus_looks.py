@@ -73,7 +73,7 @@ async def _look(tab: Tab, stops: list[Stop], pause: int) -> Look | None:
     await world.call("leave")
     with_focus, without = pixels.decoded(focused.png), pixels.decoded(await tab.photograph())
     box = Box(*now["box"])
-    outer = _grown(box, _RING_WIDTH)
+    outer = box.grown(_RING_WIDTH)
     changed = ImageChops.difference(with_focus, without).getbbox()
     is_nearby = pixels.within(with_focus, outer) != pixels.within(without, outer)
     if changed and not is_nearby and pause:
@@ -87,7 +87,7 @@ async def _look(tab: Tab, stops: list[Stop], pause: int) -> Look | None:
 
 
 def _ring(with_focus: Image.Image, without: Image.Image, box: Box) -> list[tuple[str, str]]:
-    outer, inner = _grown(box, _RING_WIDTH), _grown(box, -min(_BORDER_WIDTH, box.height / 4))
+    outer, inner = box.grown(_RING_WIDTH), box.grown(-min(_BORDER_WIDTH, box.height / 4))
     if pixels.within(with_focus, inner) != pixels.within(without, inner):
         return []
     pairs = set(zip(pixels.within(with_focus, outer), pixels.within(without, outer), strict=True))
@@ -98,10 +98,6 @@ def _ring(with_focus: Image.Image, without: Image.Image, box: Box) -> list[tuple
     grounds = {*pixels.within(without, left), *pixels.within(without, above)}
     changed |= {(new, ground) for new, _ in changed for ground in grounds}
     return sorted((pixels.colour(new), pixels.colour(old)) for new, old in changed)
-
-
-def _grown(box: Box, by: float) -> Box:
-    return Box(box.x - by, box.y - by, box.width + 2 * by, box.height + 2 * by)
 
 
 FOCUS_LOOKS = Probe("pictures of the focus", _gather, needs=(FOCUS_WALK,), stage=Stage.KEYS)

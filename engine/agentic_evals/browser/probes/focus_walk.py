@@ -11,7 +11,6 @@ from agentic_evals.browser.probe import Probe, Stage
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture
-from agentic_evals.model.terms import Box
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
@@ -127,7 +126,7 @@ class _Walker:
         picture = None
         if now.get("cover") is not None and self._pictures < _MOST_PICTURES:
             self._pictures += 1
-            picture = Picture(await self._tab.window(), Box(*now["box"]))
+            picture = await self._tab.picture(now["box"])
         traits = ("in_sight", "has_caret", "browser_ring", "opaque", "in_dialog", "look")
         return Stop(
             element=top.elements[now["number"]],

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from agentic_evals.browser.probe import Probe
 from agentic_evals.browser.probes.dom import DOM
+from agentic_evals.model.dom import Dom
 from agentic_evals.model.evidence import Screenshot
 from agentic_evals.model.terms import Box
 
@@ -17,7 +18,10 @@ _TALLEST = 8000
 
 
 async def _gather(tab: Tab) -> Screenshot:
-    dom = await tab.evidence(DOM)
+    return await whole_page(tab, await tab.evidence(DOM))
+
+
+async def whole_page(tab: Tab, dom: Dom) -> Screenshot:
     width = min(max(dom.scroll_width, tab.viewport.width), _WIDEST)
     height = min(max(dom.scroll_height, tab.viewport.height), _TALLEST)
     area = Box(0, 0, width, height)

@@ -15,11 +15,15 @@ from agentic_evals.model.terms import Viewport
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-Strain = Literal["spacing", "zoom", "reflow"]
+Strain = Literal["rest", "spacing", "zoom", "reflow", "text"]
 
 # A window of 1280 by 1024 px, zoomed to 200% and to 400%, has these sizes. The second is made
 # taller, since only its width is asked for.
 SIZES: dict[Strain, Viewport] = {"zoom": Viewport(640, 512), "reflow": Viewport(320, 640)}
+_RESTYLINGS: dict[Strain, tuple[str, str]] = {
+    "spacing": ("spaceOut", "spaceBack"),
+    "text": ("enlargeText", "shrinkText"),
+}
 _MOST_PICTURES = 4
 
 
@@ -37,34 +41,56 @@ class Misfit:
 class TextFit:
     misfits: tuple[Misfit, ...]
     sampled: bool
+    sizes: dict[Element, tuple[float, float]]
+    """Each text's size in the wide window, and at 320 px."""
+    dropped: tuple[Element, ...]
+    """Text that is hidden at 320 px, where no new control could bring it back."""
+    bars: dict[Element, float]
+    """The heights of the bars that stay in the window at 200% zoom."""
 
 
 async def _gather(tab: Tab) -> TextFit:
-    world = tab.top.world
+    top, world = tab.top, tab.top.world
     await world.install("js/text-fit.js")
-    usual = await world.call("textFit")
-    await world.call("spaceOut")
-    try:
-        misfits = await _misfits(tab, "spacing", usual, await world.call("textFit"))
-    finally:
-        await world.call("spaceBack")
+    usual = await top.ask("textFit")
+    was_fine = set(usual["whole"]).difference(*usual["overlapping"])
+    misfits = await _misfits(tab, "rest", usual, {number for number, _ in usual["sizes"]})
+    for strain, (apply, undo) in _RESTYLINGS.items():
+        await world.call(apply)
+        try:
+            misfits += await _misfits(tab, strain, await top.ask("textFit"), was_fine)
+        finally:
+            await world.call(undo)
     async with resizing(tab):
         for strain, size in SIZES.items():
             await resize(tab, size)
-            now = await world.call("textFit")
-            if now["clipped"] or now["overlapping"]:
+            now = await top.ask("textFit")
+            if now["clipped"] or now["overlapping"] or len(now["sizes"]) < len(usual["sizes"]):
                 await resize(tab, size, DEBOUNCE_MS)
-                misfits += await _misfits(tab, strain, usual, await world.call("textFit"))
-    return TextFit(tuple(misfits), usual["sampled"])
+                now = await top.ask("textFit")
+                misfits += await _misfits(tab, strain, now, was_fine)
+            if strain == "zoom":
+                bars = {top.elements[number]: height for number, height in await top.ask("bars")}
+    wide, narrow = dict(usual["sizes"]), dict(now["sizes"])
+    has_new_way_in = set(now["controls"]) - set(usual["controls"]) or narrow.keys() - wide.keys()
+    return TextFit(
+        misfits=tuple(misfits),
+        sampled=usual["sampled"],
+        sizes={top.elements[n]: (size, narrow[n]) for n, size in wide.items() if n in narrow},
+        dropped=tuple(
+            top.elements[number]
+            for number in usual["whole"]
+            if number not in narrow and not (has_new_way_in or usual["sampled"])
+        ),
+        bars=bars,
+    )
 
 
-async def _misfits(tab: Tab, strain: Strain, usual: Any, now: Any) -> list[Misfit]:
-    """What went wrong under a strain with text that was fine without it."""
-    await tab.top.catch_up()
-    was_fine = set(usual["whole"]).difference(*usual["overlapping"])
+async def _misfits(tab: Tab, strain: Strain, now: Any, among: set[int]) -> list[Misfit]:
+    """What is wrong now with some numbered texts."""
     misfits: list[Misfit] = []
     for kind in ("clipped", "overlapping"):
-        pairs = [pair for pair in now[kind] if pair[0] in was_fine]
+        pairs = [pair for pair in now[kind] if pair[0] in among]
         for index, (element, other) in enumerate(
             map(tab.top.elements.__getitem__, p) for p in pairs
         ):

@@ -28,7 +28,7 @@ def axe(view: View) -> Iterator[Observation | Note]:
     """Names, roles, contrast and structure, by axe-core."""
     run = view[AXE]
     for result in run.results:
-        yield _observe(result, view.level)
+        yield observe(result, view.level)
     if run.crashed_rules:
         yield Note(f"axe-core failed on its rule {some_of(run.crashed_rules)}.", partial=True)
     if run.unread_frames:
@@ -41,7 +41,7 @@ def wording() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
-def _observe(result: AxeResult, level: Level) -> Observation:
+def observe(result: AxeResult, level: Level) -> Observation:
     words = wording()["rules"].get(result.rule, {})
     criteria = (_CRITERION_TAG.fullmatch(tag) for tag in result.tags)
     stricter = _ALSO_AT_AAA.get(result.rule, ()) if level == "AAA" else ()
@@ -68,7 +68,7 @@ def _observe(result: AxeResult, level: Level) -> Observation:
         return _with_contrast(observation, result)
     if not result.decided:
         fix = f"Check this by hand, since axe could not. If it holds: {observation.fix}"
-        return replace(observation, title=f"To check: {_lower_first(rule.title)}", fix=fix)
+        return replace(observation, fix=fix)
     return observation
 
 
@@ -95,7 +95,3 @@ def _with_contrast(observation: Observation, result: AxeResult) -> Observation:
         fix=f"Check by eye that {result.element.label} reaches {required:g}:1 against all that "
         "lies behind it. If it does not, put a solid background behind the text.",
     )
-
-
-def _lower_first(title: str) -> str:
-    return title if title[1].isupper() else title[0].lower() + title[1:]

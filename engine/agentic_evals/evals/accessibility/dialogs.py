@@ -1,9 +1,10 @@
-"""Dialogs that mishandle the focus, and disclosures that misstate whether they are open."""
+"""Dialogs that mishandle the focus."""
 
 from collections.abc import Iterator
 from functools import partial
 
-from agentic_evals.browser.probes.dialogs import DIALOGS, Dialog
+from agentic_evals.browser.dialogs import Dialog
+from agentic_evals.browser.probes.presses import PRESSES
 from agentic_evals.evals.api import Depth, Note, View, measured
 from agentic_evals.model.findings import Observation, Rule
 from agentic_evals.model.text import count
@@ -48,38 +49,23 @@ NO_ROLE = Rule(
     severity="moderate",
     test="What opens fills the window and holds controls, but has no dialog role. Always advice.",
 )
-STALE = Rule(
-    id="expanded-state-stale",
-    title="Controls misstate whether they are open",
-    why="A screen reader says collapsed while the content is showing, or the reverse.",
-    severity="serious",
-    wcag=("4.1.2",),
-    test="Enter shows or hides what a control controls, and its aria-expanded stays the same.",
-)
 
 
 @measured(
     agent="accessibility",
-    needs=[DIALOGS],
-    rules=[NO_FOCUS, LEAKS, NO_RETURN, NO_ESCAPE, NO_ROLE, STALE],
+    needs=[PRESSES],
+    rules=[NO_FOCUS, LEAKS, NO_RETURN, NO_ESCAPE, NO_ROLE],
     depth=Depth.DEEP,
-    viewports="widest",
+    viewports="ends",
 )
 def dialogs(view: View) -> Iterator[Observation | Note]:
-    """Focus and state of dialogs and disclosures, by opening them."""
-    evidence = view[DIALOGS]
+    """The focus in dialogs, by opening them."""
+    evidence = view[PRESSES]
     if evidence.untried:
         yield Note(f"{count(evidence.untried, 'more button')} went untried.", sampled=True)
-    for dialog in evidence.dialogs:
+    opened = [press.dialog for press in evidence.all if press.dialog]
+    for dialog in {each.element: each for each in reversed(opened)}.values():
         yield from _faults(dialog)
-    for element in evidence.stale:
-        yield Observation(
-            rule=STALE,
-            element=element,
-            steps="Tab to it, and press Enter.",
-            detail=f'aria-expanded stays "{element.attributes["aria-expanded"]}"; it must follow.',
-            fix=f"Set aria-expanded on {element.label} wherever its panel is shown or hidden.",
-        )
 
 
 def _faults(dialog: Dialog) -> Iterator[Observation]:

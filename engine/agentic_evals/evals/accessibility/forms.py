@@ -1,12 +1,14 @@
-"""Fields whose label, caption or message is seen, but not tied to them. axe passes all of these."""
+"""Labels and questions that are seen but not tied to their fields, or that tell nothing apart."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.reading import is_exposed
-from agentic_evals.model.dom import Element
+from agentic_evals.evals.fields import Field, fields_of, group_name, holds_field, text_before
+from agentic_evals.evals.reading import closest, is_heading, is_seen
+from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.findings import Observation, Rule
 
 UNTIED_LABEL = Rule(
@@ -23,144 +25,191 @@ PLACEHOLDER_ONLY = Rule(
     why="The label vanishes at the first letter, so people cannot check what they are entering.",
     severity="moderate",
     wcag=("3.3.2",),
-    test="A field other than a search has a placeholder and no label. Always advice.",
+    test="A field other than a search has a placeholder and no visible label. It is a violation "
+    "when a form has three such fields, which look alike once filled in; otherwise advice.",
+)
+UNSEEN_LABEL = Rule(
+    id="label-not-visible",
+    title="Fields have no label that can be seen",
+    why="People who see the page get an empty box, with nothing that says what belongs in it.",
+    severity="serious",
+    wcag=("3.3.2",),
+    test="An empty text field has a hidden name, and no placeholder, text, button or group beside "
+    "it. Fields in tables are exempt.",
+)
+NAME_MISMATCH = Rule(
+    id="field-name-mismatch",
+    title="Fields are not called what their label says",
+    why="People who use voice control say the label, and nothing happens.",
+    severity="serious",
+    wcag=("2.5.3",),
+    test="aria-label replaces a visible label with a name that lacks its words.",
+)
+DUPLICATE = Rule(
+    id="label-duplicate",
+    title="Different fields have the same label",
+    why="People who tab through the form with a screen reader cannot tell which is which.",
+    severity="moderate",
+    wcag=("2.4.6",),
+    test="Two fields of a form have one name, and no group, description, row or list item tells "
+    "them apart. With a heading between them, it is advice.",
 )
 UNGROUPED = Rule(
-    id="radios-not-grouped",
-    title="Radio buttons are not tied to their question",
+    id="choices-not-grouped",
+    title="Radio buttons and checkboxes are not tied to their question",
     why="A screen reader announces each choice without saying what is being asked.",
     severity="serious",
     wcag=("1.3.1",),
-    test="Radio buttons of one name are in no named group. It is a violation if a caption stands "
-    "just before them, and otherwise advice.",
-)
-UNTIED_MESSAGE = Rule(
-    id="message-not-tied",
-    title="Hints and errors are not tied to their fields",
-    why="People who tab from field to field with a screen reader never hear them.",
-    severity="moderate",
-    wcag=("1.3.1",),
-    test="A hint or error beside a field, known by its class, is not in its aria-describedby. "
-    "Always advice.",
+    test="Choices of one name are in no named group. It is a violation if a caption stands just "
+    "before them, and otherwise advice. For checkboxes, a caption that is no question gives "
+    "advice.",
 )
 
-_NOT_TYPED_IN = ("hidden", "submit", "button", "reset", "image", "checkbox", "radio")
-_MESSAGE_CLASS = re.compile(r"(^|[\s_-])(hint|help|error|invalid-feedback|form-text)($|[\s_-])")
 _LONGEST_CAPTION = 100
+_ALIKE_WHEN_FILLED = 3
 
 
 @measured(
     agent="accessibility",
     needs=[DOM],
-    rules=[UNTIED_LABEL, PLACEHOLDER_ONLY, UNGROUPED, UNTIED_MESSAGE],
+    rules=[UNTIED_LABEL, PLACEHOLDER_ONLY, UNSEEN_LABEL, NAME_MISMATCH, DUPLICATE, UNGROUPED],
     depth=Depth.FULL,
 )
 def forms(view: View) -> Iterator[Observation]:
-    """Labels, questions and messages that are not tied to their fields."""
-    elements = view[DOM].elements
-    ids = {element.attributes.get("id") for element in elements} - {None}
-    labelled = {each.attributes.get("for") for each in elements if each.tag == "label"} & ids
-    radios: dict[tuple[Element | None, str], list[Element]] = {}
-    for field in elements:
-        if field.tag not in ("input", "textarea", "select") or not is_exposed(field):
-            continue
-        kind = field.attributes.get("type", "").lower()
-        if kind == "radio" and field.attributes.get("name"):
-            form = next((outer for outer in field.ancestors() if outer.tag == "form"), None)
-            radios.setdefault((form, field.attributes["name"]), []).append(field)
-        elif kind not in _NOT_TYPED_IN:
-            has_label = field.attributes.get("id") in labelled or _is_in(field, "label")
-            if not has_label and field.attributes.get("placeholder"):
-                yield from _unlabelled(field, ids)
-            yield from _untied_message(field)
-    for group in radios.values():
+    """Labels and questions that are missing, repeated or not tied to their fields."""
+    dom = view[DOM]
+    fields = fields_of(dom)
+    ids = {element.attributes.get("id") for element in dom.elements} - {None}
+    typed_in = [field for field in fields if not field.is_choice]
+    bare = [field for field in typed_in if _has_only_placeholder(field)]
+    for field in typed_in:
+        before = text_before(field.element)
+        is_loose = before and before.tag == "label" and before.attributes.get("for") not in ids
+        if before and is_loose and not holds_field(before):
+            yield from _untied(field, before)
+        elif field in bare:
+            yield _placeholder_only(field, sum(each.form is field.form for each in bare))
+        else:
+            yield from _unseen_label(field)
+    for field in fields:
+        yield from _name_mismatch(field)
+    yield from _duplicates(typed_in, dom)
+    groups = defaultdict(list)
+    for field in fields:
+        if field.is_choice and (name := field.element.attributes.get("name")):
+            groups[field.form, field.kind, name].append(field)
+    for group in groups.values():
         yield from _ungrouped(group)
 
 
-def _unlabelled(field: Element, ids: set[str | None]) -> Iterator[Observation]:
-    if field.attributes.keys() & {"aria-label", "aria-labelledby", "title"}:
-        return
-    before = _before(field)
-    if before and before.tag == "label" and before.attributes.get("for") not in ids:
-        if not _holds_field(before):
-            yield Observation(
-                rule=UNTIED_LABEL,
-                element=field,
-                detail=f'"{before.text}" looks like its label, but names no field.',
-                fix=f"Give {field.label} an id, and put that in the for of {before.label}.",
-            )
-    elif "search" not in " ".join(field.attributes.values()).lower():
+def _untied(field: Field, label: Element) -> Iterator[Observation]:
+    if not field.name and field.element.attributes.get("placeholder"):
         yield Observation(
-            rule=PLACEHOLDER_ONLY,
-            element=field,
-            verdict="advice",
-            detail=f'Only the placeholder "{field.attributes["placeholder"]}" says what it is for.',
-            fix=f"Add a visible <label> for {field.label}.",
+            rule=UNTIED_LABEL,
+            element=field.element,
+            detail=f'"{label.text}" looks like its label, but names no field.',
+            fix=f"Give {field.element.label} an id, and put that in the for of {label.label}.",
         )
 
 
-def _untied_message(field: Element) -> Iterator[Observation]:
-    siblings = field.parent.children if field.parent else []
-    if _is_in(field, "label") or sum(map(_holds_field, siblings)) > 1:
+def _has_only_placeholder(field: Field) -> bool:
+    element = field.element
+    before = text_before(element)
+    is_captioned = before and before.tag == "label" and not holds_field(before) and is_seen(before)
+    is_labelled = field.caption or is_captioned or "aria-labelledby" in element.attributes
+    return bool(element.attributes.get("placeholder")) and not (is_labelled or field.is_search)
+
+
+def _placeholder_only(field: Field, in_its_form: int) -> Observation:
+    placeholder = field.element.attributes["placeholder"]
+    return Observation(
+        rule=PLACEHOLDER_ONLY,
+        element=field.element,
+        verdict="violation" if field.form and in_its_form >= _ALIKE_WHEN_FILLED else "advice",
+        detail=f'Only the placeholder "{placeholder}" shows what it is for.',
+        fix=f"Add a visible <label> for {field.element.label}.",
+    )
+
+
+def _unseen_label(field: Field) -> Iterator[Observation]:
+    element = field.element
+    is_empty_box = field.kind in ("text", "email", "tel", "password", "number", "url", "textarea")
+    if not (is_empty_box and field.name and is_seen(element)) or field.caption or field.is_search:
         return
-    ties = ("aria-describedby", "aria-errormessage", "aria-labelledby")
-    tied = " ".join(field.attributes.get(name, "") for name in ties).split()
-    for message in siblings:
-        is_message = _MESSAGE_CLASS.search(message.attributes.get("class", "")) and message.text
-        is_own = message is field or message.tag == "label" or message.attributes.get("id") in tied
-        if is_message and message.visible and not is_own:
+    if element.attributes.keys() & {"placeholder", "value", "aria-labelledby", "title"}:
+        return
+    before = text_before(element)
+    around = element.parent or element
+    has_cue = (
+        (before and is_seen(before) and len(before.text) <= _LONGEST_CAPTION)
+        or around.own_text
+        or any(is_seen(each) and each.own_text for each in around.children if each.tag != "button")
+        or (sum(map(holds_field, around.children)) == 1 and len(around.children) > 1)
+    )
+    if not (has_cue or group_name(element) or closest(element, {"td"})):
+        yield Observation(
+            rule=UNSEEN_LABEL,
+            element=element,
+            detail=f'Its name "{field.name}" is hidden, and nothing beside it says what it is for.',
+            fix=f"Add a visible <label> for {element.label}.",
+        )
+
+
+def _name_mismatch(field: Field) -> Iterator[Observation]:
+    shown = _words(re.sub(r"\(.*?\)|\b(required|optional)\b", "", field.caption.lower()))
+    if shown and "aria-label" in field.element.attributes and shown not in _words(field.name):
+        yield Observation(
+            rule=NAME_MISMATCH,
+            element=field.element,
+            detail=f'Its label says "{field.caption}", and its name is "{field.name}".',
+            fix=f"Remove the aria-label of {field.element.label}.",
+        )
+
+
+def _words(text: str) -> str:
+    return "".join(re.findall(r"\w+", text.lower()))
+
+
+def _duplicates(fields: list[Field], dom: Dom) -> Iterator[Observation]:
+    firsts: dict[tuple[object, ...], Element] = {}
+    for field in fields:
+        element = field.element
+        item = closest(element, {"tr", "li", "dialog", "article"})
+        described = element.attributes.get("aria-describedby")
+        key = (field.form, item, group_name(element), described, _words(field.name))
+        first = firsts.setdefault(key, element)
+        if first is not element and field.name and not field.is_search:
+            between = dom.elements[dom.elements.index(first) : dom.elements.index(element)]
             yield Observation(
-                rule=UNTIED_MESSAGE,
-                element=message,
-                verdict="advice",
-                detail=f"It stands beside {field.label}, which does not refer to it.",
-                fix=f"Put the id of {message.label} in the aria-describedby of {field.label}.",
+                rule=DUPLICATE,
+                element=element,
+                verdict="advice" if any(map(is_heading, between)) else "violation",
+                detail=f'An earlier field is also called "{field.name}"; each needs its own name.',
+                fix=f"Reword the label of {element.label}, or put each set of fields in a "
+                "<fieldset> with a <legend>.",
             )
 
 
-def _ungrouped(group: list[Element]) -> Iterator[Observation]:
-    first = group[0]
+def _ungrouped(group: list[Field]) -> Iterator[Observation]:
+    first = group[0].element
     has_own_name = first.attributes.keys() & {"aria-label", "aria-labelledby", "aria-describedby"}
-    if len(group) < 2 or has_own_name or any(map(_names_group, first.ancestors())):
+    if len(group) < 2 or has_own_name or group_name(first) or closest(first, {"td"}):
         return
     # The first choice is the widest part of the page that has no second one in it.
-    around_second = set(group[1].ancestors())
+    around_second = set(group[1].element.ancestors())
     choice = [first, *(outer for outer in first.ancestors() if outer not in around_second)][-1]
-    caption = _before(choice)
-    is_own_label = caption and caption.attributes.get("for", "") == first.attributes.get("id")
-    if caption and (is_own_label or _holds_field(caption) or len(caption.text) > _LONGEST_CAPTION):
+    caption = text_before(choice)
+    if caption in group[0].labels or (
+        caption and (holds_field(caption) or len(caption.text) > _LONGEST_CAPTION)
+    ):
         caption = None
+    is_needed = caption and (group[0].kind == "radio" or caption.text.endswith(("?", ":")))
     yield Observation(
         rule=UNGROUPED,
         element=first,
-        verdict="violation" if caption else "advice",
+        verdict="violation" if is_needed else "advice",
         detail=f'"{caption.text}" stands before {len(group)} choices, but does not name them.'
         if caption
         else f"{len(group)} choices are in no named group.",
         fix=f"Wrap {first.label} and the rest in a <fieldset>, with the question as its <legend>.",
     )
-
-
-def _names_group(element: Element) -> bool:
-    is_group = element.tag == "fieldset" or element.attributes.get("role", "").endswith("group")
-    has_name = element.attributes.keys() & {"aria-label", "aria-labelledby"}
-    return is_group and bool(has_name or any(child.tag == "legend" for child in element.children))
-
-
-def _before(element: Element) -> Element | None:
-    """The text just before an element, or before the wrapper that it opens."""
-    for each in (element, element.parent):
-        if each and each.parent:
-            earlier = each.parent.children[: each.parent.children.index(each)]
-            if shown := [other for other in earlier if other.visible and other.tag != "br"]:
-                return shown[-1] if shown[-1].text else None
-    return None
-
-
-def _is_in(element: Element, tag: str) -> bool:
-    return any(outer.tag == tag for outer in element.ancestors())
-
-
-def _holds_field(element: Element) -> bool:
-    is_field = element.tag in ("input", "select", "textarea")
-    return is_field or any(map(_holds_field, element.children))

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from agentic_evals.browser.probes.focus_walk import FOCUS_WALK, FocusWalk, Stop, Trap
 from agentic_evals.evals.api import Depth, Note, View, measured
+from agentic_evals.evals.reading import closest
 from agentic_evals.model.findings import Observation, Rule
 from agentic_evals.model.text import count
 
@@ -53,13 +54,14 @@ SKIP_LINK = Rule(
 )
 ORDER = Rule(
     id="focus-order",
-    title="To check: the focus moves against the layout",
+    title="The focus moves against the layout",
     why="People who use a keyboard or a magnifier lose their place when the focus jumps back.",
     severity="moderate",
     effort="medium",
     wcag=("2.4.3",),
-    test="Tab twice in a row moves back along a line or up a column, or a positive tabindex sends "
-    "it back. Always unsure, since only a person can say whether the order keeps its meaning.",
+    test="Tab moves back along a line or up a column, because of a positive tabindex or between "
+    "the fields of one form. When it does so twice in a row elsewhere it is unsure, since only a "
+    "person can say whether the order keeps its meaning.",
 )
 
 
@@ -157,25 +159,22 @@ def _against_layout(stops: tuple[Stop, ...]) -> Iterator[Observation]:
     placed = [stop for stop in stops if stop.in_sight and stop.element.visible]
     run = 0
     for before, after in pairwise(placed):
-        run = run + 1 if _goes_back(before, after) else 0
-        is_forced = before.element.attributes.get("tabindex", "0").strip().lstrip("0").isdigit()
-        if run == 2 or (run == 1 and is_forced):
+        first, second = before.element, after.element
+        goes_back = second.box.comes_before(first.box, first.style.get("direction") == "rtl")
+        run = run + 1 if goes_back else 0
+        is_forced = first.attributes.get("tabindex", "0").strip().lstrip("0").isdigit()
+        form = closest(first, {"form"})
+        in_form = (
+            before.has_caret and after.has_caret and form and form is closest(second, {"form"})
+        )
+        is_proven = is_forced or in_form
+        if run == (1 if is_proven else 2):
             yield Observation(
                 rule=ORDER,
                 element=after.element,
-                verdict="unsure",
+                verdict="violation" if is_proven else "unsure",
                 steps=f"Press Tab on {before.element.label}.",
                 detail="The focus moves back to it, against the order in which the page reads.",
                 fix=f"Order the markup around {after.element.label} as it is laid out, without "
                 "order, reversed directions or a positive tabindex.",
             )
-
-
-def _goes_back(before: Stop, after: Stop) -> bool:
-    first, second = before.element.box, after.element.box
-    shares_line = first.y < second.bottom - 4 and second.y < first.bottom - 4
-    if shares_line and before.element.style.get("direction") == "rtl":
-        return second.x >= first.right
-    if shares_line:
-        return second.right <= first.x
-    return second.bottom <= first.y and first.x < second.right and second.x < first.right

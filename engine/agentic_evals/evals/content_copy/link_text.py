@@ -1,13 +1,16 @@
-"""Links whose words do not say where they lead."""
+"""Links and buttons whose words do not say where they lead, or what they do."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.reading import is_exposed, name_of
-from agentic_evals.model.dom import HEADINGS, Element
+from agentic_evals.evals.reading import closest, is_exposed, is_heading, is_link, name_of
+from agentic_evals.model.dom import Element
 from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.stable import stable_url
+from agentic_evals.model.text import shorten, some_of
 
 _WHY = "People who use a screen reader often list the links, without the text around them."
 
@@ -17,8 +20,9 @@ NO_PURPOSE = Rule(
     why=_WHY,
     severity="moderate",
     wcag=("2.4.4",),
-    test="A link's whole name is an English phrase such as click here or read more, and no "
-    "description, sentence, list item or table row adds to it. After a heading, it is advice.",
+    test="A link's whole name is an English phrase such as click here or read more, or a mark of "
+    "punctuation, and no description, sentence, list item or table row adds to it. Under a "
+    "heading that it shares with no other such link, it is advice.",
 )
 NEEDS_CONTEXT = Rule(
     id="link-purpose-alone",
@@ -29,40 +33,108 @@ NEEDS_CONTEXT = Rule(
     level="AAA",
     test="A link has such a name, whatever surrounds it.",
 )
+AMBIGUOUS = Rule(
+    id="link-ambiguous",
+    title="Links with one name lead to different places",
+    why=_WHY,
+    severity="moderate",
+    wcag=("2.4.4",),
+    test="Links with one name and different paths have nothing around them that tells them apart. "
+    "It is a violation if they share a heading or a list, and otherwise advice.",
+)
+SYMBOL = Rule(
+    id="button-name-symbol",
+    title="Buttons are named only by a symbol",
+    why='A screen reader says "times" or "black right-pointing triangle", or nothing at all.',
+    severity="moderate",
+    wcag=("1.1.1", "2.4.6"),
+    test="A button's whole name has no letter or digit. A sign that reads as what it does, such as "
+    "plus or minus, is exempt, and an emoji, which has a name, is advice.",
+)
 
 _VAGUE = re.compile(
     r"(please )?((click|tap|go|see|press) )?(here|this|this link|this page|link)"
     r"|((read|learn|see|view|show|find out) )?more( info| information| details)?( here)?"
-    r"|click|go|details|info|read on|continue reading",
+    r"|click|go|details|info|read on|continue reading|",
     re.IGNORECASE,
 )
-_CONTEXTS = ("li", "tr", "dd", "dt", "figure", "p")
+_CONTEXTS = {"li", "tr", "dd", "dt", "figure", "p"}
+_READS_AS_ITSELF = re.compile(r"[-+−=%$€£?÷/*.,#]+")
 
 
-@measured(agent="content-copy", needs=[DOM], rules=[NO_PURPOSE, NEEDS_CONTEXT], depth=Depth.FULL)
+@measured(
+    agent="content-copy",
+    needs=[DOM],
+    rules=[NO_PURPOSE, NEEDS_CONTEXT, AMBIGUOUS, SYMBOL],
+    depth=Depth.FULL,
+)
 def link_text(view: View) -> Iterator[Observation]:
-    """Links that say only "click here" or "read more"."""
-    has_heading = False
+    """Links that say only "click here", or that one name does not tell apart."""
+    heading = None
+    by_name: dict[str, list[tuple[Element, Element | None]]] = defaultdict(list)
     for element in view[DOM].elements:
-        has_heading |= element.tag in HEADINGS and element.visible
-        native = "link" if element.tag == "a" and "href" in element.attributes else None
-        if element.attributes.get("role", native) != "link":
-            continue
-        name = name_of(element)
-        if not (_VAGUE.fullmatch(name.strip(" .…!:>»›→")) and is_exposed(element)):
-            continue
-        fix = f"Reword {element.label} to name its destination, in visually hidden text if need be."
-        detail = f'Its whole name is "{name}"; it needs to say where it leads.'
-        yield Observation(rule=NEEDS_CONTEXT, element=element, detail=detail, fix=fix)
-        if not _has_context(element):
-            yield Observation(
-                rule=NO_PURPOSE,
-                element=element,
+        if is_heading(element) and element.visible:
+            heading = element
+        elif is_link(element) and (name := name_of(element)) and is_exposed(element):
+            by_name[name.lower()].append((element, heading))
+        elif element.attributes.get("role", element.tag) == "button":
+            yield from _symbol(element)
+    for name, links in by_name.items():
+        bare = [(link, heading) for link, heading in links if not _has_context(link)]
+        if _VAGUE.fullmatch(name.strip(" .…!:>»›→")) and not closest(links[0][0], {"nav"}):
+            yield from (_vague(NEEDS_CONTEXT, link, True) for link, _ in links)
+            for link, heading in bare:
                 # WCAG's techniques allow that a heading before a link may explain it.
-                verdict="advice" if has_heading else "violation",
-                detail=detail,
-                fix=fix,
-            )
+                is_shared = len({_path(e, view.url) for e, its in bare if its is heading}) > 1
+                yield _vague(NO_PURPOSE, link, not heading or heading.tag == "h1" or is_shared)
+        else:
+            yield from _ambiguous(bare, view.url)
+
+
+def _path(link: Element, page_url: str) -> str:
+    return stable_url(link.attributes.get("href", ""), page_url).removesuffix("index.html")
+
+
+def _vague(rule: Rule, link: Element, is_proven: bool) -> Observation:
+    return Observation(
+        rule=rule,
+        element=link,
+        verdict="violation" if is_proven else "advice",
+        detail=f'Its whole name is "{name_of(link)}"; it needs to say where it leads.',
+        fix=f"Reword {link.label} to name its destination, in visually hidden text if need be.",
+    )
+
+
+def _ambiguous(links: list[tuple[Element, Element | None]], url: str) -> Iterator[Observation]:
+    links = [each for each in links if not each[0].attributes.get("href", "#").startswith("#")]
+    paths = list(dict.fromkeys(_path(link, url).rstrip("/") for link, _ in links))
+    regions = {closest(link, {"nav", "header", "footer", "aside"}) for link, _ in links}
+    if len(paths) < 2 or len(regions) > 1:
+        return
+    link = links[1][0]
+    is_together = len({(heading, closest(each, {"ul", "ol"})) for each, heading in links}) == 1
+    yield Observation(
+        rule=AMBIGUOUS,
+        element=link,
+        verdict="violation" if is_together and links[0][1] else "advice",
+        detail=f'"{shorten(name_of(link), 60)}" leads to {some_of(paths)}.',
+        fix=f"Add to {link.label} and its twins the words that tell them apart.",
+    )
+
+
+def _symbol(button: Element) -> Iterator[Observation]:
+    name = name_of(button)
+    is_wordless = name and not any(map(str.isalnum, name)) and not _READS_AS_ITSELF.fullmatch(name)
+    is_hidden_from_name = any("aria-hidden" in each.attributes for each in button.descendants())
+    if is_wordless and is_exposed(button) and not is_hidden_from_name:
+        is_softened = ord(name[0]) >= 0x1F000 or "title" in button.attributes
+        yield Observation(
+            rule=SYMBOL,
+            element=button,
+            verdict="advice" if is_softened else "violation",
+            detail=f'Its whole name is "{name}"; it needs to say what it does.',
+            fix=f"Give {button.label} an aria-label that says what it does.",
+        )
 
 
 def _has_context(link: Element) -> bool:

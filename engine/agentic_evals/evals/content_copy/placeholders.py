@@ -1,6 +1,7 @@
 """Text that stands in for the real thing: file names as alternatives, default titles, leftovers."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from agentic_evals.browser.probes.dom import DOM
@@ -16,7 +17,8 @@ USELESS_ALT = Rule(
     why="People who use a screen reader hear a file name, and miss what the image shows.",
     severity="serious",
     wcag=("1.1.1",),
-    test="The alt is a file name, a camera's number, or only a word such as image or spacer.",
+    test="The alt is a file name with or without its ending, a camera's number, or only a word "
+    "such as image, chart or spacer. One that three different images share is advice.",
 )
 DEFAULT_TITLE = Rule(
     id="title-placeholder",
@@ -31,8 +33,9 @@ LEFTOVER = Rule(
     title="The page shows a raw value or a template key",
     why="People see the workings of the program instead of what it meant to tell them.",
     severity="serious",
-    test="Visible text has [object Object], Invalid Date or an unfilled {{key}}, or has undefined, "
-    "NaN or null where a value belongs. Code samples are exempt, and in long prose it is unsure.",
+    test="Visible text has [object Object], Invalid Date, an unfilled {{key}} or a key such as "
+    "cart.empty.title, or has undefined, NaN or null where a value belongs. Code samples are "
+    "exempt, and in long prose it is unsure.",
 )
 FILLER = Rule(
     id="filler-text",
@@ -43,7 +46,10 @@ FILLER = Rule(
 )
 
 _FILE_NAME = r"\S+\.(png|jpe?g|gif|svg|webp|avif|bmp|tiff?)|(img|dscn?|pxl)[_-]?\d{3,}\S*"
-_EMPTY_WORD = r"(an? )?(image|img|photo|photograph|picture|pic|graphic|spacer|placeholder|untitled)"
+_EMPTY_WORD = (
+    r"(an? )?(image|img|photo|photograph|picture|pic|graphic|spacer|placeholder|untitled|icon"
+    r"|thumbnail|banner|(bar |pie |line )?(chart|graph)|diagram|figure|screenshot)"
+)
 _USELESS_ALT = re.compile(rf"{_FILE_NAME}|{_EMPTY_WORD}[\s_-]*\d*|alt( text)?|undefined|null", re.I)
 _DEFAULT_TITLE = re.compile(
     r"untitled( document| page)?[\s-]*\d*|document|(page )?title|new (page|document)[\s-]*\d*"
@@ -56,6 +62,7 @@ _LEAK = re.compile(
     r"|^(undefined|NaN)$|[$€£¥]\s?(undefined|NaN|null)\b|\b(undefined|NaN)\s?[%€]"
     r"|^[\w ]{1,24}[:,] (undefined|NaN|null)[.!]?$|\bundefined undefined\b"
     r"|^(undefined|NaN) \w+( ago| left)?$"
+    r"|^[a-z]{3,}(\.[a-z]\w+)*\.(title|label|heading|placeholder|description|button|cta|message)$"
 )
 _LONG_PROSE = 100
 _VALUE_TAGS = ("span", "div", "p", "dd", "output")
@@ -69,11 +76,15 @@ _VALUE_TAGS = ("span", "div", "p", "dd", "output")
 )
 def placeholders(view: View) -> Iterator[Observation]:
     """File names as alt text, default titles, and leftovers such as undefined."""
+    sources = defaultdict(set)
+    for image in view[DOM].elements:
+        if image.tag == "img" and (alt := image.attributes.get("alt", "").strip()):
+            sources[alt].add(image.attributes.get("src"))
     for element in view[DOM].elements:
         if element.tag == "title" and element.parent in view[DOM].root.children:
             yield from _title(element)
         elif "alt" in element.attributes:
-            yield from _alternative(element)
+            yield from _alternative(element, len(sources[element.attributes["alt"].strip()]))
         elif element.own_text and element.visible:
             yield from _text(element)
 
@@ -88,15 +99,24 @@ def _title(element: Element) -> Iterator[Observation]:
         )
 
 
-def _alternative(element: Element) -> Iterator[Observation]:
+def _alternative(element: Element, sharers: int) -> Iterator[Observation]:
     alt = element.attributes["alt"].strip()
     is_overridden = element.attributes.keys() & {"aria-label", "aria-labelledby"}
     is_decoration = element.attributes.get("role") in ("none", "presentation")
-    if _USELESS_ALT.fullmatch(alt) and not (is_overridden or is_decoration) and is_exposed(element):
+    is_stem = re.fullmatch(r"\w+([_-]\w+)+", alt) and f"{alt}." in element.attributes.get("src", "")
+    is_useless = _USELESS_ALT.fullmatch(alt) or is_stem
+    if (
+        (is_useless or sharers >= 3)
+        and not (is_overridden or is_decoration)
+        and is_exposed(element)
+    ):
+        shared = "" if is_useless else f", as on {sharers} different images"
         yield Observation(
             rule=USELESS_ALT,
             element=element,
-            detail=f'Its alt is "{shorten(alt, 80)}"; it needs to say what the image shows.',
+            verdict="violation" if is_useless else "advice",
+            title="" if is_useless else "Different images have the same alternative text",
+            detail=f'Its alt is "{shorten(alt, 80)}"{shared}; it needs to say what this one shows.',
             fix=f'Describe {element.label} in its alt, or set alt="" if it is decoration.',
         )
 

@@ -2,14 +2,24 @@
 
 from collections.abc import Iterator
 
-from agentic_evals.browser.probes.text_fit import TEXT_FIT, Misfit, Strain
+from agentic_evals.browser.probes.text_fit import SIZES, TEXT_FIT, Misfit, Strain, TextFit
 from agentic_evals.evals.api import Depth, Note, View, measured
+from agentic_evals.evals.reading import closest
+from agentic_evals.model.dom import Element
 from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.terms import Verdict
 
 _WHY = "People with low vision or dyslexia enlarge and respace text, and then cannot read this."
 _EXEMPT = "Text that ends in an ellipsis, can be scrolled to, or is hidden altogether is exempt."
 
 RULES: dict[Strain, Rule] = {
+    "rest": Rule(
+        id="text-lost",
+        title="Text is cut off or overlaps",
+        why="Nobody can read it, and the page looks broken.",
+        severity="serious",
+        test=f"Text is cut off, or lies on other text, in the page as it loads. {_EXEMPT}",
+    ),
     "zoom": Rule(
         id="text-lost-on-zoom",
         title="Text is lost at 200% zoom",
@@ -17,7 +27,7 @@ RULES: dict[Strain, Rule] = {
         severity="serious",
         wcag=("1.4.4",),
         level="AA",
-        test=f"Text that was whole is cut off, or lies on other text, at 640 by 512 px. {_EXEMPT}",
+        test="Text that was whole is cut off, or lies on other text, at 640 by 512 px.",
     ),
     "reflow": Rule(
         id="text-lost-on-reflow",
@@ -38,8 +48,51 @@ RULES: dict[Strain, Rule] = {
         test="The same with a line height of 1.5, 0.12em between letters, 0.16em between words "
         "and 2em after paragraphs.",
     ),
+    "text": Rule(
+        id="text-lost-when-enlarged",
+        title="Text is lost when only the text is enlarged",
+        why=_WHY,
+        severity="moderate",
+        wcag=("1.4.4",),
+        level="AA",
+        test="The same with every font at twice its size. Always advice, since WCAG is met if "
+        "zooming the whole page works.",
+    ),
 }
+UNZOOMABLE = Rule(
+    id="text-ignores-zoom",
+    title="Text does not grow when the page is zoomed",
+    why="People with low vision zoom in, and it stays as small as it was.",
+    severity="serious",
+    wcag=("1.4.4",),
+    level="AA",
+    test="Its size follows the window's width so closely that 500% zoom would not double it.",
+)
+DROPPED = Rule(
+    id="content-lost-on-reflow",
+    title="Content is hidden in a narrow window",
+    why="People on a phone, or zoomed in, cannot get at it at all.",
+    severity="serious",
+    effort="medium",
+    wcag=("1.4.10",),
+    level="AA",
+    test="At 320 px, links of a navigation or whole sentences are hidden, and no control or text "
+    "appears in their place. Hidden sentences are unsure, since they may be said elsewhere.",
+)
+BARS = Rule(
+    id="bars-fill-window",
+    title="Fixed bars fill much of a zoomed window",
+    why="People who zoom in read the page through a slit.",
+    severity="moderate",
+    wcag=("1.4.10",),
+    level="AA",
+    test="At 200% zoom, fixed and sticky bars take over 40% of the window. Always advice.",
+)
+_SENTENCE = 60
+_TOLD_BY: dict[Strain, tuple[Strain, ...]] = {"reflow": ("zoom",), "text": ("zoom", "reflow")}
 _STEPS: dict[Strain, str] = {
+    "rest": "",
+    "text": "Enlarge only the text to 200%, as Firefox's Zoom Text Only does.",
     "zoom": "Zoom to 200%.",
     "reflow": "Zoom to 400%, or resize the window to 320 px.",
     "spacing": "Apply WCAG's text spacing, as a bookmarklet or an extension does.",
@@ -49,25 +102,71 @@ _STEPS: dict[Strain, str] = {
 @measured(
     agent="responsive-design",
     needs=[TEXT_FIT],
-    rules=list(RULES.values()),
+    rules=[*RULES.values(), UNZOOMABLE, DROPPED, BARS],
     depth=Depth.FULL,
     viewports="widest",
 )
 def text_fit(view: View) -> Iterator[Observation | Note]:
-    """Text that is cut off or overlaps when zoomed or spaced out."""
+    """Text that is cut off, overlaps or goes missing, at rest and when zoomed or spaced out."""
     evidence = view[TEXT_FIT]
     if evidence.sampled:
         yield Note("Only the first 4,000 pieces of text were measured.", sampled=True)
-    lost_on_zoom = {misfit.element for misfit in evidence.misfits if misfit.strain == "zoom"}
+    lost = {(misfit.strain, misfit.element) for misfit in evidence.misfits}
     # The lines of one box are one fault.
     reported = set()
     for misfit in evidence.misfits:
         key = (misfit.strain, misfit.other)
-        if key not in reported and not (
-            misfit.strain == "reflow" and misfit.element in lost_on_zoom
-        ):
+        is_told = any((other, misfit.element) in lost for other in _TOLD_BY.get(misfit.strain, ()))
+        if key not in reported and not is_told:
             reported.add(key)
             yield _observe(misfit)
+    for element, (wide, narrow) in evidence.sizes.items():
+        if narrow * 5 < wide * 2 and narrow < 16:
+            yield Observation(
+                rule=UNZOOMABLE,
+                element=element,
+                steps=_STEPS["reflow"],
+                detail=f"At 400% zoom it is {narrow * 4 / wide:.0%} of its size; it must reach "
+                "200%.",
+                fix=f"Size {element.label} in rem, or in clamp() with a minimum in rem.",
+            )
+    yield from _dropped(evidence)
+    if (taken := sum(evidence.bars.values())) > SIZES["zoom"].height * 0.4:
+        tallest = max(evidence.bars, key=evidence.bars.__getitem__)
+        yield Observation(
+            rule=BARS,
+            element=tallest,
+            verdict="advice",
+            steps="Zoom to 200%, and scroll down.",
+            detail=f"Bars take {taken:.0f} px of the window's {SIZES['zoom'].height}.",
+            fix=f"Make {tallest.label} static under @media (max-height: 600px).",
+        )
+
+
+def _dropped(evidence: TextFit) -> Iterator[Observation]:
+    remaining = [closest(each, {"a"}) for each in evidence.sizes]
+    reachable = {link.attributes.get("href") for link in remaining if link}
+    navigations = set()
+    for element in evidence.dropped:
+        link, navigation = closest(element, {"a"}), closest(element, {"nav", "navigation"})
+        if link and navigation and link.attributes.get("href") not in reachable:
+            # A link that keeps its icon and hides its words is still there.
+            if navigation not in navigations and not link.children:
+                navigations.add(navigation)
+                yield _hidden(navigation, "violation")
+        elif len(element.own_text) > _SENTENCE:
+            yield _hidden(element, "unsure")
+
+
+def _hidden(element: Element, verdict: Verdict) -> Observation:
+    return Observation(
+        rule=DROPPED,
+        element=element,
+        verdict=verdict,
+        steps=_STEPS["reflow"],
+        detail="At 320 px it is hidden, and nothing offers to show it.",
+        fix=f"Keep {element.label} in the narrow layout, or add a button that shows it.",
+    )
 
 
 def _observe(misfit: Misfit) -> Observation:
@@ -84,6 +183,7 @@ def _observe(misfit: Misfit) -> Observation:
     return Observation(
         rule=RULES[misfit.strain],
         element=misfit.element,
+        verdict="advice" if misfit.strain == "text" else "violation",
         picture=misfit.picture,
         steps=_STEPS[misfit.strain],
         detail=detail,

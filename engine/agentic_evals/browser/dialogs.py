@@ -1,0 +1,72 @@
+"""What happens to the focus in a dialog that has been opened by key."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from agentic_evals.model.dom import Element
+from agentic_evals.model.evidence import Picture
+
+if TYPE_CHECKING:
+    from agentic_evals.browser.tab import Tab
+
+TRANSITION_MS = 250
+"""Libraries move the focus when a transition ends, and some chain two of them."""
+_MOST_TABS = 30
+_KEY_MS = 20
+
+
+@dataclass(frozen=True)
+class Dialog:
+    opener: Element
+    element: Element
+    picture: Picture
+    has_role: bool
+    takes_focus: bool
+    leaks_focus: bool
+    closes_on_escape: bool
+    loses_focus: bool
+
+
+async def use_dialog(tab: Tab, opener: int, opened: Any) -> Dialog:
+    """Go through an open dialog with the keys, and leave it closed."""
+    world, keyboard, number = tab.top.world, tab.page.keyboard, opened["number"]
+
+    async def focus_after(key: str) -> str:
+        await keyboard.press(key)
+        return str(await world.call("focusFrom", number, _KEY_MS))
+
+    async def stays_open_after(key: str) -> bool:
+        await keyboard.press(key)
+        await world.call("isOpen", number, TRANSITION_MS)
+        return bool(await world.call("isOpen", number, TRANSITION_MS))
+
+    picture = await tab.close_up(tab.top.elements[number])
+    # WCAG also accepts a dialog that is the very next stop after its opener.
+    is_inside = await world.call("focusFrom", number, 0) == "inside"
+    takes_focus = is_inside or not opened["stops"] or await focus_after("Tab") == "inside"
+    leaks_focus = False
+    if takes_focus and opened["is_modal"] and opened["stops"]:
+        for _ in range(min(opened["stops"] + 4, _MOST_TABS)):
+            leaks_focus = leaks_focus or await focus_after("Tab") == "outside"
+    can_close = await world.call("focusCloser", number)
+    is_open = ignores_escape = await stays_open_after("Escape")
+    if is_open and can_close and await world.call("focusCloser", number):
+        is_open = await stays_open_after("Enter")
+    loses_focus = False
+    if takes_focus and not is_open and await world.call("focusFrom", number, 0) != "outside":
+        await keyboard.press("Shift+Tab")
+        loses_focus = await world.call("focusFrom", opener, _KEY_MS) != "inside"
+    if is_open:
+        await world.call("forceShut", number)
+    return Dialog(
+        opener=tab.top.elements[opener],
+        element=tab.top.elements[number],
+        picture=picture,
+        has_role=opened["has_role"],
+        takes_focus=takes_focus,
+        leaks_focus=leaks_focus,
+        closes_on_escape=not ignores_escape,
+        loses_focus=loses_focus,
+    )

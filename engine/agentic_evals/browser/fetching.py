@@ -1,0 +1,95 @@
+"""Asking the page's own origin for addresses that the page names, without opening them."""
+
+from __future__ import annotations
+
+import html
+import re
+from dataclasses import dataclass
+from urllib.parse import urljoin, urlsplit
+
+from playwright.async_api import APIRequestContext, APIResponse, Error
+
+from agentic_evals.model.harm import sounds_harmful
+from agentic_evals.model.text import one_line
+from agentic_evals.model.urls import is_same_origin
+
+_MOST_REDIRECTS = 6
+_MOST_BYTES = 5_000_000
+_TIMEOUT_MS = 8000
+_TITLE = re.compile(rb"<title[^>]*>([^<]{1,300})</title>", re.IGNORECASE)
+_HEADING = re.compile(rb"<h1[^>]*>(.{1,600}?)</h1>", re.IGNORECASE | re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int | None
+    """None if nothing answered, or if the redirects never ended."""
+    url: str
+    title: str = ""
+    heading: str = ""
+
+
+class Fetcher:
+    def __init__(self, requests: APIRequestContext, page_url: str, known: dict[str, Answer]):
+        self._requests = requests
+        self._page_url = page_url
+        self._known = known
+        """Shared by the pages of a run, so that a site's navigation is asked for once."""
+
+    def may_ask(self, url: str) -> bool:
+        parts = urlsplit(url)
+        is_harmless = not sounds_harmful(f"{parts.path} {parts.query}")
+        return is_harmless and is_same_origin(url, self._page_url)
+
+    async def answer(self, url: str) -> Answer:
+        """How an address answers. A redirect to where we may not ask counts as the answer."""
+        if url not in self._known:
+            try:
+                self._known[url] = await self._follow(url)
+            except (Error, ValueError):
+                self._known[url] = Answer(None, url)
+        return self._known[url]
+
+    async def body(self, url: str) -> bytes:
+        """Empty if it may not be asked for, or does not come."""
+        if not self.may_ask(url):
+            return b""
+        try:
+            response = await self._ask("GET", url)
+            return await response.body() if response.ok else b""
+        except Error:
+            return b""
+
+    async def _follow(self, url: str) -> Answer:
+        for _ in range(_MOST_REDIRECTS):
+            response = await self._ask("HEAD", url)
+            length = response.headers.get("content-length", "")
+            is_huge = length.isdigit() and int(length) > _MOST_BYTES
+            is_page = response.ok and "html" in response.headers.get("content-type", "")
+            # Some servers refuse HEAD for what they serve to GET.
+            if response.status >= 400 or (is_page and not is_huge):
+                response = await self._ask("GET", url)
+            if not (300 <= response.status < 400 and "location" in response.headers):
+                markup = await response.body()
+                await response.dispose()
+                return Answer(response.status, url, _text(_TITLE, markup), _text(_HEADING, markup))
+            url = urljoin(url, response.headers["location"])
+            if not self.may_ask(url):
+                return Answer(response.status, url)
+        return Answer(None, url)
+
+    async def _ask(self, method: str, url: str) -> APIResponse:
+        return await self._requests.fetch(
+            url,
+            method=method,
+            # The server of a single-page app answers a route only when asked for a page.
+            headers={"Accept": "text/html,*/*;q=0.8"},
+            max_redirects=0,
+            timeout=_TIMEOUT_MS,
+        )
+
+
+def _text(pattern: re.Pattern[bytes], markup: bytes) -> str:
+    found = pattern.search(markup)
+    inner = re.sub(rb"<[^>]*>", b"", found[1]) if found else b""
+    return one_line(html.unescape(inner.decode(errors="replace")))

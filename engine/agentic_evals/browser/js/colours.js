@@ -1,0 +1,36 @@
+// Works out from styles which colours reach the screen, where nothing but plain layers is involved.
+(() => {
+  const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+
+  // Red, green and blue from 0 to 255 and alpha from 0 to 1, for any CSS colour.
+  function channels(colour) {
+    const plain = /^rgba?\((\d+), (\d+), (\d+)(?:, ([\d.]+))?\)$/.exec(colour);
+    if (plain) return [+plain[1], +plain[2], +plain[3], +(plain[4] ?? 1)];
+    pen.clearRect(0, 0, 1, 1);
+    pen.fillStyle = colour;
+    pen.fillRect(0, 0, 1, 1);
+    const [red, green, blue, alpha] = pen.getImageData(0, 0, 1, 1).data;
+    return [red, green, blue, alpha / 255];
+  }
+
+  function over(top, below) {
+    const alpha = top[3] + below[3] * (1 - top[3]);
+    const mixed = [0, 1, 2].map((index) => (alpha ? (top[index] * top[3] + below[index] * below[3] * (1 - top[3])) / alpha : 0));
+    return [...mixed, alpha];
+  }
+
+  // What a colour that is painted within an element becomes, or null if a picture or filter has a part.
+  ae.onScreen = (element, colour = "transparent") => {
+    let layer = channels(colour);
+    for (const outer of ae.lineage(element)) {
+      const style = getComputedStyle(outer);
+      if ((layer[3] < 1 && style.backgroundImage !== "none") || style.filter !== "none" || style.mixBlendMode !== "normal") return null;
+      layer = over(layer, channels(style.backgroundColor));
+      layer[3] *= style.opacity;
+    }
+    const declared = `${getComputedStyle(document.documentElement).colorScheme} ${document.querySelector("meta[name=color-scheme]")?.content}`;
+    const isDark = declared.includes("dark") && (!declared.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
+    const opaque = over(layer, isDark ? [18, 18, 18, 1] : [255, 255, 255, 1]).slice(0, 3);
+    return `#${opaque.map((value) => Math.round(value).toString(16).padStart(2, "0")).join("")}`;
+  };
+})();

@@ -1,0 +1,14 @@
+// Tells whether the page may have shortcuts, and what a key did besides changing the DOM.
+(() => {
+  ae.mayHaveShortcuts = () =>
+    [window, document, document.documentElement, document.body].some((each) => ae.listensFor(each, /^key(down|press|up)$/)) &&
+    !ae.hasControlNamed(/shortcut|hot ?key|single.key|character key|remap/i);
+
+  let top = 0;
+  ae.leaveControls = () => {
+    ae.blur();
+    top = scrollY;
+  };
+
+  ae.whatKeyDid = () => (ae.active() ? "moves the focus" : scrollY !== top ? "scrolls the page" : null);
+})();

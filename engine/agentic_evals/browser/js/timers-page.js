@@ -1,0 +1,106 @@
+// Runs in the page's own world, before any of its scripts: notes its timers, and can run them early.
+(() => {
+  const now = performance.now.bind(performance);
+  const { apply } = Reflect;
+
+  let atRest = false;
+  addEventListener("agentic-evals:at-rest", () => (atRest = true));
+
+  // Loading waits for short timers, since a page may render or fail in one.
+  const LONGEST_AWAITED_MS = 2000;
+  const MOST_REPEATS = 3;
+  const awaited = { __proto__: null };
+  const uses = { __proto__: null };
+
+  const SHORTEST_NOTED_MS = 100;
+  const timers = { __proto__: null };
+  const note = (id, [callback, wait, ...rest], repeats) => {
+    const delay = +wait > 4 ? +wait : 4;
+    if (delay >= SHORTEST_NOTED_MS || repeats) timers[id] = { id, callback, rest, delay, repeats, dueAt: now() + delay };
+  };
+
+  const watch = (owner, name, seen) => {
+    owner[name] = new Proxy(owner[name], {
+      apply(original, self, args) {
+        const result = apply(original, self, args);
+        seen(result, args);
+        return result;
+      },
+    });
+  };
+  watch(window, "setInterval", (id, args) => note(id, args, true));
+  watch(window, "setTimeout", (id, args) => {
+    const delay = +args[1];
+    note(id, args, false);
+    // The same delay again and again is a clock or a poll, which never ends.
+    if (!atRest && delay <= LONGEST_AWAITED_MS && (uses[delay] = (uses[delay] ?? 0) + 1) <= MOST_REPEATS) awaited[id] = now() + delay;
+  });
+  for (const name of ["clearTimeout", "clearInterval"]) {
+    watch(window, name, (_, [id]) => typeof id === "number" && delete awaited[id] && delete timers[id]);
+  }
+  let requests = 0;
+  watch(window, "fetch", () => (requests += 1));
+  watch(XMLHttpRequest.prototype, "send", () => (requests += 1));
+
+  Object.defineProperty(window, "__agenticEvalsTimerPending", {
+    get() {
+      for (const id in awaited) if (awaited[id] > now()) return true;
+      return false;
+    },
+  });
+
+  function each(visit) {
+    for (const id in timers) {
+      const timer = timers[id];
+      const late = now() - timer.dueAt;
+      if (late > 0 && timer.repeats) timer.dueAt += late + timer.delay - (late % timer.delay);
+      if (late > 0 && !timer.repeats) delete timers[id];
+      else visit(timer);
+    }
+  }
+
+  function run(timer) {
+    if (timer.repeats) timer.dueAt += timer.delay;
+    else clearTimeout(timer.id);
+    try {
+      if (typeof timer.callback === "function") apply(timer.callback, window, timer.rest);
+      else setTimeout(timer.callback);
+    } catch {
+      // The page's own errors were collected while it loaded.
+    }
+  }
+
+  const MOST_RUNS = 4000;
+  const MOST_BUSY_MS = 1000;
+  Object.defineProperty(window, "__agenticEvalsTimers", {
+    value: {
+      pending() {
+        const rows = [];
+        each(({ id, delay, dueAt, repeats }) => (rows[rows.length] = [id, delay / 1000, (dueAt - now()) / 1000, repeats]));
+        return rows;
+      },
+      skip(milliseconds, after) {
+        const start = now();
+        // A poll runs once, so that skipping an hour does not send an hour's requests.
+        const polls = { __proto__: null };
+        const pass = (time) => {
+          milliseconds -= time;
+          for (const id in timers) if (timers[id].id > after) timers[id].dueAt -= time;
+        };
+        each(() => {});
+        for (let runs = 0; runs < MOST_RUNS && now() - start < MOST_BUSY_MS; runs++) {
+          let next = null;
+          for (const id in timers) {
+            const timer = timers[id];
+            if (timer.id > after && !polls[timer.delay] && !(next?.dueAt <= timer.dueAt)) next = timer;
+          }
+          if (!next || next.dueAt - start > milliseconds) return pass(milliseconds);
+          pass(next.dueAt - start);
+          const earlier = requests;
+          run(next);
+          polls[next.delay] = requests > earlier;
+        }
+      },
+    },
+  });
+})();

@@ -1,0 +1,115 @@
+"""What the page does when it is left alone for some seconds."""
+
+from __future__ import annotations
+
+import asyncio
+import base64
+import io
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from PIL import Image, ImageSequence
+
+from agentic_evals.browser import timers
+from agentic_evals.browser.probe import Probe, Stage
+from agentic_evals.browser.probes.dom import DOM
+from agentic_evals.model.dom import Element
+
+if TYPE_CHECKING:
+    from agentic_evals.browser.tab import Tab
+
+LASTING_SECONDS = 5
+_LONGEST_TURN_SECONDS = 15
+_TURNS = 3
+_MOST_PICTURES = 10
+_MESSAGE = re.compile(r"toast|snack|alert|notif|notice|flash|status|message|msg|banner", re.I)
+
+
+@dataclass(frozen=True)
+class Moving:
+    element: Element
+    how: Literal["moves", "blinks", "plays", "changes"]
+    has_words: bool
+    area: float
+    colours: tuple[str, ...]
+    """Its background through one second, if that is known."""
+    heeds_preference: bool | None = None
+    """Whether it stops when less motion is preferred. Known only of style sheets' animations."""
+
+
+@dataclass(frozen=True)
+class Motion:
+    moving: tuple[Moving, ...]
+    can_be_paused: bool
+    vanished: tuple[Element, ...]
+    """Messages of the page at rest that went by themselves."""
+    departure: str | None
+
+
+async def _gather(tab: Tab) -> Motion:
+    top, world = tab.top, tab.top.world
+    guard = await tab.guard()
+    await world.install("js/changes.js", "js/colours.js", "js/motion.js")
+
+    def moving(row: dict[str, Any], heeds: bool | None = None) -> Moving:
+        element = top.elements[row["number"]]
+        return Moving(
+            element, row["how"], row["has_words"], row["area"], tuple(row["colours"]), heeds
+        )
+
+    found = []
+    if animations := await top.ask("animations"):
+        await tab.page.emulate_media(reduced_motion="reduce")
+        unmoved = await top.ask("stillAnimated")
+        await tab.page.emulate_media(reduced_motion="no-preference")
+        await world.call("settled", 0)
+        found += [moving(row, heeds=row["number"] not in unmoved) for row in animations]
+    found += map(moving, await top.ask("restyledByScript"))
+    for row in (await top.ask("filmsAndPictures"))[:_MOST_PICTURES]:
+        if not row["picture"] or await _is_lasting_picture(tab, row["picture"]):
+            found.append(moving(row))
+
+    can_be_paused = await world.call("canBePaused")
+    waits = [t.delay for t in await timers.pending(world) if t.delay <= _LONGEST_TURN_SECONDS]
+    if waits:
+        # What ends within the first seconds is allowed, so they are not watched.
+        await timers.skip(world, LASTING_SECONDS)
+        await world.call("mark")
+        for _ in range(_TURNS):
+            await timers.skip(world, max(waits))
+            await world.call("noteTurn")
+        found += map(moving, await top.ask("selfUpdating"))
+    messages = [n for n, each in enumerate(top.elements) if each.visible and _is_message(each)]
+    vanished = [top.elements[number] for number in await world.call("goneAmong", messages)]
+    departures = [*(await guard.effects()).departures, *await world.call("triesToLeave")]
+    return Motion(tuple(found), can_be_paused, tuple(vanished), next(iter(departures), None))
+
+
+def _is_message(element: Element) -> bool:
+    names = " ".join(element.attributes.get(name, "") for name in ("role", "class", "id"))
+    is_on_page = element.box.height > 2 and element.box.y >= 0
+    return is_on_page and len(element.text.split()) > 2 and bool(_MESSAGE.search(names))
+
+
+async def _is_lasting_picture(tab: Tab, url: str) -> bool:
+    with suppress(OSError, ValueError):
+        is_inline = url.startswith("data:")
+        data = base64.b64decode(url.partition(",")[2]) if is_inline else await tab.fetcher.body(url)
+        return await asyncio.to_thread(_seconds_of, data) > LASTING_SECONDS
+    return False
+
+
+def _seconds_of(gif: bytes) -> float:
+    picture = Image.open(io.BytesIO(gif))
+    if not getattr(picture, "is_animated", False):
+        return 0
+    repeats = picture.info.get("loop")
+    if repeats == 0:
+        return float("inf")
+    once = sum(frame.info.get("duration") or 100 for frame in ImageSequence.Iterator(picture))
+    return float(once * ((repeats or 0) + 1) / 1000)
+
+
+MOTION = Probe("what moves", _gather, needs=(DOM,), stage=Stage.WAITING)

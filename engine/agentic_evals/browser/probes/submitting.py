@@ -1,0 +1,87 @@
+"""How forms that a script checks answer when they are sent empty. The guard stops the sending."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from agentic_evals.browser import timers
+from agentic_evals.browser.dialogs import TRANSITION_MS
+from agentic_evals.browser.listeners import learn_listeners
+from agentic_evals.browser.probe import Probe, Stage
+from agentic_evals.browser.probes.dom import DOM
+from agentic_evals.browser.states import state_now
+from agentic_evals.model.dom import Element
+from agentic_evals.model.evidence import State
+from agentic_evals.model.harm import sounds_harmful
+
+if TYPE_CHECKING:
+    from agentic_evals.browser.tab import Tab
+
+MOST_FORMS = 4
+
+
+@dataclass(frozen=True)
+class Reply:
+    """Its elements are those of its state."""
+
+    state: State
+    button: Element
+    said: tuple[Element, ...]
+    recoloured: tuple[Element, ...]
+    is_announced: bool
+    focus_moved: bool
+    lifetime: float | None
+
+
+@dataclass(frozen=True)
+class Replies:
+    all: tuple[Reply, ...]
+    untried: int
+
+
+async def _gather(tab: Tab) -> Replies:
+    world = tab.top.world
+    await tab.guard()
+    await learn_listeners(world)
+    await world.install("js/changes.js", "js/pressing.js", "js/submitting.js")
+    forms = [row for row in await tab.top.ask("emptyForms") if not sounds_harmful(row["markup"])]
+    replies = [await _send(tab, row, n + 1) for n, row in enumerate(forms[:MOST_FORMS])]
+    return Replies(tuple(filter(None, replies)), len(forms[MOST_FORMS:]))
+
+
+async def _send(tab: Tab, row: dict[str, Any], place: int) -> Reply | None:
+    top, world, guard, number = tab.top, tab.top.world, await tab.guard(), row["number"]
+    if not await world.call("focus", number):
+        return None
+    await world.call("beforePressing", number)
+    await world.call("beforeSending", number)
+    newest = await timers.newest(world)
+    await guard.effects()
+    await tab.page.keyboard.press("Enter")
+    after = await top.ask("afterPressing", number, TRANSITION_MS)
+    effects = await guard.effects()
+    if not effects or effects.departures or effects.stopped or effects.alerts:
+        return None
+    said, recoloured = [*after["appeared"], *after["reworded"]], await top.ask("recolouredFields")
+    await top.ask("numberWithin", said)
+    state, copies = await state_now(tab, f"after sending form {place} empty")
+
+    def in_state(numbers: list[int]) -> tuple[Element, ...]:
+        return tuple(filter(None, (copies.get(top.elements[each]) for each in numbers)))
+
+    async def is_there() -> bool:
+        return bool(await world.call("stillShows", said))
+
+    return Reply(
+        state=state,
+        button=next(iter(in_state([number])), state.dom.body),
+        said=in_state(said),
+        recoloured=in_state(recoloured),
+        is_announced=after["is_announced"],
+        focus_moved=after["focus_moved"],
+        lifetime=await timers.lifetime(world, newest, is_there) if said else None,
+    )
+
+
+REPLIES = Probe("what forms say", _gather, needs=(DOM,), stage=Stage.SUBMITTING)

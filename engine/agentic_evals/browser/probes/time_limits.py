@@ -1,0 +1,57 @@
+"""What the page does when it is left alone for a long time."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from agentic_evals.browser import timers
+from agentic_evals.browser.probe import Probe, Stage
+from agentic_evals.browser.probes.dom import DOM
+from agentic_evals.browser.probes.motion import MOTION
+
+if TYPE_CHECKING:
+    from agentic_evals.browser.tab import Tab
+
+_MOST_STEPS = 16
+_LONGEST_SECONDS = 20 * 3600
+"""WCAG allows any limit that is longer."""
+_COUNTDOWN_STEPS = (10, 20, 30, 60, 60, 120, 300, 300, 900)
+
+
+@dataclass(frozen=True)
+class Limit:
+    effect: str
+    seconds: float | None
+    """The longest that it can have taken, if that is known."""
+
+
+async def _gather(tab: Tab) -> Limit | None:
+    world, guard = tab.top.world, await tab.guard()
+    await world.install("js/time-limits.js")
+    if await world.call("offersTime"):
+        return None
+    motion = await tab.evidence(MOTION)
+    if motion.departure:
+        return Limit(motion.departure, None)
+    await guard.effects()
+    await world.call("startClock")
+    countdown, passed = iter(_COUNTDOWN_STEPS), 0.0
+    for _ in range(_MOST_STEPS):
+        waiting = [each for each in await timers.pending(world) if each.delay < _LONGEST_SECONDS]
+        steps = [each.due_in + 0.01 for each in waiting if each.delay > 1]
+        if any(each.delay <= 1 for each in waiting) and (step := next(countdown, None)):
+            steps.append(step)
+        if not steps:
+            break
+        passed += min(steps)
+        await timers.skip(world, min(steps))
+        if await world.call("offersTime"):
+            return None
+        departures = (await guard.effects()).departures
+        if effect := departures[0] if departures else await world.call("whatRanOut"):
+            return Limit(effect, passed)
+    return None
+
+
+TIME_LIMITS = Probe("time limits", _gather, needs=(DOM, MOTION), stage=Stage.SKIPPING_AHEAD)

@@ -1,0 +1,53 @@
+"""Running the page's timers early, to see what it does when it is left alone without the wait."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from agentic_evals.browser.world import World
+
+_SHORTEST_READ_SECONDS = 0.5
+_LONGEST_READ_SECONDS = 30
+_MOST_STEPS = 4
+_REACTION_MS = 60
+
+
+class Timer(NamedTuple):
+    id: int
+    delay: float
+    due_in: float
+    repeats: bool
+
+
+async def pending(world: World) -> list[Timer]:
+    """Soonest first."""
+    rows = await world.in_page_world("__agenticEvalsTimers.pending()")
+    return sorted((Timer(*row) for row in rows), key=lambda timer: timer.due_in)
+
+
+async def newest(world: World) -> int:
+    return max((timer.id for timer in await pending(world)), default=0)
+
+
+async def skip(world: World, seconds: float, after: int = 0) -> None:
+    """Run what is due within some seconds, among the timers that are newer than one."""
+    await world.in_page_world(f"__agenticEvalsTimers.skip({seconds * 1000}, {after})")
+    await world.call("settled", _REACTION_MS)
+
+
+async def lifetime(
+    world: World, after: int, is_there: Callable[[], Awaitable[bool]]
+) -> float | None:
+    """After how many seconds the timers that are newer than one take something away, if they do."""
+    longest = 0.0
+    for _ in range(_MOST_STEPS):
+        timers = [each for each in await pending(world) if each.id > after and not each.repeats]
+        if not timers or timers[0].delay > _LONGEST_READ_SECONDS:
+            return None
+        longest = max(longest, timers[0].delay)
+        await skip(world, timers[0].due_in + 0.01, after)
+        if not await is_there():
+            return longest if longest >= _SHORTEST_READ_SECONDS else None
+    return None

@@ -1,0 +1,129 @@
+"""Hints and errors that are not tied to their field, and fields marked by colour alone."""
+
+import re
+from collections.abc import Iterator
+
+from agentic_evals.browser.probes.dom import DOM
+from agentic_evals.browser.probes.passages import GENERATED
+from agentic_evals.evals.api import Depth, View, measured
+from agentic_evals.evals.fields import Field, fields_of, holds_field
+from agentic_evals.evals.reading import closest, is_control, is_seen
+from agentic_evals.model.colour import from_css, hue_name
+from agentic_evals.model.dom import Element
+from agentic_evals.model.findings import Observation, Rule
+
+UNTIED = Rule(
+    id="message-not-tied",
+    title="Hints and errors are not tied to their fields",
+    why="People who tab from field to field with a screen reader never hear them.",
+    severity="moderate",
+    wcag=("1.3.1",),
+    test="A hint or error beside a field, known by its class, its place or its red, is not in its "
+    "aria-describedby. A hint is advice, unless it follows the field and sets a rule for it.",
+)
+COLOUR_ONLY = Rule(
+    id="field-marked-by-colour",
+    title="Fields are marked only by colour",
+    why="People who are colour-blind, or use a screen reader, cannot tell which fields are meant.",
+    severity="serious",
+    wcag=("1.4.1", "3.3.1"),
+    test="Some fields of a form have a red border or label, as errors and required fields do, and "
+    "no word, asterisk, icon or message that the others lack.",
+)
+
+_ERROR = re.compile(r"(^|[\s_-])(err(or)?|invalid|danger)($|[\s_-])")
+_HINT = re.compile(r"(^|[\s_-])(hint|help(er)?|form-text|note|desc(ription)?)($|[\s_-])")
+_SETS_A_RULE = re.compile(r"\b(must|at least|format|only|between|minimum|maximum)\b|dd/mm", re.I)
+_SAYS_SO = re.compile(r"\*|required|optional|error|mandatory", re.IGNORECASE)
+
+
+@measured(
+    agent="accessibility", needs=[DOM, GENERATED], rules=[UNTIED, COLOUR_ONLY], depth=Depth.FULL
+)
+def field_messages(view: View) -> Iterator[Observation]:
+    """Hints and errors that are not tied to their fields, or are only a colour."""
+    fields = [field for field in fields_of(view[DOM]) if not field.is_choice]
+    yield from untied_messages(fields)
+    with_content = {generated.element for generated in view[GENERATED]}
+    for form in dict.fromkeys(field.form for field in fields):
+        yield from _marked_by_colour([each for each in fields if each.form is form], with_content)
+
+
+def untied_messages(fields: list[Field]) -> Iterator[Observation]:
+    for field in fields:
+        element = field.element
+        ties = ("aria-describedby", "aria-errormessage", "aria-labelledby")
+        tied = set(" ".join(element.attributes.get(name, "") for name in ties).split())
+        for message in _messages(field):
+            if tied & {each.attributes.get("id") for each in (message, *message.descendants())}:
+                continue
+            is_error = _is_error(message)
+            is_passed_over = message.box.y >= element.box.y and _SETS_A_RULE.search(message.text)
+            yield Observation(
+                rule=UNTIED,
+                element=message,
+                verdict="violation" if is_error or is_passed_over else "advice",
+                detail=f"This {'error' if is_error else 'hint'} stands beside {element.label}, "
+                "which does not refer to it.",
+                fix=f"Put the id of {message.label} in the aria-describedby of {element.label}.",
+            )
+
+
+def _messages(field: Field) -> list[Element]:
+    """The hints and errors that stand with a field, outside its label."""
+    element = field.element
+    if field.is_choice or not element.parent or closest(element, {"label"}):
+        return []
+    siblings = [each for each in element.parent.children if is_seen(each)]
+    if element not in siblings:
+        return []
+    at = siblings.index(element)
+    is_alone = sum(map(holds_field, siblings)) == 1
+    labels = [index for index, each in enumerate(siblings[:at]) if each in field.labels]
+    between = siblings[labels[-1] + 1 : at] if labels else []
+    near = siblings if is_alone and len(siblings) <= 5 else [*between, *siblings[at + 1 : at + 2]]
+    return [
+        each
+        for each in near
+        if len(each.text) > 3 and each.tag not in ("label", "legend")
+        if not any(map(is_control, (each, *each.descendants())))
+        if each in between or each.tag == "small" or _is_error(each) or _is_named(_HINT, each)
+    ]
+
+
+def _is_named(pattern: re.Pattern[str], element: Element) -> bool:
+    return bool(pattern.search(element.attributes.get("class", "").lower()))
+
+
+def _is_error(message: Element) -> bool:
+    return _is_named(_ERROR, message) or _is_red(message, "color")
+
+
+def _is_red(element: Element, name: str) -> bool:
+    colour = from_css(element.style.get(name, ""))
+    return bool(colour and hue_name(colour) == "red")
+
+
+def _marked_by_colour(fields: list[Field], with_content: set[Element]) -> Iterator[Observation]:
+    marked = [
+        field
+        for field in fields
+        if _is_red(field.element, "border-bottom-color")
+        or any(_is_red(label, "color") for label in field.labels)
+    ]
+    if len(marked) == len(fields) or any(_SAYS_SO.search(field.name) for field in fields):
+        return
+    for field in marked:
+        element = field.element
+        has_icon = element.style.get("background-image", "").startswith("url(") or any(
+            each in with_content or each.tag in ("svg", "img")
+            for label in field.labels
+            for each in (label, *label.descendants())
+        )
+        if not (has_icon or _messages(field) or "aria-describedby" in element.attributes):
+            yield Observation(
+                rule=COLOUR_ONLY,
+                element=element,
+                detail="It is red where other fields are not, and nothing else sets it apart.",
+                fix=f"Say in words, in or beside the label of {element.label}, what the red means.",
+            )

@@ -1,0 +1,87 @@
+"""Forms that refuse what was entered without saying so, or without saying where and why."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from agentic_evals.browser.probes.submitting import MOST_FORMS, REPLIES, Reply
+from agentic_evals.evals.accessibility.field_messages import UNTIED, untied_messages
+from agentic_evals.evals.api import Depth, InState, Note, View, measured
+from agentic_evals.evals.fields import fields_of
+from agentic_evals.evals.messages import SILENT, VANISHES, silent, vanishing
+from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.text import shorten
+
+COLOUR_ONLY = Rule(
+    id="error-only-colour",
+    title="Errors are shown only by colour",
+    why="People who are colour-blind, or use a screen reader, cannot tell what went wrong.",
+    severity="serious",
+    wcag=("3.3.1", "1.4.1"),
+    test="A form that a script checks is sent empty. Its fields change colour, and no words "
+    "appear.",
+)
+VAGUE = Rule(
+    id="error-vague",
+    title="Errors do not say what is wrong",
+    why="People must guess which field was refused, and why.",
+    severity="moderate",
+    wcag=("3.3.1", "3.3.3"),
+    test="Sent empty, a form says only that there is an error, or that the input is invalid.",
+)
+
+_SAYS_NOTHING = re.compile(
+    r"(\W|\b(an?|the|there|was|were|is|are|has|have|some|something|errors?|occurred|invalid|input"
+    r"|entry|data|form|submission|failed|wrong|went|problems?|please|try|again|check|your|oops|sorry"
+    r"|with|in|fix|correct|and|contains|values?|code|\w*\d+)\b)+",
+    re.IGNORECASE,
+)
+
+
+@measured(
+    agent="accessibility",
+    needs=[REPLIES],
+    rules=[COLOUR_ONLY, VAGUE, SILENT, VANISHES, UNTIED],
+    depth=Depth.DEEP,
+    viewports="widest",
+)
+def form_errors(view: View) -> Iterator[InState | Note]:
+    """How forms report errors, by sending them empty."""
+    evidence = view[REPLIES]
+    if evidence.untried:
+        yield Note(f"Only {MOST_FORMS} forms were tried.", sampled=True)
+    for reply in evidence.all:
+        steps = f"Leave the form empty, and press {reply.button.label}."
+        yield InState(reply.state, [replace(each, steps=steps) for each in _faults(reply)])
+
+
+def _faults(reply: Reply) -> Iterator[Observation]:
+    said = [each for each in reply.said if any(map(str.isalpha, each.text))]
+    if not said:
+        for field in () if reply.said else reply.recoloured:
+            yield Observation(
+                rule=COLOUR_ONLY,
+                element=field,
+                detail="It changes colour, and no words say what is wrong.",
+                fix=f"Say what is wrong beside {field.label}, and refer to it with "
+                "aria-describedby.",
+            )
+        return
+    first = said[0]
+    if all(_SAYS_NOTHING.fullmatch(each.text) for each in said):
+        yield Observation(
+            rule=VAGUE,
+            element=first,
+            detail=f'It says only "{shorten(first.text, 60)}"; it must name the field and the '
+            "fault.",
+            fix=f"In {first.label}, name each refused field and say how to put it right.",
+        )
+    if reply.lifetime:
+        yield vanishing(first, reply.lifetime, "")
+    if not (reply.is_announced or reply.focus_moved):
+        yield silent(first, "", first)
+    if not reply.is_announced:
+        new = {inner for each in said for inner in (each, *each.descendants())}
+        yield from (
+            each for each in untied_messages(fields_of(reply.state.dom)) if each.element in new
+        )

@@ -1,0 +1,83 @@
+"""Fields that take people elsewhere as soon as they change, or that refuse a paste."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from agentic_evals.browser.probes.controls import MOST_KINDS
+from agentic_evals.browser.probes.inputs import INPUTS, MOVES_FOCUS, Jump
+from agentic_evals.evals.api import Depth, Note, View, measured
+from agentic_evals.model.dom import Element
+from agentic_evals.model.findings import Observation, Rule
+
+ON_INPUT = Rule(
+    id="input-changes-context",
+    title="Changing a field takes people elsewhere",
+    why="People who go through the choices with the arrows, or correct a slip, lose their place.",
+    severity="serious",
+    wcag=("3.2.2",),
+    test="Changing a list, a choice or a short field by key navigates, opens a window or moves "
+    "the focus. Text around it that says so exempts it. It is unsure if that text may be such a "
+    "warning, or if only the query changes.",
+)
+NO_PASTE = Rule(
+    id="paste-blocked",
+    title="Fields refuse a paste",
+    why="People who rely on a password manager must remember and retype what it holds.",
+    severity="serious",
+    wcag=("3.3.8",),
+    level="AA",
+    test="A script cancels the paste and places no text. It is a violation for a password or a "
+    "code, and otherwise advice.",
+)
+
+_WARNS = re.compile(r"\b(automatically|takes you|will (take|open|move|load|reload|submit))\b", re.I)
+_MAY_WARN = re.compile(r"\b(will|redirects?|reloads?|moves?)\b", re.IGNORECASE)
+_SECRET = re.compile(r"password|passcode|one-time|\botp|\bpin\b|(verif|secur|auth)\w*.?code", re.I)
+
+
+@measured(
+    agent="accessibility",
+    needs=[INPUTS],
+    rules=[ON_INPUT, NO_PASTE],
+    depth=Depth.FULL,
+    viewports="widest",
+)
+def inputs(view: View) -> Iterator[Observation | Note]:
+    """Fields that change the context or refuse a paste, by using them."""
+    evidence = view[INPUTS]
+    if evidence.untried:
+        yield Note(f"Only {MOST_KINDS} kinds of field were tried.", sampled=True)
+    for jump in evidence.jumps:
+        if not _WARNS.search(jump.text_around):
+            yield _jumps(jump, view.url)
+    yield from map(_refuses_paste, evidence.refusing_paste)
+
+
+def _jumps(jump: Jump, page_url: str) -> Observation:
+    label = jump.field.label
+    # A page that loads itself again with another order or filter may keep people's place.
+    is_choice = jump.field.tag == "select" or jump.field.attributes.get("type") == "checkbox"
+    reloads = is_choice and jump.effect == f"goes to {urlsplit(page_url).path}"
+    return Observation(
+        rule=ON_INPUT,
+        element=jump.field,
+        verdict="unsure" if reloads or _MAY_WARN.search(jump.text_around) else "violation",
+        steps="Tab to it, and change it with the keyboard.",
+        detail=f"As it changes it {jump.effect}; it must wait to be asked, or warn first.",
+        fix=f"Leave the focus in {label}, or say before it that the focus will move."
+        if jump.effect == MOVES_FOCUS
+        else f"Add a button beside {label} that applies the choice.",
+    )
+
+
+def _refuses_paste(field: Element) -> Observation:
+    is_secret = _SECRET.search(" ".join(field.attributes.values()))
+    return Observation(
+        rule=NO_PASTE,
+        element=field,
+        verdict="violation" if is_secret else "advice",
+        steps="Paste some text into it.",
+        detail="The paste is cancelled, and the field stays empty.",
+        fix=f"Remove the paste handler of {field.label}.",
+    )

@@ -1,0 +1,112 @@
+"""Sound that starts unasked, and sounds, films and drawings that have no text."""
+
+from collections.abc import Iterator
+
+from agentic_evals.browser.probes.media import MEDIA, Media, Player
+from agentic_evals.evals.api import Depth, View, measured
+from agentic_evals.evals.reading import is_exposed
+from agentic_evals.model.dom import Element
+from agentic_evals.model.findings import Observation, Rule
+
+# It has the id of axe's rule, which leaves this undecided, so that the two make one finding.
+AUTOPLAY = Rule(
+    id="no-autoplay-audio",
+    title="Sound starts by itself, and cannot be stopped",
+    why="People who use a screen reader cannot hear it over the sound.",
+    severity="serious",
+    wcag=("1.4.2",),
+    test="Sound of more than 3 s starts with the page, which has no control for it.",
+)
+NO_TRANSCRIPT = Rule(
+    id="media-no-transcript",
+    title="Recordings have no text version",
+    why="People who cannot hear a recording, or see a silent film, get nothing from it.",
+    severity="serious",
+    effort="medium",
+    wcag=("1.2.1",),
+    test="A sound or a silent film has controls, and the page has no transcript, track or "
+    "description. With 40 words or more beside it, which may be that text, it is unsure.",
+)
+DRAWING = Rule(
+    id="canvas-no-alternative",
+    title="Drawings have no text alternative",
+    why="People who use a screen reader are not told that the chart is there, or what it shows.",
+    severity="serious",
+    effort="medium",
+    wcag=("1.1.1",),
+    test="A canvas that has been drawn on has no name or fallback content, and no table or "
+    "caption beside it. Backdrops and layers are exempt.",
+)
+
+_LONGEST_UNASKED_SECONDS = 3
+_SHORTEST_TRANSCRIPT = 40
+_NAMING = {"aria-label", "aria-labelledby", "aria-describedby", "aria-details", "title"}
+
+
+@measured(
+    agent="accessibility",
+    needs=[MEDIA],
+    rules=[AUTOPLAY, NO_TRANSCRIPT, DRAWING],
+    depth=Depth.FULL,
+    viewports="widest",
+)
+def media(view: View) -> Iterator[Observation]:
+    """Sound that starts unasked, and recordings and drawings without text."""
+    evidence = view[MEDIA]
+    for player in evidence.players:
+        if "controls" in player.element.attributes:
+            yield from _no_transcript(player, evidence)
+        elif _is_intrusive(player) and not evidence.can_be_silenced:
+            yield _autoplay(player.element)
+    if evidence.sound_by_script and not evidence.can_be_silenced:
+        yield _autoplay(None)
+    for canvas in filter(_lacks_alternative, evidence.drawings):
+        yield Observation(
+            rule=DRAWING,
+            element=canvas,
+            detail="It has no name and no fallback content; it needs one of them.",
+            fix=f'Give {canvas.label} role="img" and an aria-label that says what it shows.',
+        )
+
+
+def _is_intrusive(player: Player) -> bool:
+    is_long = player.seconds > _LONGEST_UNASKED_SECONDS
+    return player.starts_aloud and bool(player.has_sound) and is_long
+
+
+def _autoplay(element: Element | None) -> Observation:
+    return Observation(
+        rule=AUTOPLAY,
+        element=element,
+        subject="" if element else "a sound that a script plays",
+        steps="Load the page with sound allowed.",
+        detail=f"It plays for more than {_LONGEST_UNASKED_SECONDS} s, with no control to stop it.",
+        fix=f"Let people start {element.label if element else 'the sound'} themselves.",
+    )
+
+
+def _no_transcript(player: Player, media: Media) -> Iterator[Observation]:
+    element = player.element
+    is_single_medium = element.tag == "audio" or player.has_sound is False
+    is_described = element.attributes.keys() & {"aria-describedby", "aria-details"} or any(
+        child.tag == "track" for child in element.children
+    )
+    if is_single_medium and element.visible and not (is_described or media.mentions_transcript):
+        yield Observation(
+            rule=NO_TRANSCRIPT,
+            element=element,
+            verdict="violation" if player.words_near < _SHORTEST_TRANSCRIPT else "unsure",
+            detail="The page has no transcript or description of it; it needs one.",
+            fix=f"Put what {element.label} says or shows beside it as text, or link to that.",
+        )
+
+
+def _lacks_alternative(canvas: Element) -> bool:
+    near = [canvas, *list(canvas.ancestors())[:2]]
+    is_layer = canvas.style.get("position") in ("absolute", "fixed")
+    is_named = (
+        canvas.text or canvas.children or any(_NAMING & each.attributes.keys() for each in near[:2])
+    )
+    is_decoration = canvas.attributes.get("role") in ("presentation", "none")
+    has_data = any(child.tag in ("table", "figcaption") for each in near for child in each.children)
+    return is_exposed(canvas) and not (is_layer or is_named or is_decoration or has_data)

@@ -1,0 +1,153 @@
+"""Motion that cannot be stopped, flashing, and time that runs out."""
+
+import re
+from collections.abc import Iterator
+
+from agentic_evals.browser.probes.dom import DOM
+from agentic_evals.browser.probes.motion import LASTING_SECONDS, MOTION, Moving
+from agentic_evals.browser.probes.time_limits import TIME_LIMITS
+from agentic_evals.evals.api import Depth, View, measured
+from agentic_evals.evals.messages import VANISHES, vanishing
+from agentic_evals.model.colour import luminance
+from agentic_evals.model.findings import Observation, Rule
+
+UNSTOPPABLE = Rule(
+    id="motion-unstoppable",
+    title="Content moves or changes, and cannot be paused",
+    why="People who read slowly lose it, and people who are easily distracted lose the rest.",
+    severity="serious",
+    effort="medium",
+    wcag=("2.2.2",),
+    test="Text, a film or a large picture moves, blinks or changes for more than 5 s, and no "
+    "control is named pause, stop or the like. Signs of loading are exempt. Clocks, and what "
+    "stops when less motion is preferred, are advice.",
+)
+IGNORES_PREFERENCE = Rule(
+    id="reduced-motion-ignored",
+    title="Animations ignore the wish for less motion",
+    why="Motion makes some people dizzy or sick, and they have asked their browser for less.",
+    severity="moderate",
+    wcag=("2.3.3",),
+    test="An animation that moves for more than 5 s still runs under prefers-reduced-motion. "
+    "Always advice.",
+)
+FLASHES = Rule(
+    id="flashing",
+    title="Content flashes",
+    why="Flashing can cause a seizure.",
+    severity="critical",
+    wcag=("2.3.1",),
+    test="A background of more than 21,824 square pixels goes light and dark more than three "
+    "times in a second, by a tenth of full luminance. Films and pictures are not measured.",
+)
+TIME_LIMIT = Rule(
+    id="time-limit",
+    title="Time runs out, and cannot be extended",
+    why="People who need longer to read or type lose their place or their work.",
+    severity="serious",
+    effort="medium",
+    wcag=("2.2.1",),
+    test="The page's timers are run early. It then navigates, takes fields away or says that "
+    "time is up, without first offering more. Limits that a server keeps are not seen.",
+)
+
+_FLASH_AREA = 341 * 256 / 4
+_MOST_FLASHES = 3
+_NOTICEABLE_AREA = 64 * 64
+_LARGE_AREA = 200 * 150
+_CLOCK = re.compile(r"\d:\d\d|\d\s*(s|secs?|seconds?|min(ute)?s?)\b|^\d{1,3}$", re.IGNORECASE)
+
+
+@measured(
+    agent="accessibility",
+    needs=[MOTION],
+    rules=[UNSTOPPABLE, IGNORES_PREFERENCE, FLASHES, VANISHES],
+    depth=Depth.FULL,
+    viewports="widest",
+)
+def motion(view: View) -> Iterator[Observation]:
+    """Motion, flashing and messages that vanish, by leaving the page alone."""
+    evidence = view[MOTION]
+    for moving in {each.element: each for each in reversed(evidence.moving)}.values():
+        yield from _faults(moving, evidence.can_be_paused)
+    rotating = {each.element for each in evidence.moving}
+    for message in evidence.vanished:
+        if rotating.isdisjoint([message, *message.ancestors()]):
+            yield vanishing(message, None, "Load the page, and wait.")
+
+
+def _faults(moving: Moving, can_be_paused: bool) -> Iterator[Observation]:
+    element = moving.element
+    flashes = _flashes(moving.colours)
+    is_content = moving.has_words or (
+        moving.area >= _LARGE_AREA and (moving.how != "blinks" or flashes > 0)
+    )
+    is_noticeable = is_content or moving.area >= _NOTICEABLE_AREA
+    if flashes > _MOST_FLASHES and moving.area > _FLASH_AREA:
+        yield Observation(
+            rule=FLASHES,
+            element=element,
+            detail=f"It flashes more than {_MOST_FLASHES} times a second, which is the limit.",
+            fix=f"Remove the flashing of {element.label}, or slow it down.",
+        )
+    elif is_content and not can_be_paused:
+        is_clock = (
+            moving.how == "changes" and len(element.text) < 80 and _CLOCK.search(element.text)
+        )
+        yield Observation(
+            rule=UNSTOPPABLE,
+            element=element,
+            verdict="advice" if is_clock or moving.heeds_preference else "violation",
+            steps="Load the page, and wait.",
+            detail=f"It {moving.how} by itself for more than {LASTING_SECONDS} s, and the page has "
+            "no control to pause it.",
+            fix=f"Add a button that pauses {element.label}, or end it within {LASTING_SECONDS} s.",
+        )
+    elif moving.how == "moves" and moving.heeds_preference is False and is_noticeable:
+        yield Observation(
+            rule=IGNORES_PREFERENCE,
+            element=element,
+            verdict="advice",
+            steps="Ask for reduced motion in the system's settings, and load the page.",
+            detail="It still moves when less motion is preferred.",
+            fix=f"Animate {element.label} only in @media (prefers-reduced-motion: no-preference).",
+        )
+
+
+def _flashes(colours: tuple[str, ...]) -> float:
+    """Pairs of opposite changes, as WCAG defines them."""
+    changes, direction = 0, 0
+    levels = [luminance(colour) for colour in colours]
+    extreme = levels[0] if levels else 0
+    for level in levels:
+        step = level - extreme
+        if step * direction > 0:
+            extreme = level
+        elif abs(step) >= 0.1 and min(level, extreme) < 0.8:
+            changes, direction, extreme = changes + 1, 1 if step > 0 else -1, level
+    return changes / 2
+
+
+@measured(
+    agent="accessibility",
+    needs=[DOM, TIME_LIMITS],
+    rules=[TIME_LIMIT],
+    depth=Depth.DEEP,
+    viewports="widest",
+)
+def time_limits(view: View) -> Iterator[Observation]:
+    """Time limits, by putting the page's clock forward."""
+    limit = view[TIME_LIMITS]
+    # axe reports a refresh that the markup asks for.
+    is_declared = any(
+        each.attributes.get("http-equiv", "").lower() == "refresh" for each in view[DOM].elements
+    )
+    if limit and not is_declared:
+        minutes = max(1, round((limit.seconds or 0) / 60))
+        yield Observation(
+            rule=TIME_LIMIT,
+            subject="the time limit",
+            steps=f"Load the page, and leave it alone for about {minutes} min.",
+            detail=f"Left alone, the page {limit.effect}; it must first offer more time.",
+            fix="Warn at least 20 s before the limit, with a button that extends it.",
+        )

@@ -1,0 +1,128 @@
+"""Menus, disclosures, tabs and switches that hide their state, and messages that go unheard."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from agentic_evals.browser.probes.presses import PRESSES, Press
+from agentic_evals.evals.api import Depth, Note, View, measured
+from agentic_evals.evals.messages import SILENT, VANISHES, silent, vanishing
+from agentic_evals.evals.reading import is_control
+from agentic_evals.model.dom import Element
+from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.text import count
+
+STALE = Rule(
+    id="state-stale",
+    title="Controls misstate whether they are open or on",
+    why="A screen reader says collapsed while the content is showing, or off while it is on.",
+    severity="serious",
+    wcag=("4.1.2",),
+    test="A key shows or hides content or switches a control, and its aria-expanded, "
+    "aria-selected, aria-pressed or aria-checked stays the same.",
+)
+UNSTATED = Rule(
+    id="state-not-exposed",
+    title="Controls do not say whether they are open or on",
+    why="People who use a screen reader press them, and hear nothing of what happened.",
+    severity="serious",
+    wcag=("4.1.2",),
+    test="A button shows and hides content, or switches its look back and forth, and has no ARIA "
+    "state. One that changes its name, moves the focus or makes an announcement is exempt.",
+)
+NO_ESCAPE = Rule(
+    id="menu-ignores-escape",
+    title="Menus do not close on Escape",
+    why="People expect Escape to close what floats over the page.",
+    severity="minor",
+    test="What a button opens over the page holds controls, and stays after Escape. Always advice.",
+)
+
+_STATES = ("aria-expanded", "aria-selected", "aria-pressed", "aria-checked")
+_REPORTS = re.compile(
+    r"\b(added|saved|sent|copied|updated|removed|applied|uploaded|submitted|success\w*|thank\w*"
+    r"|complete[d]?|failed|error|sorry|could not|no (results|matches)|\d+ (\w+ )?(results?|items?"
+    r"|match\w*|found))\b",
+    re.IGNORECASE,
+)
+_NAMED_MESSAGE = re.compile(r"toast|snack|flash|status|alert", re.IGNORECASE)
+_LONGEST_MESSAGE = 25
+
+
+@measured(
+    agent="accessibility",
+    needs=[PRESSES],
+    rules=[STALE, UNSTATED, NO_ESCAPE, SILENT, VANISHES],
+    depth=Depth.DEEP,
+    viewports="ends",
+)
+def widgets(view: View) -> Iterator[Observation | Note]:
+    """The state of menus, tabs and switches, and status messages, by pressing buttons."""
+    evidence = view[PRESSES]
+    if evidence.untried:
+        yield Note(f"{count(evidence.untried, 'more button')} went untried.", sampled=True)
+    for press in evidence.all:
+        if not (press.dialog or press.was_cut_short):
+            steps = f"Tab to it, and press {press.key}."
+            for fault in (*_state_faults(press), *_message_faults(press)):
+                yield replace(fault, steps=steps, picture=press.picture)
+
+
+def _state_faults(press: Press) -> Iterator[Observation]:
+    control = press.control
+    fault = partial(Observation, element=control)
+    holds_controls = any(is_control(inner) for each in press.said for inner in each.descendants())
+    if press.floats and press.toggles and holds_controls and not press.closes_on_escape:
+        yield fault(
+            rule=NO_ESCAPE,
+            verdict="advice",
+            detail="What it opens stays after Escape.",
+            fix=f"Close the menu of {control.label} on Escape, and give the focus back.",
+        )
+    if press.state_changed or press.is_gone or press.lifetime:
+        return
+    discloses = press.toggles and (press.shows or press.hides)
+    selects = press.shows and press.hides and press.looks_changed and not press.toggles
+    switches = press.toggles and press.looks_changed
+    needed = _needed_state(control, discloses, selects)
+    stated = [name for name in _STATES if name in control.attributes]
+    if stated and (discloses or selects or switches):
+        yield fault(
+            rule=STALE,
+            detail=f'{stated[0]} stays "{control.attributes[stated[0]]}"; it must follow.',
+            fix=f"Set {stated[0]} on {control.label} wherever its state changes.",
+        )
+    elif (discloses or selects or switches) and not (
+        press.name_changed or press.focus_moved or press.is_announced
+    ):
+        yield fault(
+            rule=UNSTATED,
+            detail=f"It {'shows or hides content' if press.said or press.hides else 'switches'}, "
+            f"and has no {needed}.",
+            fix=f"Give {control.label} {needed}, and keep it up to date.",
+        )
+
+
+def _needed_state(control: Element, discloses: bool, selects: bool) -> str:
+    if control.attributes.get("role") == "tab":
+        return "aria-selected"
+    return "aria-expanded" if discloses and not selects else "aria-pressed"
+
+
+def _message_faults(press: Press) -> Iterator[Observation]:
+    opens = press.state_changed and press.shows
+    messages = (
+        [] if opens or (press.toggles and press.shows) else list(filter(_is_message, press.said))
+    )
+    if press.lifetime and press.said:
+        yield vanishing(press.said[0], press.lifetime, "", press.control)
+        messages = messages or [each for each in press.said if each.text]
+    if messages and not (press.is_announced or press.focus_moved):
+        yield silent(messages[0], "", press.control)
+
+
+def _is_message(element: Element) -> bool:
+    names = f"{element.attributes.get('class')} {element.attributes.get('id')}"
+    is_brief = 0 < len(element.text.split()) <= _LONGEST_MESSAGE and len(element.children) < 5
+    return is_brief and bool(_REPORTS.search(element.text) or _NAMED_MESSAGE.search(names))

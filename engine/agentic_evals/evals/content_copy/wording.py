@@ -1,0 +1,132 @@
+"""English that is hard to read, or that only makes sense to someone who sees the page."""
+
+import re
+from collections.abc import Iterator
+
+from agentic_evals.browser.probes.passages import PASSAGES, Passage
+from agentic_evals.evals.api import Depth, Note, View, measured
+from agentic_evals.evals.reading import is_filler, limit_of
+from agentic_evals.model.findings import Observation, Rule
+
+SENSORY = Rule(
+    id="sensory-instruction",
+    title="Instructions rely on shape, colour or position",
+    why="People who cannot see the page, or see it rearranged, cannot tell which control is meant.",
+    severity="moderate",
+    wcag=("1.3.3",),
+    test='An English sentence says to use "the round button" or "the link on the right", and gives '
+    "no name for it.",
+)
+COLOUR_KEY = Rule(
+    id="colour-as-key",
+    title="Text gives a colour as the only sign",
+    why="People who are colour-blind, or use a screen reader, cannot tell which items are meant.",
+    severity="serious",
+    wcag=("1.4.1",),
+    test='An English sentence says that items are "shown in red" or the like, and names no other '
+    "sign. Always unsure, since the items may have one.",
+)
+HARD = Rule(
+    id="reading-level",
+    title="Passages are hard to read",
+    why="People with reading difficulties give up, and everyone else takes longer.",
+    severity="minor",
+    effort="medium",
+    wcag=("3.1.5",),
+    test="An English passage of 50 words or more has a Flesch-Kincaid grade of 16 or above, or of "
+    "10 at level AAA. Always advice, and for the five hardest passages of a page.",
+)
+
+_COLOUR = "red|green|blue|yellow|orange|amber|purple|pink|gr[ae]y"
+_LOOK = (
+    rf"(?:{_COLOUR}|round|circular|square|triangular|rectangular|oval|big|large|small|\w+-shaped)"
+)
+_THING = "(?:button|link|icon|box|tab|menu|panel|arrow|circle|square|triangle|one)s?"
+_SIDE = r"(?:on|to|at|in) the (?:far |top[ -]|bottom[ -]|upper[ -]|lower[ -])?(?:left|right)\b"
+_SENSORY = re.compile(
+    rf"\b(?:click|press|tap|select|use|choose|hit|push|follow)(?: on)? the "
+    rf"(?:(?:{_LOOK},? )+{_THING}\b|{_THING} {_SIDE}|(?:left|right)(?:-hand|most) {_THING}\b)",
+    re.IGNORECASE,
+)
+_COLOUR_KEY = re.compile(
+    r"\b(?:shown|marked|highlighted|displayed|indicated|outlined|appears?|fields|items|rows|dates)"
+    rf" (?:are |is )?in (?:{_COLOUR})\b|\b(?:{_COLOUR}) (?:fields|rows|items|labels|dates) are\b",
+    re.IGNORECASE,
+)
+_NAMES_IT = re.compile(
+    r"[\"“‘]|\b(labell?ed|named|called|marked [A-Z]|titled|says|reads)\b"
+    r"|(?<=[a-z,] )[A-Z][a-z]|\(\w"
+)
+_OTHER_SIGN = re.compile(r"\*|asterisk|icon|symbol|label|bold|underlin|\bword|[\"“‘]", re.I)
+_FEWEST_WORDS = 50
+_MOST_REPORTED = 5
+
+
+@measured(
+    agent="content-copy",
+    needs=[PASSAGES],
+    rules=[SENSORY, COLOUR_KEY, HARD],
+    depth=Depth.FULL,
+    viewports="widest",
+)
+def wording(view: View) -> Iterator[Observation | Note]:
+    """Instructions that need sight, and passages that are hard to read."""
+    yield from limit_of(view[PASSAGES])
+    grades = {}
+    for passage in view[PASSAGES].all:
+        sentences = re.split(r"(?<=[.!?:;])\s+", _english(passage))
+        for sentence in sentences:
+            yield from _needs_sight(passage, sentence)
+        words = re.findall(r"[A-Za-z][A-Za-z'’]*", " ".join(sentences))
+        if len(words) >= _FEWEST_WORDS and sentences[-1].endswith("."):
+            syllables = sum(map(_syllables, words))
+            grade = 0.39 * len(words) / len(sentences) + 11.8 * syllables / len(words) - 15.59
+            grades[passage] = (grade, len(words) / len(sentences))
+    limit = 10 if view.level == "AAA" else 16
+    for passage in sorted(grades, key=grades.__getitem__, reverse=True)[:_MOST_REPORTED]:
+        grade, length = grades[passage]
+        if grade >= limit:
+            yield Observation(
+                rule=HARD,
+                element=passage.element,
+                verdict="advice",
+                detail=f"Its Flesch-Kincaid grade is {grade:.0f}, with {length:.0f} words to a "
+                "sentence; most readers need 9 or less.",
+                fix=f"Split the sentences of {passage.element.label}, and use shorter words.",
+            )
+
+
+def _english(passage: Passage) -> str:
+    pieces = [
+        text
+        for declarer, text in passage.prose
+        if not declarer or declarer.attributes["lang"].lower().startswith("en")
+    ]
+    return "" if is_filler(passage.text) else " ".join(pieces)
+
+
+def _needs_sight(passage: Passage, sentence: str) -> Iterator[Observation]:
+    element = passage.element
+    if (found := _SENSORY.search(sentence)) and not _NAMES_IT.search(sentence[found.start() :]):
+        yield Observation(
+            rule=SENSORY,
+            element=element,
+            detail=f'It says "{found[0]}", and does not say what that is called.',
+            fix=f"Name the control by its label in {element.label}.",
+        )
+    elif (found := _COLOUR_KEY.search(sentence)) and not _OTHER_SIGN.search(sentence):
+        yield Observation(
+            rule=COLOUR_KEY,
+            element=element,
+            verdict="unsure",
+            detail=f'It says "{found[0]}", and names no other sign.',
+            fix=f"Mark the items with a word or an icon too, and say so in {element.label}.",
+        )
+
+
+def _syllables(word: str) -> int:
+    """By its groups of vowels, less a silent ending."""
+    spoken = re.sub(
+        r"(?<=[^aeiouyl])e$|(?<=[^aeiouytd])ed$|(?<=[^aeiouylcgsx])es$", "", word.lower()
+    )
+    return max(1, len(re.findall("[aeiouy]+", spoken)))

@@ -1,0 +1,98 @@
+"""A page's form fields, each with the words that label it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from agentic_evals.evals.reading import closest, is_exposed, is_seen
+from agentic_evals.model.dom import Dom, Element
+
+_TAGS = ("input", "select", "textarea")
+_NOT_FIELDS = ("hidden", "submit", "button", "reset", "image")
+
+
+@dataclass(frozen=True)
+class Field:
+    element: Element
+    kind: str
+    """An input's type, or else the tag."""
+    labels: tuple[Element, ...]
+    """The <label> elements that are tied to it."""
+    name: str
+    """What assistive technology calls it."""
+
+    @property
+    def form(self) -> Element | None:
+        return closest(self.element, {"form", "search"})
+
+    @property
+    def is_choice(self) -> bool:
+        return self.kind in ("checkbox", "radio")
+
+    @property
+    def is_search(self) -> bool:
+        around = self.form.attributes.values() if self.form else ()
+        return "search" in " ".join([self.name, *self.element.attributes.values(), *around]).lower()
+
+    @property
+    def caption(self) -> str:
+        """The text of the label that can be seen."""
+        return next((_label_text(label) for label in self.labels if is_seen(label)), "")
+
+
+def fields_of(dom: Dom) -> list[Field]:
+    by_id = {each.attributes["id"]: each for each in dom.elements if "id" in each.attributes}
+    labels = defaultdict(list)
+    for label in dom.elements:
+        if label.tag == "label" and "for" in label.attributes:
+            labels[label.attributes["for"]].append(label)
+    fields = []
+    for element in filter(is_field, dom.elements):
+        attributes = element.attributes
+        tied = (
+            *labels.get(attributes.get("id", ""), ()),
+            *filter(None, [closest(element, {"label"})]),
+        )
+        named_by = (by_id.get(each) for each in attributes.get("aria-labelledby", "").split())
+        name = (
+            " ".join(each.text for each in named_by if each)
+            or attributes.get("aria-label", "").strip()
+            or " ".join(map(_label_text, dict.fromkeys(tied)))
+            or attributes.get("title", "")
+        )
+        kind = attributes.get("type", "text").lower() if element.tag == "input" else element.tag
+        if is_exposed(element):
+            fields.append(Field(element, kind, tied, name))
+    return fields
+
+
+def is_field(element: Element) -> bool:
+    return element.tag in _TAGS and element.attributes.get("type", "").lower() not in _NOT_FIELDS
+
+
+def holds_field(element: Element) -> bool:
+    return is_field(element) or any(map(is_field, element.descendants()))
+
+
+def text_before(element: Element) -> Element | None:
+    """The text just before an element, or before the wrapper that it opens."""
+    for each in (element, element.parent):
+        if each and each.parent:
+            earlier = each.parent.children[: each.parent.children.index(each)]
+            if shown := [other for other in earlier if other.visible and other.tag != "br"]:
+                return shown[-1] if shown[-1].text else None
+    return None
+
+
+def group_name(element: Element) -> str:
+    """The name of the nearest named group around a field."""
+    for outer in element.ancestors():
+        if outer.tag == "fieldset" or outer.attributes.get("role", "").endswith("group"):
+            names = [outer.attributes.get(name, "") for name in ("aria-label", "aria-labelledby")]
+            names += [child.text for child in outer.children if child.tag == "legend"]
+            if any(names):
+                return " ".join(filter(None, names))
+    return ""
+
+
+def _label_text(label: Element) -> str:
+    return label.own_text if any(map(is_field, label.children)) and label.own_text else label.text

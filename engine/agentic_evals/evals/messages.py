@@ -1,0 +1,63 @@
+"""What is wrong with a message that the page shows: it is not announced, or it does not stay."""
+
+import re
+
+from agentic_evals.evals.reading import is_control
+from agentic_evals.model.dom import Element
+from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.text import shorten
+
+VANISHES = Rule(
+    id="message-vanishes",
+    title="Messages vanish by themselves",
+    why="People who read slowly, or who magnify another part of the screen, miss them.",
+    severity="moderate",
+    wcag=("2.2.1",),
+    test="A timer removes a message. It is a violation if the message holds a control, an error, "
+    "a number to keep or more than eight words; a short confirmation is advice.",
+)
+SILENT = Rule(
+    id="status-not-announced",
+    title="Messages appear without being announced",
+    why="People who use a screen reader never learn whether their action worked.",
+    severity="serious",
+    wcag=("4.1.3",),
+    level="AA",
+    test="After a button is pressed, words about a result or an error appear outside any live "
+    "region, and the focus stays where it was.",
+)
+
+_WORDS_AT_A_GLANCE = 8
+_MATTERS = re.compile(r"error|fail|could ?n.t|invalid|must|required|please|\d{4}", re.IGNORECASE)
+_CLOSES = re.compile(r"close|dismiss|^\W*$", re.IGNORECASE)
+
+
+def vanishing(
+    message: Element, seconds: float | None, steps: str, at: Element | None = None
+) -> Observation:
+    offers_action = any(
+        is_control(each) and not _CLOSES.search(each.text) for each in message.descendants()
+    )
+    is_long = len(message.text.split()) > _WORDS_AT_A_GLANCE
+    after = f"after {seconds:g} s" if seconds else "by itself"
+    return Observation(
+        rule=VANISHES,
+        element=at or message,
+        verdict="violation"
+        if offers_action or is_long or _MATTERS.search(message.text)
+        else "advice",
+        steps=steps,
+        detail=f'"{shorten(message.text, 60)}" goes {after}; it should stay until it is dismissed.',
+        fix=f"Keep {message.label} until it is closed or replaced.",
+    )
+
+
+def silent(message: Element, steps: str, at: Element) -> Observation:
+    return Observation(
+        rule=SILENT,
+        element=at,
+        steps=steps,
+        detail=f'"{shorten(message.text, 60)}" appears in no live region, and does not get the '
+        "focus.",
+        fix=f'Show {message.label} in an element with role="status" that is there from the start.',
+    )

@@ -1,0 +1,75 @@
+"""Content that is shown in one order and written in another."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from agentic_evals.browser.probes.dom import DOM
+from agentic_evals.evals.api import Depth, View, measured
+from agentic_evals.evals.reading import is_control, is_exposed, is_heading, is_seen
+from agentic_evals.model.dom import Element
+from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.text import shorten
+
+RULE = Rule(
+    id="reading-order",
+    title="Content is shown in another order than it is read",
+    why="A screen reader follows the source, so people hear steps or sections out of turn.",
+    severity="serious",
+    effort="medium",
+    wcag=("1.3.2",),
+    test="CSS moves blocks of text before those that precede them. It is a violation if their "
+    "numbers rise only as shown, or a heading is shown above text that it follows. Other text "
+    "that is reordered down a column, or in a row of three, is unsure. Landmarks are exempt.",
+)
+
+_NUMBERED = re.compile(r"(?:[^\W\d]{3,8} )?(\d{1,2})(?!\d|[.,:]\d)")
+_INDEPENDENT = {"nav", "aside", "header", "footer", "main", "figure", "figcaption", "caption"}
+_OF_A_TABLE = {"thead", "tbody", "tfoot", "legend"}
+_PROSE = 40
+
+
+@measured(agent="responsive-design", needs=[DOM], rules=[RULE], depth=Depth.FULL, viewports="ends")
+def reading_order(view: View) -> Iterator[Observation]:
+    """Blocks of text that CSS shows out of their order."""
+    for container in view[DOM].elements:
+        blocks = [child for child in container.children if _is_block_of_text(child)]
+        is_rtl = container.style.get("direction") == "rtl"
+        swaps = [(a, b) for a, b in pairwise(blocks) if b.box.comes_before(a.box, is_rtl)]
+        if not swaps or not is_exposed(container):
+            continue
+        shown = sorted(
+            blocks, key=lambda each: (round(each.box.y / 8), each.box.x * (-1) ** is_rtl)
+        )
+        down_column = [(a, b) for a, b in swaps if not a.box.shares_line(b.box)]
+        is_proven = (_counts_up(shown) and not _counts_up(blocks)) or any(
+            is_heading(later)
+            and len(earlier.text) > _PROSE
+            and not any(map(is_heading, blocks[:1]))
+            for earlier, later in down_column
+        )
+        is_prose = all(len(each.text) > _PROSE for each in swaps[0])
+        if is_proven or (is_prose and (down_column or len(blocks) >= 3)):
+            earlier, later = swaps[0]
+            yield Observation(
+                rule=RULE,
+                element=container,
+                verdict="violation" if is_proven else "unsure",
+                detail=f'"{shorten(later.text, 40)}" is shown before '
+                f'"{shorten(earlier.text, 40)}", '
+                "and comes after it in the source.",
+                fix=f"Put the children of {container.label} in the order in which they are shown, "
+                "and remove the order, reversed direction or offsets that move them.",
+            )
+
+
+def _is_block_of_text(element: Element) -> bool:
+    if element.tag in _INDEPENDENT | _OF_A_TABLE or not element.text or is_control(element):
+        return False
+    is_placed = element.style.get("position") not in ("fixed", "sticky")
+    return is_placed and element.style.get("display") != "inline" and is_seen(element)
+
+
+def _counts_up(blocks: list[Element]) -> bool:
+    numbers = [int(found[1]) for each in blocks if (found := _NUMBERED.match(each.text))]
+    return len(numbers) >= 2 and numbers == list(range(1, len(numbers) + 1))

@@ -1,0 +1,1 @@
+"""Evals of the ux-heuristics agent."""

@@ -1,0 +1,56 @@
+"""Colours that are nearly the same, and so were probably meant to be."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from agentic_evals.browser.probes.dom import DOM
+from agentic_evals.evals.api import Depth, View, measured
+from agentic_evals.evals.reading import is_code, is_seen
+from agentic_evals.model.colour import distance, from_css, luminance
+from agentic_evals.model.dom import Element
+from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.text import count
+
+RULE = Rule(
+    id="near-duplicate-colour",
+    title="The palette has colours that are nearly the same",
+    why="Nobody sees the difference, but each one must be found and changed with the others.",
+    severity="minor",
+    test="Two colours of text, or two of backgrounds, are within 6 of 255 in every channel. Tints "
+    "of white, which tell surfaces apart, are exempt. Always advice.",
+)
+
+_NEAR = 6
+_TINT_OF_WHITE = 0.85
+
+
+@measured(agent="visual-design", needs=[DOM], rules=[RULE], depth=Depth.FULL, viewports="widest")
+def palette(view: View) -> Iterator[Observation]:
+    """Near-duplicate colours."""
+    seen = [each for each in view[DOM].elements if is_seen(each) and not each.in_frame]
+    yield from _near_duplicates("color", [e for e in seen if e.own_text and not is_code(e)])
+    yield from _near_duplicates("background-color", seen)
+
+
+def _near_duplicates(name: str, elements: list[Element]) -> Iterator[Observation]:
+    users = defaultdict(list)
+    for element in elements:
+        colour = from_css(element.style.get(name, ""))
+        # Colours that a script sets one by one are data, as in a heat map.
+        if colour and "color" not in element.attributes.get("style", ""):
+            users[colour].append(element)
+    kept: list[str] = []
+    for colour in sorted(users, key=lambda colour: (-len(users[colour]), colour)):
+        twin = next((other for other in kept if distance(colour, other) <= _NEAR + 0.5), None)
+        if not twin or luminance(colour) > _TINT_OF_WHITE:
+            kept.append(colour)
+            continue
+        yield Observation(
+            rule=RULE,
+            element=users[colour][0],
+            verdict="advice",
+            subject=f"{name} {colour}",
+            detail=f"{name} is {colour} on {count(len(users[colour]), 'element')}, and {twin} on "
+            f"{len(users[twin])}.",
+            fix=f"Replace {colour} with {twin}, starting at {users[colour][0].label}.",
+        )

@@ -1,0 +1,106 @@
+"""Words that are too faint under the pointer, in focus, as a placeholder or in dark mode."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from agentic_evals.browser.probes.axe import AXE
+from agentic_evals.browser.probes.looks import DARK, LOOKS, MOST_KINDS
+from agentic_evals.evals.accessibility.axe import observe
+from agentic_evals.evals.api import Depth, InState, Note, View, measured
+from agentic_evals.evals.contrast import faint_text, required_for
+from agentic_evals.model.colour import contrast
+from agentic_evals.model.evidence import AxeResult
+from agentic_evals.model.findings import Observation, Rule
+
+IN_STATE = Rule(
+    id="state-contrast",
+    title="Text is too faint on hover or focus",
+    why="People with low vision lose the words just as they are about to use them.",
+    severity="moderate",
+    wcag=("1.4.3",),
+    level="AA",
+    test="A link or button has enough contrast at rest, and too little when pointed at or "
+    "focused. One of each look is tried, and a picture must confirm its background.",
+)
+PLACEHOLDER = Rule(
+    id="placeholder-contrast",
+    title="Placeholders are too faint",
+    why="People with low vision, or in sunlight, cannot read what the field asks for.",
+    severity="moderate",
+    wcag=("1.4.3",),
+    level="AA",
+    test="A placeholder has less contrast than text needs. One that is not meant to be seen, as "
+    "under a floating label, is exempt.",
+)
+
+_STEPS = {"hover": "Point at it.", "focus": "Tab to it.", "placeholder": ""}
+_UNSEEN = 1.05
+
+
+@measured(
+    agent="visual-design",
+    needs=[LOOKS],
+    rules=[IN_STATE, PLACEHOLDER],
+    depth=Depth.FULL,
+    viewports="widest",
+)
+def state_contrast(view: View) -> Iterator[Observation | Note]:
+    """Contrast on hover and focus, and of placeholders."""
+    evidence = view[LOOKS]
+    if evidence.untried:
+        yield Note(f"Only {MOST_KINDS} looks of control were tried.", sampled=True)
+    reported = set()
+    for look in evidence.all:
+        element, required = look.element, required_for(look.element)
+        ratio = contrast(*look.colours)
+        # axe reports what is too faint at rest.
+        is_exempt = contrast(*look.at_rest) < required if look.at_rest else ratio < _UNSEEN
+        if ratio >= required or is_exempt or element in reported:
+            continue
+        reported.add(element)
+        rule = IN_STATE if look.at_rest else PLACEHOLDER
+        bare = Observation(
+            rule=rule,
+            element=element,
+            detail="",
+            fix="",
+            steps=_STEPS[look.state],
+            picture=look.picture,
+        )
+        faint = faint_text(bare, *look.colours, required)
+        when = f"On {look.state}" if look.at_rest else "In ::placeholder"
+        yield replace(
+            faint, title="", cause="", fix=f"{when}, {faint.fix[0].lower()}{faint.fix[1:]}"
+        )
+
+
+@measured(
+    agent="visual-design", needs=[AXE, DARK], cites_wcag=True, depth=Depth.DEEP, viewports="widest"
+)
+def dark_mode(view: View) -> Iterator[InState]:
+    """Contrast when a dark colour scheme is preferred."""
+    if dark := view[DARK]:
+        known = {(each.element, *_colours(each)) for each in view[AXE].results if each.decided}
+        faint = [
+            observe(each, view.level)
+            for each in dark.axe.results
+            if each.decided and (dark.originals[each.element], *_colours(each)) not in known
+        ]
+        steps = "Choose a dark colour scheme in the system's settings."
+        yield InState(
+            dark.state,
+            [
+                replace(
+                    each,
+                    steps=steps,
+                    cause=f"{each.cause} in dark mode",
+                    title=f"{each.heading} in dark mode",
+                )
+                for each in faint
+            ],
+        )
+
+
+def _colours(result: AxeResult) -> tuple[object, object]:
+    data = result.checks[0].data if result.checks else {}
+    return data.get("fgColor"), data.get("bgColor")

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.rules import found
 from tests.support.server import page
 
@@ -17,15 +19,11 @@ async def test_only_controls_that_a_click_works_and_keys_do_not_are_reported(rev
         <div class="hand">Only looks clickable</div>
         <div class="hand" onclick="act()">A card <a href="/">with a link</a></div>
         <button><span class="hand" onclick="act()">Inside a button</span></button>
-        <div role="tablist"><div role="tab" onclick="act()">Arrows reach it</div></div>
         <label class="hand"><input type="checkbox">A label</label>
-        <select id="jumps" onchange="location = '/' + value"><option>a<option>b</select>
-        <select onchange="act()"><option>a<option>b</select>
         <script>addEventListener("click", (event) =>
           event.target === delegated && act())</script>"""
     assert found(await review_html(page(body, HAND), **ONLY)) == [
         "ignores-space #enter advice",
-        "input-changes-context #jumps",
         "pointer-only #deaf",
         "pointer-only #delegated",
         "pointer-only #div",
@@ -52,3 +50,42 @@ async def test_trying_controls_writes_nothing_and_goes_nowhere(review_html, site
         "pointer-only #post",
         "pointer-only #window",
     ]
+
+
+async def test_real_controls_and_widgets_that_keys_cannot_work_are_reported(review_html):
+    arrows = "onkeydown=\"event.key === 'ArrowRight' && this.lastChild.focus()\""
+    tabs = '<b role="tab" tabindex="0">A</b><b {} role="tab" tabindex="-1" onclick="act()">B</b>'
+    body = f"""{COUNT}
+        <p><a id="skipped" href="/away" tabindex="-1">Skipped</a></p>
+        <p><a href="/twin" tabindex="-1">Picture</a> <a href="/twin">Its twin</a></p>
+        <p><button id="early" onmousedown="act()">Early</button></p>
+        <p><label id="hidden"><input type="checkbox" hidden>Hidden box</label></p>
+        <p><span id="plain" tabindex="0" onclick="act()" onkeydown="act()">No role</span></p>
+        <div role="tablist">{tabs.format('id="tab"')}</div>
+        <div role="tablist" {arrows}>{tabs.format("")}</div>
+        <section><p id="drag" draggable="true" ondragstart="act()">Drag</p></section>
+        <section>
+          <p draggable="true" ondragstart="act()">Or <button>move up</button></p></section>"""
+    assert found(await review_html(page(body), **ONLY)) == [
+        "acts-on-pointer-down #early",
+        "control-role-missing #plain",
+        "drag-only #drag",
+        "pointer-only #early",
+        "pointer-only #hidden",
+        "pointer-only #skipped",
+        "pointer-only #tab",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("condition", "setting", "expected"),
+    [
+        ("event.key === 's'", "", ["single-key-shortcut html"]),
+        ("event.key === 's' && event.altKey", "", []),
+        ("event.key === 's'", "<label><input type=checkbox checked>Shortcuts</label>", []),
+        ("true", "", []),
+    ],
+)
+async def test_single_keys_must_not_be_shortcuts(review_html, condition, setting, expected):
+    body = f"{COUNT}{setting}<script>onkeydown = (event) => void ({condition} && act())</script>"
+    assert found(await review_html(page(body), evals=("shortcuts",))) == expected

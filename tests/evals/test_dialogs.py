@@ -6,11 +6,6 @@ BODY = """
 <button onclick="native.showModal()">Native</button>
 <button id="behind" onclick="one.hidden = false">Stays behind</button>
 <button id="leaky" onclick="two.hidden = false; two.firstChild.focus()">Leaks</button>
-<button id="stale" aria-expanded="false" onclick="panel.hidden = !panel.hidden">Stale</button>
-<p id="panel" hidden>Panel</p>
-<button class="true" aria-expanded="false"
-  onclick="ariaExpanded = nextElementSibling.hidden; nextElementSibling.toggleAttribute('hidden')">
-  True</button><p hidden>Panel</p>
 <button class="danger" onclick="fetch('/touched')">Delete all</button>
 <form action="/touched"><button>Send</button></form>
 <a href="/">Last</a>
@@ -31,6 +26,5 @@ async def test_each_fault_of_a_dialog_is_found_and_harmful_buttons_are_left_alon
         "dialog-focus-not-returned #leaky",
         "dialog-ignores-escape #behind advice",
         "dialog-role-missing #behind advice",
-        "expanded-state-stale #stale",
     ]
     assert "/touched" not in site.requests

@@ -57,3 +57,30 @@ async def test_a_page_that_turns_back_is_locked_and_a_turning_icon_is_not(review
     site.routes["/free"] = page('<p style="width:20px">→</p>', turn.format("p"))
     report = await review(f"{site.url}/locked", f"{site.url}/free", evals=("orientation",))
     assert found(report) == ["orientation-locked body"]
+
+
+async def test_what_is_lost_at_rest_or_in_a_small_window_is_found(review_html):
+    style = """<style>
+        #rest {width: 90px; overflow: hidden; white-space: nowrap} #fluid {font-size: 1.5vw}
+        #box {height: 30px; overflow: hidden; width: 150px} main {height: 2000px}
+        #bar {position: fixed; bottom: 0; height: 250px; width: 100%; background: #fff}
+        @media (max-width: 400px) {#menu {display: none}}</style>"""
+    body = f"""<p id="rest">{WORDS}</p><p id="fluid">Follows the window</p><p id="box">Only just fits</p>
+        <nav id="menu"><a href="/a">Plants</a></nav><div id="bar">Offers</div>"""
+    assert found(await review_html(page(body, style), evals=("text-fit",))) == [
+        "bars-fill-window #bar advice",
+        "content-lost-on-reflow #menu",
+        "text-ignores-zoom #fluid",
+        "text-lost #rest",
+        "text-lost-when-enlarged #box advice",
+    ]
+
+
+async def test_a_phone_needs_a_viewport_and_at_the_top_level_large_targets(review_html):
+    body = """<button id="small">Go</button><button style="padding: 20px">Go</button>
+        <p>A link <a href="/">in a sentence</a> is exempt.</p>"""
+    undeclared = page(body).replace("width=device-width", "")
+    assert found(await review_html(undeclared, evals=("touch",), level="AAA")) == [
+        "target-size-enhanced #small",
+        "viewport-not-declared html advice",
+    ]

@@ -12,7 +12,8 @@ BODY = """
     <p id="thin" class="dark" style="font-weight:100;font-size:9px">Thin letters are not faint</p>
     <div class="dark"><p id="veiled" style="opacity:.25">Seen through a veil</p></div>
     <p id="large" style="font-size:30px;background:linear-gradient(#888,#898989)">Large text</p>
-    <p id="edge" style="background:linear-gradient(90deg,#000 190px,#fff 0)">Only its last few letters are lost</p>
+    <p id="edge"
+          style="background:linear-gradient(90deg,#000 190px,#fff 0)">Only its last few letters are lost</p>
     <p id="symbol" class="light">×</p>
 """  # noqa: E501
 

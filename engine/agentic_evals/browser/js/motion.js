@@ -37,7 +37,11 @@
     return colours;
   }
 
-  const propertiesOf = (animation) => animation.effect.getKeyframes().flatMap(Object.keys);
+  // A shorthand in a keyframe names many properties that do not change.
+  function propertiesOf(animation) {
+    const frames = animation.effect.getKeyframes();
+    return frames.flatMap(Object.keys).filter((name) => new Set(frames.map((frame) => frame[name])).size > 1);
+  }
 
   const lasting = () =>
     ae.animationsAtLoad.filter(({ effect, timeline }) => {

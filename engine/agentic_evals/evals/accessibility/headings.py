@@ -81,6 +81,7 @@ def _reads_as_title(passage: Passage) -> bool:
     is_short = passage.lines <= 2 and len(text) <= 80 and "\n" not in text
     is_wordy = sum(map(str.isalpha, text)) >= max(3, len(text) * 0.55)
     is_plain = not (closest(passage.element, _HAS_OWN_MEANING) or is_code(passage.element))
+    is_plain = is_plain and passage.element.style.get("cursor") != "pointer"
     return is_short and is_wordy and is_plain and not text.endswith((".", ",", ";", "!", "…"))
 
 
@@ -103,8 +104,11 @@ def _by_looks(title: Passage, before: Passage | None, after: Passage) -> Iterato
         return
     # A bold line may be a writer's name or the label of a note, which open a box or an item.
     box = title.block.parent
+    is_plainly_larger = title.size >= after.size * 1.2
+    if closest(title.element, {"li"}) and not is_plainly_larger:
+        return
     opens_box = box and box.children[0] is title.block and _is_set_apart(box)
-    is_doubtful = not is_larger and (opens_box or title.text.endswith(":"))
+    is_doubtful = not is_plainly_larger and (opens_box or title.text.endswith(":"))
     yield Observation(
         rule=LOOKS_LIKE,
         element=title.element,
@@ -123,7 +127,7 @@ def _is_just_above(upper: Passage, lower: Passage, lines: float) -> bool:
 
 def _is_set_apart(element: Element) -> bool:
     has_ground = not element.style.get("background-color", "").endswith(", 0)")
-    return element.tag == "li" or (has_ground and element.tag not in ("body", "main"))
+    return has_ground and element.tag not in ("body", "main")
 
 
 def _is_site_name(passage: Passage) -> bool:

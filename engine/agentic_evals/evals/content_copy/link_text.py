@@ -3,14 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from urllib.parse import urljoin, urlsplit
 
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.reading import closest, is_exposed, is_heading, is_link, name_of
 from agentic_evals.model.dom import Element
 from agentic_evals.model.findings import Observation, Rule
-from agentic_evals.model.stable import stable_url
 from agentic_evals.model.text import shorten, some_of
+from agentic_evals.model.urls import without_origin
 
 _WHY = "People who use a screen reader often list the links, without the text around them."
 
@@ -92,7 +93,12 @@ def link_text(view: View) -> Iterator[Observation]:
 
 
 def _path(link: Element, page_url: str) -> str:
-    return stable_url(link.attributes.get("href", ""), page_url).removesuffix("index.html")
+    href = link.attributes.get("href", "")
+    try:
+        url = urlsplit(urljoin(page_url, href))._replace(query="", fragment="").geturl()
+    except ValueError:
+        return href
+    return without_origin(url, page_url).removesuffix("index.html")
 
 
 def _vague(rule: Rule, link: Element, is_proven: bool) -> Observation:

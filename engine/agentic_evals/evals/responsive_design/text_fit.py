@@ -89,7 +89,10 @@ BARS = Rule(
     test="At 200% zoom, fixed and sticky bars take over 40% of the window. Always advice.",
 )
 _SENTENCE = 60
-_TOLD_BY: dict[Strain, tuple[Strain, ...]] = {"reflow": ("zoom",), "text": ("zoom", "reflow")}
+_TOLD_BY: dict[Strain, tuple[Strain, ...]] = {
+    "reflow": ("zoom",),
+    "text": ("zoom", "reflow", "spacing"),
+}
 _STEPS: dict[Strain, str] = {
     "rest": "",
     "text": "Enlarge only the text to 200%, as Firefox's Zoom Text Only does.",

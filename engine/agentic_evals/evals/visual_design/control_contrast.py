@@ -92,9 +92,9 @@ class _Page:
 
     def strongest_edge(self, box: Box) -> tuple[str, str] | None:
         """The pair with most contrast across the middle of the top and the bottom edge."""
-        middle = box.x + box.width / 2
-        strips = (self.colours(Box(middle, y - 3, 1, 6)) for y in (box.y, box.bottom))
-        outsides = (self.colours(Box(middle, y, 1, 1)) for y in (box.y - 3, box.bottom + 2))
+        middle, top, bottom = round(box.x + box.width / 2), round(box.y), round(box.bottom)
+        strips = (self.colours(Box(middle, y - 3, 1, 6)) for y in (top, bottom))
+        outsides = (self.colours(Box(middle, y, 1, 1)) for y in (top - 3, bottom + 2))
         pairs = [
             (edge, ground)
             for strip, outside in zip(strips, outsides, strict=True)

@@ -1,0 +1,53 @@
+import io
+import os
+import time
+
+from PIL import Image
+
+from tests.support.rules import found
+from tests.support.server import page
+
+BUSY = "for (const end = Date.now() + 2600; Date.now() < end; );"
+
+
+def noise(width):
+    picture = Image.frombytes("L", (width, width), os.urandom(width * width))
+    picture.save(data := io.BytesIO(), "PNG")
+    return data.getvalue()
+
+
+async def test_late_paint_shift_and_long_task_name_what_is_to_blame(review_html, site):
+    def slowly(handler):
+        time.sleep(4)
+        handler.reply(
+            '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="500"/>', kind="image/svg+xml"
+        )
+
+    site.routes |= {"/busy.js": BUSY, "/late.svg": slowly, "/@vite/client": ""}
+    head = '<script src="/@vite/client"></script><script src="/busy.js"></script>'
+    body = f'<img src="late.svg" alt=""><p id="moves" style="height: 600px">{"Words " * 900}</p>'
+    report = await review_html(page(body, head), evals=("vitals",))
+    assert found(report) == [
+        "largest-paint-late #moves advice",
+        "layout-shift #moves advice",
+        "long-task html advice",
+    ]
+    details = [finding.places[0].detail for finding in report.findings]
+    assert all("development build" in detail for detail in details)
+    assert any(detail.startswith("/busy.js runs for") for detail in details)
+
+
+async def test_heavy_images_and_blocking_scripts_are_advice(review_html, site):
+    code = "//" + "x" * 30_000
+    site.routes |= {"/big.png": noise(600), "/fits.png": noise(300), "/a.js": code, "/b.js": code}
+    head = '<script src="a.js"></script><script src="b.js" defer></script>'
+    body = """<img id="big" src="big.png" width="100" height="100" alt="">
+        <img src="fits.png" width="300" height="300" alt="">
+          <img id="unsized" src="fits.png" alt="">"""
+    report = await review_html(page(body, head), evals=("page-weight",))
+    assert found(report) == [
+        "image-oversized #big advice",
+        "image-unsized #unsized advice",
+        "render-blocking html advice",
+    ]
+    assert "Load /a.js with defer." in [finding.fix for finding in report.findings]

@@ -81,13 +81,17 @@ async def test_fields_that_take_people_elsewhere_or_refuse_a_paste_are_found(rev
           <input id="plain" onpaste="return false">
           <input type="password" onpaste="value = event.clipboardData.getData('text');
           return false">
-        </form>"""
+        </form>
+        <input id="filter" oninput="tally.textContent = `${value.length} results`">
+        <p id="tally">All plants</p>
+        <input class="told" oninput="told.value = `${value.length} results`"><output id="told">"""
     assert found(await review_html(page(body), evals=("inputs",))) == [
         "input-changes-context #hops",
         "input-changes-context #jumps",
         "input-changes-context #sends",
         "paste-blocked #plain advice",
         "paste-blocked #secret",
+        "status-not-announced #filter",
     ]
     assert set(site.requests) <= {"/", "/favicon.ico"}
 

@@ -42,8 +42,11 @@ async def test_wording_that_needs_sight_or_a_degree_is_found(review_html):
         <p id="round">To go on, press the round button.</p>
         <p>To go on, press the round button labelled Next.</p>
         <p id="red">Sold dates are shown in red.</p>
+        <p id="green">Green times are free.</p><p style="color: green">09:00</p>
+        <p>Purple flowers are in season.</p>
         <p id="hard">{", ".join([clause] * 8)}.</p><p>{f"{ENGLISH} " * 5}</p>"""
     assert found(await review_html(page(body), evals=("wording",))) == [
+        "colour-as-key #green",
         "colour-as-key #red unsure",
         "reading-level #hard advice",
         "sensory-instruction #round",

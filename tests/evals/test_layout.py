@@ -55,8 +55,23 @@ async def test_a_page_that_turns_back_is_locked_and_a_turning_icon_is_not(review
     turn = "<style>@media (orientation: landscape) {{ {} {{rotate: 90deg}} }}</style>"
     site.routes["/locked"] = page("", turn.format("body"))
     site.routes["/free"] = page('<p style="width:20px">→</p>', turn.format("p"))
-    report = await review(f"{site.url}/locked", f"{site.url}/free", evals=("orientation",))
-    assert found(report) == ["orientation-locked body"]
+    swap = (
+        "<style>@media (orientation: portrait) {p {display: none} #turn {display: block}}</style>"
+    )
+    site.routes["/asks"] = page('<p id="turn" hidden>Rotate your device</p><p>Tides</p>', swap)
+    urls = (f"{site.url}/{name}" for name in ("locked", "free", "asks"))
+    report = await review(*urls, evals=("orientation",))
+    assert found(report) == ["orientation-locked #turn", "orientation-locked body"]
+
+
+async def test_text_and_navigation_lost_between_breakpoints_are_found_with_their_range(review_html):
+    style = """<style>@media (min-width: 701px) and (max-width: 900px) {
+        nav {display: none} .narrow {width: 90px; white-space: nowrap; overflow: hidden}}</style>"""
+    body = f"""<nav id="menu"><a href="/">Plants</a></nav><p id="cut" class="narrow">{WORDS}</p>
+        <p class="narrow" style="text-overflow: ellipsis">{WORDS}</p>"""
+    report = await review_html(page(body, style), evals=("in-between",))
+    assert found(report) == ["lost-between-breakpoints #cut", "lost-between-breakpoints #menu"]
+    assert all(each.detail.startswith("From 701 to 900 px") for each in report.findings[0].places)
 
 
 async def test_what_is_lost_at_rest_or_in_a_small_window_is_found(review_html):
@@ -65,7 +80,8 @@ async def test_what_is_lost_at_rest_or_in_a_small_window_is_found(review_html):
         #box {height: 30px; overflow: hidden; width: 150px} main {height: 2000px}
         #bar {position: fixed; bottom: 0; height: 250px; width: 100%; background: #fff}
         @media (max-width: 400px) {#menu {display: none}}</style>"""
-    body = f"""<p id="rest">{WORDS}</p><p id="fluid">Follows the window</p><p id="box">Only just fits</p>
+    body = f"""<p id="rest">{WORDS}</p><p id="fluid">Follows the window</p>
+        <p id="box">Only just fits</p>
         <nav id="menu"><a href="/a">Plants</a></nav><div id="bar">Offers</div>"""
     assert found(await review_html(page(body, style), evals=("text-fit",))) == [
         "bars-fill-window #bar advice",

@@ -44,7 +44,7 @@ async def test_lasting_motion_flashing_and_vanishing_messages_are_found(review_h
     assert found(await review_html(page(body, STYLE), evals=("motion",))) == [
         "flashing #flashes",
         "message-vanishes #notice",
-        "motion-unstoppable #heeds advice",
+        "motion-unstoppable #heeds",
         "motion-unstoppable #loops",
         "motion-unstoppable #rotates",
         "motion-unstoppable #slides",

@@ -19,6 +19,7 @@ async def test_uncaught_errors_and_failed_resources_are_found_and_nothing_else(r
         ),
         evals=("page-errors",),
     )
+    assert {finding.rule for finding in report.findings} == {"uncaught-error", "failed-resource"}
     found = {finding.title: finding for finding in report.findings}
     type_error = "Uncaught TypeError: Cannot read properties of null (reading 'total')"
     assert {title: (each.verdict, each.priority) for title, each in found.items()} == {

@@ -91,7 +91,10 @@ async def test_content_that_css_shows_out_of_order_is_found(review_html):
     body = """
         <div id="steps" class="back"><p>Step 2 Plant</p><p>Step 1 Dig</p></div>
         <div><p>Step 1 Dig</p><p>Step 2 Plant</p></div>
-        <div class="back"><aside>Related plants</aside><p>The article</p></div>"""
+        <div class="back"><aside>Related plants</aside><p>The article</p></div>
+        <div id="columns" style="display: grid; grid-template-columns: 1fr 1fr">
+          <h2>Sun</h2><h2>Shade</h2><p>Cactus</p><p>Fern</p></div>"""
     assert found(await review_html(page(body, head), evals=("reading-order",))) == [
-        "reading-order #steps"
+        "reading-order #columns",
+        "reading-order #steps",
     ]

@@ -22,9 +22,12 @@ async def test_controls_must_expose_their_state(review_html):
         <button id="c" aria-pressed="false"
           onclick="ariaPressed = classList.toggle('on')">It</button>
         <div><button id="menu" aria-expanded="false" onclick="tell(this)">Menu</button>
-          <p class="floats" hidden><a href="/">Home</a></p></div>"""
+          <p class="floats" hidden><a href="/">Home</a></p></div>
+        <div><button id="deaf" aria-expanded="false" onclick="tell(this)">Actions</button>
+          <p role="menu" hidden><b role="menuitem">Archive</b></p></div>"""
     assert found(await review_html(page(body, SCRIPT), evals=("widgets",))) == [
         "menu-ignores-escape #menu advice",
+        "pointer-only #deaf",
         "state-not-exposed #mute",
         "state-not-exposed #toggle",
         "state-stale #stale",

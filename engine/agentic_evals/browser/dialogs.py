@@ -27,6 +27,9 @@ class Dialog:
     leaks_focus: bool
     closes_on_escape: bool
     loses_focus: bool
+    is_trap: bool
+    """It is modal, ignores Escape, and holds nothing that Tab reaches."""
+    is_navigation: bool
 
 
 async def use_dialog(tab: Tab, opener: int, opened: Any) -> Dialog:
@@ -42,6 +45,16 @@ async def use_dialog(tab: Tab, opener: int, opened: Any) -> Dialog:
         await world.call("isOpen", number, TRANSITION_MS)
         return bool(await world.call("isOpen", number, TRANSITION_MS))
 
+    async def is_back_near_opener() -> bool:
+        for key in (None, "Shift+Tab", "Tab", "Tab"):
+            if key:
+                await keyboard.press(key)
+            if await world.call("focusFrom", opener, _KEY_MS) == "inside":
+                return True
+            if await world.call("focusFrom", number, 0) == "nowhere" and key:
+                break
+        return False
+
     picture = await tab.close_up(tab.top.elements[number])
     # WCAG also accepts a dialog that is the very next stop after its opener.
     is_inside = await world.call("focusFrom", number, 0) == "inside"
@@ -55,9 +68,9 @@ async def use_dialog(tab: Tab, opener: int, opened: Any) -> Dialog:
     if is_open and can_close and await world.call("focusCloser", number):
         is_open = await stays_open_after("Enter")
     loses_focus = False
-    if takes_focus and not is_open and await world.call("focusFrom", number, 0) != "outside":
-        await keyboard.press("Shift+Tab")
-        loses_focus = await world.call("focusFrom", opener, _KEY_MS) != "inside"
+    if takes_focus and not is_open and await world.call("isOpen", opener, 0):
+        loses_focus = not await is_back_near_opener()
+    is_trap = is_open and opened["is_modal"] and await world.call("hasNoStop", number)
     if is_open:
         await world.call("forceShut", number)
     return Dialog(
@@ -69,4 +82,6 @@ async def use_dialog(tab: Tab, opener: int, opened: Any) -> Dialog:
         leaks_focus=leaks_focus,
         closes_on_escape=not ignores_escape,
         loses_focus=loses_focus,
+        is_trap=is_trap,
+        is_navigation=opened["is_navigation"],
     )

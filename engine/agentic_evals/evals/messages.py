@@ -23,13 +23,27 @@ SILENT = Rule(
     severity="serious",
     wcag=("4.1.3",),
     level="AA",
-    test="After a button is pressed, words about a result or an error appear outside any live "
-    "region, and the focus stays where it was.",
+    test="After a button is pressed or a field is changed, words about a result or an error "
+    "appear outside any live region, and the focus stays where it was.",
 )
 
+_REPORTS = re.compile(
+    r"\b(added|saved|sent|copied|updated|removed|applied|uploaded|submitted|success\w*|thank\w*"
+    r"|complete[d]?|failed|error|sorry|could not|no (results|matches)|\d+ (\w+ )?(results?|items?"
+    r"|match\w*|found))\b",
+    re.IGNORECASE,
+)
+_NAMED_MESSAGE = re.compile(r"toast|snack|flash|status|alert", re.IGNORECASE)
+_LONGEST_MESSAGE = 25
 _WORDS_AT_A_GLANCE = 8
 _MATTERS = re.compile(r"error|fail|could ?n.t|invalid|must|required|please|\d{4}", re.IGNORECASE)
 _CLOSES = re.compile(r"close|dismiss|^\W*$", re.IGNORECASE)
+
+
+def is_message(element: Element) -> bool:
+    names = f"{element.attributes.get('class')} {element.attributes.get('id')}"
+    is_brief = 0 < len(element.text.split()) <= _LONGEST_MESSAGE and len(element.children) < 5
+    return is_brief and bool(_REPORTS.search(element.text) or _NAMED_MESSAGE.search(names))
 
 
 def vanishing(

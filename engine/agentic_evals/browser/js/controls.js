@@ -35,7 +35,7 @@
   // A real button or link that Tab skips, or that listens for the mouse rather than for a click.
   function isCrippled(element) {
     if (!element.matches("a[href], button, input:is([type=button], [type=submit], [type=checkbox])")) return false;
-    if (takesTab(element)) return !element.matches("[href]:not([href='#']), [type=checkbox]") && ae.listensFor(element, /^(mouse|pointer)(down|up)$/);
+    if (takesTab(element)) return !element.matches("[href]:not([href='#']), [type=checkbox]") && [element, element.parentElement].some((each) => ae.listensFor(each, /^(mouse|pointer)(down|up)$/));
     const servesField = element.matches("button") && element.parentElement?.parentElement?.querySelector(":scope > input, :scope > * > input");
     const mayRove = element.parentElement?.parentElement?.querySelector(`${element.localName}[tabindex='0']`);
     return !servesField && !mayRove && !element.closest(`${COMPOSITES}, [aria-hidden=true]`);

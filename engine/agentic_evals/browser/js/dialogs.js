@@ -15,7 +15,7 @@
 
   const dialogs = () =>
     Array.from(walk(document)).filter(
-      (element) => (element.matches(DIALOG) || (fillsWindow(element) && element.querySelector(CONTROL))) && isShown(element),
+      (element) => (element.matches(DIALOG) || (fillsWindow(element) && (element.querySelector(CONTROL) || element.querySelector("h1, h2, h3")))) && isShown(element),
     );
 
   let before = [];
@@ -29,6 +29,7 @@
       has_role: dialog.matches(DIALOG),
       is_modal: dialog.matches(":modal, [aria-modal=true]") || Array.from(lineage(dialog)).some(fillsWindow),
       stops: dialog.querySelectorAll(CONTROL).length,
+      is_navigation: dialog.matches("nav") || Boolean(dialog.querySelector("nav")),
     };
   };
 
@@ -51,6 +52,8 @@
     closer?.focus();
     return Boolean(closer) && ae.active() === closer;
   };
+
+  ae.hasNoStop = (number) => !Array.from(walk(ae.element(number))).some((each) => each.matches(`${CONTROL}, iframe`) && each.tabIndex >= 0 && isVisible(each));
 
   // So that the rest of the page can be tried, after a dialog that no key closes.
   ae.forceShut = (number) => {

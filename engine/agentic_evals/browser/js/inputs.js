@@ -11,8 +11,8 @@
     if (field.matches("[type=radio]")) return !field.checked && ["Space"];
     if (field.matches("[type=checkbox]")) return ["Space"];
     const isShort = field.maxLength > 0 && field.maxLength <= 16;
-    // Other fields would start a search at each key, and it is no change of context to list results.
-    return isShort && !field.value && Array(field.maxLength).fill("1");
+    if (field.value) return null;
+    return isShort ? Array(field.maxLength).fill("1") : ae.listensFor(field, /^(input|keyup)$/) && !field.matches("textarea, [type=password]") && ["z"];
   }
 
   ae.watchedFields = () =>
@@ -32,7 +32,13 @@
     ae.restoreValue = () => {
       field.value = value;
       for (const [choice, checked] of choices) choice.checked = checked;
+      for (const type of ["input", "keyup", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
     };
+  };
+
+  ae.saidSinceMark = () => {
+    const { appeared, reworded, isAnnounced } = ae.sinceMark();
+    return isAnnounced ? [] : [...appeared, ...reworded].slice(0, 10).map((each) => ae.number(each));
   };
 
   ae.focusHasLeft = (number) => Boolean(ae.active()) && !ae.hasFocus(number) && ae.element(number).isConnected;

@@ -23,6 +23,7 @@
     has_words: Boolean(textOf(element)),
     area: areaOf(element),
     colours: [],
+    lasts: true,
     ...more,
   });
 
@@ -43,21 +44,22 @@
     return frames.flatMap(Object.keys).filter((name) => new Set(frames.map((frame) => frame[name])).size > 1);
   }
 
-  const lasting = () =>
+  const running = () =>
     ae.animationsAtLoad.filter(({ effect, timeline }) => {
       const target = effect?.target;
       if (!target?.isConnected || timeline !== document.timeline || !target.checkVisibility() || showsWaiting(target)) return false;
-      return effect.getComputedTiming().activeDuration > LASTING_MS && areaOf(target) > 0;
+      return effect.getComputedTiming().activeDuration >= 1000 && areaOf(target) > 0;
     });
 
   ae.animations = () =>
-    lasting().flatMap((animation) => {
+    running().flatMap((animation) => {
       const properties = propertiesOf(animation);
       const moves = properties.some((name) => MOVES.test(name));
       const { target, pseudoElement } = animation.effect;
       if (!moves && !properties.some((name) => BLINKS.test(name))) return [];
       const words = pseudoElement || properties.some((name) => name.startsWith("background")) ? { has_words: false } : {};
-      return [describe(target, moves ? "moves" : "blinks", { colours: moves || pseudoElement ? [] : coloursOf(animation), ...words })];
+      const lasts = animation.effect.getComputedTiming().activeDuration > LASTING_MS;
+      return [describe(target, moves ? "moves" : "blinks", { colours: moves || pseudoElement ? [] : coloursOf(animation), lasts, ...words })];
     });
 
   // Asked while less motion is preferred. A style sheet's answer restarts or ends its animations.
@@ -77,17 +79,19 @@
       await ae.pause(milliseconds);
       return Array.from(counts.keys()).filter((each) => counts.get(each) > 1 && each.checkVisibility() && !showsWaiting(each)).slice(0, 10);
     };
-    let found = await busy(350);
-    while (found.length && performance.now() < LASTING_MS) found = await busy(500);
-    observer.disconnect();
+    const found = await busy(350);
     const samples = found.map(() => []);
     for (const end = performance.now() + 1000; found.length && performance.now() < end; await ae.pause(12)) {
       found.forEach((each, index) => samples[index].push([brightnessOf(each), ae.boxOf(each.getBoundingClientRect()).join()]));
     }
+    let lasting = found;
+    while (lasting.length && performance.now() < LASTING_MS) lasting = await busy(500);
+    if (lasting.length) lasting = await busy(500);
+    observer.disconnect();
     return found.flatMap((element, index) => {
       const [colours, places] = [0, 1].map((part) => samples[index].map((sample) => sample[part]));
       const moves = new Set(places).size > 3;
-      return moves || new Set(colours).size > 1 ? [describe(element, moves ? "moves" : "blinks", { colours })] : [];
+      return moves || new Set(colours).size > 1 ? [describe(element, moves ? "moves" : "blinks", { colours, lasts: lasting.includes(element) })] : [];
     });
   };
 

@@ -31,9 +31,15 @@
   const told = (element) => [...STATES.map((name) => element.getAttribute(name)), element.parentElement?.getAttribute("aria-expanded"), element.disabled];
   const looks = (element) =>
     [element, ...element.children].flatMap((each) => [null, "::before", "::after"].map((part) => getComputedStyle(each, part)))
-      .map((style) => [style.color, style.backgroundColor, style.borderBottomColor, style.fontWeight, style.fill, style.content, style.transform].join())
+      .map((style) => [style.color, style.backgroundColor, style.borderBottomColor, style.fontWeight, style.fill, style.content, style.transform, style.left, style.marginLeft].join())
       .join();
   const called = (element) => [nameOf(element), textOf(element), element.title].join();
+
+  function hasOnlySkippedItems(panel) {
+    const inside = [panel, ...walk(panel)];
+    const isItem = (each) => each.matches("[role^=menuitem], [role=option]") || (ae.listensFor(each, /^click$/) && getComputedStyle(each).cursor === "pointer");
+    return inside.some(isItem) && !inside.some((each) => each.tabIndex >= 0 && each.matches(ae.CONTROL)) && !inside.includes(ae.active());
+  }
 
   let before = null;
   ae.beforePressing = async (number) => {
@@ -53,6 +59,7 @@
       vanished: others(vanished).length,
       reworded: others(reworded).map((each) => ae.number(each)),
       floats: others(appeared).some((each) => /absolute|fixed/.test(getComputedStyle(each).position)),
+      has_skipped_items: others(appeared).some(hasOnlySkippedItems),
       is_announced: isAnnounced,
       focus_moved: ae.hasFocusMovedSinceMark() && Boolean(ae.active()),
       is_gone: !element.isConnected || !isVisible(element),

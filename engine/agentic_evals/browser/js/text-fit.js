@@ -50,6 +50,15 @@
     return "whole";
   }
 
+  // Boxes that covered no text when the page was first measured, and so are not meant to.
+  let wasClear = null;
+  function clearBoxes(texts, styleOf) {
+    const boxes = new Set(texts.flatMap(({ element }) => Array.from(lineage(element)).filter((each) => styleOf(each).position === "absolute")));
+    const meets = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    const coversText = (box, edges) => texts.some(({ element, lines }) => lines.some((line) => meets(line, edges)) && !box.contains(element));
+    return new Set(Array.from(boxes).slice(0, 100).filter((box) => !coversText(box, box.getBoundingClientRect())));
+  }
+
   // Text on a layer of its own, or on a ground of its own, is meant to cover what lies below.
   function isApart(first, second, styleOf) {
     const [ours, theirs] = [Array.from(lineage(first)), Array.from(lineage(second))];
@@ -58,7 +67,8 @@
     return own.some((each) => {
       const style = styleOf(each);
       const hasGround = !/rgba\(.*, 0\)$/.test(style.backgroundColor) || style.backgroundImage !== "none";
-      return /fixed|sticky/.test(style.position) || style.overflow !== "visible" || style.transform !== "none" || (hasGround && style.position === "absolute");
+      const isOverlay = hasGround && style.position === "absolute" && !wasClear.has(each);
+      return /fixed|sticky/.test(style.position) || style.overflow !== "visible" || style.transform !== "none" || isOverlay;
     });
   }
 
@@ -91,12 +101,14 @@
       .filter(({ lines }) => lines.length)
       .map((text) => ({ ...text, fate: fateOf(text.element, text.lines, styleOf) }));
     const whole = texts.filter(({ fate }) => fate === "whole");
+    wasClear ??= clearBoxes(whole, styleOf);
     const numbered = (pairs) => pairs.map((pair) => pair.map((element) => ae.number(element)));
     return {
       sampled: candidates.length > MOST_TEXTS,
       whole: whole.map(({ element }) => ae.number(element)),
       sizes: texts.map(({ element }) => [ae.number(element), parseFloat(styleOf(element).fontSize)]),
       controls: Array.from(walk(document)).filter((element) => element.matches(OPENER) && isVisible(element)).map((element) => ae.number(element)),
+      navigations: Array.from(document.querySelectorAll("nav, [role=navigation]")).filter((each) => !each.closest("footer") && Array.from(each.querySelectorAll("a")).some(isVisible)).map((each) => ae.number(each)),
       clipped: numbered(texts.filter(({ fate }) => fate instanceof Element).map(({ element, fate }) => [element, fate])),
       overlapping: numbered(Array.from(overlapsAmong(whole, styleOf))),
     };
@@ -136,6 +148,14 @@
     const found = bars.map((bar) => [ae.number(bar), bar.getBoundingClientRect().height]);
     scrollTo({ top: 0, behavior: "instant" });
     return found;
+  };
+
+  const ASKS_TO_TURN = /\b(rotate|turn) (your|the) (device|phone|tablet|screen)|only\b.{0,30}\b(landscape|portrait)|(landscape|portrait)( mode)? only/i;
+  ae.requestToTurn = () => {
+    const texts = Array.from(walk(document)).filter((each) => textNodes(each).length && isVisible(each));
+    const request = texts.find((each) => ASKS_TO_TURN.test(ae.ownText(each)));
+    const isOverAll = request && Array.from(lineage(request)).some((each) => getComputedStyle(each).position === "fixed" && each.offsetHeight >= innerHeight * 0.9);
+    return { request: request ? ae.number(request) : null, texts: isOverAll ? [] : texts.map((each) => ae.number(each)) };
   };
 
   // The angles of the elements that fill much of the window.

@@ -19,15 +19,17 @@ MOVES_FOCUS = "moves the focus"
 
 
 @dataclass(frozen=True)
-class Jump:
+class Change:
     field: Element
-    effect: str
+    jump: str | None
+    """How it takes people elsewhere, if it does."""
+    unannounced: tuple[Element, ...]
     text_around: str
 
 
 @dataclass(frozen=True)
 class Inputs:
-    jumps: tuple[Jump, ...]
+    changes: tuple[Change, ...]
     refusing_paste: tuple[Element, ...]
     untried: int
 
@@ -36,7 +38,7 @@ async def _gather(tab: Tab) -> Inputs:
     top = tab.top
     await tab.guard()
     await learn_listeners(top.world)
-    await top.world.install("js/inputs.js")
+    await top.world.install("js/changes.js", "js/inputs.js")
     kinds: dict[tuple[str | None, ...], Any] = {}
     for row in await top.ask("watchedFields"):
         field = top.elements[row["number"]]
@@ -45,27 +47,31 @@ async def _gather(tab: Tab) -> Inputs:
             if field.tag == "select" or "onchange" in field.attributes:
                 kinds.setdefault(tuple(map(field.attributes.get, ("name", "id", "onchange"))), row)
     rows = list({row["number"]: row for row in kinds.values()}.values())
-    jumps = [
-        Jump(top.elements[row["number"]], effect, row["around"])
-        for row in rows[:MOST_KINDS]
-        if (effect := await _change(tab, row["number"], row["keys"]))
-    ]
+    changes = [change for row in rows[:MOST_KINDS] if (change := await _change(tab, row))]
     refusing = tuple(top.elements[number] for number in await top.ask("fieldsThatRefusePaste"))
-    return Inputs(tuple(jumps), refusing, len(rows[MOST_KINDS:]))
+    return Inputs(tuple(changes), refusing, len(rows[MOST_KINDS:]))
 
 
-async def _change(tab: Tab, number: int, keys: list[str]) -> str | None:
-    guard, world = await tab.guard(), tab.top.world
-    if not await world.call("focus", number):
+async def _change(tab: Tab, row: dict[str, Any]) -> Change | None:
+    guard, top, number = await tab.guard(), tab.top, row["number"]
+    if not await top.world.call("focus", number):
         return None
-    await world.call("keepValue", number)
+    await top.world.call("keepValue", number)
+    await top.world.call("mark")
     await guard.effects()
-    for key in keys:
+    for key in row["keys"]:
         await tab.page.keyboard.press(key)
-    departures = (await guard.effects(REACTION_SECONDS)).departures
-    has_left = await world.call("focusHasLeft", number)
-    await world.call("restoreValue")
-    return departures[0] if departures else MOVES_FOCUS if has_left else None
+    effects = await guard.effects(REACTION_SECONDS)
+    jump = MOVES_FOCUS if await top.world.call("focusHasLeft", number) else None
+    said = await top.ask("saidSinceMark") if effects and not effects.stopped else []
+    change = Change(
+        field=top.elements[number],
+        jump=effects.departures[0] if effects.departures else jump,
+        unannounced=await top.as_they_are(said),
+        text_around=row["around"],
+    )
+    await top.world.call("restoreValue")
+    return change
 
 
 INPUTS = Probe("what fields do", _gather, needs=(DOM,), stage=Stage.CLICKS)

@@ -35,6 +35,7 @@ class Moving:
     area: float
     colours: tuple[str, ...]
     """Its background through one second, if that is known."""
+    lasts: bool
     heeds_preference: bool | None = None
     """Whether it stops when less motion is preferred. Known only of style sheets' animations."""
 
@@ -56,7 +57,13 @@ async def _gather(tab: Tab) -> Motion:
     def moving(row: dict[str, Any], heeds: bool | None = None) -> Moving:
         element = top.elements[row["number"]]
         return Moving(
-            element, row["how"], row["has_words"], row["area"], tuple(row["colours"]), heeds
+            element,
+            row["how"],
+            row["has_words"],
+            row["area"],
+            tuple(row["colours"]),
+            row["lasts"],
+            heeds,
         )
 
     found = []

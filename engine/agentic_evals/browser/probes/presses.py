@@ -47,6 +47,8 @@ class Press:
     name_changed: bool
     was_cut_short: bool
     """The guard stopped a request, so what the page said is not what a person would see."""
+    strands_items: bool = False
+    """It shows items that neither Tab nor an arrow reaches."""
     revealed: Revealed | None = None
     dialog: Dialog | None = None
     lifetime: float | None = None
@@ -78,13 +80,20 @@ async def _gather(tab: Tab) -> Presses:
         if time.monotonic() > deadline:
             break
         row = waiting.pop(0)
-        name = one_line(f'after pressing "{shorten(stable_text(row["name"]), 40) or "a button"}"')
+        name = _state_name(row["name"])
         while name in names:
             name += " again"
         names.add(name)
         if press := await _press(tab, row["number"], row["key"], name):
             presses.append(press)
     return Presses(tuple(presses), len(waiting))
+
+
+def _state_name(control_name: str) -> str:
+    words = one_line(shorten(stable_text(control_name), 40))
+    return (
+        f'after pressing "{words}"' if any(map(str.isalpha, words)) else "after pressing a button"
+    )
 
 
 async def _press(tab: Tab, number: int, key: str, name: str) -> Press | None:
@@ -103,6 +112,7 @@ async def _press(tab: Tab, number: int, key: str, name: str) -> Press | None:
     after = await top.ask("afterPressing", number, TRANSITION_MS)
     opened = await top.ask("newDialog")
     appeared, reworded = after.pop("appeared"), after.pop("reworded")
+    has_skipped_items = after.pop("has_skipped_items")
     press = Press(
         control=top.elements[number],
         key=key,
@@ -124,6 +134,11 @@ async def _press(tab: Tab, number: int, key: str, name: str) -> Press | None:
         press = replace(press, revealed=await capture_revealed(tab, name, steps, parts))
     if opened:
         return replace(press, dialog=await use_dialog(tab, number, opened))
+    if has_skipped_items and not press.focus_moved:
+        await guard.effects()
+        await tab.page.keyboard.press("ArrowDown")
+        is_deaf = not await guard.effects(REACTION_SECONDS)
+        press = replace(press, strands_items=is_deaf and await world.call("hasFocus", number))
     if press.floats:
         await tab.page.keyboard.press("Escape")
         await world.call("settled", TRANSITION_MS)

@@ -9,10 +9,11 @@ from agentic_evals.browser import timers
 from agentic_evals.browser.dialogs import TRANSITION_MS
 from agentic_evals.browser.listeners import learn_listeners
 from agentic_evals.browser.probe import Probe, Stage
+from agentic_evals.browser.probes.axe import run_axe
 from agentic_evals.browser.probes.dom import DOM
-from agentic_evals.browser.states import state_now
+from agentic_evals.browser.states import among, state_now
 from agentic_evals.model.dom import Element
-from agentic_evals.model.evidence import State
+from agentic_evals.model.evidence import AxeRun, State
 from agentic_evals.model.harm import sounds_harmful
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ class Reply:
     button: Element
     said: tuple[Element, ...]
     recoloured: tuple[Element, ...]
+    contrast: AxeRun
     is_announced: bool
     focus_moved: bool
     lifetime: float | None
@@ -65,6 +67,9 @@ async def _send(tab: Tab, row: dict[str, Any], place: int) -> Reply | None:
         return None
     said, recoloured = [*after["appeared"], *after["reworded"]], await top.ask("recolouredFields")
     await top.ask("numberWithin", said)
+    contrast = (
+        await run_axe(tab, said, lambda rule: rule == "color-contrast") if said else AxeRun(())
+    )
     state, copies = await state_now(tab, f"after sending form {place} empty")
 
     def in_state(numbers: list[int]) -> tuple[Element, ...]:
@@ -78,6 +83,7 @@ async def _send(tab: Tab, row: dict[str, Any], place: int) -> Reply | None:
         button=next(iter(in_state([number])), state.dom.body),
         said=in_state(said),
         recoloured=in_state(recoloured),
+        contrast=among(copies, contrast),
         is_announced=after["is_announced"],
         focus_moved=after["focus_moved"],
         lifetime=await timers.lifetime(world, newest, is_there) if said else None,

@@ -60,6 +60,14 @@ async def _at_narrowest(tab: Tab) -> list[TooWide]:
     return []
 
 
+async def telling_widths(tab: Tab) -> list[int]:
+    """Even steps, and both sides of each of the page's breakpoints."""
+    named = sorted(w for w in await tab.top.world.call("breakpoints") if NARROWEST < w < WIDEST)
+    # A layout is at its tightest just above the width at which it takes over.
+    tight = [width + offset for width in named[:_MOST_BREAKPOINTS] for offset in (0, 1)]
+    return sorted({*range(NARROWEST, WIDEST + 1, _STEP), *tight})
+
+
 async def _sweep(tab: Tab) -> list[TooWide]:
     async def excess_at(width: int) -> float:
         return _excess(await resize(tab, Viewport(width, tab.viewport.height)))
@@ -71,10 +79,7 @@ async def _sweep(tab: Tab) -> list[TooWide]:
         return failing
 
     async with resizing(tab):
-        named = sorted(w for w in await tab.top.world.call("breakpoints") if NARROWEST < w < WIDEST)
-        # A layout is at its tightest just above the width at which it takes over.
-        tight = [width + offset for width in named[:_MOST_BREAKPOINTS] for offset in (0, 1)]
-        widths = sorted({*range(NARROWEST, WIDEST + 1, _STEP), *tight})
+        widths = await telling_widths(tab)
         excesses = {width: await excess_at(width) for width in widths}
         runs = [list(run) for fails, run in groupby(widths, lambda w: bool(excesses[w])) if fails]
         found = []

@@ -30,7 +30,7 @@ LONE_ICON = Rule(
     wcag=("1.1.1",),
     test="Table cells hold nothing but icons from a font, a background or an unnamed SVG, which "
     "differ within their column; or five such icons of two kinds stand in a row with no figure "
-    "beside them, as a rating does.",
+    "beside them, as a rating does; or a background icon marks only some items of a list.",
 )
 COLOUR_ONLY = Rule(
     id="colour-only-value",
@@ -140,6 +140,8 @@ def _lone_icons(seen: list[Element], glyphs: dict[Element, str]) -> Iterator[Obs
                 detail="Five icons show a rating, and no text or name gives it.",
                 fix=f'Give {element.label} role="img" and an aria-label such as "4 of 5 stars".',
             )
+        elif element.tag in ("ul", "ol"):
+            yield from _marked_items(element)
     for column in columns.values():
         if len(set(column.values())) > 1:
             for cell in filter(column.__getitem__, column):
@@ -149,6 +151,26 @@ def _lone_icons(seen: list[Element], glyphs: dict[Element, str]) -> Iterator[Obs
                     detail="It holds only an icon, with no text or name.",
                     fix=f"Add visually hidden text to {cell.label} that says what the icon means.",
                 )
+
+
+def _marked_items(listing: Element) -> Iterator[Observation]:
+    """Items that a background picture sets apart from the others."""
+    items = listing.children
+    marks = [
+        mark
+        for item in items
+        for mark in item.children
+        if item.own_text and _icon_of(mark, {}) and mark.tag != "svg" and _says_nothing(mark)
+    ]
+    is_one_sign = len({_icon_of(mark, {}) for mark in marks}) == 1
+    if is_one_sign and len(marks) < len(items) and "aria-hidden" not in marks[0].attributes:
+        for mark in marks:
+            yield Observation(
+                rule=LONE_ICON,
+                element=mark,
+                detail="A background picture marks only some items, and has no text or name.",
+                fix=f'Give {mark.label} role="img" and an aria-label that says what it means.',
+            )
 
 
 def _is_bare_rating(element: Element, glyphs: dict[Element, str]) -> bool:
@@ -191,6 +213,13 @@ def _colours(seen: list[Element], with_content: set[Element]) -> Iterator[Observ
 
 def _text_follows_hue(marks: list[tuple[Element, Element, str]]) -> bool:
     if all(_STATUS_WORD.search(name_of(row)) for _, row, _ in marks):
+        return True
+    words: dict[str, list[set[str]]] = defaultdict(list)
+    for _, row, hue in marks:
+        words[hue].append(set(re.findall(r"[^\W\d]{2,}", name_of(row).lower())))
+    repeated = max(words, key=lambda hue: len(words[hue]))
+    others = [each for hue in words if hue != repeated for each in words[hue]]
+    if len(words[repeated]) > 1 and set.intersection(*words[repeated]).difference(*others):
         return True
     # Text in the mark's own cell or badge, apart from the row's name, is its label.
     labels = [(mark.parent or row, row) for mark, row, _ in marks]

@@ -5,6 +5,7 @@ from functools import partial
 
 from agentic_evals.browser.dialogs import Dialog
 from agentic_evals.browser.probes.presses import PRESSES
+from agentic_evals.evals.accessibility.keyboard import TRAP
 from agentic_evals.evals.api import Depth, Note, View, measured
 from agentic_evals.model.findings import Observation, Rule
 from agentic_evals.model.text import count
@@ -33,7 +34,7 @@ NO_RETURN = Rule(
     why="People who use a keyboard must find their place in the page again.",
     severity="moderate",
     wcag=("2.4.3",),
-    test="After the dialog closes nothing has the focus, and Shift+Tab does not reach its opener.",
+    test="After the dialog closes the focus is neither on its opener nor one stop from it.",
 )
 NO_ESCAPE = Rule(
     id="dialog-ignores-escape",
@@ -47,14 +48,16 @@ NO_ROLE = Rule(
     title="Overlays are not announced as dialogs",
     why="People who use a screen reader are not told that the rest of the page is covered.",
     severity="moderate",
-    test="What opens fills the window and holds controls, but has no dialog role. Always advice.",
+    wcag=("4.1.2",),
+    test="What opens fills the window and holds controls, but has no dialog role. For a "
+    "navigation, or what a button with aria-expanded opens, it is advice.",
 )
 
 
 @measured(
     agent="accessibility",
     needs=[PRESSES],
-    rules=[NO_FOCUS, LEAKS, NO_RETURN, NO_ESCAPE, NO_ROLE],
+    rules=[NO_FOCUS, LEAKS, NO_RETURN, NO_ESCAPE, NO_ROLE, TRAP],
     depth=Depth.DEEP,
     viewports="ends",
 )
@@ -82,11 +85,22 @@ def _faults(dialog: Dialog) -> Iterator[Observation]:
         detail = f"Tab goes from {label} to the page behind; it must stay inside."
         yield fault(rule=LEAKS, detail=detail, fix=f"{native}, or make the page inert meanwhile.")
     if dialog.loses_focus:
-        detail = f"When {label} closes nothing has the focus; its opener should."
+        detail = f"When {label} closes the focus does not return to its opener; it must."
         yield fault(rule=NO_RETURN, detail=detail, fix=f"Focus {dialog.opener.label} on closing.")
-    if not dialog.closes_on_escape:
+    if dialog.is_trap:
+        detail = (
+            f"{label} ignores Escape and holds no control that Tab reaches; a key must close it."
+        )
+        yield fault(rule=TRAP, detail=detail, fix=f"{native}, and give it a close <button>.")
+    elif not dialog.closes_on_escape:
         detail = f"{label} stays open after Escape."
         yield fault(rule=NO_ESCAPE, verdict="advice", detail=detail, fix=f"{native}.")
     if not dialog.has_role:
-        detail = f"{label} covers the page and has no role."
-        yield fault(rule=NO_ROLE, verdict="advice", detail=detail, fix=f"{native}.")
+        is_menu = dialog.is_navigation or "aria-expanded" in dialog.opener.attributes
+        detail = f"{label} covers the page and has no role; it needs that of a dialog."
+        yield fault(
+            rule=NO_ROLE,
+            verdict="advice" if is_menu else "violation",
+            detail=detail,
+            fix=f"{native}.",
+        )

@@ -87,8 +87,15 @@ def _messages(field: Field) -> list[Element]:
         for each in near
         if len(each.text) > 3 and each.tag not in ("label", "legend")
         if not any(map(is_control, (each, *each.descendants())))
-        if each in between or each.tag == "small" or _is_error(each) or _is_named(_HINT, each)
+        if each in between
+        or _is_error(each)
+        or _is_hint(each, follows=each in siblings[at + 1 : at + 2])
     ]
+
+
+def _is_hint(element: Element, follows: bool) -> bool:
+    sets_a_rule = follows and _SETS_A_RULE.search(element.text)
+    return element.tag == "small" or _is_named(_HINT, element) or bool(sets_a_rule)
 
 
 def _is_named(pattern: re.Pattern[str], element: Element) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from agentic_evals.browser.probes.submitting import MOST_FORMS, REPLIES, Reply
+from agentic_evals.evals.accessibility.axe import observe
 from agentic_evals.evals.accessibility.field_messages import UNTIED, untied_messages
 from agentic_evals.evals.api import Depth, InState, Note, View, measured
 from agentic_evals.evals.fields import fields_of
@@ -52,7 +53,9 @@ def form_errors(view: View) -> Iterator[InState | Note]:
         yield Note(f"Only {MOST_FORMS} forms were tried.", sampled=True)
     for reply in evidence.all:
         steps = f"Leave the form empty, and press {reply.button.label}."
-        yield InState(reply.state, [replace(each, steps=steps) for each in _faults(reply)])
+        faint = [observe(each, view.level) for each in reply.contrast.results if each.decided]
+        faults = [replace(each, steps=steps) for each in (*_faults(reply), *faint)]
+        yield InState(reply.state, faults)
 
 
 def _faults(reply: Reply) -> Iterator[Observation]:
@@ -77,7 +80,7 @@ def _faults(reply: Reply) -> Iterator[Observation]:
             fix=f"In {first.label}, name each refused field and say how to put it right.",
         )
     if reply.lifetime:
-        yield vanishing(first, reply.lifetime, "")
+        yield replace(vanishing(first, reply.lifetime, ""), verdict="violation")
     if not (reply.is_announced or reply.focus_moved):
         yield silent(first, "", first)
     if not reply.is_announced:

@@ -26,7 +26,7 @@ PLACEHOLDER_ONLY = Rule(
     severity="moderate",
     wcag=("3.3.2",),
     test="A field other than a search has a placeholder and no visible label. It is a violation "
-    "when a form has three such fields, which look alike once filled in; otherwise advice.",
+    "when a form has two such fields, which look alike once filled in; otherwise advice.",
 )
 UNSEEN_LABEL = Rule(
     id="label-not-visible",
@@ -66,7 +66,7 @@ UNGROUPED = Rule(
 )
 
 _LONGEST_CAPTION = 100
-_ALIKE_WHEN_FILLED = 3
+_ALIKE_WHEN_FILLED = 2
 
 
 @measured(

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from agentic_evals.browser.probes.controls import MOST_KINDS
-from agentic_evals.browser.probes.inputs import INPUTS, MOVES_FOCUS, Jump
+from agentic_evals.browser.probes.inputs import INPUTS, MOVES_FOCUS, Change
 from agentic_evals.evals.api import Depth, Note, View, measured
+from agentic_evals.evals.messages import SILENT, is_message, silent
 from agentic_evals.model.dom import Element
 from agentic_evals.model.findings import Observation, Rule
 
@@ -31,6 +32,7 @@ NO_PASTE = Rule(
     "code, and otherwise advice.",
 )
 
+_STEPS = "Tab to it, and change it with the keyboard."
 _WARNS = re.compile(r"\b(automatically|takes you|will (take|open|move|load|reload|submit))\b", re.I)
 _MAY_WARN = re.compile(r"\b(will|redirects?|reloads?|moves?)\b", re.IGNORECASE)
 _SECRET = re.compile(r"password|passcode|one-time|\botp|\bpin\b|(verif|secur|auth)\w*.?code", re.I)
@@ -39,7 +41,7 @@ _SECRET = re.compile(r"password|passcode|one-time|\botp|\bpin\b|(verif|secur|aut
 @measured(
     agent="accessibility",
     needs=[INPUTS],
-    rules=[ON_INPUT, NO_PASTE],
+    rules=[ON_INPUT, NO_PASTE, SILENT],
     depth=Depth.FULL,
     viewports="widest",
 )
@@ -48,25 +50,27 @@ def inputs(view: View) -> Iterator[Observation | Note]:
     evidence = view[INPUTS]
     if evidence.untried:
         yield Note(f"Only {MOST_KINDS} kinds of field were tried.", sampled=True)
-    for jump in evidence.jumps:
-        if not _WARNS.search(jump.text_around):
-            yield _jumps(jump, view.url)
+    for change in evidence.changes:
+        if change.jump and not _WARNS.search(change.text_around):
+            yield _jumps(change, view.url)
+        elif not change.jump and (message := next(filter(is_message, change.unannounced), None)):
+            yield silent(message, _STEPS, change.field)
     yield from map(_refuses_paste, evidence.refusing_paste)
 
 
-def _jumps(jump: Jump, page_url: str) -> Observation:
-    label = jump.field.label
+def _jumps(change: Change, page_url: str) -> Observation:
+    label = change.field.label
     # A page that loads itself again with another order or filter may keep people's place.
-    is_choice = jump.field.tag == "select" or jump.field.attributes.get("type") == "checkbox"
-    reloads = is_choice and jump.effect == f"goes to {urlsplit(page_url).path}"
+    is_choice = change.field.tag == "select" or change.field.attributes.get("type") == "checkbox"
+    reloads = is_choice and change.jump == f"goes to {urlsplit(page_url).path}"
     return Observation(
         rule=ON_INPUT,
-        element=jump.field,
-        verdict="unsure" if reloads or _MAY_WARN.search(jump.text_around) else "violation",
-        steps="Tab to it, and change it with the keyboard.",
-        detail=f"As it changes it {jump.effect}; it must wait to be asked, or warn first.",
+        element=change.field,
+        verdict="unsure" if reloads or _MAY_WARN.search(change.text_around) else "violation",
+        steps=_STEPS,
+        detail=f"As it changes it {change.jump}; it must wait to be asked, or warn first.",
         fix=f"Leave the focus in {label}, or say before it that the focus will move."
-        if jump.effect == MOVES_FOCUS
+        if change.jump == MOVES_FOCUS
         else f"Add a button beside {label} that applies the choice.",
     )
 

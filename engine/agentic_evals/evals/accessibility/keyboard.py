@@ -17,7 +17,8 @@ TRAP = Rule(
     effort="medium",
     wcag=("2.1.2",),
     test="Tab goes round without reaching the end, also after Escape and the arrows. It is unsure "
-    "if the page seems to name a key that leaves. Dialogs are exempt.",
+    "if the page seems to name a key that leaves. A modal dialog is one only if it has no control "
+    "and ignores Escape.",
 )
 DROPPED = Rule(
     id="focus-dropped",
@@ -60,8 +61,8 @@ ORDER = Rule(
     effort="medium",
     wcag=("2.4.3",),
     test="Tab moves back along a line or up a column, because of a positive tabindex or between "
-    "the fields of one form. When it does so twice in a row elsewhere it is unsure, since only a "
-    "person can say whether the order keeps its meaning.",
+    "the fields of one form, or twice in a row among siblings. Twice in a row elsewhere is unsure, "
+    "since only a person can say whether the order keeps its meaning.",
 )
 
 
@@ -167,8 +168,11 @@ def _against_layout(stops: tuple[Stop, ...]) -> Iterator[Observation]:
         in_form = (
             before.has_caret and after.has_caret and form and form is closest(second, {"form"})
         )
-        is_proven = is_forced or in_form
-        if run == (1 if is_proven else 2):
+        is_reversed_row = not set(list(first.ancestors())[:2]).isdisjoint(
+            list(second.ancestors())[:2]
+        )
+        if run == (1 if is_forced or in_form else 2):
+            is_proven = is_forced or in_form or is_reversed_row
             yield Observation(
                 rule=ORDER,
                 element=after.element,

@@ -21,7 +21,18 @@ RULE = Rule(
 )
 
 _MARKER = re.compile(r"\s*(?:([•·●○◦▪■□‣▸►→✓✔☐★])\s*|([-–*+>])\s+|\(?(\d{1,2}|[a-h])[.)]\s+)\S")
-_HAS_OWN_MEANING = HEADINGS | {"li", "listitem", "td", "dt", "label", "button", "summary", "option"}
+_HAS_OWN_MEANING = HEADINGS | {
+    "li",
+    "listitem",
+    "nav",
+    "tab",
+    "td",
+    "dt",
+    "label",
+    "button",
+    "summary",
+    "option",
+}
 _FEWEST = 3
 
 

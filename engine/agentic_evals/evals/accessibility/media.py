@@ -25,7 +25,8 @@ NO_TRANSCRIPT = Rule(
     effort="medium",
     wcag=("1.2.1",),
     test="A sound or a silent film has controls, and the page has no transcript, track or "
-    "description. With 40 words or more beside it, which may be that text, it is unsure.",
+    "description. With 40 words or more beside it, which may be that text, it is unsure. What "
+    "loops or starts by itself is taken to be ambience.",
 )
 DRAWING = Rule(
     id="canvas-no-alternative",
@@ -91,7 +92,12 @@ def _no_transcript(player: Player, media: Media) -> Iterator[Observation]:
     is_described = element.attributes.keys() & {"aria-describedby", "aria-details"} or any(
         child.tag == "track" for child in element.children
     )
-    if is_single_medium and element.visible and not (is_described or media.mentions_transcript):
+    is_ambience = "loop" in element.attributes or player.starts_aloud
+    if (
+        is_single_medium
+        and element.visible
+        and not (is_described or is_ambience or media.mentions_transcript)
+    ):
         yield Observation(
             rule=NO_TRANSCRIPT,
             element=element,

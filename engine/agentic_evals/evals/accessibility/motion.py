@@ -19,8 +19,8 @@ UNSTOPPABLE = Rule(
     effort="medium",
     wcag=("2.2.2",),
     test="Text, a film or a large picture moves, blinks or changes for more than 5 s, and no "
-    "control is named pause, stop or the like. Signs of loading are exempt. Clocks, and what "
-    "stops when less motion is preferred, are advice.",
+    "control is named pause, stop or the like. Signs of loading are exempt. Clocks, and pictures "
+    "that stop when less motion is preferred, are advice.",
 )
 IGNORES_PREFERENCE = Rule(
     id="reduced-motion-ignored",
@@ -90,14 +90,17 @@ def _faults(moving: Moving, can_be_paused: bool) -> Iterator[Observation]:
             detail=f"It flashes more than {_MOST_FLASHES} times a second, which is the limit.",
             fix=f"Remove the flashing of {element.label}, or slow it down.",
         )
+    elif not moving.lasts:
+        return
     elif is_content and not can_be_paused:
         is_clock = (
             moving.how == "changes" and len(element.text) < 80 and _CLOCK.search(element.text)
         )
+        is_optional = moving.heeds_preference and not moving.has_words
         yield Observation(
             rule=UNSTOPPABLE,
             element=element,
-            verdict="advice" if is_clock or moving.heeds_preference else "violation",
+            verdict="advice" if is_clock or is_optional else "violation",
             steps="Load the page, and wait.",
             detail=f"It {moving.how} by itself for more than {LASTING_SECONDS} s, and the page has "
             "no control to pause it.",

@@ -1,13 +1,13 @@
 """Menus, disclosures, tabs and switches that hide their state, and messages that go unheard."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 from agentic_evals.browser.probes.presses import PRESSES, Press
+from agentic_evals.evals.accessibility.controls import POINTER_ONLY
 from agentic_evals.evals.api import Depth, Note, View, measured
-from agentic_evals.evals.messages import SILENT, VANISHES, silent, vanishing
+from agentic_evals.evals.messages import SILENT, VANISHES, is_message, silent, vanishing
 from agentic_evals.evals.reading import is_control
 from agentic_evals.model.dom import Element
 from agentic_evals.model.findings import Observation, Rule
@@ -40,20 +40,12 @@ NO_ESCAPE = Rule(
 )
 
 _STATES = ("aria-expanded", "aria-selected", "aria-pressed", "aria-checked")
-_REPORTS = re.compile(
-    r"\b(added|saved|sent|copied|updated|removed|applied|uploaded|submitted|success\w*|thank\w*"
-    r"|complete[d]?|failed|error|sorry|could not|no (results|matches)|\d+ (\w+ )?(results?|items?"
-    r"|match\w*|found))\b",
-    re.IGNORECASE,
-)
-_NAMED_MESSAGE = re.compile(r"toast|snack|flash|status|alert", re.IGNORECASE)
-_LONGEST_MESSAGE = 25
 
 
 @measured(
     agent="accessibility",
     needs=[PRESSES],
-    rules=[STALE, UNSTATED, NO_ESCAPE, SILENT, VANISHES],
+    rules=[STALE, UNSTATED, POINTER_ONLY, NO_ESCAPE, SILENT, VANISHES],
     depth=Depth.DEEP,
     viewports="ends",
 )
@@ -80,6 +72,13 @@ def _state_faults(press: Press) -> Iterator[Observation]:
             detail="What it opens stays after Escape.",
             fix=f"Close the menu of {control.label} on Escape, and give the focus back.",
         )
+    if press.strands_items:
+        yield fault(
+            rule=POINTER_ONLY,
+            cause="the arrows do nothing",
+            detail="It opens a list of items that neither Tab nor the down arrow reaches.",
+            fix=f"Make the items that {control.label} opens buttons, or move the focus to them.",
+        )
     if press.state_changed or press.is_gone or press.lifetime:
         return
     discloses = press.toggles and (press.shows or press.hides)
@@ -90,7 +89,8 @@ def _state_faults(press: Press) -> Iterator[Observation]:
     if stated and (discloses or selects or switches):
         yield fault(
             rule=STALE,
-            detail=f'{stated[0]} stays "{control.attributes[stated[0]]}"; it must follow.',
+            detail=f'{stated[0]} is "{control.attributes[stated[0]]}" before and after; it must '
+            "change.",
             fix=f"Set {stated[0]} on {control.label} wherever its state changes.",
         )
     elif (discloses or selects or switches) and not (
@@ -113,16 +113,10 @@ def _needed_state(control: Element, discloses: bool, selects: bool) -> str:
 def _message_faults(press: Press) -> Iterator[Observation]:
     opens = press.state_changed and press.shows
     messages = (
-        [] if opens or (press.toggles and press.shows) else list(filter(_is_message, press.said))
+        [] if opens or (press.toggles and press.shows) else list(filter(is_message, press.said))
     )
     if press.lifetime and press.said:
         yield vanishing(press.said[0], press.lifetime, "", press.control)
         messages = messages or [each for each in press.said if each.text]
     if messages and not (press.is_announced or press.focus_moved):
         yield silent(messages[0], "", press.control)
-
-
-def _is_message(element: Element) -> bool:
-    names = f"{element.attributes.get('class')} {element.attributes.get('id')}"
-    is_brief = 0 < len(element.text.split()) <= _LONGEST_MESSAGE and len(element.children) < 5
-    return is_brief and bool(_REPORTS.search(element.text) or _NAMED_MESSAGE.search(names))

@@ -99,7 +99,8 @@ def language(view: View) -> Iterator[Observation | Note]:
     for piece in of_page:
         shares[found[piece]] += len(piece.text)
     main, length = shares.most_common(1)[0] if shares else (None, 0)
-    is_page_wrong = bool(main) and length >= shares.total() * 2 / 3
+    is_most_passages = sum(found[piece] == main for piece in of_page) > len(of_page) / 2
+    is_page_wrong = bool(main) and is_most_passages and length >= shares.total() * 2 / 3
     if is_page_wrong:
         yield Observation(
             rule=OF_PAGE,

@@ -50,7 +50,9 @@ _EMPTY_WORD = (
     r"(an? )?(image|img|photo|photograph|picture|pic|graphic|spacer|placeholder|untitled|icon"
     r"|thumbnail|banner|(bar |pie |line )?(chart|graph)|diagram|figure|screenshot)"
 )
-_USELESS_ALT = re.compile(rf"{_FILE_NAME}|{_EMPTY_WORD}[\s_-]*\d*|alt( text)?|undefined|null", re.I)
+_USELESS_ALT = re.compile(
+    rf"{_FILE_NAME}|{_EMPTY_WORD}[\s_-]*\d*|alt( text)?|undefined|null|[.…_-]+", re.I
+)
 _DEFAULT_TITLE = re.compile(
     r"untitled( document| page)?[\s-]*\d*|document|(page )?title|new (page|document)[\s-]*\d*"
     r"|(enter|insert) (the |your )?title.*|react app|create next app|vite app|vite \+ .+|undefined"

@@ -1,11 +1,13 @@
 """English that is hard to read, or that only makes sense to someone who sees the page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from agentic_evals.browser.probes.passages import PASSAGES, Passage
 from agentic_evals.evals.api import Depth, Note, View, measured
-from agentic_evals.evals.reading import is_filler, limit_of
+from agentic_evals.evals.reading import is_control, is_filler, limit_of
+from agentic_evals.model.colour import from_css, hue_name
+from agentic_evals.model.dom import Element
 from agentic_evals.model.findings import Observation, Rule
 
 SENSORY = Rule(
@@ -24,7 +26,7 @@ COLOUR_KEY = Rule(
     severity="serious",
     wcag=("1.4.1",),
     test='An English sentence says that items are "shown in red" or the like, and names no other '
-    "sign. Always unsure, since the items may have one.",
+    "sign. It is a violation if plain text of that hue is on the page, and otherwise unsure.",
 )
 HARD = Rule(
     id="reading-level",
@@ -50,7 +52,8 @@ _SENSORY = re.compile(
 )
 _COLOUR_KEY = re.compile(
     r"\b(?:shown|marked|highlighted|displayed|indicated|outlined|appears?|fields|items|rows|dates)"
-    rf" (?:are |is )?in (?:{_COLOUR})\b|\b(?:{_COLOUR}) (?:fields|rows|items|labels|dates) are\b",
+    rf" (?:are |is )?in ({_COLOUR})\b|\b({_COLOUR}) (?:\w+s|ones) (?:are|mean|show|indicate)\b"
+    rf"|\b({_COLOUR}) (?:means|indicates)\b",
     re.IGNORECASE,
 )
 _NAMES_IT = re.compile(
@@ -76,7 +79,7 @@ def wording(view: View) -> Iterator[Observation | Note]:
     for passage in view[PASSAGES].all:
         sentences = re.split(r"(?<=[.!?:;])\s+", _english(passage))
         for sentence in sentences:
-            yield from _needs_sight(passage, sentence)
+            yield from _needs_sight(passage, sentence, view[PASSAGES].all)
         words = re.findall(r"[A-Za-z][A-Za-z'’]*", " ".join(sentences))
         if len(words) >= _FEWEST_WORDS and sentences[-1].endswith("."):
             syllables = sum(map(_syllables, words))
@@ -105,7 +108,7 @@ def _english(passage: Passage) -> str:
     return "" if is_filler(passage.text) else " ".join(pieces)
 
 
-def _needs_sight(passage: Passage, sentence: str) -> Iterator[Observation]:
+def _needs_sight(passage: Passage, sentence: str, page: Sequence[Passage]) -> Iterator[Observation]:
     element = passage.element
     if (found := _SENSORY.search(sentence)) and not _NAMES_IT.search(sentence[found.start() :]):
         yield Observation(
@@ -115,13 +118,29 @@ def _needs_sight(passage: Passage, sentence: str) -> Iterator[Observation]:
             fix=f"Name the control by its label in {element.label}.",
         )
     elif (found := _COLOUR_KEY.search(sentence)) and not _OTHER_SIGN.search(sentence):
+        hue = "".join(filter(None, found.groups())).lower()
+        marked = [each for each in page if each is not passage and _has_hue(each.element, hue)]
+        if not marked and not found[1]:
+            # "Green beans are in season" gives no key.
+            return
+        is_only_sign = marked and not any(
+            each.element.children or re.search(r"[*(]|required", each.text) for each in marked
+        )
         yield Observation(
             rule=COLOUR_KEY,
             element=element,
-            verdict="unsure",
+            verdict="violation" if is_only_sign else "unsure",
             detail=f'It says "{found[0]}", and names no other sign.',
             fix=f"Mark the items with a word or an icon too, and say so in {element.label}.",
         )
+
+
+def _has_hue(element: Element, hue: str) -> bool:
+    grounds = [
+        each.style.get("background-color", "") for each in (element, element.parent or element)
+    ]
+    colours = map(from_css, (element.style.get("color", ""), *grounds))
+    return not is_control(element) and any(each and hue_name(each) == hue for each in colours)
 
 
 def _syllables(word: str) -> int:

@@ -15,9 +15,10 @@ RULE = Rule(
     wcag=("1.3.4",),
     level="AA",
     test="The page, or an element that fills half the window, turns by a right angle between "
-    "portrait and landscape.",
+    "portrait and landscape; or in one of them a request to turn the device replaces content.",
 )
 _TOLERANCE = 5
+_STEPS = "Turn the device, or swap the window's width and height."
 
 
 @measured(
@@ -28,13 +29,21 @@ _TOLERANCE = 5
     viewports="narrowest",
 )
 def orientation(view: View) -> Iterator[Observation]:
-    """Content that turns back when the screen is turned."""
-    for element, degrees in view[TURNING].items():
+    """Content that turns back or is withheld when the screen is turned."""
+    if request := view[TURNING].request:
+        yield Observation(
+            rule=RULE,
+            element=request,
+            steps=_STEPS,
+            detail="In one orientation this takes the place of the content; both must show it.",
+            fix=f"Remove {request.label}, and let the content fit either orientation.",
+        )
+    for element, degrees in view[TURNING].degrees.items():
         if abs(degrees % 180 - 90) <= _TOLERANCE:
             yield Observation(
                 rule=RULE,
                 element=element,
-                steps="Turn the device, or swap the window's width and height.",
+                steps=_STEPS,
                 detail=f"It rotates by {degrees:.0f}° when the screen is turned; it should not.",
                 fix=f"Remove the rotation that a media query gives {element.label}.",
             )

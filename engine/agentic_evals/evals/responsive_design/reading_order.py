@@ -19,8 +19,9 @@ RULE = Rule(
     effort="medium",
     wcag=("1.3.2",),
     test="CSS moves blocks of text before those that precede them. It is a violation if their "
-    "numbers rise only as shown, or a heading is shown above text that it follows. Other text "
-    "that is reordered down a column, or in a row of three, is unsure. Landmarks are exempt.",
+    "numbers rise only as shown, or paragraphs are shuffled, or text is read under the wrong "
+    "heading. Other text that is reordered down a column, or in a row of three, is unsure. "
+    "Landmarks are exempt.",
 )
 
 _NUMBERED = re.compile(r"(?:[^\W\d]{3,8} )?(\d{1,2})(?!\d|[.,:]\d)")
@@ -35,6 +36,7 @@ def reading_order(view: View) -> Iterator[Observation]:
     for container in view[DOM].elements:
         blocks = [child for child in container.children if _is_block_of_text(child)]
         is_rtl = container.style.get("direction") == "rtl"
+        yield from _headings_side_by_side(container, blocks)
         swaps = [(a, b) for a, b in pairwise(blocks) if b.box.comes_before(a.box, is_rtl)]
         if not swaps or not is_exposed(container):
             continue
@@ -48,6 +50,7 @@ def reading_order(view: View) -> Iterator[Observation]:
             and not any(map(is_heading, blocks[:1]))
             for earlier, later in down_column
         )
+        is_proven = is_proven or (bool(down_column) and all(map(_is_paragraph, blocks)))
         is_prose = all(len(each.text) > _PROSE for each in swaps[0])
         if is_proven or (is_prose and (down_column or len(blocks) >= 3)):
             earlier, later = swaps[0]
@@ -61,6 +64,27 @@ def reading_order(view: View) -> Iterator[Observation]:
                 fix=f"Put the children of {container.label} in the order in which they are shown, "
                 "and remove the order, reversed direction or offsets that move them.",
             )
+
+
+def _headings_side_by_side(container: Element, blocks: list[Element]) -> Iterator[Observation]:
+    for index, (first, second) in enumerate(pairwise(blocks)):
+        if not (is_heading(first) and is_heading(second) and first.box.shares_line(second.box)):
+            continue
+        for later in blocks[index + 2 : index + 4]:
+            if later.box.shares_column(first.box) and not later.box.shares_column(second.box):
+                yield Observation(
+                    rule=RULE,
+                    element=container,
+                    detail=f'"{shorten(later.text, 40)}" is shown under '
+                    f'"{shorten(first.text, 40)}", '
+                    f'and read under "{shorten(second.text, 40)}".',
+                    fix=f"In {container.label}, put each heading just before its own text.",
+                )
+                return
+
+
+def _is_paragraph(element: Element) -> bool:
+    return element.tag in ("p", "li") and element.text.endswith(".")
 
 
 def _is_block_of_text(element: Element) -> bool:

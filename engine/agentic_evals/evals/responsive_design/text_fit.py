@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.text_fit import SIZES, TEXT_FIT, Misfit, Strain, TextFit
 from agentic_evals.evals.api import Depth, Note, View, measured
 from agentic_evals.evals.reading import closest
-from agentic_evals.model.dom import Element
+from agentic_evals.model.dom import HEADINGS, Element
 from agentic_evals.model.findings import Observation, Rule
 from agentic_evals.model.terms import Verdict
 
@@ -76,8 +76,9 @@ DROPPED = Rule(
     effort="medium",
     wcag=("1.4.10",),
     level="AA",
-    test="At 320 px, links of a navigation or whole sentences are hidden, and no control or text "
-    "appears in their place. Hidden sentences are unsure, since they may be said elsewhere.",
+    test="At 320 px, links of a navigation, a headed section or sentences are hidden, and no "
+    "control or text appears in their place. Hidden sentences are unsure, since they may be said "
+    "elsewhere.",
 )
 BARS = Rule(
     id="bars-fill-window",
@@ -149,7 +150,8 @@ def text_fit(view: View) -> Iterator[Observation | Note]:
 def _dropped(evidence: TextFit) -> Iterator[Observation]:
     remaining = [closest(each, {"a"}) for each in evidence.sizes]
     reachable = {link.attributes.get("href") for link in remaining if link}
-    navigations = set()
+    navigations: set[Element] = set()
+    sections: set[Element] = set()
     for element in evidence.dropped:
         link, navigation = closest(element, {"a"}), closest(element, {"nav", "navigation"})
         if link and navigation and link.attributes.get("href") not in reachable:
@@ -157,8 +159,21 @@ def _dropped(evidence: TextFit) -> Iterator[Observation]:
             if navigation not in navigations and not link.children:
                 navigations.add(navigation)
                 yield _hidden(navigation, "violation")
-        elif len(element.own_text) > _SENTENCE:
+        elif element.tag in HEADINGS and (section := _whole_section(element, evidence)):
+            sections.add(section)
+            yield _hidden(section, "violation")
+        elif len(element.own_text) > _SENTENCE and sections.isdisjoint(element.ancestors()):
             yield _hidden(element, "unsure")
+
+
+def _whole_section(heading: Element, evidence: TextFit) -> Element | None:
+    """What holds a heading, if that and a paragraph with it are gone, and nothing in it remains."""
+    section = heading.parent
+    if not section or closest(section, {"nav", "navigation", "header", "footer"}):
+        return None
+    inside = list(section.descendants())
+    has_prose = any(each.tag in ("p", "li", "td") and each in evidence.dropped for each in inside)
+    return section if has_prose and evidence.sizes.keys().isdisjoint(inside) else None
 
 
 def _hidden(element: Element, verdict: Verdict) -> Observation:

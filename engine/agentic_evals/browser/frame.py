@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -73,6 +73,11 @@ class Frame:
         await self.ask("numberWithin", numbers)
         copies = {original: copy for copy, original in (await self.laid_out_again()).items()}
         return tuple(filter(None, (copies.get(self.elements[number]) for number in numbers)))
+
+    def numbers_of(self, elements: Iterable[Element]) -> list[int]:
+        """Of those of some elements that are in this frame."""
+        wanted = set(elements)
+        return [number for number, element in enumerate(self.elements) if element in wanted]
 
     def resolve(self, path: list[int]) -> Element:
         """The element at the end of a path of numbers that leads through iframes."""

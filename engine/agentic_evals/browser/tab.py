@@ -86,7 +86,10 @@ class Tab:
         parameters: dict[str, Any] = {"format": "png", "optimizeForSpeed": True}
         if area:
             parameters |= {"clip": area._asdict() | {"scale": 1}, "captureBeyondViewport": True}
+            await self.top.world.call("holdStill")
         shot = await self._cdp.send("Page.captureScreenshot", parameters)
+        if area:
+            await self.top.world.call("letGo")
         return base64.b64decode(shot["data"])
 
     async def close_up(self, element: Element) -> Picture:

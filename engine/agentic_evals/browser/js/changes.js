@@ -44,7 +44,7 @@
     return elements.filter((element) => !Array.from(ae.lineage(element)).slice(1).some((outer) => all.has(outer)));
   };
 
-  const liveTexts = () => Array.from(walk(document)).filter((each) => each.matches(LIVE) && each.checkVisibility()).map((each) => each.textContent.trim());
+  const liveTexts = () => new Map(Array.from(walk(document)).filter((each) => each.matches(LIVE) && each.checkVisibility()).map((each) => [each, each.textContent.trim()]));
 
   ae.moment = () => ({ shown: shownNow(), live: liveTexts() });
 
@@ -54,7 +54,7 @@
       appeared: only(now, before),
       vanished: only(before, now),
       reworded: Array.from(now.shown.keys()).filter((each) => before.shown.has(each) && now.shown.get(each) && now.shown.get(each) !== before.shown.get(each)),
-      isAnnounced: now.live.some((text) => text && !before.live.includes(text)),
+      isAnnounced: Array.from(now.live).some(([region, text]) => text && text !== before.live.get(region)),
     };
   };
 

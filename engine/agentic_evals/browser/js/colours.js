@@ -33,4 +33,14 @@
     const opaque = over(layer, isDark ? [18, 18, 18, 1] : [255, 255, 255, 1]).slice(0, 3);
     return `#${opaque.map((value) => Math.round(value).toString(16).padStart(2, "0")).join("")}`;
   };
+
+  // For each link its colour, that of its block, and whether nothing else sets it apart.
+  ae.linkColours = (numbers) =>
+    numbers.map(ae.element).map((link) => {
+      const block = Array.from(ae.lineage(link)).slice(1).find((outer) => getComputedStyle(outer).display !== "inline");
+      const looks = (each) => ["fontFamily", "fontWeight", "fontStyle", "textDecorationLine"].map((name) => getComputedStyle(each)[name]).join();
+      const isPlain = [link, ...ae.walk(link)].every((each) => ae.onScreen(each) === ae.onScreen(block) && looks(each) === looks(block));
+      const pair = [link, block].map((each) => ae.onScreen(each, getComputedStyle(each).color));
+      return pair.every(Boolean) ? [...pair, isPlain] : null;
+    });
 })();

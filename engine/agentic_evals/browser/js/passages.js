@@ -86,7 +86,7 @@
     Array.from(ae.walk(document)).flatMap((element) =>
       ["::before", "::after"].flatMap((side) => {
         const style = getComputedStyle(element, side);
-        if (!style.content.startsWith('"') || style.display === "none" || style.visibility !== "visible" || style.opacity === "0") return [];
+        if (!style.content.startsWith('"') || style.display === "none" || style.visibility !== "visible" || style.opacity === "0" || style.width === "1px") return [];
         const [, text, alternative] = /^"(.*?)"(?: \/ "(.*)")?$/s.exec(style.content) ?? [];
         if (!text?.trim() || !isVisible(element)) return [];
         return [{ element: ae.number(element), side, text: text.slice(0, 200).toWellFormed(), alternative: alternative ?? null }];

@@ -187,6 +187,15 @@
     };
   };
 
+  // A picture of the whole page resizes the window for a moment, which would start transitions.
+  ae.holdStill = () => {
+    const unstyle = ae.restyle("*, ::before, ::after { transition: none !important }");
+    ae.letGo = async () => {
+      await painted();
+      unstyle();
+    };
+  };
+
   ae.comeToRest = () => {
     ae.restedAt = performance.now();
     ae.animationsAtLoad = ae.roots().flatMap((root) => root.getAnimations()).filter((each) => each.playState === "running");

@@ -9,15 +9,32 @@
       return range;
     });
 
+  const panesOf = (element) => Array.from(ae.lineage(element)).filter((outer) => !outer.matches("html, body") && getComputedStyle(outer).overflow !== "visible");
+
   // Where the text is, or null for text whose ink is not its plain colour.
-  ae.textAreas = (numbers) =>
+  ae.textAreas = (numbers, isOnPage) =>
     numbers.map(ae.element).map((element) => {
       const style = getComputedStyle(element);
       const isPlain = style.webkitTextFillColor === style.color && !/rgba\(.*, 0\)$/.test(style.color);
       if (!isPlain || parseFloat(style.webkitTextStrokeWidth) || !(element instanceof HTMLElement)) return null;
       const lines = rangesOf(element).flatMap((range) => Array.from(range.getClientRects()));
-      return lines.slice(0, 12).map(({ x, y, width, height }) => [x + scrollX, y + scrollY, width, height]);
+      const panes = panesOf(element).map((pane) => pane.getBoundingClientRect());
+      const shows = (line) => panes.every((pane) => line.left < pane.right && pane.left < line.right && line.top >= pane.top - 2 && line.bottom <= pane.bottom + 2);
+      return lines.filter(shows).slice(0, 12).map(({ x, y, width, height }) => [x + scrollX * isOnPage, y + scrollY * isOnPage, width, height]);
     });
+
+  // Text that scrolling can bring into view, by the colours that its styles give it.
+  ae.textsByColours = (numbers) => {
+    const isStowed = (element) =>
+      panesOf(element).some((pane) => {
+        const [inner, outer] = [element.getBoundingClientRect(), pane.getBoundingClientRect()];
+        const isOut = inner.left >= outer.right || inner.right <= outer.left || inner.top >= outer.bottom || inner.bottom <= outer.top;
+        return isOut && !/auto|scroll/.test(getComputedStyle(pane).overflow);
+      });
+    const coloursOf = (element) => [ae.onScreen(element, getComputedStyle(element).color), ae.onScreen(element)];
+    const kinds = Map.groupBy(numbers.filter((number) => !isStowed(ae.element(number))), (number) => coloursOf(ae.element(number)).join());
+    return Array.from(kinds.values(), (alike) => ({ numbers: alike, colours: coloursOf(ae.element(alike[0])) })).sort((a, b) => b.numbers.length - a.numbers.length);
+  };
 
   // "ink" fills each line with its text colour, in the layer of the text; "paper" hides the text.
   ae.paintText = (numbers, mode) => {

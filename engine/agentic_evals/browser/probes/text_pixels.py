@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from agentic_evals.browser import pixels
 from agentic_evals.browser.probe import Probe
 from agentic_evals.browser.probes.screenshot import SCREENSHOT
+from agentic_evals.model.colour import distance
 from agentic_evals.model.dom import Element
 from agentic_evals.model.terms import Box
 
@@ -25,41 +26,76 @@ Pairs = Counter[tuple[str, str]]
 """How many pixels of the letters have each colour on each background."""
 
 _SAMPLES_ON_A_LINE = 3000
+_MOST_CLOSE_UPS = 8
+_NOISE = 2.5
+"""Gradients are dithered a little differently in each picture."""
 
 
 def text_pixels(elements: list[Element]) -> Probe[Mapping[Element, Pairs]]:
     async def gather(tab: Tab) -> dict[Element, Pairs]:
-        world = tab.top.world
-        await world.install("js/text-pixels.js")
-        wanted = set(elements)
-        numbers = [n for n, element in enumerate(tab.top.elements) if element in wanted]
-        areas = zip(numbers, await world.call("textAreas", numbers), strict=True)
-        lines = {number: [Box(*line) for line in area] for number, area in areas if area}
-        if not lines:
-            return {}
-        page = await tab.evidence(SCREENSHOT)
-        bottom = max(line.bottom for area in lines.values() for line in area)
-        clip = Box(0, 0, page.area.width, min(page.area.height, max(bottom + 1, 1)))
-        shots = [page.png]
-        try:
-            for mode in ("ink", "paper"):
-                await world.call("paintText", list(lines), mode)
-                shots.append(await tab.photograph(clip))
-        finally:
-            await world.call("unpaintText")
-        moved = {
-            tab.top.elements[number]: [line.moved(-page.area.x, 0) for line in area]
-            for number, area in lines.items()
-        }
-        return await asyncio.to_thread(_read, shots, moved)
+        top = tab.top
+        await top.world.install("js/colours.js", "js/text-pixels.js")
+        numbers = top.numbers_of(elements)
+        found = await _on_page(tab, numbers)
+        left = [number for number in numbers if not found.get(number)]
+        for kind in (await top.world.call("textsByColours", left))[:_MOST_CLOSE_UPS]:
+            first, *alike = kind["numbers"]
+            found[first] = pairs = await _in_window(tab, first)
+            # Where the pixels bear out what the styles say, they do so for text styled alike.
+            if pairs and all(_is_near(pair, kind["colours"]) for pair in pairs):
+                found |= dict.fromkeys(alike, pairs)
+        return {top.elements[number]: pairs for number, pairs in found.items()}
 
     return Probe("the pixels of text", gather)
 
 
-def _read(shots: list[bytes], areas: dict[Element, list[Box]]) -> dict[Element, Pairs]:
+async def _on_page(tab: Tab, numbers: list[int]) -> dict[int, Pairs]:
+    page = await tab.evidence(SCREENSHOT)
+    areas = zip(numbers, await tab.top.world.call("textAreas", numbers, True), strict=True)
+    lines = {
+        number: [Box(*line).moved(-page.area.x, 0) for line in area]
+        for number, area in areas
+        if area and area[0][1] < page.area.height
+    }
+    if not lines:
+        return {}
+    bottom = max(line.bottom for area in lines.values() for line in area)
+    clip = Box(0, 0, page.area.width, min(page.area.height, max(bottom + 1, 1)))
+    return await _measure(tab, page.png, lines, clip)
+
+
+async def _in_window(tab: Tab, number: int) -> Pairs:
+    world = tab.top.world
+    await world.call("reveal", number)
+    try:
+        [area] = await world.call("textAreas", [number], False)
+        lines = {number: [Box(*line) for line in area or ()]}
+        return (await _measure(tab, await tab.photograph(), lines, None))[number]
+    finally:
+        await world.call("scrollBack")
+
+
+async def _measure(
+    tab: Tab, as_it_is: bytes, lines: dict[int, list[Box]], clip: Box | None
+) -> dict[int, Pairs]:
+    shots = [as_it_is]
+    try:
+        for mode in ("ink", "paper"):
+            await tab.top.world.call("paintText", list(lines), mode)
+            shots.append(await tab.photograph(clip))
+    finally:
+        await tab.top.world.call("unpaintText")
+    return await asyncio.to_thread(_read, shots, lines)
+
+
+def _is_near(pair: tuple[str, str], expected: list[str | None]) -> bool:
+    return all(b and distance(a, b) <= _NOISE for a, b in zip(pair, expected, strict=True))
+
+
+def _read(shots: list[bytes], areas: dict[int, list[Box]]) -> dict[int, Pairs]:
     images = [pixels.decoded(png) for png in shots]
     found = {}
-    for element, lines in areas.items():
+    for number, lines in areas.items():
         pairs: Counter[tuple[int, int]] = Counter()
         for line in lines:
             if line.bottom > images[-1].height:
@@ -70,7 +106,6 @@ def _read(shots: list[bytes], areas: dict[Element, list[Box]]) -> dict[Element, 
             step = len(paper) // _SAMPLES_ON_A_LINE | 1
             samples = zip(seen[::step], ink[::step], paper[::step], strict=False)
             pairs.update((fill, ground) for real, fill, ground in samples if real != ground != fill)
-        found[element] = Counter(
-            {(pixels.colour(a), pixels.colour(b)): n for (a, b), n in pairs.items()}
-        )
+        named = {(pixels.colour(a), pixels.colour(b)): n for (a, b), n in pairs.items()}
+        found[number] = Counter({pair: n for pair, n in named.items() if distance(*pair) > _NOISE})
     return found

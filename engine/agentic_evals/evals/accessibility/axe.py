@@ -11,6 +11,7 @@ from typing import Any, cast
 from agentic_evals.browser.probes.axe import AXE, level_of
 from agentic_evals.evals.api import Note, View, measured
 from agentic_evals.evals.contrast import faint_text
+from agentic_evals.evals.link_contrast import FROM_STYLES
 from agentic_evals.evals.pixel_contrast import FROM_PIXELS
 from agentic_evals.model.evidence import AxeResult
 from agentic_evals.model.findings import Observation, Rule
@@ -23,7 +24,7 @@ _ALSO_AT_AAA = {"color-contrast": ("1.4.6",), "meta-refresh": ("2.2.4", "3.2.5")
 _SHOWN_CHECKS = 2
 
 
-@measured(agent="accessibility", needs=[AXE], cites_wcag=True, rechecks=[FROM_PIXELS])
+@measured(agent="accessibility", needs=[AXE], cites_wcag=True, rechecks=[FROM_PIXELS, FROM_STYLES])
 def axe(view: View) -> Iterator[Observation | Note]:
     """Names, roles, contrast and structure, by axe-core."""
     run = view[AXE]

@@ -61,8 +61,8 @@ ORDER = Rule(
     effort="medium",
     wcag=("2.4.3",),
     test="Tab moves back along a line or up a column, because of a positive tabindex or between "
-    "the fields of one form, or twice in a row among siblings. Twice in a row elsewhere is unsure, "
-    "since only a person can say whether the order keeps its meaning.",
+    "the fields of one form, or twice in a row in one flex or grid box. Twice in a row elsewhere "
+    "is unsure, since only a person can say whether the order keeps its meaning.",
 )
 
 
@@ -168,8 +168,9 @@ def _against_layout(stops: tuple[Stop, ...]) -> Iterator[Observation]:
         in_form = (
             before.has_caret and after.has_caret and form and form is closest(second, {"form"})
         )
-        is_reversed_row = not set(list(first.ancestors())[:2]).isdisjoint(
-            list(second.ancestors())[:2]
+        is_reversed_row = any(
+            outer.style.get("display", "").endswith(("flex", "grid"))
+            for outer in set(list(first.ancestors())[:2]) & set(list(second.ancestors())[:2])
         )
         if run == (1 if is_forced or in_form else 2):
             is_proven = is_forced or in_form or is_reversed_row

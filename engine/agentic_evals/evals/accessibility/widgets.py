@@ -107,6 +107,8 @@ def _state_faults(press: Press) -> Iterator[Observation]:
 def _needed_state(control: Element, discloses: bool, selects: bool) -> str:
     if control.attributes.get("role") == "tab":
         return "aria-selected"
+    if selects and control.tag == "a":
+        return "aria-current"
     return "aria-expanded" if discloses and not selects else "aria-pressed"
 
 

@@ -30,7 +30,7 @@ async def test_each_fault_of_a_walk_is_found_and_sound_controls_pass(review_html
         "focus-changes-context #leaves",
         "focus-changes-context #opens",
         "focus-dropped #drops",
-        "focus-order #third unsure",
+        "focus-order #third",
         "skip-link-broken #skip",
     ]
     assert "/away" not in site.requests

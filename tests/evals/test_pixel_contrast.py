@@ -44,7 +44,7 @@ async def test_text_out_of_the_picture_is_scrolled_to_and_a_closed_drawer_is_not
         <p id="far" class="light" style="margin-top: 9000px">White on a light gradient</p>"""
     head = f"{STYLE}<style>body {{background: linear-gradient(#fff, #def)}}</style>"
     report = await review_html(page(body, head), evals=("axe",))
-    assert found(report) == ["color-contrast #far", "color-contrast #stowed unsure"]
+    assert found(report) == ["color-contrast #far"]
 
 
 async def test_links_that_axe_cannot_judge_are_decided_by_their_colours(review_html):

@@ -43,10 +43,11 @@ async def _gather(tab: Tab) -> Inputs:
     for row in await top.ask("watchedFields"):
         field = top.elements[row["number"]]
         if not sounds_harmful(row["name"]):
-            kinds.setdefault((field.tag, *map(field.attributes.get, ("type", "class"))), row)
-            if field.tag == "select" or "onchange" in field.attributes:
-                kinds.setdefault(tuple(map(field.attributes.get, ("name", "id", "onchange"))), row)
-    rows = list({row["number"]: row for row in kinds.values()}.values())
+            # The choices of a group, or of a table's rows, share their handlers.
+            is_choice = field.attributes.get("type") in ("checkbox", "radio")
+            naming = ("type", "class", "name", "onchange" if is_choice else "id")
+            kinds.setdefault((field.tag, *map(field.attributes.get, naming)), row)
+    rows = list(kinds.values())
     changes = [change for row in rows[:MOST_KINDS] if (change := await _change(tab, row))]
     refusing = tuple(top.elements[number] for number in await top.ask("fieldsThatRefusePaste"))
     return Inputs(tuple(changes), refusing, len(rows[MOST_KINDS:]))

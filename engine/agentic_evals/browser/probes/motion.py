@@ -79,15 +79,17 @@ async def _gather(tab: Tab) -> Motion:
             found.append(moving(row))
 
     can_be_paused = await world.call("canBePaused")
-    waits = [t.delay for t in await timers.pending(world) if t.delay <= _LONGEST_TURN_SECONDS]
-    if waits:
+    soon = [each for each in await timers.pending(world) if each.delay <= _LONGEST_TURN_SECONDS]
+    if soon:
+        turn = max(soon, key=lambda timer: (timer.repeats and timer.delay > 1, timer.delay)).delay
         # What ends within the first seconds is allowed, so they are not watched.
         await timers.skip(world, LASTING_SECONDS)
         await world.call("mark")
         for _ in range(_TURNS):
-            await timers.skip(world, max(waits))
+            await timers.skip(world, max(turn, 1))
             await world.call("noteTurn")
         found += map(moving, await top.ask("selfUpdating"))
+        await timers.skip(world, _LONGEST_TURN_SECONDS)
     messages = [n for n, each in enumerate(top.elements) if each.visible and _is_message(each)]
     vanished = [top.elements[number] for number in await world.call("goneAmong", messages)]
     departures = [*(await guard.effects()).departures, *await world.call("triesToLeave")]

@@ -7,7 +7,7 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.passages import GENERATED
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.fields import Field, fields_of, holds_field
-from agentic_evals.evals.reading import closest, is_control, is_seen
+from agentic_evals.evals.reading import closest, is_control, is_exposed, is_seen
 from agentic_evals.model.colour import from_css, hue_name
 from agentic_evals.model.dom import Element
 from agentic_evals.model.findings import Observation, Rule
@@ -85,7 +85,7 @@ def _messages(field: Field) -> list[Element]:
     return [
         each
         for each in near
-        if len(each.text) > 3 and each.tag not in ("label", "legend")
+        if len(each.text) > 3 and each.tag not in ("label", "legend") and is_exposed(each)
         if not any(map(is_control, (each, *each.descendants())))
         if each in between
         or _is_error(each)
@@ -127,7 +127,10 @@ def _marked_by_colour(fields: list[Field], with_content: set[Element]) -> Iterat
             for label in field.labels
             for each in (label, *label.descendants())
         )
-        if not (has_icon or _messages(field) or "aria-describedby" in element.attributes):
+        is_described = any(
+            "aria-describedby" in e.attributes for e in (element, *element.ancestors())
+        )
+        if not (has_icon or _messages(field) or is_described):
             yield Observation(
                 rule=COLOUR_ONLY,
                 element=element,

@@ -30,7 +30,7 @@ async def test_stand_ins_are_found_and_real_text_about_them_is_not(review_html):
 async def test_a_vague_link_needs_context_and_at_aaa_a_better_name(review_html):
     before = '<nav><a id="alone" href="/">Click here</a></nav>'
     body = """
-        <div><a id="after-heading" href="/">Read more…</a></div>
+        <h2>Ferns</h2><div><a id="after-heading" href="/">Read more…</a></div>
         <p>The fees are <a id="in-sentence" href="/">here</a>.</p>
         <ul><li><b>Ferns</b><div><a id="in-item" href="/">More</a></div></li></ul>
         <div><a href="/" aria-label="Read more about ferns">Read more</a></div>

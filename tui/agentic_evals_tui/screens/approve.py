@@ -36,6 +36,7 @@ class ApproveScreen(StepScreen):
             ("Time", [f"About {minutes} min {seconds} s." if minutes else f"About {seconds} s."]),
             ("Cost", [facts.cost]),
             ("Leaves this machine", [facts.network]),
+            ("On each page", [facts.handling]),
             ("Commands", [facts.commands]),
         ]
         if plan.notes:

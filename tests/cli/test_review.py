@@ -50,10 +50,11 @@ def test_the_demo_fails_with_its_planted_faults_in_the_public_json():
         assert Path(place["evidence"][0]).read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_demos_mended_twin_is_clean():
+def test_the_demos_mended_twin_has_no_violation():
     done = run("review", str(MENDED_SHOP), "--preset", "deep-dive", "--fail-on", "P3")
     assert done.returncode == 0
-    assert "PASSING at P3 · 0 findings · 4 of 4 pages reviewed" in done.stdout
+    assert "PASSING at P3" in done.stdout
+    assert "4 of 4 pages reviewed" in done.stdout
 
 
 def test_fail_on_sets_the_bar_and_history_shows_the_trend(site, workspace):

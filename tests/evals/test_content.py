@@ -11,6 +11,7 @@ async def test_stand_ins_are_found_and_real_text_about_them_is_not(review_html):
         <p id="key">Hello {{ user.name }}</p><p id="greeting">Welcome, undefined!</p>
         <h2 id="topic">undefined</h2><p id="filler">Lorem ipsum dolor</p>
         <p>The behaviour is undefined for a null set.</p><code>{{ name }}</code><p hidden>NaN</p>
+        <iframe id="frame" title="iframe1"></iframe><iframe title="Tide times"></iframe>
         <svg><title>Untitled</title></svg>"""
     html = page(body).replace("<title>Test", "<title>Vite + React")
     assert found(await review_html(html, evals=("placeholders",))) == [
@@ -18,6 +19,7 @@ async def test_stand_ins_are_found_and_real_text_about_them_is_not(review_html):
         "alt-placeholder #file",
         "alt-placeholder #word",
         "filler-text #filler advice",
+        "frame-title-placeholder #frame",
         "leaked-value #greeting",
         "leaked-value #key",
         "leaked-value #object",

@@ -75,10 +75,16 @@ async def test_meaning_that_only_a_stylesheet_carries_is_found(review_html, site
         <ul><li><i {red}></i> Ann is busy<li><i {green}></i> Bo is available</ul>
         <p><span id="struck" style="text-decoration: line-through">£20</span> £12</p>
         <p><del>£20</del> £12</p>
+        <ol><li>Basket<li id="step" class="active" style="font-weight: bold">Address<li>Pay</ol>
+        <ol><li>Basket<li class="active" aria-current="step">Address<li>Pay</ol>
+        <p><b id="bar" class="rating dot"><i style="width: 80%"></i></b></p>
+        <p><b class="rating dot"><i style="width: 80%"></i></b> 4 of 5</p>
         <div id="picture" class="picture"></div><div class="picture" aria-hidden="true"></div>"""
-    assert found(await review_html(page(body, head), evals=("css-meaning",))) == [
+    assert found(await review_html(page(body, head), evals=("css-meaning", "wordless"))) == [
         "background-image-only #picture unsure",
         "colour-only-value #dot",
+        "current-only-in-css #step",
+        "icon-only-value #bar",
         "icon-only-value #no",
         "icon-only-value #yes",
         "struck-only-in-css #struck",

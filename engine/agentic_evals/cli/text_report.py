@@ -20,7 +20,7 @@ def print_report(out: Console, wizard: Wizard) -> None:
     report, plan = wizard.report, wizard.plan
     viewports = ", ".join(map(str, plan.viewports))
     out.print(Text(f"Review of {one_line(plan.label)}", "bold"))
-    out.print(Text(f"{plan.preset}: {', '.join(plan.evals)} at {viewports}", "dim"))
+    out.print(Text(f"{plan.preset}: {some_of(plan.evals, 5)} at {viewports}", "dim"))
     for finding in report.findings:
         out.print()
         print_finding(out, finding)

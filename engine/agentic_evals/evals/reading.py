@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection, Iterator
 
-from agentic_evals.browser.probes.passages import MOST_PASSAGES, Passages
+from agentic_evals.browser.probes.passages import MOST_PASSAGES, Generated, Passages
 from agentic_evals.evals.api import Note
 from agentic_evals.model.dom import HEADINGS, Element
 
 _CODE = frozenset({"code", "pre", "kbd", "samp", "var", "tt", "textarea"})
 _CONTROLS = frozenset({"button", "input", "select", "textarea", "summary"})
+_ICON_FONT = re.compile("icon|symbols|awesome|glyph", re.IGNORECASE)
 _FILLER_WORDS = re.compile(
     r"\b(lorem|ipsum|amet|consectetur|adipiscing|elit|eiusmod|aliquam?|nulla|vestibulum|donec|quis"
     r"|mauris|etiam|pellentesque|maecenas|vivamus|praesent|nunc|sed|enim|eget|tincidunt|dolore?)\b",
@@ -66,6 +67,17 @@ def name_of(element: Element) -> str:
     if label := element.attributes.get("aria-label", "").strip():
         return label
     return " ".join(filter(None, [element.text, *_alternatives(element)]))
+
+
+def says_nothing(element: Element) -> bool:
+    inner = (element, *element.descendants())
+    is_named = any(is_control(each) or each.attributes.get("title") for each in inner)
+    return not (is_named or name_of(element) or "aria-labelledby" in element.attributes)
+
+
+def is_worded(generated: Generated) -> bool:
+    is_icon = _ICON_FONT.search(generated.element.style.get("font-family", ""))
+    return bool(re.search(r"[^\W\d_]{3}", generated.text)) and not is_icon
 
 
 def limit_of(passages: Passages) -> Iterator[Note]:

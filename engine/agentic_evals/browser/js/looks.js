@@ -12,7 +12,8 @@
     const controls = Array.from(walk(document)).filter(
       (each) => each.matches("a[href], button, summary, [role=button], [role=tab], input:is([type=submit], [type=button])") && !each.matches(":disabled, [aria-disabled=true], .disabled") && isVisible(each) && wordsOf(each),
     );
-    const kindOf = (each) => [each.localName, each.getAttribute("class"), each.parentElement?.getAttribute("class"), coloursOf(wordsOf(each))].join();
+    const namesOf = (each) => [each?.localName, each?.getAttribute("class")];
+    const kindOf = (each) => [namesOf(each), namesOf(each.parentElement?.closest("[class], nav, main, footer")), coloursOf(wordsOf(each))].join();
     return Array.from(Map.groupBy(controls, kindOf).values(), ([first]) => ({ number: ae.number(first), words: ae.number(wordsOf(first)), colours: coloursOf(wordsOf(first)) }));
   };
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.fields import Field, fields_of, group_name
+from agentic_evals.evals.fields import Field, fields_of, group_name, text_before
+from agentic_evals.evals.reading import is_heading
 from agentic_evals.model.findings import Observation, Rule
 
 _WHY = "People who find typing or remembering hard must enter by hand what their browser knows."
@@ -92,4 +93,9 @@ def _words_about(field: Field, fields: list[Field]) -> str:
     others = [each for each in fields if each.form is field.form]
     words = [f"{each.name} {each.kind}" for each in others if each.kind != "textarea"]
     buttons = [each.text for each in field.form.descendants() if each.tag == "button"]
-    return " ".join([group_name(field.element), *words, *buttons])
+    titles = [
+        each.text
+        for each in (text_before(field.form), *field.form.children)
+        if each and is_heading(each)
+    ]
+    return " ".join([group_name(field.element), *titles, *words, *buttons])

@@ -1,17 +1,24 @@
-"""Meaning that only a stylesheet carries: generated words, lone icons, colours and strokes."""
+"""Meaning that only a stylesheet carries: generated words, strokes and backgrounds."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.passages import GENERATED, Generated
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.reading import closest, is_control, is_exposed, is_seen, name_of
-from agentic_evals.model.colour import from_css, hue_name
+from agentic_evals.evals.fields import holds_field
+from agentic_evals.evals.reading import (
+    closest,
+    is_control,
+    is_exposed,
+    is_seen,
+    is_worded,
+    name_of,
+    says_nothing,
+)
 from agentic_evals.model.dom import Element
 from agentic_evals.model.findings import Observation, Rule
-from agentic_evals.model.text import shorten, some_of
+from agentic_evals.model.text import shorten
 
 WORDS = Rule(
     id="text-only-in-css",
@@ -22,33 +29,14 @@ WORDS = Rule(
     test="::before or ::after adds words that the markup lacks. It is advice, since browsers "
     "expose them, unless they are hidden from assistive technology too. Icon ligatures are exempt.",
 )
-LONE_ICON = Rule(
-    id="icon-only-value",
-    title="Values are shown only by an icon",
-    why="People who use a screen reader meet an empty cell where others see an answer.",
-    severity="serious",
-    wcag=("1.1.1",),
-    test="Table cells hold nothing but icons from a font, a background or an unnamed SVG, which "
-    "differ within their column; or five such icons of two kinds stand in a row with no figure "
-    "beside them, as a rating does; or a background icon marks only some items of a list.",
-)
-COLOUR_ONLY = Rule(
-    id="colour-only-value",
-    title="Values are shown only by a colour",
-    why="People who are colour-blind, or use a screen reader, cannot tell one from another.",
-    severity="serious",
-    wcag=("1.4.1",),
-    test="In the rows of a list or table, empty marks of one size differ only in hue, and no text "
-    "in those rows goes with the hue. It is unsure unless the hues include red or green.",
-)
 STRUCK = Rule(
     id="struck-only-in-css",
     title="Old values are struck out only by CSS",
     why="A screen reader reads two prices, and nothing says which one holds.",
     severity="moderate",
     wcag=("1.3.1",),
-    test="A figure has line-through beside another figure, with no <del> or <s> and no word that "
-    "tells them apart.",
+    test="A list item, or a figure beside another, has line-through, with no <del> or <s> and no "
+    "word that tells them apart.",
 )
 BACKGROUND = Rule(
     id="background-image-only",
@@ -59,40 +47,33 @@ BACKGROUND = Rule(
     test="An element in the flow of the content, of 100 by 60 px or more, has a background picture "
     "and no text, name or role. Always unsure, since it may be decoration.",
 )
-
-_ICON_FONT = re.compile("icon|symbols|awesome|glyph", re.IGNORECASE)
-_ROWS = {"li", "tr", "listitem", "row"}
-_STATUS_WORD = re.compile(
-    r"\b((on|off)line|(in)?active|up|down|ok|away|busy|(un)?available|fail\w*|pass\w*|error|warning"
-    r"|pending|operational|degraded|outage|open|closed|done|high|medium|low|(un)?paid|overdue"
-    r"|stock|red|green|yellow|amber|orange|blue)\b",
-    re.IGNORECASE,
+CURRENT = Rule(
+    id="current-only-in-css",
+    title="The current step is shown only by its style",
+    why="People who use a screen reader hear the steps, and not which one they are at.",
+    severity="moderate",
+    wcag=("1.3.1",),
+    test="One item of an ordered list without links has a class such as active, looks different, "
+    "and has no aria-current or hidden text.",
 )
 
 
 @measured(
     agent="accessibility",
     needs=[DOM, GENERATED],
-    rules=[WORDS, LONE_ICON, COLOUR_ONLY, STRUCK, BACKGROUND],
+    rules=[WORDS, STRUCK, BACKGROUND, CURRENT],
     depth=Depth.FULL,
     viewports="widest",
 )
 def css_meaning(view: View) -> Iterator[Observation]:
-    """Words, icons, colours and strokes that mean something only to the eye."""
+    """Words, strokes, pictures and states that only a stylesheet has."""
     seen = [element for element in view[DOM].elements if is_seen(element)]
     for generated in view[GENERATED]:
         yield from _words(generated)
-    glyphs = {g.element: g.text for g in view[GENERATED] if not _is_worded(g) and not g.alternative}
-    yield from _lone_icons(seen, glyphs)
-    yield from _colours(seen, {generated.element for generated in view[GENERATED]})
     for element in seen:
         yield from _struck(element)
         yield from _background(element)
-
-
-def _is_worded(generated: Generated) -> bool:
-    is_icon = _ICON_FONT.search(generated.element.style.get("font-family", ""))
-    return bool(re.search(r"[^\W\d_]{3}", generated.text)) and not is_icon
+        yield from _current_step(element)
 
 
 def _words(generated: Generated) -> Iterator[Observation]:
@@ -100,7 +81,7 @@ def _words(generated: Generated) -> Iterator[Observation]:
     words = generated.text.strip(" :()").lower()
     # A table that is stacked on a small screen repeats its headers in its cells.
     is_repeated = words in name_of(element.parent or element).lower() or element.tag == "td"
-    if _is_worded(generated) and not (is_repeated or generated.alternative):
+    if is_worded(generated) and not (is_repeated or generated.alternative):
         is_unread = generated.alternative == "" or not is_exposed(element)
         yield Observation(
             rule=WORDS,
@@ -112,120 +93,6 @@ def _words(generated: Generated) -> Iterator[Observation]:
         )
 
 
-def _icon_of(element: Element, glyphs: dict[Element, str]) -> str:
-    """What tells a wordless icon from others, or nothing if the element is not one."""
-    if element.tag == "svg":
-        return str([sorted(each.attributes.items()) for each in (element, *element.descendants())])
-    picture = element.style.get("background-image", "")
-    return glyphs.get(element, "") + (picture if picture.startswith("url(") else "")
-
-
-def _says_nothing(element: Element) -> bool:
-    inner = (element, *element.descendants())
-    is_named = any(is_control(each) or each.attributes.get("title") for each in inner)
-    return not (is_named or name_of(element) or "aria-labelledby" in element.attributes)
-
-
-def _lone_icons(seen: list[Element], glyphs: dict[Element, str]) -> Iterator[Observation]:
-    columns: dict[tuple[Element | None, int], dict[Element, str]] = defaultdict(dict)
-    for element in seen:
-        if element.tag == "td" and element.parent and _says_nothing(element):
-            icon = "".join(_icon_of(each, glyphs) for each in (element, *element.descendants()))
-            place = (closest(element, {"table"}), element.parent.children.index(element))
-            columns[place][element] = icon
-        elif len(element.children) == 5 and _is_bare_rating(element, glyphs):
-            yield Observation(
-                rule=LONE_ICON,
-                element=element,
-                detail="Five icons show a rating, and no text or name gives it.",
-                fix=f'Give {element.label} role="img" and an aria-label such as "4 of 5 stars".',
-            )
-        elif element.tag in ("ul", "ol"):
-            yield from _marked_items(element)
-    for column in columns.values():
-        if len(set(column.values())) > 1:
-            for cell in filter(column.__getitem__, column):
-                yield Observation(
-                    rule=LONE_ICON,
-                    element=cell,
-                    detail="It holds only an icon, with no text or name.",
-                    fix=f"Add visually hidden text to {cell.label} that says what the icon means.",
-                )
-
-
-def _marked_items(listing: Element) -> Iterator[Observation]:
-    """Items that a background picture sets apart from the others."""
-    items = listing.children
-    marks = [
-        mark
-        for item in items
-        for mark in item.children
-        if item.own_text and _icon_of(mark, {}) and mark.tag != "svg" and _says_nothing(mark)
-    ]
-    is_one_sign = len({_icon_of(mark, {}) for mark in marks}) == 1
-    if is_one_sign and len(marks) < len(items) and "aria-hidden" not in marks[0].attributes:
-        for mark in marks:
-            yield Observation(
-                rule=LONE_ICON,
-                element=mark,
-                detail="A background picture marks only some items, and has no text or name.",
-                fix=f'Give {mark.label} role="img" and an aria-label that says what it means.',
-            )
-
-
-def _is_bare_rating(element: Element, glyphs: dict[Element, str]) -> bool:
-    looks = [
-        (_icon_of(each, glyphs), each.style.get("color"), each.style.get("font-weight"))
-        for each in element.children
-    ]
-    is_two_runs = len(set(looks)) == 2 and looks[0] != looks[-1] and all(look[0] for look in looks)
-    around = element.parent or element
-    has_figure = re.search(r"\d\s*(/|of|stars?)|\d\.\d\b", name_of(around))
-    return is_two_runs and _says_nothing(element) and not has_figure
-
-
-def _colours(seen: list[Element], with_content: set[Element]) -> Iterator[Observation]:
-    kinds: dict[tuple[object, ...], list[tuple[Element, Element, str]]] = defaultdict(list)
-    for mark in seen:
-        width, height = round(mark.box.width), round(mark.box.height)
-        if mark.children or mark.own_text or mark in with_content or max(width, height) > 28:
-            continue
-        colour = from_css(mark.style.get("background-color", ""))
-        row = closest(mark, _ROWS)
-        if colour and row and row.text and _says_nothing(mark) and abs(width - height) <= 2:
-            kinds[row.parent, mark.tag, width].append((mark, row, hue_name(colour) or "grey"))
-    for marks in kinds.values():
-        hues = [hue for _, _, hue in marks]
-        rows = [row for _, row, _ in marks]
-        # A legend gives each colour one row, and is itself the key to a chart.
-        if len(set(hues)) < 2 or len(set(rows)) < len(rows) or _text_follows_hue(marks):
-            continue
-        is_traffic_light = bool({"red", "green"} & set(hues)) and not {"blue", "purple"} & set(hues)
-        if is_traffic_light or len(set(hues)) < len(hues):
-            yield Observation(
-                rule=COLOUR_ONLY,
-                element=marks[0][0],
-                verdict="violation" if is_traffic_light else "unsure",
-                detail=f"{len(marks)} marks are {some_of(hues)}, and differ in nothing else.",
-                fix=f"Put a word beside {marks[0][0].label} and the others, or vary their shapes.",
-            )
-
-
-def _text_follows_hue(marks: list[tuple[Element, Element, str]]) -> bool:
-    if all(_STATUS_WORD.search(name_of(row)) for _, row, _ in marks):
-        return True
-    words: dict[str, list[set[str]]] = defaultdict(list)
-    for _, row, hue in marks:
-        words[hue].append(set(re.findall(r"[^\W\d]{2,}", name_of(row).lower())))
-    repeated = max(words, key=lambda hue: len(words[hue]))
-    others = [each for hue in words if hue != repeated for each in words[hue]]
-    if len(words[repeated]) > 1 and set.intersection(*words[repeated]).difference(*others):
-        return True
-    # Text in the mark's own cell or badge, apart from the row's name, is its label.
-    labels = [(mark.parent or row, row) for mark, row, _ in marks]
-    return all(label.text and not row.text.startswith(label.text) for label, row in labels)
-
-
 def _struck(element: Element) -> Iterator[Observation]:
     if "line-through" not in element.style.get("text-decoration-line", "") or not element.parent:
         return
@@ -234,12 +101,15 @@ def _struck(element: Element) -> Iterator[Observation]:
     is_told = re.search(
         r"\b(was|old|original\w*|regular|previous\w*|before|rrp|now)\b", around, re.I
     )
-    if is_among_figures and is_exposed(element) and not (is_told or closest(element, {"del", "s"})):
+    item = closest(element, {"li"})
+    is_whole_item = item and item.text == element.text and not holds_field(item)
+    is_marked_up = is_told or closest(element, {"del", "s"})
+    if (is_among_figures or is_whole_item) and is_exposed(element) and not is_marked_up:
         yield Observation(
             rule=STRUCK,
             element=element,
             detail=f'"{element.text}" is struck out by text-decoration alone.',
-            fix=f'Make {element.label} a <del>, and put a visually hidden "was" before it.',
+            fix=f"Make {element.label} a <del>, and put what that means in visually hidden text.",
         )
 
 
@@ -252,7 +122,7 @@ def _background(element: Element) -> Iterator[Observation]:
         style.get("position") in ("static", "relative") and "role" not in element.attributes
     )
     is_content = closest(element, {"main", "article"}) and not closest(element, {"a", "button"})
-    if is_in_flow and is_content and is_exposed(element) and _says_nothing(element):
+    if is_in_flow and is_content and is_exposed(element) and says_nothing(element):
         yield Observation(
             rule=BACKGROUND,
             element=element,
@@ -262,3 +132,26 @@ def _background(element: Element) -> Iterator[Observation]:
             fix=f"If {element.label} says something, make it an <img> with an alt; if not, give it "
             'aria-hidden="true".',
         )
+
+
+def _current_step(steps: Element) -> Iterator[Observation]:
+    if steps.tag != "ol" or len(steps.children) < 3:
+        return
+    inner = list(steps.descendants())
+    if any(is_control(each) or "aria-current" in each.attributes for each in inner):
+        return
+    names = {"active", "current", "on", "is-active", "is-current", "selected"}
+    marked = [
+        each for each in steps.children if names & set(each.attributes.get("class", "").split())
+    ]
+    if len(marked) == 1 and marked[0].text and all(map(is_seen, marked[0].descendants())):
+        [step] = marked
+        if "current" not in step.text.lower() and all(
+            step.style != each.style for each in steps.children if each is not step
+        ):
+            yield Observation(
+                rule=CURRENT,
+                element=step,
+                detail="Only its style sets it apart from the other steps.",
+                fix=f'Set aria-current="step" on {step.label}.',
+            )

@@ -40,8 +40,9 @@ FOR_LAYOUT = Rule(
     severity="moderate",
     effort="medium",
     wcag=("1.3.1",),
-    test="A table of up to three rows holds headings or landmarks, and has header cells, a caption "
-    "or a summary. Without those it is advice, unless it has the presentation role.",
+    test="A table of up to three rows holds headings, landmarks or one row of prose, and has "
+    "header cells, a caption or a summary. Without those it is advice, unless it has the "
+    "presentation role.",
 )
 UNCLEAR = Rule(
     id="table-headers-unclear",
@@ -99,7 +100,11 @@ def _real(table: Element) -> Iterator[Observation]:
     headers = [c for c in cells if c.tag == "th" or c.attributes.get("role", "").endswith("header")]
     has_no_role = table.attributes.get("role") in ("none", "presentation")
     inner = [each for cell in cells for each in cell.descendants()]
-    if len(rows) <= 3 and any(is_heading(each) or each.tag in _OF_A_PAGE for each in inner):
+    is_one_row_of_prose = len(rows) == 1 and all(
+        len(cell.text) > _LONGEST_VALUE * 0.75 for cell in cells
+    )
+    holds_page = any(is_heading(each) or each.tag in _OF_A_PAGE for each in inner)
+    if (len(rows) <= 3 and holds_page) or (cells and is_one_row_of_prose):
         if not has_no_role:
             yield _for_layout(table, bool(headers))
     elif headers and not has_no_role:

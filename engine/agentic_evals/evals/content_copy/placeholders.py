@@ -28,6 +28,14 @@ DEFAULT_TITLE = Rule(
     wcag=("2.4.2",),
     test="The title is a file name, or what an editor or a project template puts there.",
 )
+FRAME_TITLE = Rule(
+    id="frame-title-placeholder",
+    title="Frames have titles that say nothing",
+    why="People who use a screen reader must enter a frame to learn what it is.",
+    severity="moderate",
+    wcag=("4.1.2", "2.4.1"),
+    test="A frame's title is a file name, or only a word such as frame or untitled.",
+)
 LEFTOVER = Rule(
     id="leaked-value",
     title="The page shows a raw value or a template key",
@@ -53,6 +61,11 @@ _EMPTY_WORD = (
 _USELESS_ALT = re.compile(
     rf"{_FILE_NAME}|{_EMPTY_WORD}[\s_-]*\d*|alt( text)?|undefined|null|[.…_-]+", re.I
 )
+_ORNAMENT = re.compile(
+    rf"decorati(on|ve)( {_EMPTY_WORD})?|(\w+ )?(divider|separator|spacer|bullet) {_EMPTY_WORD}",
+    re.I,
+)
+_FRAME_TITLE = re.compile(r"(i?frame|untitled|embed(ded)?( content)?)[\s_-]*\d*|\S+\.html?", re.I)
 _DEFAULT_TITLE = re.compile(
     r"untitled( document| page)?[\s-]*\d*|document|(page )?title|new (page|document)[\s-]*\d*"
     r"|(enter|insert) (the |your )?title.*|react app|create next app|vite app|vite \+ .+|undefined"
@@ -73,7 +86,7 @@ _VALUE_TAGS = ("span", "div", "p", "dd", "output")
 @measured(
     agent="content-copy",
     needs=[DOM],
-    rules=[USELESS_ALT, DEFAULT_TITLE, LEFTOVER, FILLER],
+    rules=[USELESS_ALT, DEFAULT_TITLE, FRAME_TITLE, LEFTOVER, FILLER],
     depth=Depth.FULL,
 )
 def placeholders(view: View) -> Iterator[Observation]:
@@ -85,6 +98,8 @@ def placeholders(view: View) -> Iterator[Observation]:
     for element in view[DOM].elements:
         if element.tag == "title" and element.parent in view[DOM].root.children:
             yield from _title(element)
+        elif element.tag == "iframe" and is_exposed(element):
+            yield from _frame_title(element)
         elif "alt" in element.attributes:
             yield from _alternative(element, len(sources[element.attributes["alt"].strip()]))
         elif element.own_text and element.visible:
@@ -101,12 +116,23 @@ def _title(element: Element) -> Iterator[Observation]:
         )
 
 
+def _frame_title(frame: Element) -> Iterator[Observation]:
+    title = frame.attributes.get("aria-label") or frame.attributes.get("title", "")
+    if _FRAME_TITLE.fullmatch(title.strip()):
+        yield Observation(
+            rule=FRAME_TITLE,
+            element=frame,
+            detail=f'Its title is "{title}"; it needs to say what the frame holds.',
+            fix=f"Name the content of {frame.label} in its title.",
+        )
+
+
 def _alternative(element: Element, sharers: int) -> Iterator[Observation]:
     alt = element.attributes["alt"].strip()
     is_overridden = element.attributes.keys() & {"aria-label", "aria-labelledby"}
     is_decoration = element.attributes.get("role") in ("none", "presentation")
     is_stem = re.fullmatch(r"\w+([_-]\w+)+", alt) and f"{alt}." in element.attributes.get("src", "")
-    is_useless = _USELESS_ALT.fullmatch(alt) or is_stem
+    is_useless = _USELESS_ALT.fullmatch(alt) or _ORNAMENT.fullmatch(alt) or is_stem
     if (
         (is_useless or sharers >= 3)
         and not (is_overridden or is_decoration)

@@ -72,7 +72,7 @@ def vitals(view: View) -> Iterator[Observation]:
             fix=f"Send {paint.element.label if paint.element else 'the main content'} in the HTML, "
             "and load what it needs first.",
         )
-    if shift.score > _GOOD_SHIFT:
+    if round(shift.score, 2) > _GOOD_SHIFT:
         yield Observation(
             rule=SHIFTS,
             element=shift.element,

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.terms import HISTORY_WORDS
-from agentic_evals.model.text import count, one_line
+from agentic_evals.model.text import count, one_line, some_of
 from agentic_evals.services.gate import Outcome, gate
 from agentic_evals.services.wizard import Wizard
 from agentic_evals.swarm.deliberation import why_priority

@@ -50,7 +50,7 @@
     return {
       number: ae.number(element),
       takes_tab: takesTab(element),
-      has_role: element.matches(`${NATIVE}, [role]`) || element.localName.includes("-"),
+      has_role: element.matches(`${NATIVE}, th, [role]`) || element.localName.includes("-"),
       has_twin: !takesTab(element) && stops.some(isSame),
       invites: element.matches(`${ROLES}, ${NATIVE}, a, [onclick], [ondblclick], [onmousedown]`) || hasHand(element) || ae.listensFor(element, /^(dbl)?click$/),
       clicks: ae.listensFor(element, /^dblclick$/) ? 2 : 1,

@@ -17,8 +17,9 @@
   ae.hasCustomElements = () => Array.from(ae.walk(document)).some((element) => element.localName.includes?.("-"));
 
   ae.axeOnFrame = async (frameContext, options, internals) => {
-    const parts = frameContext?.numbers?.map(ae.element);
-    const context = parts ? { include: parts } : (frameContext ?? { exclude: [ae.DEV_TOOLS] });
+    // axe refuses an empty context, and a passing part may have gone already.
+    const parts = frameContext?.numbers?.map(ae.element).filter((part) => part.isConnected);
+    const context = parts ? { include: parts.length ? parts : [document.head] } : (frameContext ?? { exclude: [ae.DEV_TOOLS] });
     axe.externalAPIs({ getElementInternals: internals ? async () => internals : null });
     const contexts = axe.utils.getFrameContexts(context, options).map((frame) => frame.frameContext);
     const partial = await axe.runPartial(context, options);

@@ -17,6 +17,7 @@ from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture
 from agentic_evals.model.harm import sounds_harmful
 from agentic_evals.model.stable import stable_text
+from agentic_evals.model.terms import Box
 from agentic_evals.model.text import one_line, shorten
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ class Press:
     control: Element
     key: str
     picture: Picture
+    """Of what it showed."""
+    control_box: Box
     said: tuple[Element, ...]
     """What appeared or was reworded, apart from the control, as it then was."""
     shows: bool
@@ -117,6 +120,7 @@ async def _press(tab: Tab, number: int, key: str, name: str) -> Press | None:
         control=top.elements[number],
         key=key,
         picture=await tab.picture(await world.call("boxNow", [*appeared, *reworded, number][0])),
+        control_box=Box(*await world.call("boxNow", number)),
         said=await top.as_they_are([*appeared, *reworded]),
         shows=bool(appeared),
         hides=bool(after.pop("vanished")),

@@ -57,7 +57,10 @@ def widgets(view: View) -> Iterator[Observation | Note]:
     for press in evidence.all:
         if not (press.dialog or press.was_cut_short):
             steps = f"Tab to it, and press {press.key}."
-            for fault in (*_state_faults(press), *_message_faults(press)):
+            of_control = replace(press.picture, box=press.control_box)
+            for fault in _state_faults(press):
+                yield replace(fault, steps=steps, picture=of_control)
+            for fault in _message_faults(press):
                 yield replace(fault, steps=steps, picture=press.picture)
 
 

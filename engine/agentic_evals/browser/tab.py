@@ -2,9 +2,10 @@
 
 import asyncio
 import base64
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from playwright.async_api import CDPSession, Error, Page
 
@@ -19,6 +20,8 @@ from agentic_evals.model.errors import Problem
 from agentic_evals.model.evidence import Picture, Screenshot
 from agentic_evals.model.plan import Options
 from agentic_evals.model.terms import Box, Viewport
+
+Item = TypeVar("Item")
 
 
 class Tab:
@@ -45,6 +48,7 @@ class Tab:
         self._turn = asyncio.Lock()
         self._guard: Guard | None = None
         self._gathered: dict[str, Any] = {}
+        self._probe_began = 0.0
 
     async def evidence(self, probe: Probe[Evidence]) -> Evidence:
         """Run a probe, or repeat its earlier result or failure. Probes take turns on the page."""
@@ -66,6 +70,13 @@ class Tab:
         if isinstance(result, Exception):
             raise result
         return result
+
+    def while_time_lasts(self, items: Iterable[Item]) -> Iterator[Item]:
+        """As many as a probe can get through and still report within its time limit."""
+        for item in items:
+            if time.monotonic() > self._probe_began + self.options.timeout * 1.4:
+                return
+            yield item
 
     async def guard(self) -> Guard:
         """From now on nothing that is pressed or clicked can write or navigate."""
@@ -104,6 +115,7 @@ class Tab:
 
     async def _attempt(self, probe: Probe[Evidence]) -> Evidence | Exception:
         seconds = self.options.timeout * 2
+        self._probe_began = time.monotonic()
         try:
             return await asyncio.wait_for(self.traffic.unless_lost(probe.gather(self)), seconds)
         except TimeoutError:

@@ -86,13 +86,14 @@
     const controls = element ? controlsOf(element) : [];
     const elsewhere = Array.from(ae.shownNow()).filter(([each]) => !element || !holds(element, each));
     const isLinkedElsewhere = (link) => link.href && !link.href.endsWith("#") && elsewhere.some(([each]) => each.href === link.href);
+    const floats = !element || /absolute|fixed/.test(getComputedStyle(element).position);
     const reach = trigger.closest(CONTROL) ?? trigger;
     return {
       words: ae.tidy(shown.words, 80),
       box: ae.boxOf(boxOfShown()),
       controls: controls.length,
-      covers: covers(),
-      floats: !element || /absolute|fixed/.test(getComputedStyle(element).position),
+      covers: floats && covers(),
+      floats,
       is_elsewhere: controls.length ? controls.every(isLinkedElsewhere) : elsewhere.some(([, text]) => text.includes(shown.words)),
       is_its_name: reach.matches(CONTROL) && ae.nameOf(reach) === shown.words,
       stops: [...new Set([...controlsOf(reach), ...controls.slice(0, 1)])]
@@ -105,8 +106,8 @@
   ae.hoverShows = async (milliseconds) => {
     await ae.settled(milliseconds);
     if (!shown.element) return generated(trigger)?.words === shown.words;
+    if (shown.element.isConnected) return isVisible(shown.element) && ae.shownNow().has(shown.element);
     // Libraries build a tooltip anew each time.
-    const isIt = (each) => each === shown.element || (shown.words && textOf(each) === shown.words);
-    return ae.sinceMark().appeared.some(isIt) || ae.shownNow().has(shown.element);
+    return ae.sinceMark().appeared.some((each) => textOf(each) === shown.words);
   };
 })();

@@ -72,7 +72,7 @@ async def _gather(tab: Tab) -> Controls:
         kind = (element.tag, *traits, *map(element.attributes.get, _NAMING))
         kinds.setdefault(kind, []).append(row)
     suspects = []
-    for rows in list(kinds.values())[:MOST_KINDS]:
+    for rows in tab.while_time_lasts(list(kinds.values())[:MOST_KINDS]):
         tried = await _try(tab, rows[0])
         suspects += [replace(tried, element=top.elements[row["number"]]) for row in rows]
     untried = len(found) - len(suspects)

@@ -54,12 +54,12 @@ async def _gather(tab: Tab) -> Popups:
     await world.install("js/changes.js", "js/hover.js")
     await world.call("blur")
     triggers = await tab.top.ask("hoverTriggers")
+    tried = [await _try(tab, number) for number in tab.while_time_lasts(triggers[:MOST_TRIGGERS])]
     popups: dict[str, Popup] = {}
-    for number in triggers[:MOST_TRIGGERS]:
-        if popup := await _try(tab, number):
-            popups.setdefault(popup.words, popup)
+    for popup in filter(None, tried):
+        popups.setdefault(popup.words, popup)
     await _leave(tab)
-    return Popups(tuple(popups.values()), len(triggers[MOST_TRIGGERS:]))
+    return Popups(tuple(popups.values()), len(triggers) - len(tried))
 
 
 async def _leave(tab: Tab) -> None:
@@ -102,20 +102,15 @@ async def _try(tab: Tab, number: int) -> Popup | None:
         # It came for some other reason than the pointer.
         return None
 
-    await hover()
-    newest = await timers.newest(world)
-    inner = box.grown(-min(4, box.width / 2, box.height / 2))
-    x, y = min(max(point[0], inner.x), inner.right), min(max(point[1], inner.y), inner.bottom)
-    is_in_window = 0 <= x < tab.viewport.width and 0 <= y < tab.viewport.height
-    await mouse.move(x, y, steps=max(1, min(8, int(abs(x - point[0]) + abs(y - point[1])) // 6)))
-    await _await_delay(tab, newest)
-    can_be_hovered = not is_in_window or await shows()
-    await _leave(tab)
-
-    await hover()
-    await tab.page.keyboard.press("Escape")
-    closes = not await shows()
-    await _leave(tab)
+    can_be_hovered = closes = True
+    if shown["floats"]:
+        await hover()
+        can_be_hovered = await _stays_when_entered(tab, point, box)
+        await _leave(tab)
+        await hover()
+        await tab.page.keyboard.press("Escape")
+        closes = not await shows()
+        await _leave(tab)
     opens_by_key = await _opens_by_key(tab, shown.pop("stops"))
     return Popup(
         trigger=tab.top.elements[number],
@@ -126,6 +121,19 @@ async def _try(tab: Tab, number: int) -> Popup | None:
         opens_by_key=opens_by_key,
         **shown,
     )
+
+
+async def _stays_when_entered(tab: Tab, start: list[float], box: Box) -> bool:
+    """Move the pointer from its trigger to the nearest part of what it shows."""
+    inner = box.grown(-min(4, box.width / 2, box.height / 2))
+    x, y = min(max(start[0], inner.x), inner.right), min(max(start[1], inner.y), inner.bottom)
+    if not Box(0, 0, *tab.viewport).holds(x, y):
+        return True
+    newest = await timers.newest(tab.top.world)
+    steps = int(abs(x - start[0]) + abs(y - start[1])) // 6
+    await tab.page.mouse.move(x, y, steps=max(1, min(8, steps)))
+    await _await_delay(tab, newest)
+    return bool(await tab.top.world.call("hoverShows", _FADE_MS))
 
 
 async def _opens_by_key(tab: Tab, stops: list[dict[str, Any]]) -> bool | None:

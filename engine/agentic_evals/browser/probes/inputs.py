@@ -48,9 +48,9 @@ async def _gather(tab: Tab) -> Inputs:
             naming = ("type", "class", "name", "onchange" if is_choice else "id")
             kinds.setdefault((field.tag, *map(field.attributes.get, naming)), row)
     rows = list(kinds.values())
-    changes = [change for row in rows[:MOST_KINDS] if (change := await _change(tab, row))]
+    changes = [await _change(tab, row) for row in tab.while_time_lasts(rows[:MOST_KINDS])]
     refusing = tuple(top.elements[number] for number in await top.ask("fieldsThatRefusePaste"))
-    return Inputs(tuple(changes), refusing, len(rows[MOST_KINDS:]))
+    return Inputs(tuple(filter(None, changes)), refusing, len(rows) - len(changes))
 
 
 async def _change(tab: Tab, row: dict[str, Any]) -> Change | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -78,18 +77,14 @@ async def _gather(tab: Tab) -> Presses:
             kinds.setdefault((control.tag, *map(control.attributes.get, _NAMING)), row)
 
     waiting, presses, names = list(kinds.values()), [], set()
-    deadline = time.monotonic() + tab.options.timeout * 1.5
-    for _ in range(min(len(waiting), MOST_PRESSES)):
-        if time.monotonic() > deadline:
-            break
-        row = waiting.pop(0)
+    for row in tab.while_time_lasts(waiting[:MOST_PRESSES]):
         name = _state_name(row["name"])
         while name in names:
             name += " again"
         names.add(name)
         if press := await _press(tab, row["number"], row["key"], name):
             presses.append(press)
-    return Presses(tuple(presses), len(waiting))
+    return Presses(tuple(presses), len(waiting) - len(names))
 
 
 def _state_name(control_name: str) -> str:

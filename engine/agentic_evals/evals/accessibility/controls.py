@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from agentic_evals.browser.probes.controls import CONTROLS, MOST_KINDS, Control, Draggable
+from agentic_evals.browser.probes.controls import CONTROLS, Control, Draggable
 from agentic_evals.evals.api import Depth, Note, View, measured
 from agentic_evals.model.dom import Element
 from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.text import count
 
 POINTER_ONLY = Rule(
     id="pointer-only",
@@ -70,7 +71,7 @@ def controls(view: View) -> Iterator[Observation | Note]:
     """Controls that need a pointer, by clicking and pressing them."""
     evidence = view[CONTROLS]
     if evidence.untried:
-        yield Note(f"Only {MOST_KINDS} kinds of control were tried.", sampled=True)
+        yield Note(f"{count(evidence.untried, 'more control')} went untried.", sampled=True)
     for control in evidence.suspects:
         yield from _faults(control, evidence.is_restless)
     for item in evidence.beyond_arrows:

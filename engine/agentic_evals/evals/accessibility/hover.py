@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from agentic_evals.browser.probes.hover import MOST_TRIGGERS, POPUPS, Popup
+from agentic_evals.browser.probes.hover import POPUPS, Popup
 from agentic_evals.evals.api import Depth, Note, View, measured
 from agentic_evals.model.findings import Observation, Rule
-from agentic_evals.model.text import shorten
+from agentic_evals.model.text import count, shorten
 
 HOVER_ONLY = Rule(
     id="hover-only",
@@ -43,7 +43,7 @@ def hover(view: View) -> Iterator[Observation | Note]:
     """Menus and tooltips, by pointing at them."""
     evidence = view[POPUPS]
     if evidence.untried:
-        yield Note(f"Only {MOST_TRIGGERS} kinds of element were pointed at.", sampled=True)
+        yield Note(f"{count(evidence.untried, 'more element')} went untried.", sampled=True)
     for popup in evidence.all:
         yield from _faults(popup)
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from agentic_evals.browser.probes.controls import MOST_KINDS
 from agentic_evals.browser.probes.inputs import INPUTS, MOVES_FOCUS, Change
 from agentic_evals.evals.api import Depth, Note, View, measured
 from agentic_evals.evals.messages import SILENT, is_message, silent
 from agentic_evals.model.dom import Element
 from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.text import count
 
 ON_INPUT = Rule(
     id="input-changes-context",
@@ -49,7 +49,7 @@ def inputs(view: View) -> Iterator[Observation | Note]:
     """Fields that change the context or refuse a paste, by using them."""
     evidence = view[INPUTS]
     if evidence.untried:
-        yield Note(f"Only {MOST_KINDS} kinds of field were tried.", sampled=True)
+        yield Note(f"{count(evidence.untried, 'more field')} went untried.", sampled=True)
     for change in evidence.changes:
         if change.jump and not _WARNS.search(change.text_around):
             yield _jumps(change, view.url)

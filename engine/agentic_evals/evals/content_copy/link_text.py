@@ -82,7 +82,8 @@ def link_text(view: View) -> Iterator[Observation]:
             yield from _symbol(element)
     for name, links in by_name.items():
         bare = [(link, heading) for link, heading in links if not _has_context(link)]
-        if _VAGUE.fullmatch(name.strip(" .…!:>»›→")) and not closest(links[0][0], {"nav"}):
+        opens_rest_of_menu = name == "more" and closest(links[0][0], {"nav"})
+        if _VAGUE.fullmatch(name.strip(" .…!:>»›→")) and not opens_rest_of_menu:
             yield from (_vague(NEEDS_CONTEXT, link, True) for link, _ in links)
             for link, heading in bare:
                 # WCAG's techniques allow that a heading before a link may explain it.

@@ -44,3 +44,15 @@ def test_verify_tells_fixed_from_gone_and_reports_what_the_change_broke(site):
     done = run("verify", ids["image-alt"])
     assert (done.returncode, done.stdout.split()[0]) == (3, "unverifiable")
     assert run("verify", "F-000").returncode == 2
+
+
+def test_verify_opens_a_dialog_again_and_does_not_take_its_absence_for_a_fix(site):
+    dialog = """<button onclick="box.showModal()">Join</button>
+        <dialog id="box" aria-label="Join"><input name="town" {}></dialog>"""
+    site.routes["/"] = page(dialog.format(""))
+    assert run("review", site.url, "--eval", "revealed").returncode == 1
+    outcomes = []
+    for body in (dialog.format(""), dialog.format('aria-labelledby="box"'), ""):
+        site.routes["/"] = page(body)
+        outcomes.append(run("verify").stdout.split()[0])
+    assert outcomes == ["still-failing", "fixed", "gone"]

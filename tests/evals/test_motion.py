@@ -74,14 +74,14 @@ async def test_text_that_a_script_scrolls_is_found(review_html):
             "setTimeout(() => more.hidden = false, 8e5); setTimeout(() => location = '/bye', 9e5)",
             [],
         ),
-        ("setInterval(() => fetch('/poll'), 500)", []),
+        ("setInterval(async () => fetch(await '/poll'), 500)", []),
     ],
 )
 async def test_time_must_not_run_out_unannounced(review_html, site, script, expected):
     body = f'<input id="town"><button id="more" hidden>More time</button><script>{script}</script>'
     assert found(await review_html(page(body), evals=("time-limits",))) == expected
     assert "/bye" not in site.requests
-    assert site.requests.count("/poll") < 300, "skipping half an hour must not send its 3,600 polls"
+    assert site.requests.count("/poll") < 60, "skipping half an hour must not send its 3,600 polls"
 
 
 async def test_sound_and_drawings_need_controls_and_text(review_html, site):
@@ -98,4 +98,13 @@ async def test_sound_and_drawings_need_controls_and_text(review_html, site):
         "canvas-no-alternative #chart",
         "media-no-transcript #talk",
         "no-autoplay-audio #starts",
+    ]
+
+
+async def test_a_dialog_that_a_timer_opens_does_not_hide_the_page_from_later_checks(review_html):
+    body = """<button id="drops" onfocus="this.blur()">Drops</button>
+        <dialog id="offer"><button>Close</button></dialog>
+        <script>setTimeout(() => offer.showModal(), 12000)</script>"""
+    assert found(await review_html(page(body), evals=("motion", "keyboard"))) == [
+        "focus-dropped #drops"
     ]

@@ -40,11 +40,6 @@ async def use_dialog(tab: Tab, opener: int, opened: Any) -> Dialog:
         await keyboard.press(key)
         return str(await world.call("focusFrom", number, _KEY_MS))
 
-    async def stays_open_after(key: str) -> bool:
-        await keyboard.press(key)
-        await world.call("isOpen", number, TRANSITION_MS)
-        return bool(await world.call("isOpen", number, TRANSITION_MS))
-
     async def is_back_near_opener() -> bool:
         for key in (None, "Shift+Tab", "Tab", "Tab"):
             if key:
@@ -63,10 +58,7 @@ async def use_dialog(tab: Tab, opener: int, opened: Any) -> Dialog:
     if takes_focus and opened["is_modal"] and opened["stops"]:
         for _ in range(min(opened["stops"] + 4, _MOST_TABS)):
             leaks_focus = leaks_focus or await focus_after("Tab") == "outside"
-    can_close = await world.call("focusCloser", number)
-    is_open = ignores_escape = await stays_open_after("Escape")
-    if is_open and can_close and await world.call("focusCloser", number):
-        is_open = await stays_open_after("Enter")
+    ignores_escape, is_open = await _close_by_key(tab, number)
     loses_focus = False
     if takes_focus and not is_open and await world.call("isOpen", opener, 0):
         loses_focus = not await is_back_near_opener()
@@ -85,3 +77,25 @@ async def use_dialog(tab: Tab, opener: int, opened: Any) -> Dialog:
         is_trap=is_trap,
         is_navigation=opened["is_navigation"],
     )
+
+
+async def shut(tab: Tab, number: int) -> None:
+    _, is_open = await _close_by_key(tab, number)
+    if is_open:
+        await tab.top.world.call("forceShut", number)
+
+
+async def _close_by_key(tab: Tab, number: int) -> tuple[bool, bool]:
+    """Whether it is still open after Escape, and after its own button too."""
+    world = tab.top.world
+
+    async def stays_open_after(key: str) -> bool:
+        await tab.page.keyboard.press(key)
+        await world.call("isOpen", number, TRANSITION_MS)
+        return bool(await world.call("isOpen", number, TRANSITION_MS))
+
+    await world.call("focusCloser", number)
+    ignores_escape = await stays_open_after("Escape")
+    if ignores_escape and await world.call("focusCloser", number):
+        return True, await stays_open_after("Enter")
+    return ignores_escape, ignores_escape

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
@@ -15,6 +16,8 @@ from agentic_evals.model.harm import sounds_harmful
 
 _READING = ("GET", "HEAD", "OPTIONS")
 _FETCHES = re.compile("fetch|xhr|document|ping")
+_MOST_REPEATS = 30
+"""Of one path, so that putting the clock forward does not send an hour's polls."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Guard:
         """Requests, which the page's DOM need not show."""
         self._stopped = 0
         self._alerts = 0
+        self._asked: Counter[tuple[str, str]] = Counter()
 
     @classmethod
     async def raise_on(cls, page: Page, world: World) -> Guard:
@@ -61,8 +65,10 @@ class Guard:
         is_action = bool(_FETCHES.fullmatch(request.resource_type))
         self._outside += is_action
         address = urlsplit(request.url)
+        self._asked[address.netloc, address.path] += 1
         is_safe = (
             request.method in _READING
+            and self._asked[address.netloc, address.path] <= _MOST_REPEATS
             and not request.is_navigation_request()
             and not sounds_harmful(f"{address.path} {address.query}")
         )

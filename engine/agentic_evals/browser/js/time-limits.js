@@ -7,18 +7,15 @@
 
   const usable = () => Array.from(walk(document)).filter((each) => each.matches("input:enabled, select:enabled, textarea:enabled, form button:enabled") && isVisible(each));
 
-  let before = [];
-  ae.startClock = () => {
-    before = usable();
-    ae.mark();
-  };
+  let before = null;
+  ae.startClock = () => void (before = { ...ae.moment(), fields: usable().length });
 
   ae.offersTime = () => ae.hasControlNamed(OFFERS_TIME);
 
   ae.whatRanOut = () => {
-    const { appeared, reworded } = ae.sinceMark();
+    const { appeared, reworded } = ae.since(before);
     const notice = [...appeared, ...reworded].map(textOf).find((text) => SAYS_OVER.test(text));
     if (notice) return `says "${ae.tidy(notice, 60)}"`;
-    return usable().length < before.length ? "takes fields away" : null;
+    return usable().length < before.fields ? "takes fields away" : null;
   };
 })();

@@ -38,9 +38,6 @@
   for (const name of ["clearTimeout", "clearInterval"]) {
     watch(window, name, (_, [id]) => typeof id === "number" && delete awaited[id] && delete timers[id]);
   }
-  let requests = 0;
-  watch(window, "fetch", () => (requests += 1));
-  watch(XMLHttpRequest.prototype, "send", () => (requests += 1));
 
   Object.defineProperty(window, "__agenticEvalsTimerPending", {
     get() {
@@ -49,13 +46,13 @@
     },
   });
 
-  function each(visit) {
+  // Takes account of the timers that have run by themselves.
+  function catchUp() {
     for (const id in timers) {
       const timer = timers[id];
       const late = now() - timer.dueAt;
       if (late > 0 && timer.repeats) timer.dueAt += late + timer.delay - (late % timer.delay);
       if (late > 0 && !timer.repeats) delete timers[id];
-      else visit(timer);
     }
   }
 
@@ -76,29 +73,29 @@
     value: {
       pending() {
         const rows = [];
-        each(({ id, delay, dueAt, repeats }) => (rows[rows.length] = [id, delay / 1000, (dueAt - now()) / 1000, repeats]));
+        catchUp();
+        for (const key in timers) {
+          const { id, delay, dueAt, repeats } = timers[key];
+          rows[rows.length] = [id, delay / 1000, (dueAt - now()) / 1000, repeats];
+        }
         return rows;
       },
       skip(milliseconds, after) {
         const start = now();
-        // A poll runs once, so that skipping an hour does not send an hour's requests.
-        const polls = { __proto__: null };
         const pass = (time) => {
           milliseconds -= time;
           for (const id in timers) if (timers[id].id > after) timers[id].dueAt -= time;
         };
-        each(() => {});
+        catchUp();
         for (let runs = 0; runs < MOST_RUNS && now() - start < MOST_BUSY_MS; runs++) {
           let next = null;
           for (const id in timers) {
             const timer = timers[id];
-            if (timer.id > after && !polls[timer.delay] && !(next?.dueAt <= timer.dueAt)) next = timer;
+            if (timer.id > after && !(next?.dueAt <= timer.dueAt)) next = timer;
           }
           if (!next || next.dueAt - start > milliseconds) return pass(milliseconds);
           pass(next.dueAt - start);
-          const earlier = requests;
           run(next);
-          polls[next.delay] = requests > earlier;
         }
       },
     },

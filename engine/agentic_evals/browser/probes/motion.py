@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from PIL import Image, ImageSequence
 
 from agentic_evals.browser import timers
+from agentic_evals.browser.dialogs import shut
 from agentic_evals.browser.probe import Probe, Stage
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.model.dom import Element
@@ -46,13 +47,17 @@ class Motion:
     can_be_paused: bool
     vanished: tuple[Element, ...]
     """Messages of the page at rest that went by themselves."""
-    departure: str | None
+    limit: str | None
+    """How time ran out, if it did."""
+    offers_time: bool
 
 
 async def _gather(tab: Tab) -> Motion:
     top, world = tab.top, tab.top.world
     guard = await tab.guard()
-    await world.install("js/changes.js", "js/colours.js", "js/motion.js")
+    await world.install(
+        "js/changes.js", "js/colours.js", "js/motion.js", "js/dialogs.js", "js/time-limits.js"
+    )
 
     def moving(row: dict[str, Any], heeds: bool | None = None) -> Moving:
         element = top.elements[row["number"]]
@@ -79,21 +84,39 @@ async def _gather(tab: Tab) -> Motion:
             found.append(moving(row))
 
     can_be_paused = await world.call("canBePaused")
-    soon = [each for each in await timers.pending(world) if each.delay <= _LONGEST_TURN_SECONDS]
-    if soon:
-        turn = max(soon, key=lambda timer: (timer.repeats and timer.delay > 1, timer.delay)).delay
-        # What ends within the first seconds is allowed, so they are not watched.
-        await timers.skip(world, LASTING_SECONDS)
-        await world.call("mark")
-        for _ in range(_TURNS):
-            await timers.skip(world, max(turn, 1))
-            await world.call("noteTurn")
-        found += map(moving, await top.ask("selfUpdating"))
-        await timers.skip(world, _LONGEST_TURN_SECONDS)
+    offers_time, ran_out = await _leave_alone(tab)
+    found += map(moving, await top.ask("selfUpdating"))
     messages = [n for n, each in enumerate(top.elements) if each.visible and _is_message(each)]
     vanished = [top.elements[number] for number in await world.call("goneAmong", messages)]
-    departures = [*(await guard.effects()).departures, *await world.call("triesToLeave")]
-    return Motion(tuple(found), can_be_paused, tuple(vanished), next(iter(departures), None))
+    effects = await guard.effects()
+    departures = [*effects.departures, *await world.call("triesToLeave")]
+    limit = next(iter(departures), None if effects.stopped else ran_out)
+    return Motion(tuple(found), can_be_paused, tuple(vanished), limit, offers_time)
+
+
+async def _leave_alone(tab: Tab) -> tuple[bool, str | None]:
+    """Run the short timers. Gives whether the page offers more time, and what ran out."""
+    world = tab.top.world
+    soon = [each for each in await timers.pending(world) if each.delay <= _LONGEST_TURN_SECONDS]
+    if not soon:
+        return False, None
+    turn = max(soon, key=lambda timer: (timer.repeats and timer.delay > 1, timer.delay)).delay
+    await world.call("noteDialogs")
+    await world.call("startClock")
+    # What ends within the first seconds is allowed, so they are not watched.
+    await timers.skip(world, LASTING_SECONDS)
+    await world.call("mark")
+    offers_time = False
+    for seconds in [*[max(turn, 1)] * _TURNS, _LONGEST_TURN_SECONDS]:
+        offers_time = offers_time or await world.call("offersTime")
+        await timers.skip(world, seconds)
+        await world.call("noteTurn")
+    ran_out = await world.call("whatRanOut")
+    # An offer that a timer opens would keep every later check from the page.
+    if opened := await tab.top.ask("newDialog"):
+        offers_time = offers_time or await world.call("offersTime")
+        await shut(tab, opened["number"])
+    return offers_time, ran_out
 
 
 def _is_message(element: Element) -> bool:

@@ -21,19 +21,19 @@ _COUNTDOWN_STEPS = (10, 20, 30, 60, 60, 120, 300, 300, 900)
 
 @dataclass(frozen=True)
 class Limit:
-    effect: str
+    effect: str | None
+    """None if the guard stopped a request, after which the page is not as a person would see it."""
     seconds: float | None
     """The longest that it can have taken, if that is known."""
 
 
 async def _gather(tab: Tab) -> Limit | None:
     world, guard = tab.top.world, await tab.guard()
-    await world.install("js/time-limits.js")
-    if await world.call("offersTime"):
-        return None
     motion = await tab.evidence(MOTION)
-    if motion.departure:
-        return Limit(motion.departure, None)
+    if motion.offers_time or await world.call("offersTime"):
+        return None
+    if motion.limit:
+        return Limit(motion.limit, None)
     await guard.effects()
     await world.call("startClock")
     countdown, passed = iter(_COUNTDOWN_STEPS), 0.0
@@ -48,8 +48,10 @@ async def _gather(tab: Tab) -> Limit | None:
         await timers.skip(world, min(steps))
         if await world.call("offersTime"):
             return None
-        departures = (await guard.effects()).departures
-        if effect := departures[0] if departures else await world.call("whatRanOut"):
+        effects = await guard.effects()
+        if effects.stopped:
+            return Limit(None, passed)
+        if effect := next(iter(effects.departures), None) or await world.call("whatRanOut"):
             return Limit(effect, passed)
     return None
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.motion import LASTING_SECONDS, MOTION, Moving
 from agentic_evals.browser.probes.time_limits import TIME_LIMITS
-from agentic_evals.evals.api import Depth, View, measured
+from agentic_evals.evals.api import Depth, Note, View, measured
 from agentic_evals.evals.messages import VANISHES, vanishing
 from agentic_evals.model.colour import luminance
 from agentic_evals.model.findings import Observation, Rule
@@ -138,14 +138,18 @@ def _flashes(colours: tuple[str, ...]) -> float:
     depth=Depth.DEEP,
     viewports="widest",
 )
-def time_limits(view: View) -> Iterator[Observation]:
+def time_limits(view: View) -> Iterator[Observation | Note]:
     """Time limits, by putting the page's clock forward."""
     limit = view[TIME_LIMITS]
     # axe reports a refresh that the markup asks for.
     is_declared = any(
         each.attributes.get("http-equiv", "").lower() == "refresh" for each in view[DOM].elements
     )
-    if limit and not is_declared:
+    if limit and not limit.effect:
+        yield Note(
+            "The clock was stopped when the page's timers began to write or poll.", sampled=True
+        )
+    elif limit and not is_declared:
         minutes = max(1, round((limit.seconds or 0) / 60))
         yield Observation(
             rule=TIME_LIMIT,

@@ -1,5 +1,6 @@
 """Write rules.md from the evals' own declarations: python -m docs.make_rules"""
 
+import re
 from pathlib import Path
 
 from agentic_evals.evals.api import Depth
@@ -32,7 +33,8 @@ def rules_page():
     for rule in dict.fromkeys(rule for each in evals for rule in each.rules):
         owners = ", ".join(f"`{each.id}`" for each in evals if rule in each.rules)
         criteria = ", ".join(rule.wcag) + (" (AAA)" if rule.level == "AAA" else "")
-        lines.append(f"| `{rule.id}` | {owners} | {criteria} | {rule.severity} | {rule.test} |")
+        test = re.sub(r"<\w+>", r"`\g<0>`", rule.test)
+        lines.append(f"| `{rule.id}` | {owners} | {criteria} | {rule.severity} | {test} |")
     return "\n".join(lines) + "\n"
 
 

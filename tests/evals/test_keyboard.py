@@ -31,7 +31,7 @@ async def test_each_fault_of_a_walk_is_found_and_sound_controls_pass(review_html
         "focus-changes-context #opens",
         "focus-dropped #drops",
         "focus-order #third",
-        "skip-link-broken #skip",
+        "skip-link #skip",
     ]
     assert "/away" not in site.requests
 
@@ -103,3 +103,12 @@ async def test_focus_must_change_some_pixel_and_a_lone_ring_must_have_contrast(r
         "focus-invisible #bare",
         "focus-invisible #hidden",
     ]
+
+
+async def test_a_skip_link_with_no_target_is_one_finding_for_all_who_see_it(review_html):
+    skip = (
+        '<a id="skip" href="#nowhere" style="position: absolute; left: -999px">Skip to content</a>'
+    )
+    html = page('<a href="/">Home</a>').replace("<main>", f"{skip}<main>")
+    report = await review_html(html, evals=("axe", "keyboard", "links"))
+    assert [each for each in found(report) if not each.startswith("region")] == ["skip-link #skip"]

@@ -20,8 +20,8 @@ MISSING = Rule(
     level="AA",
     test="A field's English label asks for a name, address, number or password that WCAG lists. It "
     "is a violation if its form shows that these are the user's own, by a password, a card or "
-    '"your"; '
-    "otherwise advice. Forms about someone else are exempt.",
+    '"your"; otherwise advice. '
+    "Forms about someone else are exempt.",
 )
 WRONG = Rule(
     id="autocomplete-wrong",

@@ -45,8 +45,9 @@ OBSCURED = Rule(
     level="AA",
     test="When it has the focus, an opaque fixed or sticky element covers all of it.",
 )
+# It has the id of axe's rule for a skip link with no target, so that the two make one finding.
 SKIP_LINK = Rule(
-    id="skip-link-broken",
+    id="skip-link",
     title="The skip link does not move the focus",
     why="People who use a keyboard must tab through the whole header on every page.",
     severity="serious",

@@ -90,6 +90,9 @@ def _missing_targets(every: tuple[Link, ...]) -> Iterator[Observation]:
         link.misses_fragment or link.url.endswith("#") for link in within
     )
     for link in missing:
+        if link.element.text.lower().startswith("skip"):
+            # The keyboard eval reports a skip link, by using it.
+            continue
         name = link.url.partition("#")[2]
         yield Observation(
             rule=NO_TARGET,

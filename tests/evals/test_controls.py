@@ -59,6 +59,9 @@ async def test_real_controls_and_widgets_that_keys_cannot_work_are_reported(revi
         <p><a id="skipped" href="/away" tabindex="-1">Skipped</a></p>
         <p><a href="/twin" tabindex="-1">Picture</a> <a href="/twin">Its twin</a></p>
         <p><button id="early" onmousedown="act()">Early</button></p>
+        <p><button class="ripple" onmousedown="append(document.createElement('i'))">Ripples</button>
+        <p class="tracked">Tracked<script>document.currentScript.parentElement
+          .addEventListener("click", () => fetch("/count"))</script></p>
         <p><label id="hidden"><input type="checkbox" hidden>Hidden box</label></p>
         <p><span id="plain" tabindex="0" onclick="act()" onkeydown="act()">No role</span></p>
         <div role="tablist">{tabs.format('id="tab"')}</div>

@@ -10,6 +10,7 @@ async def test_passages_must_be_in_their_declared_language_and_direction(review_
     body = f"""<p>{ENGLISH}</p><p>{ENGLISH}</p>
         <p id="french">{FRENCH}</p><p lang="fr">{FRENCH}</p>
         <p id="arabic" lang="ar">{ARABIC}</p><p lang="ar" dir="rtl">{ARABIC}</p>
+        <p>Rydym yn dosbarthu pob archeb o fewn tri diwrnod gwaith.</p>
         <p>Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod.</p>"""
     assert found(await review_html(page(body), evals=("language",))) == [
         "passage-language-wrong #french",

@@ -79,10 +79,11 @@ async def test_what_is_lost_at_rest_or_in_a_small_window_is_found(review_html):
         #rest {width: 90px; overflow: hidden; white-space: nowrap} #fluid {font-size: 1.5vw}
         #box {height: 30px; overflow: hidden; width: 150px} main {height: 2000px}
         #bar {position: fixed; bottom: 0; height: 250px; width: 100%; background: #fff}
-        @media (max-width: 400px) {#menu {display: none}}</style>"""
+        @media (max-width: 400px) {#menu, #middle {display: none}}</style>"""
     body = f"""<p id="rest">{WORDS}</p><p id="fluid">Follows the window</p>
         <p id="box">Only just fits</p>
-        <nav id="menu"><a href="/a">Plants</a></nav><div id="bar">Offers</div>"""
+        <nav id="menu"><a href="/a">Plants</a></nav>
+        <nav><a href="/b">First</a><a href="/c" id="middle">Middle</a></nav><div id="bar">Offers</div>"""
     assert found(await review_html(page(body, style), evals=("text-fit",))) == [
         "bars-fill-window #bar advice",
         "content-lost-on-reflow #menu",

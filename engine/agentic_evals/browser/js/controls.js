@@ -47,12 +47,15 @@
 
   function describe(element, stops) {
     const isSame = (stop) => (element.href && !element.href.endsWith("#") ? stop.href === element.href : nameOf(element) && nameOf(stop) === nameOf(element));
+    const looksLikeOne = element.matches(`${ROLES}, ${NATIVE}, a, [onclick], [ondblclick], [onmousedown]`) || hasHand(element);
     return {
       number: ae.number(element),
       takes_tab: takesTab(element),
       has_role: element.matches(`${NATIVE}, th, [role]`) || element.localName.includes("-"),
       has_twin: !takesTab(element) && stops.some(isSame),
-      invites: element.matches(`${ROLES}, ${NATIVE}, a, [onclick], [ondblclick], [onmousedown]`) || hasHand(element) || ae.listensFor(element, /^(dbl)?click$/),
+      invites: looksLikeOne || ae.listensFor(element, /^(dbl)?click$/),
+      // A ripple on a real button, or a tracker on plain text, also answers only the pointer.
+      may_be_idle: !looksLikeOne || (element.matches(NATIVE) && takesTab(element)),
       clicks: ae.listensFor(element, /^dblclick$/) ? 2 : 1,
       on_down: ae.listensFor(element, DOWN) && !element.matches("[aria-haspopup], [aria-expanded], [role=tab], [role=slider]"),
       is_proven: standsForHiddenField(element),

@@ -28,7 +28,7 @@
       }));
 
   // What a screen reader is told of it, and what can be seen of it.
-  const told = (element) => [...STATES.map((name) => element.getAttribute(name)), element.parentElement?.getAttribute("aria-expanded"), element.disabled];
+  const told = (element) => [...STATES.map((name) => element.getAttribute(name)), element.parentElement?.getAttribute("aria-expanded"), element.closest("th")?.ariaSort, element.disabled];
   const looks = (element) =>
     [element, ...element.children].flatMap((each) => [null, "::before", "::after"].map((part) => getComputedStyle(each, part)))
       .map((style) => [style.color, style.backgroundColor, style.borderBottomColor, style.fontWeight, style.fill, style.content, style.transform, style.left, style.marginLeft].join())

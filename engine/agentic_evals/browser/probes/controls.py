@@ -94,7 +94,9 @@ async def _try(tab: Tab, row: dict[str, Any]) -> Control:
             return control
         if keys := tuple(key for key, works in zip(_KEYS, answers, strict=True) if works):
             return replace(control, works_by=keys)
-    is_worked = control.acts_on_down or await _answers_click(tab, number, row["clicks"])
+    is_worked = control.acts_on_down or await _answers_click(
+        tab, number, row["clicks"], row["may_be_idle"]
+    )
     return replace(control, works_by=("click",) if is_worked else ())
 
 
@@ -117,11 +119,16 @@ async def _point_at(tab: Tab, number: int) -> list[float] | None:
     return point
 
 
-async def _answers_click(tab: Tab, number: int, clicks: int = 1) -> bool:
+async def _answers_click(tab: Tab, number: int, clicks: int = 1, must_show: bool = False) -> bool:
     if not (point := await _point_at(tab, number)):
         return False
+    if must_show:
+        await tab.top.world.call("mark")
     await tab.page.mouse.click(point[0], point[1], click_count=clicks)
-    has_reacted = bool(await (await tab.guard()).effects(REACTION_SECONDS))
+    effects = await (await tab.guard()).effects(REACTION_SECONDS)
+    has_reacted = bool(effects)
+    if effects and must_show and not (effects.departures or effects.alerts):
+        has_reacted = await tab.top.world.call("isRewordedSinceMark")
     await tab.page.keyboard.press("Escape")
     return has_reacted
 

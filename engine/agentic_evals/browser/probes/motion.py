@@ -25,6 +25,7 @@ LASTING_SECONDS = 5
 _LONGEST_TURN_SECONDS = 15
 _TURNS = 3
 _MOST_PICTURES = 10
+_WAITING = re.compile(r"loading|please wait|ing\b.*(…|\.{3})$", re.IGNORECASE)
 _MESSAGE = re.compile(r"toast|snack|alert|notif|notice|flash|status|message|msg|banner", re.I)
 
 
@@ -122,7 +123,8 @@ async def _leave_alone(tab: Tab) -> tuple[bool, str | None]:
 def _is_message(element: Element) -> bool:
     names = " ".join(element.attributes.get(name, "") for name in ("role", "class", "id"))
     is_on_page = element.box.height > 2 and element.box.y >= 0
-    return is_on_page and len(element.text.split()) > 2 and bool(_MESSAGE.search(names))
+    is_sentence = len(element.text.split()) > 2 and not _WAITING.search(element.text)
+    return is_on_page and is_sentence and bool(_MESSAGE.search(names))
 
 
 async def _is_lasting_picture(tab: Tab, url: str) -> bool:

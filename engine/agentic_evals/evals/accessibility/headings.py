@@ -68,7 +68,9 @@ def _heading_of(passage: Passage) -> Element | None:
 def _misused(heading: Element, passage: Passage) -> Iterator[Observation]:
     words = len(passage.words)
     fix = f"Make {heading.label} a <p>, and keep its look with CSS."
-    if words > 25 or (words > 15 and _SENTENCE_END.search(passage.text)):
+    is_prose = words > 25 or (words > 15 and _SENTENCE_END.search(passage.text))
+    # The button of an accordion may hold a summary beside its title.
+    if is_prose and not closest(passage.element, {"button"}):
         detail = f"It holds {words} words of running text; a heading names what follows it."
         yield Observation(rule=MISUSED, element=heading, detail=detail, fix=fix)
     elif _ONLY_A_FIGURE.fullmatch(heading.text) and not re.fullmatch(r"[\d./-]{4,}", heading.text):

@@ -84,7 +84,9 @@ def _state_faults(press: Press) -> Iterator[Observation]:
         )
     if press.state_changed or press.is_gone or press.lifetime:
         return
-    discloses = press.toggles and (press.shows or press.hides)
+    # Next in a carousel of two also shows and hides, and is undone by a second press.
+    swaps = press.shows and press.hides and not press.looks_changed
+    discloses = press.toggles and (press.shows or press.hides) and not swaps
     selects = press.shows and press.hides and press.looks_changed and not press.toggles
     switches = press.toggles and press.looks_changed
     needed = _needed_state(control, discloses, selects)

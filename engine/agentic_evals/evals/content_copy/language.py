@@ -58,6 +58,8 @@ _RELATIVES = (
 _FEWEST_WORDS = 6
 _CLEAR_LEAD = 1.5
 """How many times the declared language's score another must reach."""
+_LOWEST_SCORE = 0.25
+"""A language that the detector does not know scores a little as some other."""
 _MOST_PIECES = 600
 
 
@@ -157,7 +159,8 @@ def _other_language(piece: _Piece) -> str | None:
         return None
     scores = result.scores()
     own = max(scores.get(code, 0) for code in alike)
-    return str(result.language) if scores[result.language] >= own * _CLEAR_LEAD else None
+    is_clear = scores[result.language] >= max(own * _CLEAR_LEAD, _LOWEST_SCORE)
+    return str(result.language) if is_clear else None
 
 
 def _direction(passage: Passage) -> Iterator[Observation]:

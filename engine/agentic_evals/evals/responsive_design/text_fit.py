@@ -76,7 +76,7 @@ DROPPED = Rule(
     effort="medium",
     wcag=("1.4.10",),
     level="AA",
-    test="At 320 px, links of a navigation, a headed section or sentences are hidden, and no "
+    test="At 320 px, all links of a navigation, a headed section or sentences are hidden, and no "
     "control or text appears in their place. Hidden sentences are unsure, since they may be said "
     "elsewhere.",
 )
@@ -156,7 +156,8 @@ def _dropped(evidence: TextFit) -> Iterator[Observation]:
         link, navigation = closest(element, {"a"}), closest(element, {"nav", "navigation"})
         if link and navigation and link.attributes.get("href") not in reachable:
             # A link that keeps its icon and hides its words is still there.
-            if navigation not in navigations and not link.children:
+            is_shortened = not evidence.sizes.keys().isdisjoint(navigation.descendants())
+            if navigation not in navigations and not (link.children or is_shortened):
                 navigations.add(navigation)
                 yield _hidden(navigation, "violation")
         elif element.tag in HEADINGS and (section := _whole_section(element, evidence)):

@@ -83,7 +83,8 @@ async def test_what_is_lost_at_rest_or_in_a_small_window_is_found(review_html):
     body = f"""<p id="rest">{WORDS}</p><p id="fluid">Follows the window</p>
         <p id="box">Only just fits</p>
         <nav id="menu"><a href="/a">Plants</a></nav>
-        <nav><a href="/b">First</a><a href="/c" id="middle">Middle</a></nav><div id="bar">Offers</div>"""
+        <nav><a href="/b">First</a><a href="/c" id="middle">Middle</a></nav>
+        <div id="bar">Offers</div>"""
     assert found(await review_html(page(body, style), evals=("text-fit",))) == [
         "bars-fill-window #bar advice",
         "content-lost-on-reflow #menu",

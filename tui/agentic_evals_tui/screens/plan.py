@@ -207,7 +207,7 @@ def _team_rows(options: Options) -> list[Option]:
         for each in evals:
             is_on = bool(member and each.id in member.evals)
             row = Content.assemble(
-                "  ", ticked(is_on, f"{each.id:<16}", (each.summary, look.MUTED))
+                "  ", ticked(is_on, f"{each.id:<17}", (each.summary, look.MUTED))
             )
             rows.append(Option(row, each.id))
     return rows

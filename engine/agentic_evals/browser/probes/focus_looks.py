@@ -29,7 +29,7 @@ class Look:
     """Styled alike. The first was photographed."""
     picture: Picture
     is_changed: bool
-    is_changed_nearby: bool
+    is_changed_only_nearby: bool
     ring: list[tuple[str, str]]
     """Each colour of its ring with what that lies on or beside, if nothing else changes."""
 
@@ -52,7 +52,8 @@ async def _gather(tab: Tab) -> FocusLooks:
     looks = []
     for stops in groups[:MOST_LOOKS]:
         look = await _look(tab, stops, 0)
-        if look and not look.is_changed_nearby:
+        # A script may be slow to draw the ring, or something else may have moved just then.
+        if look and not look.is_changed_only_nearby:
             look = await _look(tab, stops, _SLOW_SCRIPT_MS)
         if look:
             looks.append(look)
@@ -83,7 +84,9 @@ async def _look(tab: Tab, stops: list[Stop], pause: int) -> Look | None:
             changed = None
     is_only_nearby = changed and outer.holds(*changed[:2]) and outer.holds(*changed[2:])
     ring = _ring(with_focus, without, box) if is_only_nearby else []
-    return Look(tuple(stops), Picture(focused, box), changed is not None, is_nearby, ring)
+    return Look(
+        tuple(stops), Picture(focused, box), changed is not None, bool(is_only_nearby), ring
+    )
 
 
 def _ring(with_focus: Image.Image, without: Image.Image, box: Box) -> list[tuple[str, str]]:

@@ -40,7 +40,7 @@ class Frame:
         return answer
 
     async def laid_out_again(self) -> dict[Element, Element]:
-        """Copies of this frame's elements as they are laid out now, each with its original."""
+        """For each of this frame's elements, a copy of it as it is laid out now."""
         await self.catch_up()
         described = await self.world.call("describeAgain")
         await self.catch_up()
@@ -64,14 +64,14 @@ class Frame:
             )
             if parent:
                 parent.children.append(copy)
-        return {copy: original for original, copy in copies.items()}
+        return copies
 
     async def as_they_are(self, numbers: list[int]) -> tuple[Element, ...]:
         """Copies of some elements, and of what they hold, with what they say now."""
         if not numbers:
             return ()
         await self.ask("numberWithin", numbers)
-        copies = {original: copy for copy, original in (await self.laid_out_again()).items()}
+        copies = await self.laid_out_again()
         return tuple(filter(None, (copies.get(self.elements[number]) for number in numbers)))
 
     def numbers_of(self, elements: Iterable[Element]) -> list[int]:

@@ -26,7 +26,7 @@ class Revealed:
 
 async def dom_now(tab: Tab) -> tuple[Dom, dict[Element, Element]]:
     """The top document as it is now, and for each element of the page its copy in that."""
-    copies = {original: copy for copy, original in (await tab.top.laid_out_again()).items()}
+    copies = await tab.top.laid_out_again()
     extent = await tab.top.world.call("extent")
     dom = Dom(
         list(copies.values()), extent["width"], extent["scroll_width"], extent["scroll_height"]

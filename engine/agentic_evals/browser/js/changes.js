@@ -48,7 +48,8 @@
 
   ae.moment = () => ({ shown: shownNow(), live: liveTexts() });
 
-  ae.since = (before, now = ae.moment()) => {
+  ae.since = (before) => {
+    const now = ae.moment();
     const only = (ours, theirs) => outermost(Array.from(ours.shown.keys()).filter((each) => !theirs.shown.has(each))).filter(hasContent);
     return {
       appeared: only(now, before),

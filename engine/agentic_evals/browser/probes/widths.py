@@ -44,7 +44,7 @@ async def _lay_out(tab: Tab, width: int, first: int, last: int) -> list[TooWide]
     extent = await resize(tab, Viewport(width, tab.viewport.height), DEBOUNCE_MS)
     if not _excess(extent):
         return []
-    originals = await tab.top.laid_out_again()
+    originals = {copy: old for old, copy in (await tab.top.laid_out_again()).items()}
     dom = Dom(list(originals), extent["width"], extent["scroll_width"], extent["scroll_height"])
     area = Box(0, 0, *map(min, (dom.scroll_width, dom.scroll_height), _LARGEST_PICTURE))
     await tab.top.world.call("endResizing")

@@ -2,13 +2,14 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := $(VENV)/.installed
+TEST_APP := tests/sites/dist/orders_app.js
 
 .PHONY: demo test test-model lint setup screenshots docs lock
 
 demo: setup
 	$(BIN)/agentic-evals tui --demo
 
-test: lint setup
+test: lint setup $(TEST_APP)
 	$(BIN)/agentic-evals doctor --install
 	$(BIN)/pytest -n 2
 
@@ -33,10 +34,15 @@ docs: $(INSTALLED)
 
 lock: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--generate-hashes --quiet --custom-compile-command "make lock" -o requirements.lock
-	cd engine/agentic_evals/processes/node && npm install --package-lock-only --ignore-scripts \
-		--omit-lockfile-registry-resolved
+	for folder in engine/agentic_evals/processes/node tests/sites; do \
+		npm install --prefix $$folder --package-lock-only --ignore-scripts \
+			--omit-lockfile-registry-resolved || exit; \
+	done
+
+$(TEST_APP): tests/sites/package-lock.json tests/sites/orders_app/app.jsx
+	cd tests/sites && npm ci --silent --ignore-scripts --no-audit --no-fund && npm run --silent build
 
 $(INSTALLED): pyproject.toml requirements.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

@@ -8,6 +8,7 @@ from agentic_evals.services.setup import has_tools
 from agentic_evals.services.wizard import Wizard
 from tests.support.github import GitHub
 from tests.support.model import ScriptedModel
+from tests.support.orders_app import OrdersApp, Recording
 from tests.support.server import Site
 
 _OUTSIDE = (
@@ -51,6 +52,13 @@ def tools(monkeypatch):
 def site():
     with Site() as site:
         yield site
+
+
+@pytest.fixture
+def app():
+    """The React app, which loads pictures from a second origin."""
+    with Recording() as elsewhere, OrdersApp(elsewhere) as app:
+        yield app
 
 
 @pytest.fixture

@@ -20,6 +20,7 @@ async def test_every_tool_is_described_and_all_fit_in_a_context():
     assert {name for name, tool in tools.items() if tool.annotations.destructive_hint} == {
         "wizard_advance",
         "create_issues",
+        "capture_user_flow",
     }
     assert not tools["review_page"].annotations.read_only_hint
     assert sum(len(tool.description) for tool in tools.values()) < 5000

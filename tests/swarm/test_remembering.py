@@ -1,17 +1,21 @@
+import tempfile
+from pathlib import Path
+
 import pytest
 
-from agentic_evals.model.memory import Memory
 from agentic_evals.model.plan import Options
+from agentic_evals.store.history import HistoryStore
 from agentic_evals.swarm.deliberation import finding_id
 from agentic_evals.swarm.remembering import remember
 from tests.support.data import DESKTOP, PHONE, places, result, sighting
 
 
 def after(*runs):
-    memory, resolved = Memory(), []
+    history, resolved = HistoryStore(Path(tempfile.mkdtemp(dir="."))), []
     for run in runs:
-        memory, resolved = remember(memory, [run], Options())
-    return memory, resolved
+        with history.updating() as update:
+            resolved = remember(update, [run], Options())
+    return history.read(), resolved
 
 
 def test_a_clean_check_of_the_same_view_resolves():

@@ -13,7 +13,7 @@ from textual.theme import Theme
 from agentic_evals.cli.exits import Exit, tell, unexpected
 from agentic_evals.llm import models
 from agentic_evals.model.errors import BadInput, Problem
-from agentic_evals.model.plan import Options
+from agentic_evals.model.plan import Listing, Options
 from agentic_evals.model.session import Step
 from agentic_evals.project.root import Project, open_project
 from agentic_evals.services.wizard import Wizard
@@ -54,6 +54,8 @@ class WizardApp(App[None]):
         self.options, self.catalogue = opened(options, project)
         """What Plan starts from."""
         assemble(self.options, self.catalogue)
+        self.listings: dict[object, Listing] = {}
+        """The pages as the user edited them, for each target that was typed."""
         self.stepped_out = False
         """Plan was reached by going back from a session, which Enter should then resume."""
         self.crash: Exception | None = None
@@ -77,6 +79,7 @@ class WizardApp(App[None]):
 
     async def start_again(self) -> None:
         self.options = self.wizard.plan.options
+        self.listings.clear()
         self.stepped_out = self.wizard.step == "deliberate" and not self.wizard.session.closed
         self.wizard = Wizard(self.wizard.project)
         await self.show_step()

@@ -11,34 +11,14 @@ from agentic_evals.cli.exits import errors_explained, leave
 
 
 @app.command()
-def tui(
-    context: Context,
-    targets: o.Targets = None,
-    demo: o.Demo = False,
-    preset: o.Preset = None,
-    evals: o.Evals = None,
-    skip: o.Skip = None,
-    level: o.Level = o.Conformance.AA,
-    project: o.ProjectFolder = None,
-    trust: o.Trust = False,
-    model: o.ModelName = None,
-    no_model: o.NoModel = False,
-    max_cost: o.MaxCost = 5,
-    max_tokens: o.MaxTokens = 2_000_000,
-    price: o.Price = None,
-    vision: o.Vision = None,
-    model_timeout: o.ModelTimeout = None,
-    block_external: o.BlockExternal = False,
-    insecure: o.Insecure = False,
-    timeout: o.Timeout = 30,
-    max_pages: o.MaxPages = None,
-    fail_on: o.FailOn = o.Threshold.P1,
-) -> None:
+@o.taking(*o.OF_A_REVIEW)
+def tui(context: Context, project: o.ProjectFolder = None) -> None:
     """Review, triage and file in the full-screen wizard. The default command."""
     with errors_explained():
+        from agentic_evals.cli.given import review_options
         from agentic_evals_tui.app import run_wizard
 
-        leave(run_wizard(o.review_options(context), project))
+        leave(run_wizard(review_options(context), project))
 
 
 @app.callback()

@@ -1,28 +1,43 @@
-"""A browser's process."""
+"""A browser's process, or the connection to one that runs elsewhere."""
 
 from __future__ import annotations
 
 import asyncio
+import re
 import socket
 from contextlib import AsyncExitStack, suppress
+from functools import partial
 from typing import Any
+from urllib.parse import urlsplit
 
 from playwright import async_api
 from playwright.async_api import Error, ProxySettings
 
 from agentic_evals.browser import find
+from agentic_evals.browser.credentials import intercept, store_in
 from agentic_evals.browser.flags import flags
+from agentic_evals.model.access import Credentials
 from agentic_evals.model.errors import Problem, summarise
 
 _CLOSE_SECONDS = 10
+_CONNECT_MS = 15_000
 
 
 class Chromium:
     """Use with `async with`. It starts again by itself after a crash."""
 
-    def __init__(self, blocking: bool, lent_for: tuple[str, bool] | None = None) -> None:
+    def __init__(
+        self,
+        blocking: bool,
+        lent_for: tuple[str, bool] | None = None,
+        *,
+        endpoint: str | None = None,
+        has_window: bool = False,
+    ) -> None:
         """If it is lent for a host, with or without a bad certificate, another program attaches."""
         self._blocking = blocking
+        self._endpoint = endpoint
+        self._has_window = has_window
         self._host, is_insecure = lent_for or ("", False)
         self.port = _free_port() if lent_for else 0
         self._more_flags = [f"--remote-debugging-port={self.port}"] if lent_for else []
@@ -62,7 +77,40 @@ class Chromium:
             bypass.append(f"[{allowed_host}]" if ":" in allowed_host else allowed_host)
         return {"server": self._dead_end, "bypass": ",".join(bypass)}
 
+    async def lend_with(self, credentials: Credentials) -> None:
+        """Give credentials to the pages that a program which it is lent to will open."""
+        attached = await self._playwright.chromium.connect_over_cdp(
+            f"http://127.0.0.1:{self.port}", no_defaults=True
+        )
+        await store_in(attached.contexts[0], credentials)
+        await intercept(await attached.new_browser_cdp_session(), credentials)
+
+    async def _connect(self, endpoint: str) -> async_api.Browser:
+        """An address does not show which of the two protocols its server speaks."""
+        chromium = self._playwright.chromium
+        ways = [
+            partial(chromium.connect, endpoint, expose_network="<loopback>", timeout=_CONNECT_MS),
+            partial(chromium.connect_over_cdp, endpoint, timeout=_CONNECT_MS),
+        ]
+        is_chrome = endpoint.startswith("http") or "/devtools/" in endpoint
+        causes = []
+        for way in ways[1:] if is_chrome else ways:
+            try:
+                return await way()
+            except Error as error:
+                causes.append(error.message)
+        # The rest of the address may hold a token.
+        host = urlsplit(endpoint).netloc.rpartition("@")[2]
+        cause = re.search(r"E[A-Z]{6,}|\b[45]\d\d [A-Z][\w ]+|version mismatch|Timeout", causes[0])
+        raise Problem(
+            f"No browser could be reached at {host}{f' ({cause[0]})' if cause else ''}.",
+            "Name a Playwright server of our version as ws://HOST:PORT/PATH, or a Chrome that was "
+            "started with --remote-debugging-port as http://HOST:PORT.",
+        )
+
     async def _launch(self) -> async_api.Browser:
+        if self._endpoint:
+            return await self._connect(self._endpoint)
         failures = []
         for executable in find.candidates():
             # The sandbox cannot start for root, nor in some containers.
@@ -73,6 +121,7 @@ class Chromium:
                         args=flags(self._blocking, self._dead_end) + self._more_flags,
                         chromium_sandbox=sandbox,
                         proxy=self.proxy(self._host) if self._blocking else None,
+                        headless=not self._has_window,
                         handle_sigint=False,
                         timeout=60_000,
                     )

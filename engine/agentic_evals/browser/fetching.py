@@ -9,13 +9,17 @@ from urllib.parse import urljoin, urlsplit
 
 from playwright.async_api import APIRequestContext, APIResponse, Error
 
+from agentic_evals.model.access import Credentials
+from agentic_evals.model.errors import NotReviewed
 from agentic_evals.model.harm import sounds_harmful
+from agentic_evals.model.secrets import HIDDEN, scrubbed
 from agentic_evals.model.text import one_line
 from agentic_evals.model.urls import is_same_origin
 
 _MOST_REDIRECTS = 6
 _MOST_BYTES = 5_000_000
 _TIMEOUT_MS = 8000
+_FILE_TIMEOUT_MS = 60_000
 _TITLE = re.compile(rb"<title[^>]*>([^<]{1,300})</title>", re.IGNORECASE)
 _HEADING = re.compile(rb"<h1[^>]*>(.{1,600}?)</h1>", re.IGNORECASE | re.DOTALL)
 
@@ -30,7 +34,16 @@ class Answer:
 
 
 class Fetcher:
-    def __init__(self, requests: APIRequestContext, page_url: str, known: dict[str, Answer]):
+    def __init__(
+        self,
+        requests: APIRequestContext,
+        page_url: str,
+        known: dict[str, Answer],
+        credentials: Credentials,
+        secrets: tuple[str, ...],
+    ):
+        self._credentials = credentials
+        self._secrets = secrets
         self._requests = requests
         self._page_url = page_url
         self._known = known
@@ -38,7 +51,7 @@ class Fetcher:
 
     def may_ask(self, url: str) -> bool:
         parts = urlsplit(url)
-        is_harmless = not sounds_harmful(f"{parts.path} {parts.query}")
+        is_harmless = not sounds_harmful(f"{parts.path} {parts.query}") and HIDDEN not in url
         return is_harmless and is_same_origin(url, self._page_url)
 
     async def answer(self, url: str) -> Answer:
@@ -72,20 +85,40 @@ class Fetcher:
             if not (300 <= response.status < 400 and "location" in response.headers):
                 markup = await response.body()
                 await response.dispose()
-                return Answer(response.status, url, _text(_TITLE, markup), _text(_HEADING, markup))
+                return self._answer(
+                    response.status, url, _text(_TITLE, markup), _text(_HEADING, markup)
+                )
             url = urljoin(url, response.headers["location"])
             if not self.may_ask(url):
-                return Answer(response.status, url)
-        return Answer(None, url)
+                return self._answer(response.status, url)
+        return self._answer(None, url)
 
-    async def _ask(self, method: str, url: str) -> APIResponse:
+    def _answer(self, status: int | None, *texts: str) -> Answer:
+        return Answer(status, *(scrubbed(each, self._secrets) for each in texts))
+
+    async def file(self, url: str) -> tuple[int, bytes]:
+        """The status and the body of a sitemap or the like, wherever its redirects end."""
+        try:
+            for _ in range(_MOST_REDIRECTS):
+                response = await self._ask("GET", url, _FILE_TIMEOUT_MS)
+                if not (300 <= response.status < 400 and "location" in response.headers):
+                    return response.status, await response.body()
+                url = urljoin(url, response.headers["location"])
+        except Error as error:
+            cause = re.sub(r"^\w+\.\w+: ", "", error.message.partition("\n")[0])
+            raise NotReviewed(
+                f"{url} could not be fetched ({cause}).", "Check the address."
+            ) from None
+        raise NotReviewed(f"{url} redirects in a loop.", "Check the server's redirects.")
+
+    async def _ask(self, method: str, url: str, timeout: float = _TIMEOUT_MS) -> APIResponse:
         return await self._requests.fetch(
             url,
             method=method,
             # The server of a single-page app answers a route only when asked for a page.
-            headers={"Accept": "text/html,*/*;q=0.8"},
+            headers={"Accept": "text/html,*/*;q=0.8"} | self._credentials.headers_for(url),
             max_redirects=0,
-            timeout=_TIMEOUT_MS,
+            timeout=timeout,
         )
 
 

@@ -2,9 +2,9 @@
 
 import socketserver
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
@@ -57,10 +57,17 @@ class _Server(socketserver.ThreadingTCPServer):
 
 
 @contextmanager
+def serving() -> Iterator[Callable[[Page], str]]:
+    """Gives where to load a page from. Its folder is served from then until the end."""
+    with ExitStack() as servers:
+        origin_for = cache(lambda folder: servers.enter_context(serve(folder)))
+        yield lambda page: f"{origin_for(page.folder) if page.folder else ''}{page.address}"
+
+
+@contextmanager
 def url_of(page: Page) -> Iterator[str]:
-    """Where to load a page from, with its folder served meanwhile."""
-    with serve(page.folder) if page.folder else nullcontext("") as origin:
-        yield origin + page.address
+    with serving() as url_for:
+        yield url_for(page)
 
 
 @contextmanager

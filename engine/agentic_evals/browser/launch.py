@@ -2,32 +2,59 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from playwright.async_api import Error
 
 from agentic_evals.browser.chromium import Chromium, close
+from agentic_evals.browser.credentials import intercept, session_storage, state_of, store_in
 from agentic_evals.browser.fetching import Answer, Fetcher
-from agentic_evals.browser.load import load
+from agentic_evals.browser.load import Loader
+from agentic_evals.browser.replaying import Replay
 from agentic_evals.browser.scripts import script
 from agentic_evals.browser.tab import Tab
-from agentic_evals.browser.traffic import Traffic
+from agentic_evals.browser.traffic import Traffic, crashed
+from agentic_evals.browser.walls import Walls
 from agentic_evals.browser.warm import Warm
+from agentic_evals.model.access import Access, BrowserState, Credentials
+from agentic_evals.model.errors import NotReviewed
+from agentic_evals.model.flows import FlowState, Footprint
+from agentic_evals.model.harm import sounds_harmful
 from agentic_evals.model.plan import Options
+from agentic_evals.model.secrets import scrubbed
 from agentic_evals.model.terms import Viewport
-from agentic_evals.model.urls import host_of
+from agentic_evals.model.urls import host_of, origin_of
+
+_DESKTOP = Viewport(1280, 800)
+
+
+class Links(NamedTuple):
+    url: str
+    found: list[tuple[str, str]]
+    """Each with its name, and the other words that tell what it does."""
 
 
 class Browser:
     """Use with `async with`. Given warm browsers it takes one of them, and leaves it running."""
 
-    def __init__(self, options: Options, warm: Warm | None = None) -> None:
+    def __init__(
+        self, options: Options, warm: Warm | None = None, access: Access | None = None
+    ) -> None:
         self._options = options
+        self._access = access or Access()
         self._warm = warm or Warm()
         self._is_own = not warm
         self._answers: dict[str, Answer] = {}
+        self._replaying: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def __aenter__(self) -> Browser:
-        self.chromium: Chromium = await self._warm.chromium(self._options.block_external)
+        blocking, endpoint = self._options.block_external, self._access.browser_endpoint
+        self.chromium: Chromium = await self._warm.chromium(blocking, endpoint)
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -36,26 +63,112 @@ class Browser:
 
     @asynccontextmanager
     async def open(
-        self, url: str, viewport: Viewport, selectors: tuple[str, ...] = ()
+        self,
+        url: str,
+        viewport: Viewport,
+        selectors: tuple[str, ...] = (),
+        flow: FlowState | None = None,
+        trail: list[Footprint] | None = None,
     ) -> AsyncIterator[Tab]:
-        """Load a page and bring it to rest, or raise NotReviewed."""
+        """Load a page, or replay a flow from it, and bring it to rest. Raises NotReviewed."""
+        credentials = self._credentials(url, flow)
+        async with self._loader(url, viewport, credentials) as loader:
+            if flow:
+                # Two replays at once would fill one account's basket together.
+                async with self._replaying[flow.flow]:
+                    await Replay(
+                        loader, credentials, flow, url, [] if trail is None else trail
+                    ).run()
+            loaded = await (loader.rest() if flow else loader.load(url))
+            fetcher = self._fetcher(loader, loaded.url, credentials)
+            yield Tab(loader, loaded, viewport, self._options, selectors, fetcher)
+
+    async def links(self, url: str) -> Links:
+        """Load a page for its links. It cannot redirect to where a review never goes."""
+
+        def stops(address: str) -> bool:
+            parts = urlsplit(address)
+            return parts[:4] != urlsplit(url)[:4] and sounds_harmful(f"{parts.path} {parts.query}")
+
+        async with self._loader(url, _DESKTOP, self._credentials(url), stops) as loader:
+            loaded = await loader.load(url)
+            await loader.veil.lift()
+            await loaded.world.install("js/links.js")
+            links = await loader.traffic.unless_lost(loaded.world.call("linksToCrawl"))
+            return Links(loaded.url, [tuple(each) for each in links])
+
+    async def fetch(self, url: str) -> tuple[int, bytes]:
+        credentials = self._credentials(url)
+        async with self._loader(url, _DESKTOP, credentials) as loader:
+            return await self._fetcher(loader, url, credentials).file(url)
+
+    async def sign_in(self, url: str, flow: FlowState, trail: list[Footprint]) -> BrowserState:
+        """The state in which a flow leaves the browser."""
+        credentials = self._credentials(url, flow)
+        async with self._loader(url, _DESKTOP, credentials, is_signing_in=True) as loader:
+            await Replay(loader, credentials, flow, url, trail).run()
+            if await loader.walls.shows_form(await loader.settle()):
+                raise NotReviewed(
+                    f"The flow {flow.flow} ended on the sign-in form.",
+                    "Check its secrets, or end it with a wait for what only a user sees.",
+                )
+            state = await state_of(loader.page.context, await session_storage(loader.page))
+            return state.of(credentials.origins)
+
+    def _credentials(self, url: str, flow: FlowState | None = None) -> Credentials:
+        for key in (flow.digest if flow else None, origin_of(url)):
+            if refusal := self._access.refusals.get(key or ""):
+                raise NotReviewed(refusal)
+        credentials = self._access.for_url(url)
+        return credentials.signed_out() if flow and flow.signed_out else credentials
+
+    def _fetcher(self, loader: Loader, url: str, credentials: Credentials) -> Fetcher:
+        # How a link answers depends on who asks.
+        answers = self._answers if credentials == self._access.for_url(url) else {}
+        return Fetcher(loader.page.context.request, url, answers, credentials, self._access.secrets)
+
+    @asynccontextmanager
+    async def _loader(
+        self,
+        url: str,
+        viewport: Viewport,
+        credentials: Credentials,
+        stops: Callable[[str], bool] | None = None,
+        is_signing_in: bool = False,
+    ) -> AsyncIterator[Loader]:
+        """If the tab or the browser dies meanwhile, this ends in Crashed, whatever else failed."""
+        options, access = self._options, self._access
         browser = await self.chromium.running()
-        only_host = host_of(url) if self._options.block_external else None
-        context = await browser.new_context(
-            viewport={"width": viewport.width, "height": viewport.height},
-            ignore_https_errors=self._options.insecure,
-            accept_downloads=False,
-            proxy=self.chromium.proxy(only_host) if only_host else None,
-        )
+        only_host = host_of(url) if options.block_external else None
+        context = traffic = None
         try:
+            context = await browser.new_context(
+                viewport={"width": viewport.width, "height": viewport.height},
+                ignore_https_errors=options.insecure,
+                accept_downloads=False,
+                proxy=self.chromium.proxy(only_host) if only_host else None,
+                # What a service worker requests would go without the headers.
+                service_workers="block" if credentials.headers else "allow",
+            )
+            await store_in(context, credentials)
             await context.add_init_script(script("js/before-page.js"))
             await context.add_init_script(script("js/timers-page.js"))
             page = await context.new_page()
             page.on("popup", close)
-            traffic = Traffic(page, only_host)
+            traffic = Traffic(page, only_host, access.secrets)
             cdp = await context.new_cdp_session(page)
-            loaded = await load(page, cdp, traffic, url, self._options.timeout)
-            fetcher = Fetcher(context.request, loaded.url, self._answers)
-            yield Tab(page, cdp, traffic, loaded, viewport, self._options, selectors, fetcher)
+            await intercept(cdp, credentials, stops)
+            walls = Walls(access, credentials.signs_in, options.signed_out, is_signing_in)
+            yield Loader(page, cdp, traffic, walls, options.timeout)
+        except (NotReviewed, Error) as error:
+            if isinstance(error, NotReviewed):
+                error.args = (scrubbed(str(error), access.secrets),)
+            if browser.is_connected() and not (traffic and traffic.is_lost):
+                raise
+            raise crashed() from None
+        else:
+            if traffic.is_lost:
+                raise crashed()
         finally:
-            await close(context)
+            if context:
+                await close(context)

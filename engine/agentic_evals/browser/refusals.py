@@ -5,13 +5,11 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Response
 
-from agentic_evals.model.errors import NotReviewed
-from agentic_evals.model.urls import route_of
+from agentic_evals.browser.walls import LET_US_IN, Walls
+from agentic_evals.model.errors import NoPage, NotReviewed
 
 _HTML = ("text/html", "application/xhtml+xml", "image/svg+xml", "")
-_SIGN_IN = re.compile(r"log-?_?(in|on)|sign-?_?(in|on|up)|auth|sso|register|password", re.I)
-_SIGN_IN_ROUTE = re.compile(r"^[^?]*/(log[-_]?in|sign[-_]?in|sso|authorize)\b", re.I)
-_NO_SIGN_IN = "Name a page that needs no sign-in."
+_BASIC_AUTH = "Pass the right ones with --basic-auth, or set login.basicAuth in .evals/config.json."
 _NETWORK_ERRORS = (
     (
         "CONNECTION_REFUSED",
@@ -23,31 +21,39 @@ _NETWORK_ERRORS = (
     ("SSL_", "{host} does not speak HTTPS as expected.", "Try it with http://."),
     ("TOO_MANY_REDIRECTS", "The page redirects in a loop.", "Check the server's redirects."),
     ("UNSAFE_PORT", "Browsers refuse the port of {host}.", "Serve the page on another port."),
-    ("INVALID_AUTH", "The page asks for a sign-in.", _NO_SIGN_IN),
-    ("ABORTED", "The address gave no page to show.", "Name the URL of an HTML page."),
+    ("INVALID_AUTH", "The page asks for a user and a password.", _BASIC_AUTH),
 )
 
 
-def check_response(response: Response | None) -> None:
+def check_response(response: Response | None, walls: Walls) -> None:
     if response is None:
         return
     status = response.status
+    if response.headers.get("cf-mitigated") == "challenge":
+        raise NotReviewed("A bot challenge stands in front of the page.", LET_US_IN, status)
     if status in (401, 403):
-        raise NotReviewed(f"The server answered {status}: access is refused.", _NO_SIGN_IN, status)
+        message = f"The server answered {status}: access is refused."
+        if response.headers.get("www-authenticate", "").lower().startswith("basic"):
+            raise NotReviewed(message, _BASIC_AUTH, status)
+        raise walls.signed_out(message, response.url, status)
     if status >= 400:
         remedy = "Look at the server's log." if status >= 500 else "Check the address."
         answer = f"{status} {response.status_text}".strip()
-        raise NotReviewed(f"The server answered {answer}.", remedy, status)
+        raise (NoPage if status in (404, 405, 410) else NotReviewed)(
+            f"The server answered {answer}.", remedy, status
+        )
     kind = response.headers.get("content-type", "").partition(";")[0].strip().lower()
     if status < 300 and kind not in _HTML:
         name = "a PDF" if kind == "application/pdf" else kind
-        raise NotReviewed(f"This is {name}, not a web page.", "Name an HTML page.", status)
+        raise NoPage(f"This is {name}, not a web page.", "Name an HTML page.", status)
 
 
 def failed_navigation(message: str, url: str) -> NotReviewed:
     host = urlsplit(url).netloc
     if "Download is starting" in message:
-        return NotReviewed("This is a download, not a web page.", "Name an HTML page.")
+        return NoPage("This is a download, not a web page.", "Name an HTML page.")
+    if "BLOCKED_BY_CLIENT" in message or "ERR_ABORTED" in message:
+        return NoPage("The address gave no page to show.", "Name the URL of an HTML page.")
     code = re.search(r"ERR_\w+", message)
     for fragment, text, remedy in _NETWORK_ERRORS:
         if code and fragment in code[0]:
@@ -59,15 +65,7 @@ def failed_navigation(message: str, url: str) -> NotReviewed:
 
 
 def blocked_redirect(url: str) -> NotReviewed:
-    return NotReviewed(
+    return NoPage(
         f"The page redirects to {urlsplit(url).netloc}, which --block-external forbids.",
         "Name that address as the target.",
     )
-
-
-def check_sign_in(asked: str, final: str, asks_password: bool) -> None:
-    """Refuse a sign-in page if we were sent there from another."""
-    route = route_of(final)
-    is_sign_in = _SIGN_IN_ROUTE.search(route) or (asks_password and _SIGN_IN.search(final))
-    if is_sign_in and route_of(asked) != route and not _SIGN_IN.search(route_of(asked)):
-        raise NotReviewed(f"It sent us to a sign-in form at {route}.", _NO_SIGN_IN)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from agentic_evals.browser.probes.axe import run_axe
 from agentic_evals.model.dom import Dom, Element
-from agentic_evals.model.evidence import AxeRun, Screenshot, State
+from agentic_evals.model.evidence import AxeRun, State
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
@@ -42,8 +42,7 @@ def among(copies: dict[Element, Element], run: AxeRun) -> AxeRun:
 async def state_now(tab: Tab, name: str) -> tuple[State, dict[Element, Element]]:
     """With a picture of the window only, since one of the whole page may close what is open."""
     dom, copies = await dom_now(tab)
-    window, extent = await tab.window(), await tab.top.world.call("extent")
-    return State(name, dom, Screenshot(window.png, window.area.moved(*extent["scrolled"]))), copies
+    return State(name, dom, await tab.window_in_place()), copies
 
 
 async def capture_revealed(tab: Tab, name: str, steps: str, numbers: list[int]) -> Revealed:

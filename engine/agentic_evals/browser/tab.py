@@ -7,14 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
-from playwright.async_api import CDPSession, Error, Page
+from playwright.async_api import Error
 
 from agentic_evals.browser.fetching import Fetcher
 from agentic_evals.browser.frame import Frame
 from agentic_evals.browser.guard import Guard
-from agentic_evals.browser.load import Loaded
+from agentic_evals.browser.load import Loaded, Loader
 from agentic_evals.browser.probe import Evidence, Probe
-from agentic_evals.browser.traffic import Traffic
 from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import Problem
 from agentic_evals.model.evidence import Picture, Screenshot
@@ -27,24 +26,23 @@ Item = TypeVar("Item")
 class Tab:
     def __init__(
         self,
-        page: Page,
-        cdp: CDPSession,
-        traffic: Traffic,
+        loader: Loader,
         loaded: Loaded,
         viewport: Viewport,
         options: Options,
         selectors: tuple[str, ...],
         fetcher: Fetcher,
     ) -> None:
-        self.page = page
-        self.traffic = traffic
+        self.page = loader.page
+        self.traffic = loader.traffic
+        self.veil = loader.veil
         self.loaded = loaded
         self.viewport = viewport
         self.options = options
         self.selectors = selectors
         self.fetcher = fetcher
         self.top = Frame(loaded.world)
-        self._cdp = cdp
+        self._cdp = loader.cdp
         self._turn = asyncio.Lock()
         self._guard: Guard | None = None
         self._gathered: dict[str, Any] = {}
@@ -88,12 +86,18 @@ class Tab:
         size = self.page.viewport_size or {"width": 0, "height": 0}
         return Screenshot(await self.photograph(), Box(0, 0, size["width"], size["height"]))
 
+    async def window_in_place(self) -> Screenshot:
+        """The window as it is, with the part of the page that it is scrolled to."""
+        window, extent = await self.window(), await self.top.world.call("extent")
+        return Screenshot(window.png, window.area.moved(*extent["scrolled"]))
+
     async def picture(self, box: Sequence[float]) -> Picture:
         """The window as it is, with a box that is measured within it."""
         return Picture(await self.window(), Box(*box))
 
     async def photograph(self, area: Box | None = None) -> bytes:
         """A PNG of a part of the page, or else of the window as it is."""
+        await self.veil.draw()
         parameters: dict[str, Any] = {"format": "png", "optimizeForSpeed": True}
         if area:
             parameters |= {"clip": area._asdict() | {"scale": 1}, "captureBeyondViewport": True}

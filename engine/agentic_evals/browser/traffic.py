@@ -9,8 +9,9 @@ from typing import Any
 from playwright.async_api import Error, Page, Request, Response, WebError
 
 from agentic_evals.browser.racing import Result, Stopped, unless
-from agentic_evals.model.errors import NotReviewed
+from agentic_evals.model.errors import Crashed
 from agentic_evals.model.evidence import FailedRequest, LoadLog, ScriptError
+from agentic_evals.model.secrets import scrubbed
 from agentic_evals.model.urls import host_of
 
 # Connections that are meant to stay open, so that waiting for them would be waiting for ever.
@@ -22,14 +23,20 @@ _FILE = re.compile(r"^[^?#]*\.(m?js|css|png|jpe?g|gif|svg|webp|avif|woff2?|ttf)(
 _MOST_ENTRIES = 500
 
 
+def crashed() -> Crashed:
+    return Crashed("The browser tab crashed.", "Free some memory, and run again.")
+
+
 class Traffic:
-    def __init__(self, page: Page, only_host: str | None) -> None:
+    def __init__(self, page: Page, only_host: str | None, secrets: tuple[str, ...]) -> None:
+        self._secrets = secrets
         self._page = page
         self._only_host = only_host
         self._pending: dict[Request, None] = {}
         self._errors: dict[ScriptError, None] = {}
         self._failed: dict[str, FailedRequest] = {}
         self._blocked: dict[str, FailedRequest] = {}
+        self._unauthorised: dict[str, None] = {}
         self._pages_for_files: list[Response] = []
         self.active_at = time.monotonic()
         self.document: Response | None = None
@@ -46,7 +53,16 @@ class Traffic:
 
     @property
     def pending(self) -> list[str]:
-        return [request.url for request in self._pending]
+        return [scrubbed(request.url, self._secrets) for request in self._pending]
+
+    @property
+    def is_lost(self) -> bool:
+        return self._lost.is_set()
+
+    @property
+    def unauthorised(self) -> list[str]:
+        """The data that was refused for want of a login, and not given on a later try."""
+        return list(self._unauthorised)
 
     async def note_fallbacks(self) -> None:
         """The server of a single-page app answers a missing file with its page, and status 200."""
@@ -79,9 +95,7 @@ class Traffic:
         try:
             return await unless(self._lost, work)
         except Stopped:
-            raise NotReviewed(
-                "The browser tab crashed.", "Free some memory, and run again."
-            ) from None
+            raise crashed() from None
 
     def blocks(self, url: str) -> bool:
         is_remote = url.startswith(("http:", "https:"))
@@ -96,11 +110,17 @@ class Traffic:
             for record in (self._pending, self._errors, self._failed, self._blocked):
                 record.clear()
             self._pages_for_files.clear()
+            self._unauthorised.clear()
         if request.resource_type not in _STREAMS and not _HOT_RELOAD.search(request.url):
             self._pending[request] = None
             self.active_at = time.monotonic()
 
     def _on_response(self, response: Response) -> None:
+        address = scrubbed(response.url.partition("?")[0], self._secrets)
+        if response.status == 401 and host_of(address) == host_of(self._page.url):
+            self._unauthorised[address] = None
+        elif response.ok:
+            self._unauthorised.pop(address, None)
         if self._is_top(response.request):
             self.document = response
         elif response.status >= 400:
@@ -125,7 +145,10 @@ class Traffic:
         record = self._blocked if self.blocks(request.url) else self._failed
         if len(record) < _MOST_ENTRIES and not _HOT_RELOAD.search(request.url):
             failed = FailedRequest(
-                request.url, request.resource_type, status, request.failure or ""
+                scrubbed(request.url, self._secrets),
+                request.resource_type,
+                status,
+                request.failure or "",
             )
             record.setdefault(request.url, failed)
 
@@ -133,4 +156,5 @@ class Traffic:
         if raised.page == self._page and len(self._errors) < _MOST_ENTRIES:
             at = raised.location
             source = f"{at['url']}:{at['line'] + 1}:{at['column'] + 1}" if at["url"] else ""
-            self._errors[ScriptError(raised.error.name or "", raised.error.message, source)] = None
+            texts = (raised.error.name or "", raised.error.message, source)
+            self._errors[ScriptError(*(scrubbed(each, self._secrets) for each in texts))] = None

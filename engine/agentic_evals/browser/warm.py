@@ -16,15 +16,16 @@ class Warm:
     def __init__(self) -> None:
         self._stack = AsyncExitStack()
         self._starting = asyncio.Lock()
-        self._running: dict[bool, Chromium] = {}
+        self._running: dict[tuple[bool, str | None], Chromium] = {}
 
-    async def chromium(self, blocking: bool) -> Chromium:
+    async def chromium(self, blocking: bool, endpoint: str | None = None) -> Chromium:
         from agentic_evals.browser.chromium import Chromium
 
         async with self._starting:
-            if blocking not in self._running:
-                self._running[blocking] = await self._stack.enter_async_context(Chromium(blocking))
-        return self._running[blocking]
+            if (blocking, endpoint) not in self._running:
+                chromium = Chromium(blocking, endpoint=endpoint)
+                self._running[blocking, endpoint] = await self._stack.enter_async_context(chromium)
+        return self._running[blocking, endpoint]
 
     async def close(self) -> None:
         await self._stack.aclose()

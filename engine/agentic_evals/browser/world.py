@@ -12,6 +12,8 @@ from typing import Any
 from playwright.async_api import CDPSession, Error, Page
 
 from agentic_evals.browser.scripts import script
+from agentic_evals.model.access import MASKED, Access
+from agentic_evals.model.secrets import scrubbed_data
 
 _CALL = "async function (name, args) { return JSON.stringify(await ae[name](...JSON.parse(args))) }"
 
@@ -21,21 +23,38 @@ class ScriptFailed(Exception):
 
 
 class World:
-    def __init__(self, page: Page, cdp: CDPSession, context_id: int) -> None:
+    def __init__(self, page: Page, cdp: CDPSession, context_id: int, access: Access) -> None:
+        self._access = access
         self._page = page
         self._cdp = cdp
         self._context_id = context_id
         self._installed: set[str] = set()
 
     @classmethod
-    async def enter(cls, page: Page, cdp: CDPSession, frame_id: str | None = None) -> World:
+    async def named(
+        cls, name: str, page: Page, cdp: CDPSession, frame_id: str, access: Access
+    ) -> World:
+        """A frame has one world of each name, however often it is entered."""
         created = await cdp.send(
-            "Page.createIsolatedWorld",
-            {"frameId": frame_id or await _top_frame_id(cdp), "worldName": "agentic-evals"},
+            "Page.createIsolatedWorld", {"frameId": frame_id, "worldName": name}
         )
-        world = cls(page, cdp, created["executionContextId"])
-        await world.install("js/core.js", "js/settle.js", "js/elements.js")
+        return cls(page, cdp, created["executionContextId"], access)
+
+    @classmethod
+    async def enter(
+        cls, page: Page, cdp: CDPSession, access: Access, frame_id: str | None = None
+    ) -> World:
+        frame_id = frame_id or await _top_frame_id(cdp)
+        world = await cls.named("agentic-evals", page, cdp, frame_id, access)
+        await world.install("js/core.js", "js/settle.js", "js/walls.js", "js/elements.js")
+        if access.mask:
+            await world.call("setMask", access.mask, MASKED)
         return world
+
+    async def install_once(self, function: str, *names: str) -> None:
+        """Unless an earlier visit to this world did, and left one of their functions."""
+        if (await self._evaluate(f"globalThis.ae?.{function}"))["type"] != "function":
+            await self.install(*names)
 
     async def install(self, *names: str) -> None:
         if missing := [name for name in names if name not in self._installed]:
@@ -43,7 +62,7 @@ class World:
             self._installed.update(missing)
 
     async def call(self, name: str, *arguments: Any) -> Any:
-        """Call a function that one of our scripts put on `ae`."""
+        """Call a function that one of our scripts put on `ae`. No secret is in its answer."""
         result = await self._send(
             "Runtime.callFunctionOn",
             functionDeclaration=_CALL,
@@ -51,7 +70,7 @@ class World:
             arguments=[{"value": name}, {"value": json.dumps(arguments)}],
             awaitPromise=True,
         )
-        return json.loads(result.get("value", "null"))
+        return scrubbed_data(result.get("value", "null"), self._access.secrets)
 
     async def in_page_world(self, expression: str) -> Any:
         """Evaluate among the page's own scripts, for what only they can see."""
@@ -63,7 +82,9 @@ class World:
             objectId=document["object"]["objectId"],
             returnByValue=True,
         )
-        return result.get("value")
+        return scrubbed_data(
+            json.dumps(result.get("value"), ensure_ascii=False), self._access.secrets
+        )
 
     async def in_console(self, source: str) -> None:
         """Run a script as the developer console would, with its helpers. Top frame only."""
@@ -75,7 +96,7 @@ class World:
         if not frame_id:
             raise ScriptFailed("The frame has no document.")
         try:
-            return await World.enter(self._page, self._cdp, frame_id)
+            return await World.enter(self._page, self._cdp, self._access, frame_id)
         except Error:
             # A frame from another site lives in another process, with a session of its own.
             for frame in self._page.frames[1:]:
@@ -84,7 +105,7 @@ class World:
                 except Error:
                     continue
                 if await _top_frame_id(cdp) == frame_id:
-                    return await World.enter(self._page, cdp, frame_id)
+                    return await World.enter(self._page, cdp, self._access, frame_id)
             raise
 
     async def _describe(self, expression: str) -> Any:

@@ -20,42 +20,32 @@ app = Typer(
 
 
 @app.command()
+@o.taking(*o.OF_A_REVIEW)
 def review(
     context: Context,
-    targets: o.Targets = None,
-    demo: o.Demo = False,
-    preset: o.Preset = None,
-    evals: o.Evals = None,
-    skip: o.Skip = None,
-    level: o.Level = o.Conformance.AA,
     project: o.ProjectFolder = None,
-    trust: o.Trust = False,
-    model: o.ModelName = None,
-    no_model: o.NoModel = False,
-    max_cost: o.MaxCost = 5,
-    max_tokens: o.MaxTokens = 2_000_000,
-    price: o.Price = None,
-    vision: o.Vision = None,
-    model_timeout: o.ModelTimeout = None,
-    block_external: o.BlockExternal = False,
-    insecure: o.Insecure = False,
-    timeout: o.Timeout = 30,
-    max_pages: o.MaxPages = None,
-    fail_on: o.FailOn = o.Threshold.P1,
     style: Annotated[
         o.ReportFormat | None,
         Option("--format", case_sensitive=False, help="Default: by --output's suffix, else text."),
     ] = None,
-    output: Annotated[Path | None, Option(metavar="FILE", help="Write the report here.")] = None,
+    output: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Write the report here. Repeat it for several formats."),
+    ] = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Review only what the latest run left undone.")
+    ] = False,
 ) -> None:
     """Review pages without the wizard, and print a report."""
     with errors_explained():
+        from agentic_evals.cli.given import review_options
         from agentic_evals.cli.review import run_review
 
-        leave(run_review(o.review_options(context), project, style, output))
+        leave(run_review(review_options(context), project, style, output or [], resume))
 
 
 @app.command()
+@o.taking(o.Reaching, o.Judges)
 def verify(
     context: Context,
     ids: Annotated[
@@ -65,19 +55,57 @@ def verify(
     style: Annotated[o.ListFormat, Option("--format", case_sensitive=False)] = o.ListFormat.TEXT,
     project: o.ProjectFolder = None,
     trust: o.Trust = False,
-    model: o.ModelName = None,
-    no_model: o.NoModel = False,
-    max_cost: o.MaxCost = 5,
-    model_timeout: o.ModelTimeout = None,
 ) -> None:
     """Check on fresh evidence whether findings are fixed, and what the change broke."""
     with errors_explained():
+        from agentic_evals.cli.given import review_options
         from agentic_evals.cli.verify import run_verify
 
-        leave(run_verify(ids or [], style, project, o.review_options(context)))
+        leave(run_verify(ids or [], style, project, review_options(context)))
 
 
 @app.command()
+@o.taking(o.Loading, o.Headers)
+def login(
+    context: Context,
+    url: Annotated[
+        str | None, Argument(metavar="[URL]", help="Default: the config's target.")
+    ] = None,
+    by_flow: Annotated[
+        str | None, Option("--flow", metavar="NAME", help="Let a flow sign in, with no window.")
+    ] = None,
+    forget: Annotated[bool, Option("--forget", help="Delete the saved login.")] = False,
+    project: o.ProjectFolder = None,
+    trust: o.Trust = False,
+) -> None:
+    """Sign in once in a browser's window, and save that for later reviews."""
+    with errors_explained():
+        from agentic_evals.cli.given import review_options
+        from agentic_evals.cli.login import run_login
+
+        run_login(url, by_flow, forget, project, review_options(context))
+
+
+@app.command()
+@o.taking(o.Pages, o.Checks, o.Loading, o.Reaching)
+def baseline(
+    context: Context,
+    verb: Annotated[o.BaselineVerb, Argument(metavar="accept|prune", case_sensitive=False)],
+    project: o.ProjectFolder = None,
+) -> None:
+    """Accept today's violations for --new-only, or prune those that are fixed.
+
+    It takes the latest run. Given a target or any of review's options, it reviews afresh.
+    """
+    with errors_explained():
+        from agentic_evals.cli.baseline import run_baseline
+        from agentic_evals.cli.given import review_options
+
+        leave(run_baseline(verb, project, review_options(context)))
+
+
+@app.command()
+@o.taking(o.Judges)
 def serve(
     context: Context,
     http: Annotated[bool, Option("--http", help="Serve streamable HTTP instead of stdio.")] = False,
@@ -89,19 +117,13 @@ def serve(
     wait: Annotated[
         float, Option(metavar="SECONDS", min=0, max=44, help="How long a call may block.")
     ] = 40,
-    model: o.ModelName = None,
-    no_model: o.NoModel = False,
-    max_cost: o.MaxCost = 5,
-    max_tokens: o.MaxTokens = 2_000_000,
-    price: o.Price = None,
-    vision: o.Vision = None,
-    model_timeout: o.ModelTimeout = None,
 ) -> None:
     """Serve the same engine to coding agents, over MCP."""
     with errors_explained():
+        from agentic_evals.cli.given import review_options
         from agentic_evals.cli.serve import run_serve
 
-        run_serve((host, port) if http else None, project, o.review_options(context), wait)
+        run_serve((host, port) if http else None, project, review_options(context), wait)
 
 
 @app.command()

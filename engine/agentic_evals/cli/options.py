@@ -1,19 +1,14 @@
 """The options that several commands take, declared once."""
 
-from __future__ import annotations
-
-import math
-import re
+import inspect
+from collections.abc import Callable
 from enum import StrEnum
+from functools import wraps
+from inspect import Parameter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, get_type_hints
 
-from typer import Argument, Context, Option
-
-from agentic_evals.model.errors import BadInput
-
-if TYPE_CHECKING:
-    from agentic_evals.model.plan import Options
+from typer import Argument, Option
 
 
 class Conformance(StrEnum):
@@ -34,6 +29,8 @@ class ReportFormat(StrEnum):
     TEXT = "text"
     JSON = "json"
     MARKDOWN = "markdown"
+    HTML = "html"
+    SARIF = "sarif"
 
 
 class ListFormat(StrEnum):
@@ -47,21 +44,11 @@ class EvalKind(StrEnum):
     JUDGED = "judged"
 
 
-Targets = Annotated[
-    list[str] | None,
-    Argument(metavar="[TARGET]...", help="A URL, an HTML file, or a folder of HTML files."),
-]
-Demo = Annotated[bool, Option("--demo", help="Review the demo shop.")]
-Preset = Annotated[
-    str | None,
-    Option(metavar="ID", help="quick-scan, full-review (the default), deep-dive or a11y-focus."),
-]
-Evals = Annotated[
-    list[str] | None,
-    Option("--eval", metavar="ID", help="Run only this eval; with --preset, add it. Repeatable."),
-]
-Skip = Annotated[list[str] | None, Option(metavar="ID", help="Leave out this eval. Repeatable.")]
-Level = Annotated[Conformance, Option(case_sensitive=False, help="The WCAG level to check.")]
+class BaselineVerb(StrEnum):
+    ACCEPT = "accept"
+    PRUNE = "prune"
+
+
 ProjectFolder = Annotated[
     Path | None,
     Option(
@@ -69,61 +56,143 @@ ProjectFolder = Annotated[
     ),
 ]
 Trust = Annotated[
-    bool,
-    Option("--trust", help="Run the project's plugins, commands and linter configs this once."),
-]
-ModelName = Annotated[
-    str | None,
-    Option("--model", metavar="NAME", help="The judges' model, as PROVIDER/MODEL. Default: none."),
-]
-MaxCost = Annotated[float, Option(metavar="USD", min=0, help="Spend no more on the model.")]
-MaxTokens = Annotated[int, Option(metavar="N", min=1, help="Use no more tokens.")]
-Price = Annotated[
-    str | None, Option(metavar="IN,OUT", help="The model's price, in USD for a million tokens.")
-]
-Vision = Annotated[
-    bool | None, Option("--vision/--no-vision", help="Whether the model is sent screenshots.")
-]
-ModelTimeout = Annotated[
-    float | None,
-    Option(
-        metavar="SECONDS", min=1, max=3600, help="The deadline of a call: 180, or 600 if local."
-    ),
-]
-NoModel = Annotated[bool, Option("--no-model", help="Use no language model.")]
-BlockExternal = Annotated[
-    bool, Option("--block-external", help="Let no request leave the target's host.")
-]
-Insecure = Annotated[bool, Option("--insecure", help="Accept an untrusted certificate.")]
-Timeout = Annotated[
-    float, Option(metavar="SECONDS", min=1, max=3600, help="How long a page may take to load.")
-]
-MaxPages = Annotated[int | None, Option(metavar="N", min=1, help="Review only the first N pages.")]
-FailOn = Annotated[
-    Threshold, Option(case_sensitive=False, help="Fail on a violation of this priority or higher.")
+    bool, Option("--trust", help="Run the project's plugins, commands, login and flows this once.")
 ]
 
 
-def review_options(context: Context) -> Options:
-    """Gather the shared parameters that were given, which leaves the others to the config."""
-    from agentic_evals.model.plan import Options
+class Pages:
+    targets: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[TARGET]...",
+            help="A URL, a sitemap, an HTML file, a folder, or a .txt file of URLs.",
+        ),
+    ] = None
+    demo: Annotated[bool, Option("--demo", help="Review the demo shop.")] = False
+    crawl: Annotated[
+        bool | None, Option("--crawl/--no-crawl", help="Follow the targets' links on their origin.")
+    ] = None
+    max_pages: Annotated[
+        int | None, Option(metavar="N", min=1, help="Review only the first N pages.")
+    ] = None
+    flow: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Review a flow's states. Repeatable.")
+    ] = None
+    signed_out: Annotated[
+        bool, Option("--signed-out", help="Use no login, and review a sign-in form as a page.")
+    ] = False
 
-    given: dict[str, Any] = {
-        name: value
-        for name, value in context.params.items()
-        if (source := context.get_parameter_source(name)) and source.name != "DEFAULT"
-    }
-    if "price" in given:
-        given["price"] = _price(given["price"])
-    if not math.isfinite(given.get("max_cost", 0)):
-        raise BadInput("--max-cost must be an amount.", "Write it like 2.50.")
-    return Options.model_validate(
-        given | {name: str(given[name]) for name in ("level", "fail_on") if name in given}
+
+class Checks:
+    preset: Annotated[
+        str | None,
+        Option(
+            metavar="ID", help="quick-scan, full-review (the default), deep-dive or a11y-focus."
+        ),
+    ] = None
+    evals: Annotated[
+        list[str] | None,
+        Option(
+            "--eval", metavar="ID", help="Run only this eval; with --preset, add it. Repeatable."
+        ),
+    ] = None
+    skip: Annotated[
+        list[str] | None, Option(metavar="ID", help="Leave out this eval. Repeatable.")
+    ] = None
+    level: Annotated[Conformance, Option(case_sensitive=False, help="The WCAG level to check.")] = (
+        Conformance.AA
     )
+    trust: Trust = False
 
 
-def _price(text: str) -> tuple[float, float]:
-    found = re.fullmatch(r"\$?(\d*\.?\d+) *[,/] *\$?(\d*\.?\d+)", text.strip())
-    if not found:
-        raise BadInput(f"--price {text} is not two amounts.", "Write it like 3,15 or 0.25,1.5.")
-    return float(found[1]), float(found[2])
+class Gating:
+    fail_on: Annotated[
+        Threshold,
+        Option(case_sensitive=False, help="Fail on a violation of this priority or higher."),
+    ] = Threshold.P1
+    new_only: Annotated[
+        bool, Option("--new-only", help="Fail only on places that are not in the baseline.")
+    ] = False
+
+
+class Judges:
+    model: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The judges' model, as PROVIDER/MODEL. Default: none."),
+    ] = None
+    no_model: Annotated[bool, Option("--no-model", help="Use no language model.")] = False
+    max_cost: Annotated[float, Option(metavar="USD", min=0, help="Spend no more on the model.")] = 5
+    max_tokens: Annotated[int, Option(metavar="N", min=1, help="Use no more tokens.")] = 2_000_000
+    price: Annotated[
+        str | None, Option(metavar="IN,OUT", help="The model's price, in USD for a million tokens.")
+    ] = None
+    vision: Annotated[
+        bool | None, Option("--vision/--no-vision", help="Whether the model is sent screenshots.")
+    ] = None
+    model_timeout: Annotated[
+        float | None,
+        Option(
+            metavar="SECONDS", min=1, max=3600, help="The deadline of a call: 180, or 600 if local."
+        ),
+    ] = None
+
+
+class Loading:
+    block_external: Annotated[
+        bool, Option("--block-external", help="Let no request leave the target's host.")
+    ] = False
+    insecure: Annotated[bool, Option("--insecure", help="Accept an untrusted certificate.")] = False
+    timeout: Annotated[
+        float, Option(metavar="SECONDS", min=1, max=3600, help="How long a page may take to load.")
+    ] = 30
+
+
+class Headers:
+    header: Annotated[
+        list[str] | None,
+        Option(metavar="'NAME: VALUE'", help="Send it to the target's origin only. Repeatable."),
+    ] = None
+    basic_auth: Annotated[
+        str | None, Option(metavar="USER:PASSWORD", help="For a site behind basic auth.")
+    ] = None
+    browser_endpoint: Annotated[
+        str | None, Option(metavar="URL", help="Use a Playwright server or a running Chrome.")
+    ] = None
+
+
+class Reaching(Headers):
+    cookie: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="Set it for the target. Repeatable.")
+    ] = None
+    storage_state: Annotated[
+        str | None, Option(metavar="FILE", help="A login, as Playwright's storageState() saves it.")
+    ] = None
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Review the pages on this Dask cluster.")
+    ] = None
+
+
+OF_A_REVIEW = (Pages, Checks, Gating, Loading, Reaching, Judges)
+
+
+def taking(*groups: type) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Add some groups' options to a command, which finds their values in its context."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        own = inspect.signature(command).parameters
+        shared = [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=getattr(group, name), annotation=hint)
+            for group in groups
+            for name, hint in get_type_hints(group, include_extras=True).items()
+        ]
+
+        @wraps(command)
+        def wrapper(**values: object) -> None:
+            command(**{name: values[name] for name in own})
+
+        parameters = [*own.values(), *shared]
+        wrapper.__annotations__ = {each.name: each.annotation for each in parameters}
+        vars(wrapper)["__signature__"] = inspect.Signature(parameters)
+        return wrapper
+
+    return decorate

@@ -1,17 +1,54 @@
 """Live progress on stderr: bars on a terminal, a line for each page elsewhere."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TextColumn
+from rich.text import Text
 
 from agentic_evals.cli.console import console
 from agentic_evals.cli.exits import tell
-from agentic_evals.model.events import Event, Listener, ModelRetrying, PageFinished
+from agentic_evals.model.events import (
+    Event,
+    Listener,
+    ModelRetrying,
+    PageCrashed,
+    PageFinished,
+    PhaseStarted,
+)
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.text import count, one_line, shorten
 from agentic_evals.services.tally import Tally
+
+_PREPARING = {"serve": "Starting the app…", "sign in": "Signing in…"}
+_PAGES_FOR_A_LINE = 25
+
+
+@contextmanager
+def preparing() -> Iterator[tuple[Listener, Callable[[int, str], None]]]:
+    """For what comes before the run: a listener, and what to tell of the pages found so far."""
+    status, told = console(sys.stderr).status(""), set()
+
+    def say(text: str, step: object) -> None:
+        if sys.stderr.isatty():
+            status.update(Text(one_line(text)))
+            status.start()
+        elif step not in told:
+            told.add(step)
+            tell(text)
+
+    def listen(event: Event) -> None:
+        if isinstance(event, PhaseStarted):
+            say(_PREPARING[event.phase], event.phase)
+
+    def found(pages: int, url: str) -> None:
+        say(f"Finding pages: {pages} so far, at {shorten(url, 60)}", pages // _PAGES_FOR_A_LINE)
+
+    try:
+        yield listen, found
+    finally:
+        status.stop()
 
 
 @contextmanager
@@ -47,6 +84,8 @@ def progress(plan: Plan) -> Iterator[Listener]:
         if isinstance(event, PageFinished):
             state = "reviewed" if event.outcome.reviewed else "not reviewed"
             tell(f"[{len(tally.finished)}/{len(plan.pages)}] {event.outcome.url}: {state}")
+        elif isinstance(event, PageCrashed):
+            tell(f"{event.url}: its tab crashed, so it is tried again at the end.")
         elif isinstance(event, ModelRetrying):
             tell(f"{event.agent}: {event.reason}; asking again in {event.seconds:.0f} s.")
 

@@ -5,6 +5,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from agentic_evals.model import lighthouse
+from agentic_evals.model.baseline import FIXED, NEWER_RULES
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.rubrics import score_lines
 from agentic_evals.model.terms import HISTORY_WORDS
@@ -25,11 +26,15 @@ def print_report(out: Console, wizard: Wizard) -> None:
     out.print(Text(f"Review of {one_line(plan.label)}", "bold"))
     preset = f"{plan.preset}: " if plan.pages else ""
     out.print(Text(f"{preset}{some_of(plan.evals, 5)}{viewports}", "dim"))
-    for finding in report.findings:
+    baseline = report.baseline
+    for finding in baseline.only("new", report.findings) if baseline else report.findings:
         out.print()
         print_finding(out, finding)
     dismissed = [f"{f.title}: {f.dismissal.reason}" for f in report.dismissed if f.dismissal]
+    newer = baseline.only("newer-rule", report.findings) if baseline else []
     for heading, style, lines in (
+        (NEWER_RULES, "yellow", [f"{f.title} ({f.rule}, {f.reach})" for f in newer]),
+        (FIXED, "green", baseline.fixed_lines() if baseline else []),
         ("Resolved", "green", [f"{each.title} ({each.reach})" for each in report.resolved]),
         ("Dismissed", "", dismissed),
         (
@@ -40,7 +45,7 @@ def print_report(out: Console, wizard: Wizard) -> None:
         (f"Scores out of 10, by {report.judge}", "", score_lines(report.scores)),
         (lighthouse.heading(report.lighthouse), "", [each.summary for each in report.lighthouse]),
         ("Notes", "", report.remarks()),
-        ("Not reviewed", "yellow", report.gaps()),
+        ("Not reviewed", "yellow", report.gaps() + _failed_steps(wizard)),
     ):
         if lines:
             out.print()
@@ -56,6 +61,15 @@ def print_report(out: Console, wizard: Wizard) -> None:
         out.print(Text(f"{report.model}: {report.spend.summary}", "dim"))
     result = gate(report, report.findings, plan.options.fail_on)
     out.print(Text(result.summary, f"bold {_GATE_STYLES[result.outcome]}"))
+
+
+def _failed_steps(wizard: Wizard) -> list[str]:
+    pictures = {
+        step.step: step.evidence[0] for _, step in wizard.report.failed_steps if step.evidence
+    }
+    return [
+        f"The screenshot of {step} is {wizard.folder / name}" for step, name in pictures.items()
+    ]
 
 
 def print_finding(out: Console, finding: Finding) -> None:

@@ -25,7 +25,7 @@ _STYLES = {"fixed": "green", "still-failing": "red"}
 
 
 def run_verify(ids: list[str], style: ListFormat, project: Path | None, options: Options) -> Exit:
-    wizard = latest_run(open_project(project), having=ids)
+    wizard = latest_run(open_project(project), having=ids, given=options.given)
     if not wizard.report.has_results:
         raise BadInput("The latest run reviewed no page.", "Name findings by id, or review again.")
     with redirect_stdout(sys.stderr), console(sys.stderr).status("Checking again…"):

@@ -13,7 +13,7 @@ from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.evidence import State
 from agentic_evals.model.findings import Observation, Question, Rule
-from agentic_evals.model.terms import AGENTS, Basis, Level, Viewport, Viewports
+from agentic_evals.model.terms import AGENTS, Basis, Level, Viewport, Viewports, among
 from agentic_evals.model.text import suggest
 from agentic_evals.project.settings_file import slug
 
@@ -124,11 +124,7 @@ class Eval:
         return max((probe.stage for probe in self.needs), default=Stage.AT_REST)
 
     def viewports_among(self, offered: Sequence[Viewport]) -> tuple[Viewport, ...]:
-        if self.scope == "files":
-            return ()
-        widest, narrowest = max(offered), min(offered)
-        choices = {"widest": [widest], "narrowest": [narrowest], "ends": [widest, narrowest]}
-        return tuple(each for each in offered if each in choices.get(self.viewports, offered))
+        return () if self.scope == "files" else among(offered, self.viewports)
 
 
 def measured(

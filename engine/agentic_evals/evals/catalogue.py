@@ -65,9 +65,16 @@ class Catalogue(Mapping[str, Eval]):
 
     @classmethod
     def for_plan(
-        cls, plan: Plan, project: Project, also_trusted: Iterable[str] = ()
+        cls,
+        plan: Plan,
+        project: Project,
+        also_trusted: Iterable[str] = (),
+        setups: Mapping[str, Setup] | None = None,
     ) -> "Catalogue":
-        """An eval that has gone or become another kind since the plan was made cannot run."""
+        """An eval that has gone or become another kind since the plan was made cannot run.
+
+        `setups` are another machine's, and hold for the evals that are here too.
+        """
         catalogue = cls(project, plan.options.trusted.union(also_trusted))
         for member in plan.team:
             for name in member.evals:
@@ -76,6 +83,8 @@ class Catalogue(Mapping[str, Eval]):
                     is_blocked = now and catalogue.obstacle(name)
                     catalogue._setups[name] = catalogue.setup(name) if is_blocked else _CHANGED
                     catalogue._evals[name] = Eval(id=name, agent=member.agent, summary="")
+                elif setups and name in setups:
+                    catalogue._setups[name] = setups[name]
         return catalogue
 
     def __getitem__(self, name: str) -> Eval:

@@ -20,7 +20,7 @@ _KINDS: tuple[tuple[type[Problem], str, Category], ...] = (
     (NotReviewed, "not_reviewed", "ask_user"),
     (Problem, "unavailable", "ask_user"),
 )
-_FLAGS = re.compile(r"--(max-pages|block-external|insecure|timeout)\b")
+_FLAGS = re.compile(r"--(max-pages|new-only|block-external|insecure|timeout)\b")
 
 
 class Refusal(Problem):

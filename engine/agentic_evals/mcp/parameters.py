@@ -35,6 +35,7 @@ Repository = Annotated[
 MaxPages = Annotated[int | None, Field(ge=1, le=10_000)]
 Seconds = Annotated[float, Field(ge=1, le=600, description="Seconds for a page to load")]
 BlockExternal = Annotated[bool, Field(description="Load nothing from other hosts")]
+Crawl = Annotated[bool | None, Field(description="Follow its links")]
 Confirm = Annotated[bool, Field(description="True once the user has agreed to the preview")]
 
 

@@ -1,6 +1,7 @@
 """Tools that review in one call, and that look at a page."""
 
 import asyncio
+from contextlib import AsyncExitStack
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
@@ -17,6 +18,7 @@ from agentic_evals.model.terms import Viewport
 from agentic_evals.model.text import shorten, some_of
 from agentic_evals.services.looking import look
 from agentic_evals.services.wizard import Wizard
+from agentic_evals.swarm.reaching.access import Reach
 
 _ERRORS_LISTED = 10
 
@@ -70,6 +72,7 @@ async def run_swarm(
     preset: p.Preset = None,
     project: p.ProjectFolder = None,
     level: p.WcagLevel = None,
+    crawl: p.Crawl = None,
     max_pages: p.MaxPages = None,
     block_external: p.BlockExternal = False,
     confirm: p.Confirm = False,
@@ -80,7 +83,7 @@ async def run_swarm(
     again = _again("run_swarm", locals())
     scope = {"level": level, "max_pages": max_pages, "block_external": block_external}
     return await _review(
-        turn, p.options_for(turn.desk, url, preset=preset, **scope), project, again
+        turn, p.options_for(turn.desk, url, preset=preset, crawl=crawl, **scope), project, again
     )
 
 
@@ -92,14 +95,17 @@ async def run_suite(
     preset: p.Preset = None,
     project: p.ProjectFolder = None,
     level: p.WcagLevel = None,
+    crawl: p.Crawl = None,
     max_pages: p.MaxPages = None,
+    new_only: Annotated[bool, Field(description="Gate against the baseline")] = False,
     block_external: p.BlockExternal = False,
 ) -> Review:
     """Run measured evals only, as CI would: never a model, never a cost. Returns the gate and the
     first findings."""
     chosen = {"evals": tuple(evals), "preset": None if evals else preset, **p.NO_MODEL}
     scope = {"level": level, "max_pages": max_pages, "block_external": block_external}
-    return await _review(turn, p.options_for(turn.desk, url, **chosen, **scope), project, None)
+    options = p.options_for(turn.desk, url, crawl=crawl, new_only=new_only, **chosen, **scope)
+    return await _review(turn, options, project, None)
 
 
 @tool("browses")
@@ -163,8 +169,19 @@ async def _review(
 ) -> Review:
     wizard = Wizard(turn.desk.project(project), headless=True, warm=turn.desk.warm)
     await asyncio.to_thread(wizard.prepare, options, confined=True)
-    if one_page and len(wizard.plan.pages) > 1:
-        raise BadInput(f"That is {len(wizard.plan.pages)} pages.", "Name one, or use run_swarm.")
+    async with AsyncExitStack() as stack:
+        reach = (
+            None if wizard.plan.is_listed else await stack.enter_async_context(wizard.reaching())
+        )
+        await wizard.find_pages(reach=reach)
+        if one_page and len(pages := wizard.plan.pages) > 1:
+            raise BadInput(f"That is {len(pages)} pages.", "Name one, or use run_swarm.")
+        return await run_planned(turn, wizard, again, reach)
+
+
+async def run_planned(
+    turn: Turn, wizard: Wizard, again: Call | None, reach: Reach | None = None
+) -> Review:
     untrusted = ask_for_trust(wizard.project) if wizard.untrusted else ""
     is_refused = await asyncio.to_thread(_is_all_untrusted, wizard) if untrusted else False
     if is_refused:
@@ -174,7 +191,7 @@ async def _review(
         advice = "This would spend money. Show the user the cost, and go on only if they agree."
         return Review(status="preview", plan=plan_view(wizard), advice=advice, next=again)
     wizard.approve()
-    report = await wizard.run(turn.job.follow(wizard))
+    report = await wizard.run(turn.job.follow(wizard), reach)
     first = [
         call("get_finding", finding_id=f.id, session_id=report.run_id) for f in report.findings[:1]
     ]

@@ -15,6 +15,7 @@ from agentic_evals.llm import models
 from agentic_evals.mcp import (
     catalogue_tools,
     finding_tools,
+    flow_tools,
     job_tools,
     project_tools,
     run_tools,
@@ -29,7 +30,9 @@ from agentic_evals.mcp.replies import as_json, fitted, plain
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.text import suggest
 
-TOOLS = tools_in(wizard_tools, run_tools, finding_tools, catalogue_tools, project_tools, job_tools)
+TOOLS = tools_in(
+    wizard_tools, run_tools, flow_tools, finding_tools, catalogue_tools, project_tools, job_tools
+)
 INSTRUCTIONS = (
     "Reviews web UIs in a real browser, and proves each finding. Begin with wizard_start, or with "
     "review_page for one call, and follow each reply's `next`. A reply whose status is `running` "

@@ -120,7 +120,7 @@ def state(
         reply.advice, reply.next = job.progress, call("get_job", job_id=job.id)
     elif wizard.step == "approve":
         reply.plan, reply.next = plan_view(wizard), advance(wizard, "approve")
-        reply.advice = "Nothing is loaded yet. approve runs it, and takes `add` and `remove`."
+        reply.advice = "Nothing is reviewed yet. approve runs it, and takes `add` and `remove`."
         if wizard.plan.model:
             reply.advice += " It spends money: show the user the cost, and get their consent first."
         if wizard.untrusted:

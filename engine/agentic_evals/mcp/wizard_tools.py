@@ -37,31 +37,33 @@ class Decided(BaseModel, extra="forbid"):
     fix: Annotated[str | None, Field(max_length=1000, description="A judged one's new fix")] = None
 
 
-@tool("stores")
-def wizard_start(
+@tool("browses")
+async def wizard_start(
     turn: Turn,
     url: p.Url,
     preset: p.Preset = None,
     project: p.ProjectFolder = None,
     judge: Annotated[bool, Field(description="False: measure only")] = True,
     level: p.WcagLevel = None,
+    crawl: p.Crawl = None,
     max_pages: p.MaxPages = None,
     timeout: p.Seconds = 30,
     block_external: p.BlockExternal = False,
     insecure: bool = False,
 ) -> State:
-    """Start here to review a UI in a real browser, from plan to GitHub issues or fixes. Loads
+    """Start here to review a UI in a real browser, from plan to GitHub issues or fixes. Reviews
     nothing yet: returns the plan, its cost and `next`, the exact call to make. Follow each reply's
     `next`. With no model set, you will be the judge. For a quick review use quick-scan."""
     desk = turn.desk
-    options = p.options_for(desk, url, preset=preset, level=level, max_pages=max_pages)
+    options = p.options_for(desk, url, preset=preset, level=level, max_pages=max_pages, crawl=crawl)
     loading = {"timeout": timeout, "block_external": block_external, "insecure": insecure}
     options = options.model_copy(update=loading | ({} if judge else p.NO_MODEL))
     wizard = Wizard(desk.project(project), warm=desk.warm)
-    wizard.prepare(options, confined=True, caller_judges=judge)
+    await asyncio.to_thread(wizard.prepare, options, confined=True, caller_judges=judge)
+    await wizard.find_pages()
     wizard.hold()
     team, pages = count(len(wizard.plan.team), "agent"), count(len(wizard.plan.pages), "page")
-    return state(desk, wizard, [f"Plan: {team} for {pages}."])
+    return await asyncio.to_thread(state, desk, wizard, [f"Plan: {team} for {pages}."])
 
 
 @tool("publishes")

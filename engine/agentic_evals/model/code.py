@@ -7,7 +7,7 @@ from typing import Literal
 from agentic_evals.model.terms import Frozen
 from agentic_evals.model.text import Line
 
-Kind = Literal["plugin", "command", "config", "program", "spending"]
+Kind = Literal["plugin", "command", "config", "program", "spending", "server", "login", "flow"]
 
 TRUST_REMEDY = "A person must read it, and then run agentic-evals trust or pass --trust."
 

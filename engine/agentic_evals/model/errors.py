@@ -26,6 +26,18 @@ class NotReviewed(Problem):
         self.status = status
 
 
+class SignedOut(NotReviewed):
+    """A page that wants a login which we lack, or which has expired."""
+
+
+class NoPage(NotReviewed):
+    """An address that has nothing, or something other than a web page."""
+
+
+class Crashed(NotReviewed):
+    """The tab or the browser died, so another try may succeed."""
+
+
 def summarise(error: BaseException) -> str:
     """One line on any exception, for places where a traceback must not appear."""
     if isinstance(error, BaseExceptionGroup):
@@ -34,3 +46,8 @@ def summarise(error: BaseException) -> str:
         return str(error)
     first_line = str(error).strip().partition("\n")[0]
     return f"{type(error).__name__}: {first_line}" if first_line else type(error).__name__
+
+
+def first_of(problems: BaseExceptionGroup[Problem]) -> Problem:
+    first = problems.exceptions[0]
+    return first_of(first) if isinstance(first, BaseExceptionGroup) else first

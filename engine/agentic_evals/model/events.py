@@ -9,7 +9,7 @@ from agentic_evals.model.report import Coverage, PageOutcome
 from agentic_evals.model.rubrics import Scorecard
 from agentic_evals.model.spending import Spend
 
-Phase = Literal["launch", "fan out", "lighthouse", "remember", "deliberate"]
+Phase = Literal["serve", "sign in", "launch", "fan out", "lighthouse", "remember", "deliberate"]
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,13 @@ class PageFinished:
 
 
 @dataclass(frozen=True)
+class PageCrashed:
+    """What was reported of it is void, and it will be reviewed again."""
+
+    url: str
+
+
+@dataclass(frozen=True)
 class ModelRetrying:
     agent: str
     seconds: float
@@ -99,6 +106,7 @@ Event = (
     | Reevaluating
     | EvalFinished
     | PageFinished
+    | PageCrashed
     | ModelRetrying
     | ModelAnswered
     | Scored

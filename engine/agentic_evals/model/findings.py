@@ -1,7 +1,9 @@
 """Findings and their places, from an eval's observation to a ranked result."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated
+from functools import cached_property, lru_cache
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator
 
@@ -16,6 +18,7 @@ from agentic_evals.model.terms import (
     Frozen,
     History,
     Level,
+    Plentiful,
     Priority,
     Severity,
     Verdict,
@@ -42,6 +45,11 @@ class Rule(Frozen, extra="forbid"):
     """The lowest --level at which the rule is checked."""
     test: Line = ""
     """How it is decided, and what is exempt, for the list of rules."""
+
+
+@lru_cache(maxsize=1024)
+def _shared(rule: Rule) -> Rule:
+    return rule
 
 
 class Swatch(Frozen):
@@ -125,7 +133,7 @@ class Observation:
         return self.title or usual
 
 
-class Anchor(Frozen):
+class Anchor(Plentiful):
     """How to tell later whether an element is still there, when its fix has changed its id."""
 
     tag: str
@@ -133,7 +141,7 @@ class Anchor(Frozen):
     """For each of its traits, how many visible elements had it."""
 
 
-class Place(Frozen):
+class Place(Plentiful):
     id: str
     rule: str
     eval: str
@@ -212,11 +220,11 @@ class Place(Frozen):
         return f"{_OPINIONS[self.debate[0].outcome]} {self.debate[0].reason}"
 
 
-class Sighting(Frozen):
+class Sighting(Plentiful):
     """An observation tied to its place and freed from the page, so that it can be stored."""
 
     place: Place
-    rule: Rule
+    rule: Annotated[Rule, AfterValidator(_shared)]
     domain: str
     verdict: Verdict
     cause: Line = ""
@@ -267,12 +275,12 @@ class Finding(Frozen):
     parts: tuple["Finding", ...] = ()
     """What deliberation merged it from."""
 
-    @property
+    @cached_property
     def confidence(self) -> float:
         ceiling = 0.5 if self.verdict == "unsure" else 1.0
         return min(ceiling, max(place.confidence or 1.0 for place in self.places))
 
-    @property
+    @cached_property
     def is_seconded(self) -> bool:
         """A model thinks that what a measurement left unsure is a fault."""
         opinions = (remark.outcome for place in self.places for remark in place.debate)
@@ -282,7 +290,7 @@ class Finding(Frozen):
     def withdrawal(self) -> str:
         return self.places[0].withdrawal
 
-    @property
+    @cached_property
     def history(self) -> History:
         """Back again if any place is, and new only if every place is."""
         seen = {place.history for place in self.places if place.basis == self.basis}
@@ -290,15 +298,15 @@ class Finding(Frozen):
             return "regression"
         return "persistent" if "persistent" in seen else "new"
 
-    @property
+    @cached_property
     def wcag(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(number for place in self.places for number in place.wcag))
 
-    @property
+    @cached_property
     def agreements(self) -> list[str]:
         return list({f"{name} agrees": None for place in self.places for name in place.also_by})
 
-    @property
+    @cached_property
     def urls(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(place.url for place in self.places))
 
@@ -309,7 +317,32 @@ class Finding(Frozen):
             return f"{count(len(self.places), 'place')} in {files}"
         return f"{count(len(self.places), 'place')} on {count(len(self.urls), 'page')}"
 
+    @cached_property
+    def _has_own_fix(self) -> bool:
+        return self.fix != fix_for(self.places)
+
+    def with_places(self, places: tuple[Place, ...]) -> Self:
+        """With only some of its places. A fix that someone wrote for it is kept."""
+        fix = self.fix if self._has_own_fix else fix_for(places)
+        return self.model_copy(update={"places": places, "fix": fix})
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """What was worked out from its places, which may be thousands, holds until they change."""
+        copy = super().model_copy(update=update, deep=deep)
+        if update and update.keys() & {"places", "verdict", "basis", "fix"}:
+            for name in vars(copy).keys() - Finding.model_fields.keys():
+                del vars(copy)[name]
+        return copy
+
     def reaches(self, threshold: Priority) -> bool:
         """Whether it is a measured violation at or above a priority, as fails a build."""
         is_proven = self.basis == "measured" and self.verdict == "violation"
         return is_proven and self.priority <= threshold
+
+
+def fix_for(places: tuple[Place, ...]) -> str:
+    if len(places) == 1:
+        return places[0].fix
+    # The colour that mends the faintest text mends the most.
+    hardest = max(places, key=lambda place: place.swatch.shortfall if place.swatch else 0)
+    return f"{hardest.fix} Likewise at {count(len(places) - 1, 'more place')}."

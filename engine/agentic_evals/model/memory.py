@@ -2,25 +2,43 @@
 
 from agentic_evals.model.findings import Place, Sighting
 from agentic_evals.model.report import Conditions, RunSummary
-from agentic_evals.model.terms import Frozen, History
+from agentic_evals.model.terms import Frozen, History, Plentiful
 
 
-class OpenPlace(Frozen):
+class OpenPlace(Plentiful):
     sighting: Sighting
     views: dict[str, Conditions]
     """By viewport: where the fault was seen, and has not since been shown to be gone."""
 
 
+class OpenPlaces(Frozen):
+    """Of one page."""
+
+    by_id: dict[str, OpenPlace] = {}
+
+
+class PageMemory(Frozen):
+    """What is known of a page without reading its places."""
+
+    site: str
+    route: str
+    file: str
+    places: frozenset[str]
+    findings: frozenset[str]
+    has_judged: bool
+
+
 class Memory(Frozen):
-    open: dict[str, OpenPlace] = {}
+    pages: dict[tuple[str, str], PageMemory] = {}
+    """By site and route."""
     resolved: frozenset[str] = frozenset()
     runs: tuple[RunSummary, ...] = ()
 
     def history_of(self, place: Place) -> History:
-        key = memory_key(place)
-        if key in self.open:
+        page = self.pages.get((place.site, place.route))
+        if page and place.id in page.places:
             return "persistent"
-        return "regression" if key in self.resolved else "new"
+        return "regression" if memory_key(place) in self.resolved else "new"
 
 
 def memory_key(place: Place) -> str:

@@ -2,12 +2,16 @@
 
 from typing import Literal
 
+from pydantic import Field
+
+from agentic_evals.model.access import Given
 from agentic_evals.model.code import Code
+from agentic_evals.model.flows import FlowState
 from agentic_evals.model.lighthouse import Category
 from agentic_evals.model.spending import ModelChoice, Price
 from agentic_evals.model.stable import digest
-from agentic_evals.model.terms import Frozen, Level, Priority, Viewport, within
-from agentic_evals.model.text import Line
+from agentic_evals.model.terms import Frozen, Level, Priority, Viewport, among, within
+from agentic_evals.model.text import Line, some_of
 
 CALLER = "the calling agent"
 _MOST_PAGES_FOR_CALLER = 8
@@ -37,6 +41,10 @@ class Options(Frozen):
     """The digests of the code that --trust covered."""
     rules_on: frozenset[str] = frozenset()
     least_scores: dict[Category, float] = {}
+    crawl: bool | None = None
+    new_only: bool = False
+    signed_out: bool = False
+    given: Given = Field(default=Given(), exclude=True, repr=False)
 
     def checks(self, rule: str, level: Level) -> bool:
         return within(level, self.level) or rule in self.rules_on
@@ -52,6 +60,24 @@ class Page(Frozen):
     """An absolute URL, or a URL path within the folder."""
     folder: str | None = None
     """The folder to serve, for a page on disk."""
+    flow: FlowState | None = None
+    """For a flow's state. Its address is then where the flow's paths start from."""
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """By which it is remembered. The samples of one pattern share it."""
+        return self.site, self.route
+
+    @property
+    def is_sitemap(self) -> bool:
+        return self.route.partition("?")[0].lower().endswith((".xml", ".xml.gz")) and not self.flow
+
+
+class Listing(Frozen):
+    """The pages that targets came to."""
+
+    pages: tuple[Page, ...]
+    notes: tuple[Line, ...] = ()
 
 
 FILES = Page(url=".", site="files", route="", address="")
@@ -90,17 +116,39 @@ class Plan(Frozen):
     """What of the project it runs, as far as that is trusted."""
     caller_judges: bool = False
     """With no model, the agent that calls over MCP is offered the rubrics."""
+    is_listed: bool = True
+    """False until its sitemaps are read and its crawl is made."""
+    page_notes: tuple[Line, ...] = ()
+    """Those of its notes that came with its pages."""
+    origins: tuple[str, ...] = ()
+    """Those that the user named. No page that was found elsewhere gets their credentials."""
+    credentials: tuple[str, ...] = ()
+    """The flags that gave them, which must be given again to resume or verify it."""
 
     @property
     def label(self) -> str:
         if not self.pages:
             return "the project's files"
-        return "the demo shop" if self.options.demo else ", ".join(self.options.targets)
+        return "the demo shop" if self.options.demo else some_of(self.options.targets, 5)
 
     @property
     def parts(self) -> tuple[Page, ...]:
         """All that gets a result of its own."""
         return (*self.pages, FILES) if self.on_files else self.pages
+
+    @property
+    def listing(self) -> Listing | None:
+        return Listing(pages=self.pages, notes=self.page_notes) if self.is_listed else None
+
+    def views_of(self, page: Page) -> dict[str, tuple[Viewport, ...]]:
+        if not page.flow:
+            return self.views
+        wanted = among(self.viewports, page.flow.viewports)
+        # An eval that was to run at the widest takes the flow's own, rather than being left out.
+        return {
+            name: tuple(v for v in own if v in wanted) or wanted[: own == (max(self.viewports),)]
+            for name, own in self.views.items()
+        }
 
     def agent_of(self, name: str) -> str:
         return next(member.agent for member in self.team if name in member.evals)
@@ -120,6 +168,9 @@ class Plan(Frozen):
     @property
     def pages_for_caller(self) -> tuple[Page, ...]:
         return self.pages[: _MOST_PAGES_FOR_CALLER * self.caller_judges]
+
+    def with_options(self, **changes: object) -> "Plan":
+        return self.model_copy(update={"options": self.options.model_copy(update=changes)})
 
     def only(self, views: dict[str, tuple[Viewport, ...]]) -> "Plan":
         """The same plan with only some of its evals, each at the viewports given."""

@@ -1,18 +1,21 @@
 """The results of a run: what was reviewed, what was not, and what was found."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
 
+from agentic_evals.model.baseline import Comparison
 from agentic_evals.model.findings import Finding, Place, Sighting
+from agentic_evals.model.flows import StepTaken
 from agentic_evals.model.lighthouse import LighthouseScores
 from agentic_evals.model.plan import CALLER, FILES, Page
 from agentic_evals.model.rubrics import Scorecard
 from agentic_evals.model.spending import Spend
-from agentic_evals.model.terms import Frozen, Priority
+from agentic_evals.model.terms import Frozen, Plentiful, Priority
 from agentic_evals.model.text import Line, count, some_of
 
 
-class Coverage(Frozen):
+class Coverage(Plentiful):
     eval: str
     url: Line
     viewport: str
@@ -52,6 +55,9 @@ class PageOutcome(Frozen):
     status: int | None = None
     reviewed: bool
     reason: Line | None = None
+    needs_login: bool = False
+    steps: tuple[StepTaken, ...] = ()
+    """Of a flow: at the viewport where it failed, else at the first."""
 
 
 class Conditions(Frozen):
@@ -102,6 +108,8 @@ class Report(Frozen):
     spend: Spend = Spend()
     rounds: int = 0
     """Of deliberation with the model."""
+    baseline: Comparison | None = None
+    """With --new-only."""
 
     @property
     def judge(self) -> str | None:
@@ -126,19 +134,34 @@ class Report(Frozen):
             return f"{ran} of {count(len(self.coverage), 'check')} of the project's files made"
         return f"{self.pages_reviewed} of {count(len(self.pages), 'page')} reviewed"
 
+    @property
+    def failed_steps(self) -> list[tuple[PageOutcome, StepTaken]]:
+        return [(p, step) for p in self.pages for step in p.steps if step.outcome == "failed"]
+
     def gaps(self) -> list[str]:
         """Everything that was asked for and not fully reviewed, with the reason."""
-        unreviewed = {page.url: page.reason for page in self.pages if not page.reviewed}
+        unreviewed = {page.url for page in self.pages if not page.reviewed}
         missed = [row for row in self.coverage if row.is_gap and row.url not in unreviewed]
-        pages = [f"{url} was not reviewed. {reason}" for url, reason in unreviewed.items()]
         if not (self.pages or self.has_results):
             missed = list(self.coverage)
-        return pages + _by_reason(missed)
+        return unreviewed_lines(self.pages) + _by_reason(missed)
 
     def remarks(self) -> list[str]:
         """What a reader should know about the checks that left no gap."""
         noted = [row for row in self.coverage if not row.is_gap and row.reason]
-        return [*self.notes, *_by_reason(noted if self.pages or self.has_results else [])]
+        noted = noted if self.pages or self.has_results else []
+        return [*self.notes, *_by_reason(noted), *(self.baseline.remarks if self.baseline else ())]
+
+
+def unreviewed_lines(pages: Iterable[PageOutcome]) -> list[str]:
+    """A line for each reason, so that forty pages behind one login are one line."""
+    alike: dict[str | None, list[str]] = {}
+    for page in (page for page in pages if not page.reviewed):
+        alike.setdefault(page.reason, []).append(page.url)
+    return [
+        f"{some_of(urls)} {'was' if len(urls) == 1 else 'were'} not reviewed. {reason}"
+        for reason, urls in alike.items()
+    ]
 
 
 def _by_reason(rows: list[Coverage]) -> list[str]:

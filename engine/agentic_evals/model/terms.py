@@ -1,6 +1,7 @@
 """The scales and small values that every layer shares."""
 
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple, get_args
 
 from pydantic import BaseModel, ConfigDict
 
@@ -46,12 +47,25 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
+class Plentiful(Frozen):
+    """Of which a run holds very many. The set of the fields that were given is half its size."""
+
+    def model_post_init(self, _: Any) -> None:
+        self.__pydantic_fields_set__.clear()
+
+
 class Viewport(NamedTuple):
     width: int
     height: int
 
     def __str__(self) -> str:
         return f"{self.width}x{self.height}"
+
+
+def among(offered: Sequence[Viewport], which: Viewports) -> tuple[Viewport, ...]:
+    widest, narrowest = max(offered), min(offered)
+    choices = {"widest": [widest], "narrowest": [narrowest], "ends": [widest, narrowest]}
+    return tuple(each for each in offered if each in choices.get(which, offered))
 
 
 class Box(NamedTuple):

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import BeforeValidator
@@ -18,6 +19,7 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
+@lru_cache(maxsize=4096)  # So that the places of a large run share their texts.
 def one_line(text: str) -> str:
     return printable(re.sub(r"[ \t\r\n]+", " ", text)).strip()
 

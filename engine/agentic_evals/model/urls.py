@@ -6,6 +6,35 @@ from urllib.parse import parse_qsl, unquote, urlencode, urljoin, urlsplit
 
 _TRACKING = re.compile(r"utm_.*|gclid|fbclid")
 _INDEX = re.compile(r"/index\.html?$")
+_HOST = re.compile(r"(localhost|\[[0-9a-f:]+\]|[\w-]+(\.[\w-]+)+|[\w-]+(?=:\d))(:\d+)?([/?#].*)?")
+_FILE_NAME = re.compile(r"\.(x?html?|pdf|svg|png|txt|json|xml|gz)$")
+
+
+def with_scheme(text: str) -> str | None:
+    """The URL that some text stands for, if it looks like one."""
+    if re.match(r"https?://", text, re.IGNORECASE):
+        return text
+    address = f"localhost{text}" if re.match(r":\d", text) else text
+    found = _HOST.fullmatch(address.lower())
+    if not found or _FILE_NAME.search(found[1]):
+        return None
+    has_own_port = found[3] not in (None, ":443")
+    return f"{'http' if has_own_port or is_loopback(found[1].strip('[]')) else 'https'}://{address}"
+
+
+def origin_of(url: str) -> str:
+    """As a browser writes it, or nothing for what is not a valid http or https URL."""
+    try:
+        parts = urlsplit(url)
+        host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+    except ValueError:
+        return ""
+    if not host or parts.scheme not in ("http", "https"):
+        return ""
+    is_usual = port in (None, 80 if parts.scheme == "http" else 443)
+    return (
+        f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{'' if is_usual else f':{port}'}"
+    )
 
 
 def host_of(url: str) -> str:

@@ -21,7 +21,13 @@ from agentic_evals.model.errors import Problem
 from agentic_evals.project.environment import secrets_by_name
 
 _MARK = "AGENTIC_EVALS_PROCESS"
-_QUIET = {"CI": "true", "NO_COLOR": "1", "FORCE_COLOR": "0", "npm_config_update_notifier": "false"}
+_QUIET = {
+    "CI": "true",
+    "BROWSER": "none",
+    "NO_COLOR": "1",
+    "FORCE_COLOR": "0",
+    "npm_config_update_notifier": "false",
+}
 _LINES_KEPT = 40
 _LONGEST_LINE = 4096
 _MOST_BYTES = 200_000_000

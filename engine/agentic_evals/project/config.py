@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, WithJso
 from agentic_evals.model.lighthouse import Category
 from agentic_evals.model.terms import Level, PresetId, Priority, Viewport
 from agentic_evals.model.text import Line
+from agentic_evals.project.app_settings import Crawl, Login, Server, Text, Texts
 from agentic_evals.project.settings_file import ANY_CASE, ONE_OR_MANY, Settings, slug, tidied
 
 _SMALLEST_SIDE, _LARGEST_SIDE = 240, 4000
@@ -61,9 +62,9 @@ class Config(Settings):
     name: Annotated[Line, tidied(partial(unicodedata.normalize, "NFKC"))] | None = None
     """Whose history this is. Default: the git remote, else the folder."""
     targets: Annotated[tuple[str, ...], ONE_OR_MANY] = ()
-    """URLs, HTML files and folders to review when none is named. Paths are from the project."""
+    """URLs, sitemaps, files and folders to review when none is named, from the project."""
     aliases: Annotated[tuple[Line, ...], ONE_OR_MANY] = ()
-    """Hosts that serve the same app as loopback does."""
+    """Hosts that serve the same app as loopback does. * matches anything."""
     preset: Annotated[PresetId, tidied(slug)] | None = None
     """The preset when none is named."""
     level: Annotated[Level, tidied(str.upper)] | None = None
@@ -80,3 +81,20 @@ class Config(Settings):
     thresholds: Thresholds = Thresholds()
     lighthouse_pages: Annotated[int, Field(ge=1, le=200)] = 3
     """On how many pages Lighthouse runs."""
+    server: Server | None = None
+    """How to start the app. It is run only once the project is trusted."""
+    login: Login = Login()
+    """How to sign in. It is used only once the project is trusted."""
+    crawl: Crawl = Crawl()
+    ready: Text | None = None
+    """A CSS selector that matches once a page can be reviewed."""
+    dismiss: Texts = ()
+    """What to click if it is there, such as a cookie banner's button: its text, or a selector."""
+    mask: Texts = ()
+    """CSS selectors of what must not be stored or sent, such as customers' names."""
+    error_page: Texts = ()
+    """CSS selectors that match only when the app shows its error boundary."""
+
+    @property
+    def usual_targets(self) -> tuple[str, ...]:
+        return self.targets or ((self.server.url,) if self.server else ())

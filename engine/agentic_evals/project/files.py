@@ -3,22 +3,25 @@
 import os
 import shutil
 import uuid
+from functools import partial
 from pathlib import Path
 
 from agentic_evals.model.errors import Problem
 
+_USUAL_MODE = 0o666
 
-def write_atomically(path: Path, data: bytes) -> None:
+
+def write_atomically(path: Path, data: bytes, mode: int = _USUAL_MODE) -> None:
     path = path.resolve()
     temporary = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with temporary.open("wb") as file:
+            with open(temporary, "wb", opener=partial(os.open, mode=mode)) as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            if path.exists():
+            if path.exists() and mode == _USUAL_MODE:
                 shutil.copymode(path, temporary)
             temporary.replace(path)
         finally:

@@ -50,6 +50,10 @@ class Project:
         return self.folder / ".evals" / "commands.json"
 
     @property
+    def baseline_file(self) -> Path:
+        return self.folder / ".evals" / "baseline.json"
+
+    @property
     def dismissed_file(self) -> Path:
         return self.folder / ".evals" / "dismissed.json"
 

@@ -1,21 +1,23 @@
-"""Turning what the user names (a URL, an HTML file, a folder) into pages."""
+"""Turning what the user names (a URL, an HTML file, a folder, a list) into pages."""
 
 import os
 import re
-from pathlib import Path
-from urllib.parse import quote, unquote, urlsplit
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+from urllib.parse import quote, unquote, urljoin, urlsplit
 from urllib.request import url2pathname
 
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Page
-from agentic_evals.model.urls import host_of, is_loopback, route_of
+from agentic_evals.model.routes import is_among
+from agentic_evals.model.urls import host_of, is_loopback, origin_of, route_of, with_scheme
+from agentic_evals.project import jsonc, sitemaps
 from agentic_evals.project.root import Project, is_too_wide
 
+APP_SITE = "app"
 DEMO_SITE = "demo"
 _DEMO_FOLDER = Path(__file__).parent.parent / "demo"
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
-_FILE_SUFFIXES = (*_PAGE_SUFFIXES, ".pdf", ".svg", ".png", ".txt", ".json")
-_HOST = re.compile(r"(localhost|\[[0-9a-f:]+\]|[\w-]+(\.[\w-]+)+|[\w-]+(?=:\d))(:\d+)?([/?#].*)?")
 _ASSET = re.compile(r"""(?:src|href)\s*=\s*["']?([^"'\s>?#]+\.(?:css|m?js|png|jpe?g|svg|webp))""")
 _MOST_FOLDERS_UP = 4
 _INSIDE = "Name a URL or a path within the project, or name the project that holds it."
@@ -33,7 +35,7 @@ def pages_of(
     target: str, project: Project, relative_to: Path, confined: bool = False
 ) -> list[Page]:
     if re.match(r"https?://", target, re.IGNORECASE):
-        return [_page_online(target, target, project)]
+        return [page_online(target, target, project)]
     if target.startswith("file:"):
         path = Path(url2pathname(urlsplit(target).path))
     elif "://" in target:
@@ -44,18 +46,66 @@ def pages_of(
         path = Path(os.path.normpath(path))
         if confined and not project.holds(path):
             raise BadInput(f"{target} is outside the project, {project.folder}.", _INSIDE)
+        if path.suffix.lower() == ".txt" and path.is_file():
+            return _pages_listed(path, project, confined)
+        if path.name.lower().endswith((".xml", ".xml.gz")) and path.is_file():
+            return _pages_mapped(path, project)
         return _pages_on_disk(target, path, project, confined)
 
-    address = f"localhost{target}" if re.match(r":\d", target) else target
-    found = _HOST.fullmatch(address.lower())
-    if not found or found[1].endswith(_FILE_SUFFIXES):
+    if not (url := with_scheme(target)):
         raise BadInput(f"There is no file or folder {target}.", _EXAMPLES)
-    has_own_port = found[3] not in (None, ":443")
-    scheme = "http" if has_own_port or is_loopback(found[1].strip("[]")) else "https"
-    return [_page_online(target, f"{scheme}://{address}", project)]
+    return [page_online(target, url, project)]
 
 
-def _page_online(asked: str, url: str, project: Project) -> Page:
+def beside(page: Page, address: str) -> Page:
+    """Another page of the same origin or folder, by its URL or its path."""
+    url = address = urljoin(page.address, address)
+    if page.folder:
+        own = unquote(page.address)
+        folder = page.url.removesuffix(own) if page.url.endswith(own) else ""
+        url = folder + unquote(address) if folder else unquote(address).lstrip("/") or "."
+    return Page(
+        url=url, site=page.site, route=route_of(address), address=address, folder=page.folder
+    )
+
+
+def _pages_listed(path: Path, project: Project, confined: bool) -> list[Page]:
+    """A line that begins with / is on the origin of the URL above it, or of the config's target."""
+    urls = filter(None, map(with_scheme, project.config.usual_targets))
+    base, pages = next(urls, None), []
+    for number, line in enumerate(jsonc.read_prose(path).split("\n"), 1):
+        target = re.sub(r"(^|\s)#(\s.*|$)|^\s*#.*", "", line).strip()
+        try:
+            if target.lower().endswith(".txt"):
+                raise BadInput("A list cannot name another list.", "Name both as targets.")
+            if target.startswith("/") and base and not os.path.isfile(target):  # noqa: PTH113
+                target = urljoin(base, target)
+            pages += pages_of(target, project, path.parent, confined) if target else []
+        except BadInput as error:
+            raise BadInput(f"{path}:{number}: {error.message}", error.remedy) from None
+        base = pages[-1].address if pages and not pages[-1].folder else base
+    if not pages:
+        raise BadInput(f"{path} lists no page.", "Write one URL on each line.")
+    return pages
+
+
+def _pages_mapped(path: Path, project: Project, is_inner: bool = False) -> list[Page]:
+    """The sitemaps of an index are read from beside it, if they are there."""
+    sitemap, pages = sitemaps.parse(path.read_bytes(), str(path)), []
+    for url in sitemap.urls:
+        if not origin_of(url):
+            raise BadInput(f"{path} lists {url}, which is no full URL.", "Begin it with https://.")
+        inner = path.parent / PurePosixPath(urlsplit(url).path).name
+        if sitemap.is_index and not is_inner and inner.is_file():
+            pages += _pages_mapped(inner, project, is_inner=True)
+        elif not is_among(route_of(url), project.config.crawl.exclude):
+            pages.append(page_online(url, url, project))
+    if not (pages or is_inner):
+        raise BadInput(f"{path} lists no page.", "Check it, and crawl.exclude in the config.")
+    return pages
+
+
+def page_online(asked: str, url: str, project: Project) -> Page:
     try:
         parts = urlsplit(url)
         host, port = parts.hostname, parts.port
@@ -66,11 +116,11 @@ def _page_online(asked: str, url: str, project: Project) -> Page:
     if parts.username is not None:
         raise BadInput(
             f"The URL for {host} holds credentials, which would end up in reports and issues.",
-            "Name the URL without them.",
+            "Name the URL without them, and pass --basic-auth.",
         )
     aliases = {host_of(a if "//" in a else f"//{a}") for a in project.config.aliases}
-    if is_loopback(host) or host in aliases:
-        site = "app"
+    if is_loopback(host) or any(fnmatchcase(host, alias) for alias in aliases):
+        site = APP_SITE
     else:
         site = host if port in (None, 80, 443) else f"{host}:{port}"
     return Page(url=asked, site=site, route=route_of(url), address=url)

@@ -4,8 +4,10 @@ import shlex
 import textwrap
 
 from agentic_evals.model.findings import Finding, Place
+from agentic_evals.model.flows import state_in
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.text import count, shorten
+from agentic_evals.model.urls import route_of
 from agentic_evals.publish.markdown import code, fenced, literal
 from agentic_evals.swarm.deliberation import why_priority
 
@@ -94,8 +96,9 @@ def _steps(place: Place, heading: str) -> list[str]:
     look = f"Inspect {code(place.selector)}." if place.snippet else "Open the browser's console."
     if place.steps:
         look = f"{literal(place.steps)} It is {code(place.selector)}."
+    start = "the app" if state_in(place.url) else code(place.url)
     steps = (
-        f"1. Open {code(place.url)} in a window {width} px wide.\n"
+        f"1. Open {start} in a window {width} px wide.\n"
         f"2. {look}\n"
         f"3. Observe: {literal(place.detail)}"
     )
@@ -104,16 +107,18 @@ def _steps(place: Place, heading: str) -> list[str]:
 
 def _command(finding: Finding, plan: Plan) -> str:
     options = plan.options
-    is_few = len(finding.urls) <= 3 and not any(page.folder for page in plan.pages)
-    targets = (
-        [page.url for page in plan.pages if page.url in finding.urls] if is_few else options.targets
-    )
+    pages = [page for page in plan.pages if page.url in finding.urls[:4]]
+    # A sample's places have the ids of its pattern, which only a crawl gives it.
+    is_few = len(pages) <= 3 and all(p.route == route_of(p.address) and not p.folder for p in pages)
+    targets = [page.url for page in pages] if is_few else list(options.targets)
+    targets += ["--crawl"] if options.crawl and not is_few else []
     words = ["agentic-evals", "review"]
     if any(place.is_on_page for place in finding.places):
         words += ["--demo"] if options.demo else targets
     for name in dict.fromkeys(p.eval for p in finding.places if p.basis == finding.basis):
         words += ["--eval", name]
-    if plan.code and any(place.eval in plan.own | plan.on_files for place in finding.places):
+    is_own = any(place.eval in plan.own | plan.on_files for place in finding.places)
+    if any(is_own or each.kind in ("server", "login", "flow") for each in plan.code):
         words.append("--trust")
     if options.level != "AA":
         words += ["--level", options.level]
@@ -121,6 +126,8 @@ def _command(finding: Finding, plan: Plan) -> str:
         words += ["--max-pages", str(options.max_pages)]
     if options.block_external:
         words.append("--block-external")
+    if options.signed_out:
+        words.append("--signed-out")
     if options.insecure:
         words.append("--insecure")
     return shlex.join(words) + _model(finding, plan)

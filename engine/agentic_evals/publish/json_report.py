@@ -1,11 +1,14 @@
 """The public JSON report. Fields may be added here, and never renamed or removed."""
 
+import io
 import json
 from pathlib import Path
 from typing import Any
 
+from agentic_evals.model.baseline import Comparison
 from agentic_evals.model.findings import Finding, Place, Remark
-from agentic_evals.model.report import Report, RunSummary
+from agentic_evals.model.flows import StepTaken, state_in
+from agentic_evals.model.report import Coverage, Report, RunSummary
 from agentic_evals.model.rubrics import Scorecard
 from agentic_evals.model.verification import Verification
 from agentic_evals.swarm.deliberation import why_priority
@@ -30,30 +33,40 @@ _FIELDS_OF_A_RUN = {
 
 def json_report(report: Report, folder: Path) -> str:
     """`folder` is the session's, within which the evidence lies."""
+    baseline = report.baseline
     document = {
         "schema": SCHEMA,
         "run_id": report.run_id,
         "complete": report.complete,
         "notes": report.notes,
         "pages": [
-            _fields(page, "url", "final_url", "status", "reviewed", "reason")
+            _fields(page, "url", "final_url", "status", "reviewed", "reason", "needs_login")
+            | {"steps": [_step(step, folder) for step in page.steps]}
             for page in report.pages
         ],
         "coverage": [
             _fields(row, "eval", "url")
-            | {"viewport": row.viewport or None}
-            | _fields(row, "state", "outcome", "reason", "partial", "sampled", "optional")
+            | {"viewport": row.viewport or None, "state": _state(row)}
+            | _fields(row, "outcome", "reason", "partial", "sampled", "optional")
             for row in report.coverage
         ],
-        "findings": [_finding(finding, folder) for finding in report.findings],
+        "findings": [_finding(finding, folder, baseline) for finding in report.findings],
         "resolved": [_finding(finding, folder) for finding in report.resolved],
         "dismissed": [_finding(finding, folder) for finding in report.dismissed],
         "withdrawn": [_finding(finding, folder) for finding in report.withdrawn],
         "scores": [_card(card) for card in report.scores],
         "lighthouse": [_fields(each, "url", "version", "scores") for each in report.lighthouse],
         "model": _model(report) if report.model else None,
+        "baseline": _baseline(baseline) if baseline else None,
     }
-    return json.dumps(document, indent=2) + "\n"
+    return indented(document)
+
+
+def indented(document: object) -> str:
+    """An iterator in it is taken only as its turn comes, which keeps a large report small."""
+    text = io.StringIO()
+    text.writelines(json.JSONEncoder(indent=2, default=list).iterencode(document))
+    return f"{text.getvalue()}\n"
 
 
 def json_verification(verification: Verification, folder: Path) -> str:
@@ -68,12 +81,28 @@ def json_verification(verification: Verification, folder: Path) -> str:
     ]
     introduced = [_finding(finding, folder) for finding in verification.introduced]
     document = {"schema": SCHEMA, "results": results, "introduced": introduced}
-    return json.dumps(document, indent=2) + "\n"
+    return indented(document)
 
 
 def json_run(run: RunSummary) -> dict[str, Any]:
     lighthouse = _fields(run.lighthouse, "version", "scores") if run.lighthouse else None
     return run.model_dump(mode="json", include=_FIELDS_OF_A_RUN) | {"lighthouse": lighthouse}
+
+
+def _baseline(comparison: Comparison) -> dict[str, Any]:
+    return {
+        "accepted": len(comparison.accepted),
+        "fixed": [_fields(each, "id", "rule", "page", "file") for each in comparison.fixed],
+    }
+
+
+def _step(step: StepTaken, folder: Path) -> dict[str, Any]:
+    evidence = [str(folder / name) for name in step.evidence]
+    return _fields(step, "step", "url", "outcome") | {"evidence": evidence}
+
+
+def _state(seen: Place | Coverage) -> str | None:
+    return ", ".join(filter(None, (state_in(seen.url), seen.state))) or None
 
 
 def _model(report: Report) -> dict[str, Any]:
@@ -92,7 +121,7 @@ def _debate(remarks: tuple[Remark, ...]) -> list[dict[str, Any]]:
     return [_fields(each, "step", "round", "by", "outcome", "reason") for each in remarks]
 
 
-def _finding(finding: Finding, folder: Path) -> dict[str, Any]:
+def _finding(finding: Finding, folder: Path, baseline: Comparison | None = None) -> dict[str, Any]:
     return {
         **_fields(finding, "id", "aliases", "rule", "title", "description", "domain", "basis"),
         **_fields(finding, "verdict", "severity", "effort", "priority", "confidence", "history"),
@@ -100,7 +129,10 @@ def _finding(finding: Finding, folder: Path) -> dict[str, Any]:
         "priority_reason": why_priority(finding),
         "dismissal_reason": finding.dismissal.reason if finding.dismissal else None,
         "debate": _debate(finding.debate),
-        "places": [_place(place, folder) for place in finding.places],
+        "places": (
+            _place(place, folder) | {"baseline": baseline and baseline.standing_in(finding, place)}
+            for place in finding.places
+        ),
     }
 
 
@@ -109,7 +141,8 @@ def _place(place: Place, folder: Path) -> dict[str, Any]:
         **_fields(place, "id", "rule", "eval", "wcag", "basis", "history", "url"),
         "viewport": place.viewport or None,
         "viewports": list(filter(None, place.viewports)),
-        **_fields(place, "state", "selector", "snippet", "detail", "fix", "judge", "also_by"),
+        "state": _state(place),
+        **_fields(place, "selector", "snippet", "detail", "fix", "judge", "also_by"),
         **_fields(place, "file", "line", "column"),
         "output": place.output or None,
         "steps": place.steps or None,

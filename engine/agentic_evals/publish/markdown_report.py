@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from agentic_evals.model.baseline import FIXED, NEWER_RULES
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.lighthouse import heading
 from agentic_evals.model.plan import Plan
@@ -24,8 +25,14 @@ def markdown_report(report: Report, plan: Plan) -> str:
         sections += ["## Scores", literal(f"By {report.judge}{spend}.")]
         sections += _scores(report.scores)
     sections += _listed(heading(report.lighthouse), [each.summary for each in report.lighthouse])
-    if report.findings:
-        sections += ["## Findings", *(titled_brief(each, plan, 3) for each in report.findings)]
+    baseline = report.baseline
+    if findings := baseline.only("new", report.findings) if baseline else report.findings:
+        title = "## Not in the baseline" if baseline else "## Findings"
+        sections += [title, *(titled_brief(each, plan, 3) for each in findings)]
+    if baseline:
+        newer = baseline.only("newer-rule", report.findings)
+        sections += _listed(NEWER_RULES, [f"{each.title} ({each.reach})" for each in newer])
+        sections += _listed(FIXED, baseline.fixed_lines())
     sections += _listed("Resolved", [f"{each.title} ({each.reach})" for each in report.resolved])
     sections += _listed(
         "Withdrawn",

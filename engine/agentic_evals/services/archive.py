@@ -7,7 +7,9 @@ from typing import Any
 
 from agentic_evals.browser.warm import Warm
 from agentic_evals.model import lighthouse
+from agentic_evals.model.access import Given
 from agentic_evals.model.errors import BadInput
+from agentic_evals.model.plan import Options
 from agentic_evals.model.report import RunSummary
 from agentic_evals.model.session import Session
 from agentic_evals.project.root import Project
@@ -49,12 +51,17 @@ def close(project: Project, session_id: str) -> None:
     SessionStore(app_folder(project.app), session_id).update(closed=True)
 
 
-def latest_run(project: Project, having: Sequence[str] = (), warm: Warm | None = None) -> Wizard:
+def latest_run(
+    project: Project,
+    having: Sequence[str] = (),
+    warm: Warm | None = None,
+    given: Given | None = None,
+) -> Wizard:
     """The latest finished run, or the latest that has all of some findings."""
     refusal = None
     for session in newest_first(app_folder(project.app)):
         if session.has_run:
-            wizard = Wizard.resume(project, session.id, warm)
+            wizard = Wizard.resume(project, session.id, warm, given)
             try:
                 for name in having:
                     wizard.decisions.triage.find(name)
@@ -63,6 +70,18 @@ def latest_run(project: Project, having: Sequence[str] = (), warm: Warm | None =
             else:
                 return wizard
     raise refusal or BadInput(f"{project.app} has no finished run.", "Review something first.")
+
+
+def interrupted(project: Project, options: Options) -> Wizard | None:
+    """The latest run of some targets, or of any, ready to go on if it left something undone."""
+    for session in islice(newest_first(app_folder(project.app)), _SESSIONS_SEARCHED):
+        then = session.plan.options
+        is_meant = (then.targets, then.demo) == (options.targets, options.demo)
+        if session.step != "approve" and (is_meant or not (options.targets or options.demo)):
+            wizard = Wizard.resume(project, session.id, given=options.given)
+            is_done = wizard.step != "run" and wizard.report.complete
+            return None if is_done else wizard.carry_on()
+    return None
 
 
 def runs(project: Project) -> list[RunSummary]:

@@ -66,7 +66,12 @@ def briefing(plan: Plan, evals: Catalogue, library: Library) -> Briefing:
             others = network.replace("Only", "Also").removesuffix("Nothing.")
             sent = "text" if plan.model.vision is False else "screenshots and text"
             network = f"The pages' {sent} go to {receiver}. {others}"
-    if any(each.kind != "spending" for each in plan.code):
+    given = plan.options.given
+    if given.scheduler:
+        network = f"The pages and their login go to the cluster at {given.scheduler}. {network}"
+    if given.browser_endpoint:
+        network = f"They are loaded in the browser at {host_of(given.browser_endpoint)}. {network}"
+    if any(each.kind not in ("spending", "login", "flow") for each in plan.code):
         network = f"{network.strip()} Trusted code can contact whatever it likes."
     return Briefing(
         seconds=seconds,
@@ -104,6 +109,9 @@ def _cost(expected: Spend, options: Options) -> str:
 def _handling(plan: Plan, evals: Catalogue) -> str:
     stages = {evals[name].stage for name in plan.evals}
     acts = [act for stage, act in _ACTS.items() if stage in stages]
-    if not acts:
-        return "It is only read."
-    return f"{', '.join(acts).capitalize()}. Writes and navigation are blocked."
+    usual = "It is only read."
+    if acts:
+        usual = f"{', '.join(acts).capitalize()}. Writes and navigation are blocked."
+    if replays := sum(len(set().union(*plan.views_of(p).values())) for p in plan.pages if p.flow):
+        return f"{usual} Flows are replayed {count(replays, 'time')}, and their steps do write."
+    return usual

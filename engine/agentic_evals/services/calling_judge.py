@@ -152,7 +152,7 @@ class CallingJudge:
             submitted=submitted,
             answers=opinions,
         )
-        crew = Crew(self._plan, self._evals, (), Controls(), lambda _: None, lambda _: [])
+        crew = Crew(self._plan, self._evals, (), Controls())
         with self._store.running():
             result, files = await with_judgements(brief.result, brief.views, crew, bench)
             self._store.save_page(number, result, files)
@@ -161,9 +161,8 @@ class CallingJudge:
 
     @cached_property
     def _known(self) -> tuple[Sighting, ...]:
-        sightings = (each.sighting for each in self._history.read().open.values())
         judges = {name for name in self._plan.judged if self._evals[name].rubric}
-        return tuple(each for each in sightings if each.place.eval in judges)
+        return tuple(each for each in self._history.judged() if each.place.eval in judges)
 
     def _criterion(self, written: str) -> tuple[str, Criterion]:
         known = self.criteria

@@ -26,8 +26,10 @@ class Gate:
 
 
 def gate(report: Report, findings: Sequence[Finding], fail_on: Priority | Literal["none"]) -> Gate:
-    failing = Counter(f.priority for f in findings if fail_on != "none" and f.reaches(fail_on))
+    gated = report.baseline.only("new", findings) if report.baseline else findings
+    failing = Counter(f.priority for f in gated if fail_on != "none" and f.reaches(fail_on))
     counts = " and ".join(f"{number} {priority}" for priority, number in sorted(failing.items()))
+    counts += " with new places" if report.baseline else ""
     pages = report.extent
     if not report.complete:
         headline = f"INCOMPLETE, and failing on {counts}" if failing else "INCOMPLETE"
@@ -35,4 +37,5 @@ def gate(report: Report, findings: Sequence[Finding], fail_on: Priority | Litera
     if failing:
         return Gate("failing", f"FAILING on {counts}", pages, len(findings))
     bar = "with --fail-on none" if fail_on == "none" else f"at {fail_on}"
+    bar += ", against the baseline" if report.baseline else ""
     return Gate("passing", f"PASSING {bar}", pages, len(findings))

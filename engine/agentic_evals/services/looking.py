@@ -1,9 +1,7 @@
 """Capturing one view for someone to look at, with no eval and no session."""
 
 import asyncio
-import secrets
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
 from agentic_evals.browser.folder_server import url_of
@@ -15,9 +13,10 @@ from agentic_evals.model.plan import Plan
 from agentic_evals.model.terms import Viewport
 from agentic_evals.project.files import write_atomically
 from agentic_evals.project.root import Project
-from agentic_evals.store.home import app_folder
+from agentic_evals.store.home import new_capture
 from agentic_evals.swarm.agent import read_text
 from agentic_evals.swarm.capture import capture
+from agentic_evals.swarm.reaching.access import reaching
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,11 @@ async def look(project: Project, plan: Plan, viewport: Viewport, warm: Warm) -> 
         raise BadInput(f"That is {len(plan.pages)} pages.", "Name one URL or HTML file.")
     page = plan.pages[0]
     with url_of(page) as url:
-        async with Browser(plan.options, warm) as browser, browser.open(url, viewport) as tab:
+        async with (
+            reaching(plan, project, warm) as reach,
+            Browser(plan.options, warm, reach.access) as browser,
+            browser.open(url, viewport, flow=page.flow) as tab,
+        ):
             view = await capture(page, tab)
             await read_text(tab, view)
             log, loaded = await tab.evidence(LOAD_LOG), tab.loaded
@@ -49,11 +52,10 @@ async def look(project: Project, plan: Plan, viewport: Viewport, warm: Warm) -> 
         "outline.txt": "\n".join(lines).encode(),
         "accessibility_tree.yaml": view.accessibility_tree.encode(errors="replace"),
     }
-    name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
-    files = {}
+    folder, files = new_capture(project.app), {}
     for file, data in contents.items():
         if data:
-            path = files[Path(file).stem] = app_folder(project.app) / "captures" / name / file
+            path = files[Path(file).stem] = folder / file
             await asyncio.to_thread(write_atomically, path, data)
     errors = [f"{each.name}: {each.message}" for each in log.errors]
     errors += [f"{each.url} failed: {each.status or each.failure}" for each in log.failed]

@@ -9,7 +9,7 @@ from pathlib import Path
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.plan import Plan
-from agentic_evals.model.report import Report
+from agentic_evals.model.report import Report, RunSummary
 from agentic_evals.model.session import Action, Outcome, Rewrite, Session
 from agentic_evals.project.files import write_atomically
 from agentic_evals.project.root import Project
@@ -20,6 +20,7 @@ from agentic_evals.publish.markdown_report import markdown_report, plan_of_work
 from agentic_evals.services import filing
 from agentic_evals.services.decisions import Decisions
 from agentic_evals.services.filing import Item, Preview
+from agentic_evals.services.gate import gate
 from agentic_evals.store.sessions import SessionStore
 
 MOST_ISSUES = 20
@@ -114,20 +115,31 @@ class Outbox:
             progress(outcome)
         return outcomes
 
-    def export(self) -> Path:
-        """Write the report to a new file in the project."""
-        path = self._unused_file("agentic-evals-report")
-        write_atomically(path, self.report().encode())
+    def export(self, text: str, suffix: str) -> Path:
+        """Write a report to a new file in the project."""
+        path = self._unused_file("agentic-evals-report", suffix)
+        write_atomically(path, text.encode(errors="replace"))
         return path
 
     def report(self) -> str:
         """In Markdown, as triage left it."""
+        return markdown_report(self._triaged(), self._plan)
+
+    def html(self, runs: Sequence[RunSummary]) -> str:
+        from agentic_evals.publish.html.report import html_report
+
+        standing = self._decisions.triage.undismissed(self._report)
+        result = gate(self._report, standing, self._plan.options.fail_on)
+        verdict = (result.outcome, result.headline)
+        return html_report(self._triaged(), self._plan, self._store.folder, runs, verdict)
+
+    def _triaged(self) -> Report:
         triage = self._decisions.triage
         update = {
             "findings": tuple(triage.with_status("kept", "undecided", "later")),
             "dismissed": tuple(triage.with_status("dismissed")),
         }
-        return markdown_report(self._report.model_copy(update=update), self._plan)
+        return self._report.model_copy(update=update)
 
     def _draft(self, finding: Finding, action: Action, session: Session) -> Draft:
         issue = draft(finding, self._plan, self._report.run_id)
@@ -151,6 +163,6 @@ class Outbox:
             raise BadInput(f"{path} exists already.", "Choose another name.")
         return path
 
-    def _unused_file(self, stem: str) -> Path:
-        names = (f"{stem}.md" if number == 1 else f"{stem}-{number}.md" for number in count(1))
+    def _unused_file(self, stem: str, suffix: str = ".md") -> Path:
+        names = (f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
         return next(path for name in names if not (path := self._project.folder / name).exists())

@@ -137,7 +137,7 @@ def new_id(project: Project, name: str) -> str:
     return eval_id
 
 
-def checked(model: type[Checked], **fields: Any) -> Checked:
+def checked(model: type[Checked], /, **fields: Any) -> Checked:
     try:
         given = {name: value for name, value in fields.items() if value is not None}
         return model.model_validate(given, by_name=True)

@@ -11,6 +11,7 @@ from agentic_evals.model.text import suggest
 from agentic_evals.project.commands import Commands
 from agentic_evals.project.config import Config
 from agentic_evals.project.files import write_atomically
+from agentic_evals.project.flow_files import Flow
 from agentic_evals.project.root import Project
 from agentic_evals.project.settings_file import Settings
 from agentic_evals.project.shipped import documents, shipped
@@ -55,7 +56,7 @@ def _starter(project: Project) -> dict[str, bytes]:
         for path in files
         if path.suffix != ".pyc" and not (is_again and path.match(_EXAMPLES))
     }
-    for name, model in (("config", Config), ("commands", Commands)):
+    for name, model in (("config", Config), ("commands", Commands), ("flow", Flow)):
         contents[f"{name}.schema.json"] = json.dumps(schema_of(model), indent=2).encode() + b"\n"
     return contents
 

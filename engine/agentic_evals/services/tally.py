@@ -13,6 +13,31 @@ from agentic_evals.model.spending import Spend
 
 
 @dataclass
+class Found:
+    """A finding so far. Its places are counted and not kept, since there may be very many."""
+
+    example: Finding
+    places: dict[str, set[str]] = field(default_factory=dict)
+    """Their ids, by page."""
+
+    @classmethod
+    def of(cls, finding: Finding) -> "Found":
+        found = cls(finding)
+        found.add(finding)
+        return found
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.places.values()))
+
+    def add(self, finding: Finding) -> None:
+        for place in finding.places:
+            self.places.setdefault(place.url, set()).add(place.id)
+        histories = {place.history: place for place in (*finding.places, *self.example.places)}
+        self.example = self.example.model_copy(update={"places": tuple(histories.values())})
+
+
+@dataclass
 class AgentTally:
     total: int
     waits_for: str = "a page"
@@ -23,7 +48,7 @@ class AgentTally:
     """The page and the viewport of each view that is still loading."""
     rechecking: dict[tuple[str, str], int] = field(default_factory=dict)
     """For a page and a viewport, how many places are being re-evaluated."""
-    findings: dict[str, Finding] = field(default_factory=dict)
+    findings: dict[str, Found] = field(default_factory=dict)
     withdrawn: set[str] = field(default_factory=set)
     spend: Spend = field(default_factory=Spend)
     cards: list[Scorecard] = field(default_factory=list)
@@ -48,9 +73,10 @@ class Tally:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self.phase: events.Phase = "launch"
+        views = list(map(plan.views_of, plan.pages))
         self.agents = {
             member.agent: AgentTally(
-                len(plan.pages) * sum(len(plan.views[name]) for name in member.evals)
+                sum(len(own[name]) for own in views for name in member.evals)
                 + len(plan.on_files.intersection(member.evals)),
                 "the other agents" if plan.on_files.issuperset(member.evals) else "a page",
             )
@@ -58,7 +84,7 @@ class Tally:
         }
         self.opened: dict[str, None] = {}
         self.finished: dict[str, PageOutcome] = {}
-        self.findings: dict[str, Finding] = {}
+        self.findings: dict[str, Found] = {}
         """In the order in which they were first seen."""
         self.spend = Spend(cost=None if plan.model and not plan.model.price else 0)
         self.debating = ""
@@ -66,7 +92,7 @@ class Tally:
     @property
     def fraction(self) -> float:
         agents = self.agents.values()
-        return sum(len(agent.rows) for agent in agents) / sum(agent.total for agent in agents)
+        return sum(len(agent.rows) for agent in agents) / max(1, sum(each.total for each in agents))
 
     def add(self, event: events.Event) -> None:
         match event:
@@ -110,7 +136,7 @@ class Tally:
             case events.Concluded():
                 standing = {finding.id: finding for finding in event.findings}
                 self.findings = {
-                    n: standing[n] for n in (*self.findings, *standing) if n in standing
+                    n: Found.of(standing[n]) for n in (*self.findings, *standing) if n in standing
                 }
             case events.EvalFinished():
                 agent, row = self.agents[event.agent], event.coverage
@@ -122,11 +148,17 @@ class Tally:
                 agent.withdrawn |= event.withdrawn
                 agent.rows.append(row)
                 for finding in event.findings:
-                    agent.findings[finding.id] = self.findings[finding.id] = self._grown(finding)
+                    found = self.findings.setdefault(finding.id, Found(finding))
+                    found.add(finding)
+                    agent.findings[finding.id] = found
+            case events.PageCrashed():
+                self._void(event.url)
 
-    def _grown(self, finding: Finding) -> Finding:
-        known = self.findings.get(finding.id)
-        if known is None:
-            return finding
-        places = {(place.url, place.id): place for place in (*known.places, *finding.places)}
-        return known.model_copy(update={"places": tuple(places.values())})
+    def _void(self, url: str) -> None:
+        self.opened.pop(url, None)
+        for found in self.findings.values():
+            found.places.pop(url, None)
+        self.findings = {name: found for name, found in self.findings.items() if found.places}
+        for agent in self.agents.values():
+            agent.rows = [row for row in agent.rows if row.url != url]
+            agent.findings = {name: each for name, each in agent.findings.items() if each.places}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,11 +14,12 @@ from typing import Any, TypeVar
 from agentic_evals.browser.warm import Warm
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.llm.client import Model
+from agentic_evals.model.access import Given
 from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.events import Listener
-from agentic_evals.model.plan import Options, Plan
-from agentic_evals.model.report import Report, RunSummary
+from agentic_evals.model.plan import Listing, Options, Plan
+from agentic_evals.model.report import PageResult, Report, RunSummary
 from agentic_evals.model.session import Action, Outcome, Session, Step
 from agentic_evals.model.spending import ModelChoice, Spend
 from agentic_evals.model.verification import Verification
@@ -37,11 +38,14 @@ from agentic_evals.store.history import HistoryStore
 from agentic_evals.store.home import app_folder
 from agentic_evals.store.replies import ReplyCache
 from agentic_evals.store.sessions import SessionStore
+from agentic_evals.swarm.baselining import baseline_for
 from agentic_evals.swarm.configuring import muted
 from agentic_evals.swarm.controls import Controls
+from agentic_evals.swarm.listing.finding import find_pages
 from agentic_evals.swarm.page_review import Reviewed
 from agentic_evals.swarm.planning import make_plan
 from agentic_evals.swarm.proof import screenshot_of
+from agentic_evals.swarm.reaching.access import Reach, reaching
 from agentic_evals.swarm.run import Run
 from agentic_evals.swarm.verifying import verify
 
@@ -77,13 +81,17 @@ class Wizard:
         self._plan: Plan | None = None
         self._store: SessionStore | None = None
         self._results: _Results | None = None
+        self._confined = False
 
     @classmethod
-    def resume(cls, project: Project, session_id: str, warm: Warm | None = None) -> Wizard:
+    def resume(
+        cls, project: Project, session_id: str, warm: Warm | None = None, given: Given | None = None
+    ) -> Wizard:
         wizard = cls(project, warm=warm)
         wizard._store = SessionStore(wizard._app_folder, session_id)
         session = wizard._store.read()
-        wizard._plan = session.plan
+        wizard._confined = True
+        wizard._plan = session.plan.with_options(given=given or Given())
         report = wizard._store.report() if session.has_run else None
         wizard.step = "run" if session.has_run and not report else session.step
         if report:
@@ -144,6 +152,9 @@ class Wizard:
         store = self._reached(self._store)
         return all(store.page(number) for number in range(len(self.plan.parts)))
 
+    def results(self) -> list[PageResult]:
+        return self._reached(self._store).results(self.plan)
+
     @property
     def calling_judge(self) -> CallingJudge:
         store, history = self._reached(self._store), HistoryStore(self._app_folder)
@@ -157,16 +168,35 @@ class Wizard:
         return self._controls.cancelled.is_set()
 
     def prepare(
-        self, options: Options, confined: bool = False, caller_judges: bool = False
+        self,
+        options: Options,
+        confined: bool = False,
+        caller_judges: bool = False,
+        listing: Listing | None = None,
     ) -> None:
         """Plan to Approve. Nothing is stored yet."""
         self._expect("plan")
-        plan = make_plan(options, self.project, confined)
+        self._confined = confined
+        plan = self._planned(options, listing)
         dismissals.read(self.project.dismissed_file)
+        baseline_for(plan, self.project)
         if caller_judges and not plan.model:
             self.library.check()
             plan = plan.model_copy(update={"caller_judges": True})
         self._plan, self.step = plan, "approve"
+
+    def reaching(self, listener: Listener = lambda _: None) -> AbstractAsyncContextManager[Reach]:
+        """Start the app and sign in. Pass what it gives to several steps, to do that only once."""
+        return reaching(self.plan, self.project, self._warm, listener, self._controls.cancelled)
+
+    async def find_pages(
+        self, tell: Callable[[int, str], None] = lambda *_: None, reach: Reach | None = None
+    ) -> None:
+        """Read the sitemaps and make the crawl, if the plan waits for that."""
+        if not self.plan.is_listed:
+            async with nullcontext(reach) if reach else self.reaching() as reach:
+                listing = await find_pages(self.plan, self.project, reach, tell)
+            await asyncio.to_thread(self.amend, listing=listing)
 
     def hold(self) -> None:
         """Store the plan, so that it can be approved by a later call or in another window."""
@@ -184,25 +214,30 @@ class Wizard:
         store.create(session)
         self._store = store
 
-    def amend(self, add: Sequence[str], remove: Sequence[str]) -> None:
-        """Make the plan again, with other evals or with what has been trusted since."""
+    def amend(
+        self, add: Sequence[str] = (), remove: Sequence[str] = (), listing: Listing | None = None
+    ) -> None:
+        """Make the plan again, with other evals or pages, or with what has been trusted since."""
         self._expect("approve")
         old, is_held = self.plan.options, bool(self._store)
         preset = old.preset or (None if old.evals else self.plan.preset)
         changes = {"preset": preset, "evals": (*old.evals, *add), "skip": (*old.skip, *remove)}
-        plan = make_plan(old.model_copy(update=changes), self.project, confined=is_held)
+        plan = self._planned(old.model_copy(update=changes), listing or self.plan.listing)
         # A plan that is held was priced when it was made.
-        kept = {"model": self.plan.model, "caller_judges": self.plan.caller_judges}
-        self._plan = plan.model_copy(update=kept) if is_held else plan
+        model = self.plan.model if is_held else plan.model
+        kept = {"model": model, "caller_judges": self.plan.caller_judges}
+        self._plan = plan.model_copy(update=kept)
         self._move("approve", plan=self._plan)
 
-    def grant_trust(self) -> None:
+    def grant_trust(self, only: Sequence[Code] = ()) -> None:
         """To the code as the plan shows it. Only a person's own command may lead here."""
-        trust.grant(self.project.folder, (each.digest for each in self.untrusted))
-        self.amend((), ())
+        trust.grant(self.project.folder, (each.digest for each in only or self.untrusted))
+        self.amend()
 
     def approve(self) -> None:
         self._expect("approve")
+        if not self.plan.is_listed:
+            raise OutOfOrder("Its pages are yet to be found.")
         if not self._store:
             self.hold()
         self._move("run", commit=git.commit(self.project.folder))
@@ -212,9 +247,9 @@ class Wizard:
         async with self._run(listener) as run:
             await run.measure()
 
-    async def run(self, listener: Listener) -> Report:
+    async def run(self, listener: Listener, reach: Reach | None = None) -> Report:
         """Run to Deliberate, carrying on from whatever an interrupted run left."""
-        async with self._run(listener) as run:
+        async with self._run(listener, reach) as run:
             self._open(await run.complete())
             self._move("deliberate", closed=not self.report.has_results)
         return self.report
@@ -259,8 +294,27 @@ class Wizard:
             self._controls = Controls()
             return self
         wizard = Wizard(self.project, self._headless)
-        wizard.prepare(self.plan.options)
+        wizard.prepare(self.plan.options, listing=self.plan.listing)
         wizard.approve()
+        return wizard
+
+    def carry_on(self) -> Wizard:
+        """A wizard that is ready to review only what this one's run left unfinished."""
+        if self.step == "run":
+            return self.again()
+        wizard, earlier = Wizard(self.project, self._headless), self._reached(self._store)
+        wizard._plan, wizard.step = self.plan, "approve"
+        wizard.approve()
+        wizard._reached(wizard._store).carry_over(earlier, len(self.plan.parts))
+        return wizard
+
+    async def after_signing_in(self) -> Wizard:
+        """The same, but a crawl is made again, since it now sees more."""
+        if not self.plan.options.crawl:
+            return self.carry_on()
+        wizard = Wizard(self.project, self._headless)
+        wizard.prepare(self.plan.options)
+        await wizard.find_pages()
         return wizard
 
     def finish_without_action(self) -> None:
@@ -289,7 +343,8 @@ class Wizard:
         )
         if not findings:
             return Verification(results=(), introduced=())
-        stored = (store.page(number) for number in range(len(self.plan.parts)))
+        urls = {place.part for finding in findings for place in finding.places}
+        stored = (store.page(n) for n, page in enumerate(self.plan.parts) if page.url in urls)
         earlier = {result.page.url: result for result in stored if result}
 
         async def keep(_number: int, reviewed: Reviewed) -> None:
@@ -298,9 +353,16 @@ class Wizard:
 
         evals = await asyncio.to_thread(Catalogue.for_plan, self.plan, self.project, trusted)
         quiet = muted(self.project)
-        async with self._model(choice, lambda _: None) as model:
+        # Only the pages at hand need their server, their login and their flows' secrets.
+        pages = tuple(page for page in self.plan.pages if page.url in urls)
+        plan = self.plan.with_options(trusted=self.plan.options.trusted | trusted)
+        needed = {"pages": pages, "credentials": plan.credentials if pages else ()}
+        async with (
+            reaching(plan.model_copy(update=needed), self.project, self._warm) as reach,
+            self._model(choice, lambda _: None) as model,
+        ):
             return await verify(
-                findings, self.plan, evals, earlier, quiet, keep, self.library, model, self._warm
+                findings, self.plan, evals, earlier, quiet, keep, self.library, model, reach
             )
 
     def screenshots(self) -> list[Path]:
@@ -321,7 +383,7 @@ class Wizard:
         return [run for run in runs if run.scope == self.plan.scope]
 
     @asynccontextmanager
-    async def _run(self, listener: Listener) -> AsyncIterator[Run]:
+    async def _run(self, listener: Listener, reach: Reach | None = None) -> AsyncIterator[Run]:
         self._expect("run")
         store = self._reached(self._store)
         evals, quiet = await asyncio.to_thread(lambda: self.catalogue), muted(self.project)
@@ -337,7 +399,8 @@ class Wizard:
                     evals=evals,
                     library=self.library,
                     model=model,
-                    warm=self._warm,
+                    reaching=lambda: nullcontext(reach) if reach else self.reaching(listener),
+                    baseline=baseline_for(self.plan, self.project),
                 )
 
     @asynccontextmanager
@@ -355,6 +418,10 @@ class Wizard:
             yield model
         finally:
             await model.close()
+
+    def _planned(self, options: Options, listing: Listing | None) -> Plan:
+        is_shown = not (self._headless or self._confined)
+        return make_plan(options, self.project, self._confined, listing, is_shown)
 
     def _open(self, report: Report) -> None:
         store = self._reached(self._store)

@@ -1,25 +1,57 @@
-"""An app's memory on disk."""
+"""An app's memory on disk: an index, and a file for each page's open places."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tinydb import TinyDB
 
-from agentic_evals.model.memory import Memory
+from agentic_evals.model.findings import Sighting
+from agentic_evals.model.memory import Memory, OpenPlace, OpenPlaces, PageMemory
 from agentic_evals.model.report import RunSummary
-from agentic_evals.store.database import transaction, understood
+from agentic_evals.project.files import write_atomically
+from agentic_evals.store import documents
+from agentic_evals.store.database import Damaged, transaction, understood
 
 
-@dataclass
 class Update:
-    memory: Memory
+    """A page's file is named by its content, so nothing changes until the index is written."""
+
+    def __init__(self, folder: Path, memory: Memory) -> None:
+        self._folder = folder
+        self.before = memory
+        self.pages = dict(memory.pages)
+        self.resolved = set(memory.resolved)
+        self.runs = memory.runs
+
+    def open_on(self, key: tuple[str, str]) -> dict[str, OpenPlace]:
+        return _places(self._folder, self.pages[key]) if key in self.pages else {}
+
+    def put(
+        self, key: tuple[str, str], places: dict[str, OpenPlace], findings: Iterable[str]
+    ) -> None:
+        if not places:
+            self.pages.pop(key, None)
+            return
+        data = documents.encoded(OpenPlaces(by_id=places))
+        path = self._folder / f"{hashlib.sha256(data).hexdigest()[:24]}.json"
+        if not path.exists():
+            write_atomically(path, data)
+        self.pages[key] = PageMemory(
+            site=key[0],
+            route=key[1],
+            file=path.name,
+            places=frozenset(places),
+            findings=frozenset(findings),
+            has_judged=any(each.sighting.place.basis == "judged" for each in places.values()),
+        )
 
 
 class HistoryStore:
     def __init__(self, app_folder: Path) -> None:
         self._path = app_folder / "history.json"
+        self._folder = app_folder / "history"
 
     def read(self) -> Memory:
         with transaction(self._path) as database, understood(self._path):
@@ -29,30 +61,51 @@ class HistoryStore:
         with transaction(self._path) as database, understood(self._path):
             return [RunSummary.model_validate(row) for row in database.table("runs")]
 
-    @contextmanager
-    def updating(self) -> Iterator[Update]:
-        """Replace the memory, with no other process coming between the read and the write."""
+    def open_on(self, wanted: Callable[[PageMemory], bool]) -> Iterator[Sighting]:
+        """The open places of some pages. The lock is held until the last has been taken."""
         with transaction(self._path) as database:
             with understood(self._path):
-                update = Update(_memory(database))
+                pages = [PageMemory.model_validate(row) for row in database.table("pages")]
+            for page in filter(wanted, pages):
+                yield from (each.sighting for each in _places(self._folder, page).values())
+
+    def judged(self) -> tuple[Sighting, ...]:
+        sightings = self.open_on(lambda page: page.has_judged)
+        return tuple(each for each in sightings if each.place.basis == "judged")
+
+    @contextmanager
+    def updating(self) -> Iterator[Update]:
+        """Change the memory, with no other process coming between the read and the write."""
+        with transaction(self._path) as database:
+            with understood(self._path):
+                update = Update(self._folder, _memory(database))
+            self._sweep(update.before)
             yield update
-            memory = update.memory
             database.drop_tables()
-            database.table("open").insert_multiple(
-                {"key": key} | place.model_dump(mode="json") for key, place in memory.open.items()
-            )
-            database.table("resolved").insert_multiple(
-                {"key": key} for key in sorted(memory.resolved)
-            )
-            database.table("runs").insert_multiple(
-                run.model_dump(mode="json") for run in memory.runs
-            )
+            for name, rows in (("pages", update.pages.values()), ("runs", update.runs)):
+                database.table(name).insert_multiple(row.model_dump(mode="json") for row in rows)
+            database.table("resolved").insert_multiple({"key": k} for k in sorted(update.resolved))
+
+    def _sweep(self, memory: Memory) -> None:
+        """What an index that was set aside names is kept with it."""
+        if not any(self._path.parent.glob(f"{self._path.name}.damaged-*")):
+            named = {page.file for page in memory.pages.values()}
+            for path in self._folder.glob("*.json"):
+                if path.name not in named:
+                    with suppress(OSError):
+                        path.unlink()
+
+
+def _places(folder: Path, page: PageMemory) -> dict[str, OpenPlace]:
+    with suppress(Damaged):
+        return (documents.read(folder / page.file, OpenPlaces) or OpenPlaces()).by_id
+    return {}
 
 
 def _memory(database: TinyDB) -> Memory:
     return Memory.model_validate(
         {
-            "open": {row.get("key"): row for row in database.table("open")},
+            "pages": {(row.get("site"), row.get("route")): row for row in database.table("pages")},
             "resolved": [row.get("key") for row in database.table("resolved")],
             "runs": database.table("runs").all(),
         }

@@ -3,7 +3,9 @@
 import hashlib
 import os
 import re
+import secrets
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
 import platformdirs
@@ -24,9 +26,19 @@ def app_folder(app: str) -> Path:
     return home() / "apps" / _file_name(app)
 
 
+def new_capture(app: str) -> Path:
+    """A folder for evidence that belongs to no session."""
+    name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
+    return app_folder(app) / "captures" / name
+
+
 def project_file(folder: Path) -> Path:
     """For what is known of one checkout, whatever app it says that it is."""
     return home() / "projects" / f"{_file_name(str(folder))}.json"
+
+
+def login_file(app: str, origin: str) -> Path:
+    return home() / "logins" / f"{_file_name(f'{app} {origin}')}.json"
 
 
 def lock_for(name: str) -> Path:

@@ -1,34 +1,31 @@
 """A session on disk: a small database, with results and evidence beside it as plain files."""
 
-import json
 import re
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from tinydb import TinyDB
 from tinydb.table import Table
 
 from agentic_evals.model.errors import Problem
+from agentic_evals.model.plan import Plan
 from agentic_evals.model.report import PageResult, Report
 from agentic_evals.model.session import Decision, Session
 from agentic_evals.model.spending import Spend
 from agentic_evals.model.stored_views import StoredViews
-from agentic_evals.model.terms import Frozen
 from agentic_evals.project.files import write_atomically
 from agentic_evals.store.database import (
-    FORMAT,
     Damaged,
-    check_format,
     locked,
     transaction,
     understood,
 )
+from agentic_evals.store.documents import read, write
 from agentic_evals.store.home import home
-
-Stored = TypeVar("Stored", bound=Frozen)
 
 
 @dataclass(frozen=True)
@@ -87,32 +84,54 @@ class SessionStore:
         for name, data in files.items():
             write_atomically(self.folder / name, data)
         if views:
-            _write(self._views(number), views)
-        _write(self.folder / "pages" / f"{number}.json", result)
+            write(self._views(number), views)
+        write(self.folder / "pages" / f"{number}.json", result)
+
+    def carry_over(self, earlier: "SessionStore", parts: int) -> None:
+        """Take the results of another session that have no gap, its evidence, and its spending."""
+        if (evidence := earlier.folder / "evidence").is_dir():
+            try:
+                shutil.copytree(evidence, self.folder / "evidence", dirs_exist_ok=True)
+            except OSError:
+                raise Problem(
+                    f"{evidence} could not be copied.", "Make room on the disk."
+                ) from None
+        self.save_spend(earlier.spend())
+        for number in range(parts):
+            result = earlier.page(number)
+            if result and not any(row.is_gap for row in result.coverage):
+                self.save_page(number, result, {})
 
     def has_views(self, number: int) -> bool:
         return self._views(number).exists()
 
     def views(self, number: int) -> StoredViews | None:
-        return _read(self._views(number), StoredViews)
+        return read(self._views(number), StoredViews)
 
     def page(self, number: int) -> PageResult | None:
         with suppress(Damaged):
-            return _read(self.folder / "pages" / f"{number}.json", PageResult)
+            return read(self.folder / "pages" / f"{number}.json", PageResult)
         return None
 
+    def results(self, plan: Plan) -> list[PageResult]:
+        """Of every part of a plan."""
+        results = list(filter(None, map(self.page, range(len(plan.parts)))))
+        if len(results) < len(plan.parts):
+            raise Problem(f"A page's result in {self.folder} is gone.", "Go on with --resume.")
+        return results
+
     def save_spend(self, spend: Spend) -> None:
-        _write(self.folder / "spend.json", spend)
+        write(self.folder / "spend.json", spend)
 
     def spend(self) -> Spend:
         """What the run has spent, so that resuming it does not start its caps afresh."""
-        return _read(self.folder / "spend.json", Spend) or Spend()
+        return read(self.folder / "spend.json", Spend) or Spend()
 
     def save_report(self, report: Report) -> None:
-        _write(self.folder / "report.json", report)
+        write(self.folder / "report.json", report)
 
     def report(self) -> Report | None:
-        return _read(self.folder / "report.json", Report)
+        return read(self.folder / "report.json", Report)
 
     def _views(self, number: int) -> Path:
         return self.folder / "pages" / f"{number}.views.json"
@@ -137,17 +156,3 @@ def find_session(session_id: str) -> Session | None:
         for path in home().glob(f"apps/*/sessions/{session_id}/session.json"):
             return SessionStore(path.parents[2], session_id).read()
     return None
-
-
-def _write(path: Path, value: Frozen) -> None:
-    content = {"format": FORMAT, "data": value.model_dump(mode="json")}
-    write_atomically(path, json.dumps(content).encode())
-
-
-def _read(path: Path, model: type[Stored]) -> Stored | None:
-    if not path.exists():
-        return None
-    with understood(path):
-        content = json.loads(path.read_bytes())
-        check_format(content.get("format") if isinstance(content, dict) else None, path)
-        return model.model_validate(content.get("data"))

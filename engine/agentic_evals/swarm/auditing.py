@@ -1,10 +1,10 @@
 """Lighthouse on a sample of the pages. It runs alone, since other work would skew its timings."""
 
 import asyncio
-import json
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import Any
+from urllib.parse import urlsplit
 
 from agentic_evals.browser.folder_server import url_of
 from agentic_evals.evals.accessibility.axe import axe_rules
@@ -22,9 +22,10 @@ from agentic_evals.model.findings import Sighting
 from agentic_evals.model.lighthouse import CATEGORIES
 from agentic_evals.model.plan import Page
 from agentic_evals.model.report import PageResult
+from agentic_evals.model.secrets import scrubbed, scrubbed_data
 from agentic_evals.model.terms import Viewport
 from agentic_evals.model.text import shorten
-from agentic_evals.model.urls import host_of
+from agentic_evals.model.urls import host_of, route_of
 from agentic_evals.swarm.agent import stoppably
 from agentic_evals.swarm.capture import capture, in_doubt_without
 from agentic_evals.swarm.controls import CANCELLED, SKIPPED, until
@@ -35,6 +36,7 @@ from agentic_evals.swarm.proof import join_views, screenshot_name, take_close_up
 
 _WIDEST_PHONE = 1000
 _TIMEOUTS = 4
+_ELSEWHERE = "It needs a browser on this machine, so it is left out with --browser-endpoint."
 
 
 async def audit(
@@ -54,7 +56,7 @@ class _Audit:
         self._pictures: dict[str, bytes] = {}
         (self._viewport,) = crew.plan.views[LIGHTHOUSE.id]
         plan = crew.plan.only({LIGHTHOUSE.id: (self._viewport,)})
-        self._ledger = Ledger(result.page.url, replace(crew, plan=plan))
+        self._ledger = Ledger(result.page, replace(crew, plan=plan))
         self._which = (LIGHTHOUSE.agent, LIGHTHOUSE.id, self._viewport)
 
     async def run(self) -> Reviewed:
@@ -76,13 +78,21 @@ class _Audit:
         crew, page, options = self._crew, self._result.page, self._crew.plan.options
         if obstacle := crew.evals.obstacle(LIGHTHOUSE.id):
             raise Problem(obstacle.reason)
+        if crew.access.browser_endpoint:
+            optional = crew.plan.is_optional(LIGHTHOUSE.id)
+            self._ledger.finish(*self._which, "skipped", [Note(_ELSEWHERE)], optional=optional)
+            return
         crew.listener(EvalStarted(LIGHTHOUSE.agent, LIGHTHOUSE.id, page.url, str(self._viewport)))
         with url_of(page) as url:
-            audits = Audits(await self._report(url), bool(page.folder), options.block_external)
+            report = await self._report(url)
+            audits = Audits(report, bool(page.folder), options.block_external)
             async with (
-                Browser(options, crew.warm) as browser,
+                Browser(options, crew.warm, crew.access) as browser,
                 browser.open(url, self._viewport, crew.selectors) as tab,
             ):
+                timed = report.get("finalDisplayedUrl") or tab.loaded.url
+                if urlsplit(timed).path != urlsplit(tab.loaded.url).path:
+                    raise Problem(f"Lighthouse was sent to {route_of(timed)}, another page.")
                 view = await capture(page, tab)
                 found = audits.observations(view.dom, options.least_scores)
                 wanted = (each for each in found if options.checks(each.rule.id, each.rule.level))
@@ -107,8 +117,13 @@ class _Audit:
         options, files = self._crew.plan.options, Files(self._crew.evals.project)
         tool, seconds = lighthouse_tool(files), options.timeout * _TIMEOUTS
         assert tool
+        access = self._crew.access
         async with Chromium(options.block_external, (host_of(url), options.insecure)) as chromium:
-            command = tool.command(url, *_arguments(chromium.port, self._viewport, options.timeout))
+            arguments = _arguments(chromium.port, self._viewport, options.timeout)
+            if (credentials := access.for_url(url)).signs_in or credentials.headers:
+                await chromium.lend_with(credentials)
+                arguments.append("--disable-storage-reset")
+            command = tool.command(url, *arguments)
             try:
                 ended = await stoppably(
                     files, lambda: files.run(command, tool.package, seconds, keeps_stdout=True)
@@ -117,9 +132,10 @@ class _Audit:
                 message = f"Lighthouse took more than {seconds:g} s."
                 raise Problem(message, "Raise --timeout, or --skip lighthouse.") from None
         try:
-            report: dict[str, Any] = json.loads(ended.data)
+            report: dict[str, Any] = scrubbed_data(ended.data.decode(), access.secrets)
         except ValueError:
             said = " ".join(line for line in ended.tail if not line.lstrip().startswith("at "))
+            said = scrubbed(said, access.secrets)
             raise Problem(f"Lighthouse {tool.version} failed: {shorten(said, 400)}") from None
         if failure := report.get("runtimeError"):
             raise Problem(f"Lighthouse failed: {failure['message']}")
@@ -130,7 +146,7 @@ def sample(pages: Sequence[Page], size: int) -> tuple[str, ...]:
     """The first page of each section before a second of any. The same pages give the same."""
     sections: dict[tuple[str, str], list[Page]] = {}
     turns = {}
-    for page in pages:
+    for page in (page for page in pages if not page.flow):
         alike = sections.setdefault((page.site, page.route.split("/")[1]), [])
         turns[page.url] = len(alike)
         alike.append(page)

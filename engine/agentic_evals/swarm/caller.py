@@ -58,7 +58,7 @@ async def with_judgements(
     by_viewport = {v: view for v in plan.viewports for view in views if view.viewport == str(v)}
     # There is one outline for all rubrics, so any of them may cite any view.
     crew = replace(crew, plan=plan.only(dict.fromkeys(names, tuple(by_viewport))), bench=bench)
-    ledger = Ledger(result.page.url, crew)
+    ledger = Ledger(result.page, crew)
     judging = PageJudging(result.page.url, crew, ledger, by_viewport)
     await judging.run(bench)
     sightings, files = join_views(list(views))

@@ -15,6 +15,7 @@ from agentic_evals.model.errors import NotReviewed, summarise
 from agentic_evals.model.findings import Observation
 from agentic_evals.model.plan import Page
 from agentic_evals.model.report import Conditions
+from agentic_evals.model.routes import pattern_of
 from agentic_evals.model.stable import stable_url
 from agentic_evals.model.text import count, some_of
 from agentic_evals.model.urls import host_of, route_of
@@ -33,7 +34,7 @@ _CRITERIA_OF_LOOKS = frozenset(
 async def capture(page: Page, tab: Tab) -> ViewRecord:
     dom, log, loaded = await tab.evidence(DOM), await tab.evidence(LOAD_LOG), tab.loaded
     conditions = Conditions(
-        final_route=route_of(loaded.url),
+        final_route=_final_route(page, loaded.url),
         blocked=bool(log.blocked),
         unread_frames=bool(dom.unread_frames),
         asks_password=loaded.asks_password,
@@ -64,6 +65,13 @@ async def capture(page: Page, tab: Tab) -> ViewRecord:
     except Exception as error:
         notes.append(Note(f"Some evidence is missing. {summarise(error)}"))
     return view
+
+
+def _final_route(page: Page, url: str) -> str:
+    """A sample stands for its pattern, and a flow may make a new record each time."""
+    route = route_of(url)
+    is_patterned = page.flow or page.route != route_of(page.address)
+    return pattern_of(route, [page.route]) if is_patterned else route
 
 
 def in_doubt_without(blocked_styles: str, observation: Observation) -> Observation:

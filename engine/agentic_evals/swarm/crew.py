@@ -1,10 +1,11 @@
 """What every page of a run shares."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from agentic_evals.browser.warm import Warm
 from agentic_evals.evals.catalogue import Catalogue
+from agentic_evals.model.access import Access
 from agentic_evals.model.events import Listener
 from agentic_evals.model.findings import Finding, Place, Sighting
 from agentic_evals.model.plan import Plan
@@ -18,9 +19,10 @@ class Crew:
     evals: Catalogue
     selectors: tuple[str, ...]
     controls: Controls
-    listener: Listener
-    preview: Callable[[list[Sighting]], list[Finding]]
+    listener: Listener = lambda _: None
+    preview: Callable[[list[Sighting]], list[Finding]] = lambda _: []
     bench: Bench | None = None
     warm: Warm | None = None
     sought: tuple[Place, ...] = ()
     """Places of an earlier run, whose elements are looked for."""
+    access: Access = field(default_factory=Access)

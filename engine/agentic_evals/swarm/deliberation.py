@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
-from agentic_evals.model.findings import Finding, Place, Sighting
+from agentic_evals.model.findings import Finding, Sighting, fix_for
 from agentic_evals.model.stable import digest
 from agentic_evals.model.terms import SEVERITIES, VERDICTS, Effort, Priority, Severity, Verdict
 from agentic_evals.model.text import count
@@ -54,14 +54,6 @@ def rank(finding: Finding) -> tuple[bool, str, int, bool, bool, float, int, int,
         SEVERITIES.index(finding.severity),
         finding.id,
     )
-
-
-def fix_for(places: tuple[Place, ...]) -> str:
-    if len(places) == 1:
-        return places[0].fix
-    # The colour that mends the faintest text mends the most.
-    hardest = max(places, key=lambda place: place.swatch.shortfall if place.swatch else 0)
-    return f"{hardest.fix} Likewise at {count(len(places) - 1, 'more place')}."
 
 
 def why_priority(finding: Finding) -> str:

@@ -1,21 +1,25 @@
-"""Reviewing many pages at once with one browser, and the project's files beside them."""
+"""Reviewing many pages at once, here or on a cluster, and the project's files beside them."""
 
 import asyncio
 import os
-from collections.abc import Awaitable, Callable
-from contextlib import ExitStack
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
-from agentic_evals.browser.folder_server import serve
-from agentic_evals.model.errors import Problem
-from agentic_evals.model.events import PageFinished, PhaseStarted
+from agentic_evals.browser.folder_server import serving
+from agentic_evals.model.errors import Problem, first_of
+from agentic_evals.model.events import PageCrashed, PageFinished, PhaseStarted
 from agentic_evals.model.plan import FILES, Page
+from agentic_evals.swarm.cluster.client import on_cluster
 from agentic_evals.swarm.crew import Crew
 from agentic_evals.swarm.file_review import FileReview
-from agentic_evals.swarm.page_review import PageReview, Reviewed
+from agentic_evals.swarm.page_review import Reviewed, Visitor, review
+from agentic_evals.swarm.page_visit import PageVisit, Visit
 
 TABS = min(4, max(2, (os.cpu_count() or 2) // 2))
 
 Keep = Callable[[int, Reviewed], Awaitable[None]]
+_Opening = Callable[[Crew, Collection[Page]], AbstractAsyncContextManager[tuple[Visitor, int]]]
+"""It gives a way to visit those pages, and how many may be under way at once."""
 
 
 async def fan_out(pages: dict[int, Page], crew: Crew, keep: Keep) -> None:
@@ -35,34 +39,54 @@ async def fan_out(pages: dict[int, Page], crew: Crew, keep: Keep) -> None:
                 crew.listener(PhaseStarted("fan out"))
             pages_done.set()
     except* Problem as problems:
-        first: BaseException = problems
-        while isinstance(first, BaseExceptionGroup):
-            first = first.exceptions[0]
-        raise first from None
+        raise first_of(problems) from None
 
 
 async def _review_pages(pages: dict[int, Page], crew: Crew, keep: Keep) -> None:
+    crashed: dict[int, Page] = {}
+
+    async def work(waiting: Iterator[tuple[int, Page]], visitor: Visitor, may_retry: bool) -> None:
+        for number, page in waiting:
+            done = await visitor(page)
+            if isinstance(done, Visit) and done.has_crashed and may_retry:
+                crashed[number] = page
+                crew.listener(PageCrashed(page.url))
+                continue
+            reviewed = await review(done, crew) if isinstance(done, Visit) else done
+            await keep(number, reviewed)
+            crew.listener(PageFinished(reviewed.result.outcome))
+            # A page's evidence must not stay in memory while the next one is loaded.
+            del done, reviewed
+
+    async def work_through(some: dict[int, Page], opening: _Opening) -> None:
+        async with opening(crew, some.values()) as (visitor, at_once):
+            crew.listener(PhaseStarted("fan out"))
+            waiting = iter(some.items())
+            async with asyncio.TaskGroup() as group:
+                for _ in range(at_once):
+                    group.create_task(work(waiting, visitor, may_retry=True))
+            # One at a time, since it may have been its neighbour that used up the memory.
+            await work(iter([(n, crashed.pop(n)) for n in sorted(crashed)]), visitor, False)
+
+    # A flow acts in one account, so its replays take turns here.
+    remote = {n: page for n, page in pages.items() if crew.access.scheduler and not page.flow}
+    if remote:
+        await work_through(remote, on_cluster)
+    if local := {number: page for number, page in pages.items() if number not in remote}:
+        await work_through(local, _here)
+
+
+@asynccontextmanager
+async def _here(crew: Crew, _: Collection[Page]) -> AsyncIterator[tuple[Visitor, int]]:
     # Importing Playwright takes long enough to stall a front end's first frame.
     from agentic_evals.browser.launch import Browser
 
-    waiting = iter(pages.items())
-    tabs = asyncio.Semaphore(TABS)
+    tabs, has_judges = asyncio.Semaphore(TABS), bool(crew.bench)
+    with serving() as url_for:
+        async with Browser(crew.plan.options, crew.warm, crew.access) as browser:
 
-    async def work(browser: Browser, origins: dict[str, str]) -> None:
-        for number, page in waiting:
-            url = origins[page.folder] + page.address if page.folder else page.address
-            reviewed = await PageReview(page, url, crew, browser, tabs).run()
-            await keep(number, reviewed)
-            crew.listener(PageFinished(reviewed.result.outcome))
+            async def visit(page: Page) -> Visit:
+                return await PageVisit(page, url_for(page), crew, browser, tabs, has_judges).run()
 
-    with ExitStack() as servers:
-        folders = {page.folder for page in pages.values() if page.folder}
-        origins = {folder: servers.enter_context(serve(folder)) for folder in folders}
-        async with (
-            Browser(crew.plan.options, crew.warm) as browser,
-            asyncio.TaskGroup() as group,
-        ):
-            crew.listener(PhaseStarted("fan out"))
             # A page that waits for its judges holds no tab, so more can be under way.
-            for _ in range(TABS * 2 if crew.bench else TABS):
-                group.create_task(work(browser, origins))
+            yield visit, TABS * 2 if has_judges else TABS

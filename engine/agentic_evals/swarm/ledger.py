@@ -6,7 +6,7 @@ from typing import Literal
 from agentic_evals.evals.api import Note
 from agentic_evals.model.events import EvalFinished
 from agentic_evals.model.findings import Sighting
-from agentic_evals.model.plan import Member
+from agentic_evals.model.plan import Member, Page
 from agentic_evals.model.report import Coverage
 from agentic_evals.model.terms import Viewport
 from agentic_evals.swarm.crew import Crew
@@ -29,21 +29,37 @@ def coverage_of(
     )
 
 
+def replay(rows: Iterable[Coverage], sightings: Iterable[Sighting], crew: Crew) -> None:
+    """Tell the listener of work that was done earlier, or elsewhere."""
+    seen: dict[tuple[str, str], list[Sighting]] = {}
+    for each in (each for each in sightings if not each.withdrawn):
+        seen.setdefault((each.place.eval, each.place.viewport), []).append(each)
+    for row in (row for row in rows if not (row.state or row.pending)):
+        findings = crew.preview(seen.get((row.eval, row.viewport), []))
+        crew.listener(EvalFinished(crew.plan.agent_of(row.eval), row, tuple(findings)))
+
+
 class Ledger:
-    def __init__(self, url: str, crew: Crew) -> None:
-        self._url = url
+    def __init__(self, page: Page, crew: Crew, rows: Sequence[Coverage] = ()) -> None:
+        self._url = page.url
         self._crew = crew
-        self._at_rest: dict[tuple[Viewport, str], Coverage] = {}
-        self._in_states: list[Coverage] = []
+        self._views = crew.plan.views_of(page)
+        self._at_rest = {(row.viewport, row.eval): row for row in rows if not row.state}
+        self._in_states = [row for row in rows if row.state]
+
+    @property
+    def viewports(self) -> list[Viewport]:
+        wanted = self._views.values()
+        return [each for each in self._crew.plan.viewports if any(each in own for own in wanted)]
 
     @property
     def rows(self) -> tuple[Coverage, ...]:
-        plan = self._crew.plan
-        at_rest = (self._at_rest[v, name] for name in plan.evals for v in plan.views[name])
-        return (*at_rest, *self._in_states)
+        """Those that have an outcome so far."""
+        keys = ((str(v), name) for name in self._crew.plan.evals for v in self._views[name])
+        return (*filter(None, map(self._at_rest.get, keys)), *self._in_states)
 
     def awaits(self, name: str, viewport: Viewport) -> bool:
-        return viewport in self._crew.plan.views[name] and (viewport, name) not in self._at_rest
+        return viewport in self._views[name] and (str(viewport), name) not in self._at_rest
 
     def finish(
         self,
@@ -56,7 +72,7 @@ class Ledger:
         states: Iterable[str] = (),
         optional: bool = False,
     ) -> None:
-        row = self._at_rest[viewport, name] = coverage_of(
+        row = self._at_rest[str(viewport), name] = coverage_of(
             name, self._url, str(viewport), outcome, notes, optional
         )
         whole = {"reason": None, "sampled": False} if row.finished else {}
@@ -68,7 +84,7 @@ class Ledger:
 
     def put_off(self, name: str, viewport: Viewport) -> None:
         row = coverage_of(name, self._url, str(viewport), "skipped", [Note("Not reached.")], False)
-        self._at_rest[viewport, name] = row.model_copy(update={"pending": True})
+        self._at_rest[str(viewport), name] = row.model_copy(update={"pending": True})
 
     def give_up(
         self, members: Iterable[Member], viewport: Viewport, outcome: Outcome, reason: str

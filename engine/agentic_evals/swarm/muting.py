@@ -3,6 +3,7 @@
 from fnmatch import fnmatchcase
 
 from agentic_evals.model.findings import Dismissal, Finding, Place, Sighting
+from agentic_evals.model.routes import is_among
 from agentic_evals.model.urls import host_of, route_of
 from agentic_evals.swarm.deliberation import deliberate, finding_id, part_id, rank
 
@@ -68,5 +69,6 @@ def _url_matches(pattern: str, place: Place) -> bool:
     elif not pattern.startswith(("/", "*")):
         pattern = f"/{pattern}"
     route_pattern = route_of(pattern) if "?" not in pattern else pattern
-    routes = (place.route, place.route.partition("?")[0], f"{place.route}/")
-    return any(fnmatchcase(route, route_pattern) for route in routes)
+    # The route of a sample is its pattern.
+    routes = [place.route, *([route_of(place.url)] if "://" in place.url else [])]
+    return any(is_among(route, [route_pattern]) for route in routes)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from agentic_evals.evals.api import Eval, Note
 from agentic_evals.llm.failures import CapReached, NeedsVision
+from agentic_evals.model.access import is_masked
 from agentic_evals.model.errors import summarise
 from agentic_evals.model.events import EvalStarted, Reevaluating, Scored
 from agentic_evals.model.findings import Observation, Remark, Sighting
@@ -118,7 +119,7 @@ class PageJudging:
 def _sightings(
     chosen: Eval, hearing: Hearing, view: ViewRecord, judge: str
 ) -> list[tuple[Sighting, Observation]]:
-    observations = hearing.observations(view)
+    observations = [each for each in hearing.observations(view) if not is_masked(each.element)]
     if chosen.rubric and view.blocked_styles:
         doubt = f"Left unsure: the styles from {view.blocked_styles} were blocked."
         observations = [

@@ -1,94 +1,96 @@
 """Comparing a run with what is remembered: new, persistent, regression and resolved."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 
-from agentic_evals.model.findings import Finding, Sighting
+from agentic_evals.model.baseline import Accepted
+from agentic_evals.model.findings import Finding, Place, Sighting
 from agentic_evals.model.memory import Memory, OpenPlace, memory_key
 from agentic_evals.model.plan import Options
-from agentic_evals.model.report import Conditions, PageResult
+from agentic_evals.model.report import Conditions, Coverage, PageResult
+from agentic_evals.store.history import Update
 from agentic_evals.swarm.deliberation import deliberate, finding_id, part_id
 
 
-def with_history(sightings: list[Sighting], memory: Memory) -> list[Sighting]:
-    return [_changed(each, history=memory.history_of(each.place)) for each in sightings]
+def with_history(sightings: Iterable[Sighting], memory: Memory) -> list[Sighting]:
+    histories = ((each, memory.history_of(each.place)) for each in sightings)
+    return [s if s.place.history == now else _changed(s, history=now) for s, now in histories]
 
 
 def remember(
-    memory: Memory, results: list[PageResult], options: Options
-) -> tuple[Memory, list[Finding]]:
-    """The memory after a run, and the findings that the run showed to be resolved."""
+    update: Update, results: list[PageResult], options: Options, rejected: Iterable[Finding] = ()
+) -> list[Finding]:
+    """Put a run into the memory, a page at a time. Returns what it showed to be resolved.
+
+    What deliberation rejected was no fault, so it is forgotten and never reported as resolved.
+    """
+    forgotten = {memory_key(place) for finding in rejected for place in finding.places}
     pages: dict[tuple[str, str], list[PageResult]] = {}
     for result in results:
-        pages.setdefault((result.page.site, result.page.route), []).append(result)
+        pages.setdefault(result.page.key, []).append(result)
+    gone: list[Sighting] = []
+    for key, own in pages.items():
+        known = update.open_on(key)
+        after = _still_open(known, own, options)
+        gone += [each.sighting for name, each in known.items() if name not in after]
+        update.resolved -= {memory_key(each.sighting.place) for each in after.values()}
+        after = {n: o for n, o in after.items() if memory_key(o.sighting.place) not in forgotten}
+        update.put(key, after, (finding_id(each.sighting) for each in after.values()))
+    update.resolved |= {memory_key(each.place) for each in gone}
+    sites = {site for site, _ in pages}
+    remaining = {n for page in update.pages.values() if page.site in sites for n in page.findings}
+    return [_as_part(each) if each.id in remaining else each for each in deliberate(gone)]
 
+
+def _still_open(
+    known: dict[str, OpenPlace], results: list[PageResult], options: Options
+) -> dict[str, OpenPlace]:
     still_open = {}
-    for key, known in memory.open.items():
-        place = known.sighting.place
-        views = dict(known.views)
-        if options.checks(place.rule, known.sighting.rule.level):
-            for result in pages.get((place.site, place.route), []):
-                for viewport in _rechecked(known, result):
-                    views.pop(viewport, None)
+    for name, each in known.items():
+        sighting, views = each.sighting, each.views
+        if options.checks(sighting.rule.id, sighting.rule.level):
+            clean = {viewport for result in results for viewport in _rechecked(each, result)}
+            views = {viewport: then for viewport, then in views.items() if viewport not in clean}
         if views:
-            still_open[key] = known.model_copy(update={"views": views})
-
+            still_open[name] = OpenPlace(sighting=sighting, views=views)
     for result in results:
         for sighting in result.sightings:
-            key = memory_key(sighting.place)
-            earlier = still_open.get(key)
+            earlier = still_open.get(sighting.place.id)
             is_same_eval = earlier and earlier.sighting.place.eval == sighting.place.eval
             views = earlier.views if earlier and is_same_eval else {}
             views = views | {name: result.views[name] for name in sighting.place.viewports}
             # Its pictures belong to this run's session, so a later report must not point at them.
             kept = _changed(sighting, evidence=(), outline=None, history="persistent", debate=())
-            still_open[key] = OpenPlace(sighting=kept, views=views)
-
-    gone = {key: known.sighting for key, known in memory.open.items() if key not in still_open}
-    after = memory.model_copy(
-        update={"open": still_open, "resolved": (memory.resolved | set(gone)) - set(still_open)}
-    )
-    sites = {site for site, _ in pages}
-    remaining = {
-        finding_id(known.sighting)
-        for known in still_open.values()
-        if known.sighting.place.site in sites
-    }
-    resolved = [
-        _as_part(finding) if finding.id in remaining else finding
-        for finding in deliberate(gone.values())
-    ]
-    return after, resolved
+            still_open[sighting.place.id] = OpenPlace(sighting=kept, views=views)
+    return still_open
 
 
-def forget(memory: Memory, rejected: list[Finding]) -> Memory:
-    """What deliberation rejected was no fault, so it must never be reported as resolved."""
-    keys = {memory_key(place) for finding in rejected for place in finding.places}
-    still_open = {key: known for key, known in memory.open.items() if key not in keys}
-    return memory.model_copy(update={"open": still_open})
+def checks_of(
+    place: Place | Accepted, result: PageResult, viewports: Collection[str]
+) -> Iterator[Coverage]:
+    """The rows of the eval that sees a place, in the views that showed it."""
+    if place.id not in result.absorbed and place.id not in result.unchecked:
+        for row in result.coverage:
+            if (row.eval, row.state) == (place.eval, place.state) and row.viewport in viewports:
+                yield row
 
 
 def _rechecked(known: OpenPlace, result: PageResult) -> Iterator[str]:
     """The viewports in which this run would have seen a fault, were it still there."""
-    place = known.sighting.place
-    for row in (
-        () if place.id in result.absorbed or place.id in result.unchecked else result.coverage
-    ):
-        then = known.views.get(row.viewport)
+    place, in_frame = known.sighting.place, known.sighting.in_frame
+    for row in checks_of(place, result, known.views):
         is_cleared = row.finished and place.id in result.cleared
-        is_same_check = row.covers(place) and (
-            is_cleared if place.basis == "judged" else row.conclusive
-        )
-        if then and is_same_check and is_like(then, result.views[row.viewport], known.sighting):
+        is_decided = is_cleared if place.basis == "judged" else row.conclusive
+        if is_decided and is_like(known.views[row.viewport], result.views[row.viewport], in_frame):
             yield row.viewport
 
 
-def is_like(then: Conditions, now: Conditions, sighting: Sighting) -> bool:
+def is_like(then: Conditions, now: Conditions, in_frame: bool) -> bool:
     return (
         now.final_route == then.final_route
         and (then.blocked or not now.blocked)
         and (then.asks_password or not now.asks_password)
         and now.missing <= then.missing
-        and not (sighting.in_frame and now.unread_frames)
+        and not (in_frame and now.unread_frames)
     )
 
 

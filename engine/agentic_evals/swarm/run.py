@@ -3,22 +3,22 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 
-from agentic_evals.browser.warm import Warm
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.llm.client import Model
+from agentic_evals.model.baseline import Baseline
 from agentic_evals.model.events import (
     Concluded,
-    EvalFinished,
     Listener,
     PageFinished,
     PhaseStarted,
     Scored,
 )
-from agentic_evals.model.findings import Dismissal, Finding, Sighting
+from agentic_evals.model.findings import Dismissal, Finding, Place, Sighting
 from agentic_evals.model.lighthouse import over_pages
 from agentic_evals.model.memory import Memory
 from agentic_evals.model.plan import FILES
@@ -32,15 +32,18 @@ from agentic_evals.store.database import Damaged
 from agentic_evals.store.history import HistoryStore
 from agentic_evals.store.sessions import SessionStore
 from agentic_evals.swarm.auditing import audit
+from agentic_evals.swarm.baselining import compare, in_files
 from agentic_evals.swarm.bench import Bench, ModelBench
 from agentic_evals.swarm.controls import CANCELLED, Controls, until
 from agentic_evals.swarm.crew import Crew
 from agentic_evals.swarm.debate import Debate
 from agentic_evals.swarm.deliberation import deliberate
 from agentic_evals.swarm.fan_out import fan_out
+from agentic_evals.swarm.ledger import replay
 from agentic_evals.swarm.muting import mute, selectors_in
 from agentic_evals.swarm.page_review import Reviewed
-from agentic_evals.swarm.remembering import forget, remember, with_history
+from agentic_evals.swarm.reaching.access import Reach
+from agentic_evals.swarm.remembering import remember, with_history
 
 RUNS_REMEMBERED = 200
 
@@ -56,7 +59,8 @@ class Run:
     evals: Catalogue
     library: Library
     model: Model | None
-    warm: Warm | None
+    reaching: Callable[[], AbstractAsyncContextManager[Reach]]
+    baseline: Baseline | None
 
     async def measure(self) -> None:
         """Review whichever pages have no stored result yet, and conclude nothing."""
@@ -71,10 +75,11 @@ class Run:
         ):
             return report
 
-        known = tuple(each.sighting for each in memory.open.values())
+        known = self.history.judged() if self.model else ()
         bench = ModelBench.of(self.model, self.library, known)
-        results = await self._fan_out(memory, bench)
+        await self._fan_out(memory, bench)
         self.listener(PhaseStarted("remember"))
+        results = await asyncio.to_thread(self.store.results, self.session.plan)
         debate = None
         self.listener(PhaseStarted("deliberate"))
         if bench:
@@ -99,64 +104,57 @@ class Run:
     def _preview(self, memory: Memory, sightings: list[Sighting]) -> list[Finding]:
         return mute(with_history(sightings, memory), self.dismissals)[0]
 
-    async def _fan_out(self, memory: Memory, bench: Bench | None) -> list[PageResult]:
-        plan, preview = self.session.plan, partial(self._preview, memory)
+    async def _fan_out(self, memory: Memory, bench: Bench | None) -> None:
+        """A result goes to disk and is let go, so that memory does not grow with the pages."""
+        plan = self.session.plan
         self.listener(PhaseStarted("launch"))
-        results = {}
-        for number in range(len(plan.parts)):
-            if stored := self.store.page(number):
-                results[number] = stored
-                self._replay(stored, preview)
-        waiting = {n: page for n, page in enumerate(plan.parts) if n not in results}
-
-        async def keep(number: int, reviewed: Reviewed) -> None:
-            await asyncio.to_thread(self.store.save_page, number, *reviewed)
-            results[number] = reviewed.result
-
-        selectors = selectors_in(self.dismissals)
-        in_files = tuple(p for each in memory.open.values() if (p := each.sighting.place).file)
         crew = Crew(
             plan,
             self.evals,
-            selectors,
+            selectors_in(self.dismissals),
             self.controls,
             self.listener,
-            preview,
+            partial(self._preview, memory),
             bench,
-            self.warm,
-            in_files,
+            sought=self._places_in_files() if plan.on_files else (),
         )
-        if waiting:
-            await fan_out(waiting, crew, keep)
-        await audit(results, crew, keep)
-        return [results[number] for number in sorted(results)]
+        waiting, to_audit = {}, {}
 
-    def _replay(
-        self, result: PageResult, preview: Callable[[list[Sighting]], list[Finding]]
-    ) -> None:
-        agent_of = self.session.plan.agent_of
-        for row in (row for row in result.coverage if not (row.state or row.pending)):
-            seen = [
-                sighting
-                for sighting in result.sightings
-                if (sighting.place.eval, sighting.place.viewport) == (row.eval, row.viewport)
-            ]
-            self.listener(EvalFinished(agent_of(row.eval), row, tuple(preview(seen))))
-        for card in result.scores:
-            self.listener(Scored(card))
-        if result.page != FILES:
-            self.listener(PageFinished(result.outcome))
+        async def keep(number: int, reviewed: Reviewed) -> None:
+            await asyncio.to_thread(self.store.save_page, number, *reviewed)
+            if reviewed.result.page.url in plan.audited:
+                to_audit[number] = reviewed.result
+
+        for number, page in enumerate(plan.parts):
+            if not (stored := await asyncio.to_thread(self.store.page, number)):
+                waiting[number] = page
+                continue
+            _replay(stored, crew)
+            if page.url in plan.audited:
+                to_audit[number] = stored
+        if waiting or any(row.pending for each in to_audit.values() for row in each.coverage):
+            async with self.reaching() as reach:
+                crew = replace(crew, warm=reach.warm, access=reach.access)
+                await fan_out(waiting, crew, keep)
+                await audit(to_audit, crew, keep)
+
+    def _places_in_files(self) -> tuple[Place, ...]:
+        known = self.history.open_on(lambda page: page.site == FILES.site)
+        accepted = in_files(self.baseline) if self.baseline else ()
+        return (*(each.place for each in known if each.place.file), *accepted)
 
     def _conclude(
         self, results: list[PageResult], notes: list[str], debate: Debate | None
     ) -> Report:
         rejected = debate.rejected if debate else []
         withdrawn = deliberate(each for result in results for each in result.withdrawn) + rejected
+        options, compared = self.session.plan.options, None
+        if self.baseline and options.new_only:
+            compared = compare(self.baseline, results, self.evals, options)
         with self.history.updating() as update:
-            sightings = [sighting for result in results for sighting in result.sightings]
-            findings, dismissed = mute(with_history(sightings, update.memory), self.dismissals)
-            memory, resolved = remember(update.memory, results, self.session.plan.options)
-            memory = forget(memory, rejected)
+            resolved = remember(update, results, options, rejected)
+            sightings = (sighting for result in results for sighting in result.sightings)
+            findings, dismissed = mute(with_history(sightings, update.before), self.dismissals)
             report = Report(
                 run_id=self.session.id,
                 at=datetime.now(UTC),
@@ -172,10 +170,10 @@ class Run:
                 model=self.model.choice.name if self.model else None,
                 spend=self.model.spent if self.model else Spend(),
                 rounds=debate.rounds if debate else 0,
+                baseline=compared,
             )
             self.store.save_report(report)
-            runs = (*memory.runs, self._summary(report))[-RUNS_REMEMBERED:]
-            update.memory = memory.model_copy(update={"runs": runs})
+            update.runs = (*update.runs, self._summary(report))[-RUNS_REMEMBERED:]
         return report
 
     def _summary(self, report: Report) -> RunSummary:
@@ -204,3 +202,11 @@ class Run:
             scores=mean_scores(report.scores),
             lighthouse=over_pages(report.lighthouse, plan.label),
         )
+
+
+def _replay(result: PageResult, crew: Crew) -> None:
+    replay(result.coverage, result.sightings, crew)
+    for card in result.scores:
+        crew.listener(Scored(card))
+    if result.page != FILES:
+        crew.listener(PageFinished(result.outcome))

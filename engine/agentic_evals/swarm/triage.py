@@ -8,7 +8,7 @@ from agentic_evals.model.findings import Dismissal, Finding, Place
 from agentic_evals.model.report import Report
 from agentic_evals.model.session import Decision, Edit, Status
 from agentic_evals.model.terms import EFFORTS, SEVERITIES
-from agentic_evals.swarm.deliberation import fix_for, part_id, prioritise, rank
+from agentic_evals.swarm.deliberation import part_id, prioritise, rank
 
 _STATUSES: dict[str, Status] = {"keep": "kept", "later": "later", "dismiss": "dismissed"}
 
@@ -189,12 +189,7 @@ def _split(entry: Entry) -> list[Entry]:
     parts = []
     for key, places in groups.items():
         where = places[0].route if by_page else places[0].selector.rpartition(" > ")[2]
-        was_edited = finding.fix != fix_for(finding.places)
-        update = {
-            "id": part_id(finding.id, key),
-            "title": f"{finding.title} ({where})",
-            "fix": finding.fix if was_edited else fix_for(tuple(places)),
-            "places": tuple(places),
-        }
-        parts.append(Entry(finding.model_copy(update=update), entry.status, is_whole=False))
+        update = {"id": part_id(finding.id, key), "title": f"{finding.title} ({where})"}
+        part = finding.with_places(tuple(places)).model_copy(update=update)
+        parts.append(Entry(part, entry.status, is_whole=False))
     return parts

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from agentic_evals.browser.warm import Warm
 from agentic_evals.evals.api import Depth
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.llm.client import Model
@@ -19,6 +18,7 @@ from agentic_evals.swarm.crew import Crew
 from agentic_evals.swarm.fan_out import Keep, fan_out
 from agentic_evals.swarm.muting import mute, selectors_in
 from agentic_evals.swarm.page_review import Reviewed
+from agentic_evals.swarm.reaching.access import Reach
 from agentic_evals.swarm.remembering import is_like
 
 
@@ -31,7 +31,7 @@ async def verify(
     keep: Keep,
     library: Library,
     model: Model | None,
-    warm: Warm | None,
+    reach: Reach,
 ) -> Verification:
     """`earlier` holds the results that the findings came from, by the URL of their page."""
     # The judged places that a measured finding gained have no say in whether it is fixed.
@@ -52,11 +52,10 @@ async def verify(
         evals,
         selectors_in(dismissals),
         Controls(),
-        lambda _: None,
-        lambda _: [],
-        bench,
-        warm,
-        (*places, *(s.place for each in earlier.values() for s in each.sightings if s.place.file)),
+        bench=bench,
+        warm=reach.warm,
+        sought=(*places, *(s.place for r in earlier.values() for s in r.sightings if s.place.file)),
+        access=reach.access,
     )
     await fan_out({n: page for n, page in enumerate(plan.parts) if page.url in urls}, crew, collect)
     await audit(numbered, crew, collect)
@@ -126,7 +125,7 @@ def _check(place: Place, then: PageResult | None, now: PageResult) -> PlaceCheck
     for row in [row for row in rows if row.covers(place)] or rows:
         if not row.conclusive:
             return outcome("unverifiable", row.reason or "The check did not run.")
-        if not is_like(then.views[row.viewport], now.views[row.viewport], old):
+        if not is_like(then.views[row.viewport], now.views[row.viewport], old.in_frame):
             return outcome(
                 "unverifiable", "The page now redirects, asks for a password, or lacks a part."
             )

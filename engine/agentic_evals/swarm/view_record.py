@@ -89,7 +89,7 @@ class ViewRecord:
     def _sighting(
         self, source: Eval, observation: Observation, place_id: str, judge: str | None
     ) -> Sighting:
-        element = observation.element or self.dom.root
+        element, flow = observation.element or self.dom.root, self.page.flow
         place = Place(
             id=place_id,
             rule=observation.rule.id,
@@ -105,7 +105,7 @@ class ViewRecord:
             detail=observation.detail,
             fix=observation.fix,
             swatch=observation.swatch,
-            steps=observation.steps,
+            steps=f"{flow.directions if flow else ''} {observation.steps}",
             recheck=observation.recheck,
             anchor=self.census.anchor(element),
             basis=source.basis,

@@ -12,6 +12,7 @@ from agentic_evals.model.text import count, one_line
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.dialogs import TrustDialog
+from agentic_evals_tui.screens.pages import PagesDialog
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.choices import Pane
 
@@ -21,6 +22,7 @@ _PAGES_LISTED = 6
 class ApproveScreen(StepScreen):
     BINDINGS = [
         key("t", "trust", "trust", "Trust the project's code that is shown"),
+        key("p", "pages", "pages", "See all the pages, and edit the list"),
         *step_keys("approve and run", "Approve the plan, and start the run"),
     ]
 
@@ -35,7 +37,7 @@ class ApproveScreen(StepScreen):
         ]
         pages = [one_line(page.url) for page in plan.pages[:_PAGES_LISTED]]
         if len(plan.pages) > _PAGES_LISTED:
-            pages.append(f"and {len(plan.pages) - _PAGES_LISTED} more")
+            pages.append(f"and {len(plan.pages) - _PAGES_LISTED} more; p shows them")
         minutes, seconds = divmod(round(facts.seconds), 60)
         rows: list[tuple[str, list[Content] | list[str]]] = [
             (count(len(plan.pages), "page"), pages),
@@ -63,10 +65,17 @@ class ApproveScreen(StepScreen):
         if self._untrusted:
             self.say("What is marked ? runs only if you trust it. Enter asks.", look.DOUBT)
         else:
-            self.say("Nothing has been loaded yet. Enter starts the run.", look.MUTED)
+            self.say("Nothing has been reviewed yet. Enter starts the run.", look.MUTED)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "trust" or bool(self._untrusted)
+        return bool({"trust": self._untrusted, "pages": self.wizard.plan.pages}.get(action, True))
+
+    async def action_pages(self) -> None:
+        def kept(is_edited: bool | None) -> None:
+            if is_edited:
+                self.app.call_next(self.host.show_step)
+
+        await self.ask(PagesDialog(self.wizard), kept)
 
     async def action_next(self) -> None:
         if not self._untrusted:

@@ -32,6 +32,7 @@ class DoneScreen(StepScreen):
         key("y", "copy", "copy", "Copy all the links"),
         key("v", "verify", "verify", "Check in the browser whether the findings are fixed"),
         key("w", "export", "export", "Write the report as Markdown into the project"),
+        key("W", "export_html", "HTML", "Write the report as one HTML file into the project"),
         *step_keys("start again", "Start a new review", show_quit=True),
     ]
 
@@ -76,7 +77,15 @@ class DoneScreen(StepScreen):
 
     def action_export(self) -> None:
         with self.explaining():
-            self.say(f"The report is in {self.wizard.outbox.export()}")
+            outbox = self.wizard.outbox
+            self.say(f"The report is in {outbox.export(outbox.report(), '.md')}")
+
+    @work
+    async def action_export_html(self) -> None:
+        self.say("Writing the report…", look.MUTED)
+        with self.explaining():
+            text = await asyncio.to_thread(self.wizard.outbox.html, self.wizard.trend())
+            self.say(f"The report is in {self.wizard.outbox.export(text, '.html')}")
 
     @work
     async def action_retry(self) -> None:
@@ -100,7 +109,9 @@ class DoneScreen(StepScreen):
         )
         self.query_one("#status", Static).update(status)
         rows = [Option(_row(outcome), str(index)) for index, outcome in enumerate(self._outcomes)]
-        self.query_one(Choices).show(rows or [Option("w writes the report as Markdown.")])
+        self.query_one(Choices).show(
+            rows or [Option("w writes the report as Markdown, and W as HTML.")]
+        )
         if results["failed"]:
             self.say("r tries again what failed. Nothing is created twice.", look.DOUBT)
         elif gaps := self.wizard.report.gaps():

@@ -3,6 +3,8 @@
 import asyncio
 import os
 import shlex
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any
 
 from textual import on, work
@@ -11,35 +13,39 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
+from textual.worker import Worker
 
-from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.llm import models
-from agentic_evals.model.errors import BadInput
+from agentic_evals.model.code import Code
+from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.plan import Options
-from agentic_evals.model.terms import AGENTS
-from agentic_evals.model.text import count, one_line
+from agentic_evals.model.text import count, one_line, shorten
 from agentic_evals.services import archive, setup
 from agentic_evals.services.wizard import Wizard
 from agentic_evals.swarm.configuring import with_spending
+from agentic_evals.swarm.listing.named import with_usual_targets
 from agentic_evals.swarm.presets import PRESETS
 from agentic_evals.swarm.teams import assemble, evals_of, idle_agents, preset_of, with_evals
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
-from agentic_evals_tui.screens.dialogs import ModelDialog
+from agentic_evals_tui.screens.dialogs import ModelDialog, TrustDialog
+from agentic_evals_tui.screens.pages import PagesDialog
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.choices import Choices, picked, ticked
 from agentic_evals_tui.widgets.field import Field
+from agentic_evals_tui.widgets.team_rows import team_rows
 
 _DEMO = "--demo"
 _MOST_LACKS = 2
 _NO_MODEL = "No model"
-_NEEDS = {
-    "ready": "",
-    "untrusted": "Needs your trust. ",
-    "missing": "Not set up. ",
-    "broken": "Broken. ",
+_SWITCHES = {
+    "crawl": "Crawl its links",
+    "block_external": "Block other hosts",
+    "insecure": "Accept a bad certificate",
 }
-_SWITCHES = {"block_external": "Block other hosts", "insecure": "Accept a bad certificate"}
+
+
+_Then = Callable[[Wizard], Awaitable[None]]
 
 
 class PlanScreen(StepScreen):
@@ -48,6 +54,7 @@ class PlanScreen(StepScreen):
         key("r", "resume", "resume", "Resume the unfinished session"),
         key("X", "close_session", "forget", "Stop offering that session"),
         key("t", "focus_target", "target", "Type a target"),
+        key("p", "pages", "pages", "Find the target's pages, and edit the list"),
         key("m", "name_model", "model", "Name the judges' model"),
         key("d", "demo", "demo", "Review the demo shop"),
         *step_keys("Approve", "Go on to Approve", show_back=False),
@@ -55,8 +62,11 @@ class PlanScreen(StepScreen):
     HELP = "Space turns an agent, an eval or an option on and off. No target: only the files."
 
     def body(self) -> ComposeResult:
+        with suppress(Problem):
+            self.host.options = with_usual_targets(self.host.options, self.wizard.project)
         options = self.host.options
-        targets = options.targets or self.wizard.project.config.targets
+        targets = options.targets or self.wizard.project.config.usual_targets
+        self._finding: Worker[None] | None = None
         tagline = (
             "  UI review in a real browser, where every finding comes with proof.",
             look.MUTED,
@@ -65,7 +75,7 @@ class PlanScreen(StepScreen):
         yield Choices("Unfinished: enter resumes", id="sessions")
         target = Field(
             _DEMO if options.demo else targets[0] if len(targets) == 1 else shlex.join(targets),
-            placeholder=f"localhost:3000, a URL, an HTML file, a folder, or {_DEMO}",
+            placeholder=f"localhost:3000, a URL, a sitemap, a file, a folder, or {_DEMO}",
             id="target",
         )
         target.border_title = "Target"
@@ -110,26 +120,84 @@ class PlanScreen(StepScreen):
         self.go_on()
 
     async def action_next(self) -> None:
+        await self._with_pages(self._go_on)
+
+    async def action_pages(self) -> None:
+        await self._with_pages(self._edit_pages)
+
+    async def _with_pages(self, then: _Then) -> None:
+        """Make the plan. Finding its pages takes a browser, and may need trust before Approve."""
+        if self._finding and not self._finding.is_finished:
+            return
         with self.explaining():
             typed = self.query_one(Input).value.strip()
             self._change(demo=typed == _DEMO, targets=() if typed == _DEMO else _targets(typed))
             if not (typed or assemble(self.host.options, self._evals, has_pages=False)):
                 self.action_focus_target()
                 raise BadInput("There is nothing to review yet.", f"Type a target, or {_DEMO}.")
-            self.wizard.prepare(self.host.options)
-            await self.host.show_step()
+            wizard, options = Wizard(self.wizard.project), self.host.options
+            wizard.prepare(options, listing=self.host.listings.get(_scope(options)))
+            needed = [each for each in wizard.untrusted if each.kind in ("server", "login", "flow")]
+
+            def answered(trusts: bool | None) -> None:
+                if trusts is not None:
+                    self._finding = self._find(wizard, needed if trusts else [], then)
+
+            if wizard.plan.is_listed:
+                await then(wizard)
+            elif needed:
+                await self.ask(TrustDialog(needed), answered)
+            else:
+                answered(False)
+
+    @work
+    async def _find(self, wizard: Wizard, trusted: list[Code], then: _Then) -> None:
+        def tell(pages: int, url: str) -> None:
+            self.say(f"Finding pages: {pages} so far. esc stops. {shorten(url, 40)}", look.MUTED)
+
+        self.say("Finding pages. esc stops.", look.MUTED)
+        with self.explaining():
+            if trusted:
+                wizard.grant_trust(trusted)
+            await wizard.find_pages(tell)
+            self.say("")
+            self.app.call_next(then, wizard)
+
+    async def _go_on(self, wizard: Wizard) -> None:
+        self.host.wizard = wizard
+        await self.host.show_step()
+
+    async def _edit_pages(self, wizard: Wizard) -> None:
+        def kept(is_edited: bool | None) -> None:
+            if is_edited and (listing := wizard.plan.listing):
+                self.host.listings[_scope(wizard.plan.options)] = listing
+                self._draw()
+                self.say(f"The review will have these {count(len(listing.pages), 'page')}.")
+
+        if wizard.plan.pages:
+            await self.ask(PagesDialog(wizard), kept)
+        else:
+            self.say(
+                "Only the project's files are checked. Type a target to add pages.", look.DOUBT
+            )
 
     async def action_enter(self) -> None:
         await (self.action_resume() if self._list("sessions").has_focus else self.action_next())
 
     async def action_back(self) -> None:
+        if self._finding and not self._finding.is_finished:
+            self._finding.cancel()
+            self.say("Stopped.", look.MUTED)
+            return
         self.set_focus(self._list("preset"))
         self.say("This is the first step. q quits.", look.MUTED)
 
     async def action_resume(self) -> None:
         if session_id := self._list("sessions").current:
             with self.explaining():
-                self.host.wizard = Wizard.resume(self.wizard.project, session_id)
+                self.host.wizard = Wizard.resume(
+                    self.wizard.project, session_id, given=self.host.options.given
+                )
                 await self.host.show_step()
 
     def action_close_session(self) -> None:
@@ -197,7 +265,9 @@ class PlanScreen(StepScreen):
 
     def _draw(self) -> None:
         options = self.host.options
-        current = preset_of(options)
+        current, listing = preset_of(options), self.host.listings.get(_scope(options))
+        pages = f"{count(len(listing.pages), 'page')}, as you edited them" if listing else None
+        self.query_one(Input).border_subtitle = pages
         self._list("preset").show(
             Option(picked(name == current.id, name), name) for name in PRESETS
         )
@@ -210,10 +280,11 @@ class PlanScreen(StepScreen):
             options.model or "", "m names one"
         )
         self._list("switches").show(
-            Option(ticked(getattr(options, name), text), name) for name, text in _SWITCHES.items()
+            Option(ticked(bool(getattr(options, name)), text), name)
+            for name, text in _SWITCHES.items()
         )
         self._list("team").border_subtitle = Content(self._evals.files.signals.summary)
-        self._list("team").show(_team_rows(options, self._evals))
+        self._list("team").show(team_rows(options, self._evals))
         missing = list(self._missing)
         if not options.model:
             missing.append(
@@ -242,6 +313,10 @@ class PlanScreen(StepScreen):
         return self.query_one(f"#{name}", Choices)
 
 
+def _scope(options: Options) -> tuple[object, ...]:
+    return options.targets, options.demo, bool(options.crawl)
+
+
 def _targets(typed: str) -> tuple[str, ...]:
     """Several targets are separated by spaces, unless the whole text is one path."""
     if os.path.exists(os.path.expanduser(typed)):  # noqa: PTH110, PTH111
@@ -250,30 +325,6 @@ def _targets(typed: str) -> tuple[str, ...]:
         return tuple(word.strip("'\"") for word in shlex.split(typed, posix=os.name != "nt"))
     except ValueError:
         return (typed,)
-
-
-def _team_rows(options: Options, catalogue: Catalogue) -> list[Option]:
-    members = {member.agent: member for member in assemble(options, catalogue)}
-    rows = []
-    for agent in AGENTS:
-        evals = [each for each in catalogue.values() if each.agent == agent]
-        member = members.get(agent)
-        if evals:
-            why = f"  {one_line(member.why) if member else 'left out'}"
-            rows.append(Option(ticked(bool(member), (agent, "bold"), (why, look.MUTED)), agent))
-        for each in evals:
-            is_on = bool(member and each.id in member.evals)
-            name = "judge" if each.id == f"{agent}-judge" else each.id
-            needs = "Needs a model. " if each.basis == "judged" and not options.model else ""
-            needs = _NEEDS[catalogue.status(each.id)] if is_on and not needs else needs
-            row = Content.assemble(
-                "  ",
-                ticked(
-                    is_on, f"{name:<16} ", (needs, look.DOUBT), (one_line(each.summary), look.MUTED)
-                ),
-            )
-            rows.append(Option(row, each.id))
-    return rows
 
 
 def _session_row(unfinished: archive.Unfinished) -> Content:

@@ -1,5 +1,6 @@
 """Run: the agents at work, and the findings as they arrive."""
 
+import asyncio
 import time
 from contextlib import suppress
 
@@ -12,12 +13,14 @@ from textual.widgets import Static
 
 from agentic_evals.cli.exits import unexpected
 from agentic_evals.model.errors import Problem
-from agentic_evals.model.findings import Finding
+from agentic_evals.model.plan import Page
+from agentic_evals.model.report import unreviewed_lines
 from agentic_evals.model.spending import dollars, thousands
 from agentic_evals.model.terms import AGENTS
 from agentic_evals.model.text import count, one_line
 from agentic_evals.services.gate import gate
-from agentic_evals.services.tally import Tally
+from agentic_evals.services.signing_in import sign_in
+from agentic_evals.services.tally import Found, Tally
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.dialogs import Reader
@@ -30,6 +33,8 @@ _FRAME_SECONDS = 0.15
 _FINDINGS_LISTED = 200
 _GAPS_LISTED = 4
 _PHASES = {
+    "serve": "Starting the app",
+    "sign in": "Signing in",
     "launch": "Starting the browser",
     "fan out": "Fanning out",
     "lighthouse": "Lighthouse runs alone",
@@ -48,6 +53,7 @@ class RunScreen(StepScreen):
         key("s", "skip_agent", "skip agent", "Skip the rest of the selected agent's work"),
         key("c", "cancel", "cancel", "Cancel the run, and keep what is done"),
         key("r", "retry", "run again", "Run the same plan again"),
+        key("L", "sign_in", "sign in and retry", "Sign in, and review what wanted a login"),
         *step_keys("Deliberate", "Go on to the findings", show_back=False),
     ]
     HELP = "1 to 8 select an agent.  Pages: ● reviewed  ◐ open  ! not reviewed  · waiting"
@@ -79,6 +85,8 @@ class RunScreen(StepScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         is_running = self._ended is None
+        if action == "sign_in":
+            return not is_running and bool(self._locked_page())
         return {"skip_agent": is_running, "cancel": is_running, "retry": not is_running}.get(
             action, True
         )
@@ -101,6 +109,21 @@ class RunScreen(StepScreen):
         with self.explaining():
             self.host.wizard = self.wizard.again()
             await self.host.show_step()
+
+    @work(group="sign in", exclusive=True)
+    async def action_sign_in(self) -> None:
+        page, wizard = self._locked_page(), self.wizard
+        assert page
+        self.say("Sign in in the window that opens, and then close it.", look.DOUBT)
+        with self.explaining():
+            await sign_in(page.address, wizard.project, wizard.plan.options, asyncio.Event())
+            self.say("Signed in.", look.MUTED)
+            self.host.wizard = await wizard.after_signing_in()
+            self.app.call_next(self.host.show_step)
+
+    def _locked_page(self) -> Page | None:
+        locked = {url for url, outcome in self._tally.finished.items() if outcome.needs_login}
+        return next((p for p in self.wizard.plan.pages if p.url in locked and not p.folder), None)
 
     def action_cancel(self) -> None:
         self.wizard.cancel()
@@ -139,8 +162,9 @@ class RunScreen(StepScreen):
             if report.has_results:
                 self.say(f"{summary}. Enter goes on.", "bold")
             else:
+                first = "L signs in; " if self._locked_page() else ""
                 self.complain(
-                    Problem("No page was reviewed.", "r runs again; esc changes the plan.")
+                    Problem("No page was reviewed.", f"{first}r runs again; esc changes the plan.")
                 )
         self._ended = time.monotonic()
         self._ticker.stop()
@@ -149,14 +173,10 @@ class RunScreen(StepScreen):
 
     def _draw(self) -> None:
         findings = self._tally.findings.values()
-        places = sum(len(finding.places) for finding in findings)
+        places = sum(found.size for found in findings)
         summary = f"{count(len(findings), 'finding')} in {count(places, 'place')}"
         self.query_one("#found").border_subtitle = summary
-        gaps = [
-            f"{page.url} was not reviewed. {page.reason}"
-            for page in self._tally.finished.values()
-            if not page.reviewed
-        ]
+        gaps = unreviewed_lines(self._tally.finished.values())
         if self.wizard.step != "run":
             gaps = self.wizard.report.gaps()
         rows = [Content.assemble(("! ", look.BAD), gap) for gap in gaps[:_GAPS_LISTED]]
@@ -220,11 +240,12 @@ class RunScreen(StepScreen):
             return Content.styled("Nothing" if self._ended else "Nothing yet", look.MUTED)
         return look.lines(*(self._found_row(finding, width) for finding in findings))
 
-    def _found_row(self, finding: Finding, width: int) -> Content:
+    def _found_row(self, found: Found, width: int) -> Content:
+        finding = found.example
         kind: str = finding.severity if finding.verdict == "violation" else finding.verdict
         kind = "judged" if (finding.basis, kind) == ("judged", "advice") else kind
         left = Content.assemble(look.priority(finding), (f" {kind:<9}", look.MUTED), finding.title)
-        urls = finding.urls
+        urls = list(found.places)
         where = f"{len(urls)} {'pages' if finding.places[0].is_on_page else 'files'}"
         if len(urls) == 1:
             where = look.tail(self._routes.get(urls[0]) or finding.places[0].file or "", 15)

@@ -80,7 +80,7 @@ class StepScreen(Screen[None]):
             then(answer)
 
         await self.app.push_screen(dialog, answered)
-        dialog.set_focus(dialog.query("Input, Button").first())
+        dialog.set_focus(dialog.query("Input, TextArea, Button").first())
 
     @work(group="verify", exclusive=True)
     async def verify(self, ids: Sequence[str]) -> None:

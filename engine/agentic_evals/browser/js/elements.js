@@ -17,6 +17,12 @@
   let unsent = { styles: [], elements: [] };
   let selectors = [];
 
+  // Of a masked element only these are read. Its words are replaced in the document, by mask.js.
+  const STRUCTURAL = /^(id|class|role|type|name|for|lang|dir|tabindex|alt|title|placeholder|autocomplete|scope|headers|(col|row)span|width|height|aria-.*)$/;
+  let mask = null;
+  ae.setMask = (masked, mark) => void (mask = { selector: masked.join(), mark });
+  ae.isMasked = (element) => Boolean(mask) && Array.from(ae.lineage(element)).some((each) => each.matches(mask.selector));
+
   function styleNumber(element) {
     const computed = getComputedStyle(element);
     const values = STYLES.map((name) => computed.getPropertyValue(name).slice(0, 200));
@@ -53,9 +59,10 @@
     const box = element.getBoundingClientRect();
     const hasText = !WITHOUT_TEXT.has(tag);
     const texts = Array.from(read(element, "childNodes")).filter((node) => node.nodeType === Node.TEXT_NODE);
+    const isMasked = ae.isMasked(element);
     const attributes = Array.from(read(element, "attributes"))
       .filter(({ name }) => name !== "value" || !element.matches(SECRET_VALUES))
-      .map(({ name, value }) => [name, value.slice(0, 500)]);
+      .map(({ name, value }) => [name, isMasked && value && !STRUCTURAL.test(name) ? "masked" : value.slice(0, 500)]);
     return {
       tag,
       parent: parent instanceof Element ? ae.number(parent) : null,
@@ -70,7 +77,7 @@
       scroll_width: element.scrollWidth,
       visible: isVisible(element),
       style: styleNumber(element),
-      matches: selectors.filter((selector) => element.matches(selector)),
+      matches: [...selectors.filter((selector) => element.matches(selector)), ...(isMasked ? [mask.mark] : [])],
     };
   }
 

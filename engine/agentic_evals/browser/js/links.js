@@ -10,8 +10,14 @@
     return !names.some((name) => document.getElementById(name) ?? link.getRootNode().getElementById(name) ?? document.getElementsByName(name)[0]);
   }
 
+  // Hidden links too, since a closed menu holds much of an app's navigation.
+  ae.linksToCrawl = () =>
+    Array.from(ae.walk(document))
+      .filter((link) => link.matches("a[href], area[href]") && URL.canParse(link.href) && !link.matches("[download], [data-method], [data-turbo-method]"))
+      .map((link) => [link.href, [ae.nameOf(link), link.title, link.id, link.className, link.querySelector("[class]")?.getAttribute("class")].join(" ")]);
+
   ae.links = () =>
     Array.from(ae.walk(document))
-      .filter((element) => element instanceof HTMLAnchorElement && URL.canParse(element.href) && !isScripted(element))
+      .filter((element) => element instanceof HTMLAnchorElement && URL.canParse(element.href) && !isScripted(element) && !ae.isMasked(element))
       .map((link) => ({ number: ae.number(link), url: link.href, misses_fragment: missesFragment(link), markup: link.outerHTML.slice(0, 1000) }));
 })();

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from agentic_evals.browser.frame import Frame
 from agentic_evals.browser.probe import Probe
+from agentic_evals.model.access import MASKED
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.errors import BadInput
 
@@ -30,7 +31,7 @@ async def _gather(tab: Tab) -> Dom:
     for frame in frames:
         for number in frame.insets:
             owner = frame.elements[number]
-            if not owner.visible:
+            if not owner.visible or MASKED in owner.matches:
                 continue
             if len(frames) > _MOST_FRAMES:
                 unread.append(owner)

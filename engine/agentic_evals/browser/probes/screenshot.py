@@ -18,6 +18,9 @@ _TALLEST = 8000
 
 
 async def _gather(tab: Tab) -> Screenshot:
+    if tab.loaded.is_state:
+        # A picture of the whole page may close what a flow has opened.
+        return await tab.window_in_place()
     return await whole_page(tab, await tab.evidence(DOM))
 
 

@@ -1,0 +1,94 @@
+"""Refusing what stands in a page's place: a sign-in form, a bot challenge or an error boundary."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from agentic_evals.browser.world import World
+from agentic_evals.model.access import Access
+from agentic_evals.model.errors import NoPage, NotReviewed, SignedOut
+from agentic_evals.model.urls import host_of, origin_of, route_of
+
+_FOR_SIGNING_IN = re.compile(
+    r"log[-_]?(in|on)|sign[-_]?(in|on|up)|(?<![a-z])(sso|auth|register|sessions?/new)(?![a-z])"
+    r"|(forgot|reset)[-_]?password",
+    re.IGNORECASE,
+)
+_SIGN_IN_ROUTE = re.compile(r"/(log[-_]?in|sign[-_]?in|sso|authorize)\b", re.IGNORECASE)
+_SIGN_IN_HOST = re.compile(r"(login|signin|auth|sso|accounts)\.")
+_FOR_ERRORS = re.compile(r"error|oops|not[-_]?found|captcha|challenge|\b[45](\d\d|xx)\b", re.I)
+_SENT_BY_HOST = "Sign in with agentic-evals login {origin}, or set login in .evals/config.json."
+_EXPIRED = (
+    "The login has expired, or was not accepted: renew it, as with agentic-evals login {origin}."
+)
+LET_US_IN = "Let the review through, as by a --header that the site's firewall accepts."
+
+
+@dataclass(frozen=True)
+class Walls:
+    access: Access
+    signs_in: bool = False
+    takes_forms: bool = False
+    """A sign-in form at the very address that was asked for is the page."""
+    is_signing_in: bool = False
+
+    def signed_out(self, message: str, asked: str, status: int | None = None) -> SignedOut:
+        remedy = _EXPIRED if self.signs_in else _SENT_BY_HOST
+        return SignedOut(message, remedy.format(origin=origin_of(asked)), status)
+
+    async def check(self, world: World, asked: str | None, final: str, asks_password: bool) -> None:
+        """Nothing is asked for after a flow's step, where only an error is in the way."""
+        seen = await world.call("walls", self.access.error_page)
+        if asked and not self.is_signing_in:
+            await self._check_login(world, asked, final, seen["is_sign_in"], asks_password)
+        is_meant = bool(asked and _FOR_ERRORS.search(route_of(asked)))
+        if seen["is_challenge"] and not is_meant:
+            raise NotReviewed("A bot challenge stands in front of the page.", LET_US_IN)
+        said = seen["failure"] if seen["marked"] is None and asked else seen["marked"]
+        if said is not None and not is_meant:
+            raise NotReviewed(f'It shows an error instead: "{said}".', "Mend that, and run again.")
+        if seen["missing"] and asked and not is_meant:
+            raise NoPage(f'It only says "{seen["missing"]}".', "Check the address.")
+
+    def provider_at(self, url: str, asked: str) -> SignedOut | None:
+        """For another host that we were sent to, if it looks like one that signs people in."""
+        if _SIGN_IN_HOST.match(host_of(url)) or _SIGN_IN_ROUTE.search(_path(url)):
+            return self.signed_out(f"It sent us to a sign-in form at {host_of(url)}.", asked)
+        return None
+
+    async def shows_form(self, world: World) -> bool:
+        return bool((await world.call("walls", ()))["is_sign_in"])
+
+    async def _check_login(
+        self, world: World, asked: str, final: str, is_form: bool, asks_password: bool
+    ) -> None:
+        here, wanted = _path(final), _path(asked)
+        if is_for_signing_in(asked):
+            return
+        is_elsewhere = host_of(final) != host_of(asked)
+        if is_elsewhere and (refusal := self.provider_at(final, asked)):
+            raise refusal
+        if is_elsewhere or here != wanted:
+            is_named_so = _SIGN_IN_ROUTE.search(here) or (
+                asks_password and _FOR_SIGNING_IN.search(here)
+            )
+            if is_form or is_named_so:
+                where = f"{urlsplit(final).netloc if is_elsewhere else ''}{here}"
+                raise self.signed_out(f"It sent us to a sign-in form at {where}.", asked)
+        if self.signs_in and (proof := self.access.signed_in):
+            if not await world.call("has", proof):
+                raise self.signed_out(f'Nothing matches "{proof}", so we are signed out.', asked)
+        elif is_form and not self.takes_forms:
+            # With no login, a form that is the home page or a file of its own may be meant.
+            is_own_page = wanted == "/" or wanted.endswith((".html", ".htm"))
+            if self.signs_in or not is_own_page:
+                raise self.signed_out("It shows a sign-in form in the page's place.", asked)
+
+
+def is_for_signing_in(url: str) -> bool:
+    return bool(_FOR_SIGNING_IN.search(_path(url)))
+
+
+def _path(url: str) -> str:
+    """Without a query, which differs for every page that is sent to one form."""
+    return re.sub(r"\?[^#]*", "", route_of(url))

@@ -1,0 +1,66 @@
+"""Running a review with no wizard on screen."""
+
+import asyncio
+import signal
+import sys
+from contextlib import AsyncExitStack, redirect_stdout
+
+from agentic_evals.cli.exits import tell
+from agentic_evals.cli.progress import preparing, progress
+from agentic_evals.model.errors import BadInput
+from agentic_evals.model.plan import Options
+from agentic_evals.project.root import Project
+from agentic_evals.services.archive import interrupted
+from agentic_evals.services.wizard import Wizard
+
+
+def reviewed(project: Project, options: Options, resumes: bool = False) -> Wizard:
+    # A plugin may print.
+    with redirect_stdout(sys.stderr):
+        wizard = interrupted(project, options) if resumes else None
+        if resumes and not (wizard or options.targets or options.demo):
+            raise BadInput("The latest run left nothing to resume.", "Drop --resume.")
+        if resumes:
+            tell(
+                f"Resuming {wizard.plan.label}." if wizard else "Nothing to resume: starting over."
+            )
+        if not wizard:
+            wizard = Wizard(project, headless=True)
+            wizard.prepare(options)
+        try:
+            asyncio.run(_interruptibly(wizard))
+        except asyncio.CancelledError:
+            raise KeyboardInterrupt from None
+    return wizard
+
+
+async def _interruptibly(wizard: Wizard) -> None:
+    loop, work = asyncio.get_running_loop(), asyncio.create_task(_run(wizard))
+
+    def cancel(*_: object) -> None:
+        """The first Ctrl+C keeps what is done; a second one ends the program."""
+        signal.signal(signal.SIGINT, usual)
+        loop.call_soon_threadsafe(wizard.cancel if wizard.step == "run" else work.cancel)
+
+    usual = signal.signal(signal.SIGINT, cancel)
+    # A command has a session of its own, so only we can end it.
+    usual_end = signal.signal(signal.SIGTERM, cancel)
+    try:
+        await work
+    finally:
+        signal.signal(signal.SIGINT, usual)
+        signal.signal(signal.SIGTERM, usual_end)
+
+
+async def _run(wizard: Wizard) -> None:
+    async with AsyncExitStack() as stack:
+        with preparing() as (listener, found):
+            reach = await stack.enter_async_context(wizard.reaching(listener))
+            await wizard.find_pages(found, reach)
+        if wizard.plan.model:
+            facts = wizard.briefing
+            tell(f"Model: {facts.model}\nCost: {facts.cost}")
+        if wizard.step == "approve":
+            wizard.approve()
+        with progress(wizard.plan) as listener:
+            await wizard.run(listener, reach)

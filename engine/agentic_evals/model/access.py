@@ -1,0 +1,137 @@
+"""What it takes to reach an app's pages, and what of them is kept private. None of it is stored."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from pydantic import ConfigDict, Field
+
+from agentic_evals.model.dom import Element
+from agentic_evals.model.secrets import tokens_among
+from agentic_evals.model.terms import Frozen
+from agentic_evals.model.urls import host_of, origin_of
+
+MASKED = "(masked)"
+"""Among the selectors that an element matches, if it is masked."""
+
+
+def is_masked(element: Element | None) -> bool:
+    """What such an element says is our filler, and no fault of the page."""
+    return bool(element and any(MASKED in e.matches for e in (element, *element.ancestors())))
+
+
+class Given(Frozen):
+    """What a command line brings that may hold a secret, and so must be given each time."""
+
+    headers: dict[str, str] = {}
+    cookies: dict[str, str] = {}
+    basic_auth: str | None = None
+    storage_state: str | None = None
+    browser_endpoint: str | None = None
+    scheduler: str | None = None
+
+    @property
+    def credentials(self) -> tuple[str, ...]:
+        """The flags, without their values."""
+        return (
+            *(f"--header {name.lower()}" for name in self.headers),
+            *(f"--cookie {name}" for name in self.cookies),
+            *["--basic-auth"] * bool(self.basic_auth),
+            *["--storage-state"] * bool(self.storage_state),
+        )
+
+
+class Cookie(Frozen):
+    model_config = ConfigDict(extra="allow")
+    name: str
+    value: str
+    domain: str
+    path: str = "/"
+
+    def goes_to(self, host: str) -> bool:
+        domain = self.domain.lower().strip("[]")
+        return host == domain.lstrip(".") or (domain.startswith(".") and host.endswith(domain))
+
+
+class Storage(Frozen):
+    model_config = ConfigDict(extra="allow")
+    origin: str
+    local_storage: list[dict[str, str]] = Field([], alias="localStorage")
+
+
+class BrowserState(Frozen):
+    """Playwright's storage state, with the sessionStorage that it leaves out."""
+
+    cookies: list[Cookie] = []
+    origins: list[Storage] = []
+    session_storage: dict[str, dict[str, str]] = Field({}, alias="sessionStorage")
+
+    def of(self, origins: Collection[str]) -> "BrowserState":
+        """Without what belongs to others, such as the session of a sign-in provider."""
+        hosts = list(map(host_of, origins))
+        own = {
+            "cookies": [each for each in self.cookies if any(map(each.goes_to, hosts))],
+            "origins": [each for each in self.origins if origin_of(each.origin) in origins],
+            "session_storage": {
+                origin: items
+                for origin, items in self.session_storage.items()
+                if origin in origins and items
+            },
+        }
+        return self.model_copy(update=own)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.cookies or self.origins or self.session_storage)
+
+    def secrets(self) -> Iterator[str]:
+        yield from (each.value for each in self.cookies if getattr(each, "httpOnly", False))
+        yield from tokens_among(each.value for each in self.cookies)
+        yield from tokens_among(
+            item.get("value", "") for each in self.origins for item in each.local_storage
+        )
+        yield from tokens_among(
+            v for items in self.session_storage.values() for v in items.values()
+        )
+
+    def as_data(self) -> dict[str, Any]:
+        return self.model_dump(by_alias=True)
+
+
+class Credentials(Frozen):
+    origins: tuple[str, ...] = ()
+    """Where they may go."""
+    headers: dict[str, str] = {}
+    cookies: dict[str, str] = {}
+    state: BrowserState = BrowserState()
+
+    @property
+    def signs_in(self) -> bool:
+        has_token = "authorization" in map(str.lower, self.headers)
+        return has_token or bool(self.cookies) or not self.state.is_empty
+
+    def headers_for(self, url: str) -> dict[str, str]:
+        return self.headers if origin_of(url) in self.origins else {}
+
+    def signed_out(self) -> "Credentials":
+        """Headers stay, since they are what lets a request through to a staging server."""
+        return Credentials(origins=self.origins, headers=self.headers)
+
+
+class Access(Frozen):
+    credentials: dict[str, Credentials] = {}
+    """By the origin of the page."""
+    refusals: dict[str, str] = {}
+    """Why pages cannot be reached, by their origin or the digest of their flow."""
+    variables: dict[str, str] = {}
+    """Those of the environment that flows name."""
+    secrets: tuple[str, ...] = ()
+    mask: tuple[str, ...] = ()
+    dismiss: tuple[str, ...] = ()
+    ready: str | None = None
+    error_page: tuple[str, ...] = ()
+    signed_in: str | None = None
+    browser_endpoint: str | None = None
+    scheduler: str | None = None
+
+    def for_url(self, url: str) -> Credentials:
+        return self.credentials.get(origin_of(url)) or Credentials(origins=(origin_of(url),))

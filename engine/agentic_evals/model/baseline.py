@@ -1,0 +1,99 @@
+"""The places that a team has accepted for now, and how a run compares with them."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from agentic_evals.model.findings import Finding, Place
+from agentic_evals.model.terms import Frozen, Level, Plentiful
+from agentic_evals.model.text import Line, count
+
+Standing = Literal["new", "accepted", "newer-rule"]
+NEWER_RULES = "Warnings, from rules that are newer than the baseline"
+FIXED = "Fixed since the baseline"
+
+
+class Seen(Frozen, extra="forbid"):
+    """What was unusual about the view, since only a like view can show that a fault has gone."""
+
+    final_route: Line | None = None
+    blocked: bool = False
+    asks_password: bool = False
+    missing: tuple[str, ...] = ()
+    in_frame: bool = False
+
+
+class Accepted(Plentiful, extra="forbid"):
+    page: Line = ""
+    """Its route, or nothing for the project's files."""
+    file: Line | None = None
+    rule: Line
+    id: Annotated[str, Field(pattern=r"^[Pp]-[0-9a-fA-F]{12}$"), AfterValidator(str.capitalize)]
+    eval: str
+    viewports: tuple[str, ...] = ()
+    state: str | None = None
+    level: Level = "A"
+    seen: Seen = Seen()
+
+    @property
+    def order(self) -> tuple[str, ...]:
+        return self.page, self.file or "", self.rule, self.id
+
+    @property
+    def where(self) -> str:
+        return self.page or self.file or "the project"
+
+
+class Baseline(Frozen):
+    level: Level = "A"
+    checked: dict[str, tuple[str, ...]] = {}
+    """The evals that had run when it was accepted, each with the rules that it then had."""
+    places: tuple[Accepted, ...] = ()
+
+
+class Comparison(Frozen):
+    accepted: frozenset[str]
+    """The ids of the run's places that are in the baseline."""
+    of_newer_rules: frozenset[str]
+    fixed: tuple[Accepted, ...]
+
+    def standing_in(self, finding: Finding, place: Place) -> Standing | None:
+        """Only a measured violation has one."""
+        if not finding.reaches("P3") or place.basis != "measured":
+            return None
+        if place.id in self.accepted:
+            return "accepted"
+        return "newer-rule" if place.id in self.of_newer_rules else "new"
+
+    def only(self, standing: Standing, findings: Iterable[Finding]) -> list[Finding]:
+        """The measured violations with only their places of one standing."""
+        narrowed = []
+        for finding in findings:
+            if places := tuple(
+                p for p in finding.places if self.standing_in(finding, p) == standing
+            ):
+                narrowed.append(finding.with_places(places))
+        return narrowed
+
+    def fixed_lines(self) -> list[str]:
+        groups: dict[tuple[str, str], int] = {}
+        for each in self.fixed:
+            groups[each.rule, each.where] = groups.get((each.rule, each.where), 0) + 1
+        return [f"{rule} on {where}: {count(n, 'place')}" for (rule, where), n in groups.items()]
+
+    @property
+    def remarks(self) -> list[str]:
+        lines = [f"The baseline accepts {count(len(self.accepted), 'place')} of this run."]
+        if self.of_newer_rules:
+            lines.append(
+                f"Rules that are newer than the baseline only warn, at "
+                f"{count(len(self.of_newer_rules), 'place')}. After agentic-evals baseline accept, "
+                "further ones fail."
+            )
+        if self.fixed:
+            lines.append(
+                f"{FIXED}: {count(len(self.fixed), 'place')}. Run agentic-evals "
+                "baseline prune, so that none can come back unseen."
+            )
+        return lines

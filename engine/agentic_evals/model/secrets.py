@@ -1,0 +1,68 @@
+"""Putting secrets into settings from the environment, and taking them out of what a page says."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from os.path import commonprefix
+from typing import Any
+from urllib.parse import quote, quote_plus, unquote
+
+HIDDEN = "[secret]"
+_VARIABLE = re.compile(r"\$(\$)?\{([A-Za-z_]\w*)\}")
+_TOKEN = re.compile(r"[\w.~+%-]{16,}=*")
+_LEAST_PART = 12
+"""Of a secret that was cut short, as long texts are."""
+
+
+def variables_in(*texts: str) -> list[str]:
+    found = (each for text in texts for each in _VARIABLE.finditer(text))
+    return list(dict.fromkeys(each[2] for each in found if not each[1]))
+
+
+def expanded(text: str, variables: Mapping[str, str]) -> str:
+    """With each ${NAME} replaced. $${NAME} stands for itself."""
+    return _VARIABLE.sub(lambda each: each[0][1:] if each[1] else variables[each[2]], text)
+
+
+def tokens_among(values: Iterable[str]) -> Iterator[str]:
+    """What looks random in cookies and storage, most of which is no secret."""
+    for value in values:
+        for token in _TOKEN.findall(value):
+            if len(re.findall(r"\d[A-Za-z]|[A-Za-z]\d", token)) >= 2:
+                yield token
+
+
+def telling(secrets: Iterable[str]) -> tuple[str, ...]:
+    """The spellings to look for. Hiding a short word such as "password" would garble the page."""
+    distinct = (each for each in secrets if len(each) >= (10 if each.isalpha() else 6))
+    spellings = {
+        spelling
+        for each in distinct
+        for spelling in (each, quote(each, safe=""), quote_plus(each), unquote(each))
+    }
+    return tuple(sorted(spellings, key=lambda each: (-len(each), each)))
+
+
+def scrubbed(text: str, secrets: Iterable[str]) -> str:
+    for secret in secrets:
+        start = secret[:_LEAST_PART]
+        first, *rest = text.split(start)
+        tail = secret[len(start) :]
+        text = HIDDEN.join([first, *(each[len(commonprefix([each, tail])) :] for each in rest)])  # noqa: RUF071
+    return text
+
+
+def scrubbed_data(text: str, secrets: Iterable[str]) -> Any:
+    """The value of some JSON. Only its strings are searched, so that it stays what it was."""
+    secrets = [
+        each for each in secrets if json.dumps(each[:_LEAST_PART], ensure_ascii=False)[1:-1] in text
+    ]
+
+    def scrub(value: object) -> object:
+        if isinstance(value, list):
+            return list(map(scrub, value))
+        if isinstance(value, dict):
+            return {key: scrub(each) for key, each in value.items()}
+        return scrubbed(value, secrets) if isinstance(value, str) else value
+
+    return scrub(json.loads(text)) if secrets else json.loads(text)

@@ -1,0 +1,73 @@
+"""What of reaching the app needs trust: its server, its login and its flows."""
+
+from agentic_evals.model.code import Code
+from agentic_evals.model.plan import Page
+from agentic_evals.model.secrets import variables_in
+from agentic_evals.model.text import some_of
+from agentic_evals.model.urls import origin_of, with_scheme
+from agentic_evals.project.commands import Command, code_of
+from agentic_evals.project.flow_files import FlowFile, flow_paths, read_flow
+from agentic_evals.project.root import Project
+from agentic_evals.project.settings_file import SettingsFile
+from agentic_evals.project.targets import APP_SITE
+
+
+def receivers(project: Project) -> list[str]:
+    """Where the config lets credentials go, besides loopback."""
+    config = project.config
+    urls = (with_scheme(each) for each in (*config.usual_targets, *config.login.origins))
+    origins = (origin_of(url) for url in urls if url)
+    return sorted({*filter(None, origins), *config.aliases})
+
+
+def is_the_app(page: Page, project: Project) -> bool:
+    """Whether the config's login is for a page, and not only for some other site's."""
+    urls = filter(None, map(with_scheme, project.config.usual_targets))
+    return page.site == APP_SITE or origin_of(page.address) in map(origin_of, urls)
+
+
+def flow_named(project: Project, name: str) -> FlowFile:
+    return read_flow(project.folder, name, receivers(project))
+
+
+def all_flows(project: Project) -> list[FlowFile]:
+    return [flow_named(project, name) for name in flow_paths(project.folder)]
+
+
+def login_flow(project: Project) -> FlowFile | None:
+    name = project.config.login.flow
+    if name and name not in (known := flow_paths(project.folder)):
+        raise SettingsFile.at(project.config_file).unknown(["login", "flow"], "flow", name, known)
+    return flow_named(project, name) if name else None
+
+
+def server_code(project: Project) -> list[Code]:
+    if not (server := project.config.server):
+        return []
+    code = code_of(Command(name="server", command=server.command, cwd=server.cwd), project.folder)
+    return [Code.of("server", code.shown, code.digest.encode())]
+
+
+def login_code(project: Project) -> list[Code]:
+    """Its values are never shown. Trust ends when they change, or where they may go does."""
+    login, flow, hosts = project.config.login, login_flow(project), receivers(project)
+    parts = [
+        *(f"the header {name}" for name in login.headers),
+        *(f"the cookie {name}" for name in login.cookies),
+        *["basic auth"] * bool(login.basic_auth),
+        *[f"the state in {login.storage_state}"] * bool(login.storage_state),
+        *[f"the flow {login.flow}"] * bool(login.flow),
+    ]
+    if not (parts or login.origins):
+        return []
+    shown = ", ".join(parts) or "any credentials"
+    if variables := variables_in(*login.texts):
+        shown += f", from {', '.join(variables)}"
+    shown += f", sent to {some_of(['loopback', *hosts], 20)}"
+    contents = [login.model_dump_json(exclude={"signed_in"}), *hosts]
+    return [Code.of("login", shown, *map(str.encode, contents)), *([flow.code] if flow else [])]
+
+
+def app_code(project: Project) -> list[Code]:
+    flows = (each.code for each in all_flows(project))
+    return list(dict.fromkeys([*server_code(project), *login_code(project), *flows]))

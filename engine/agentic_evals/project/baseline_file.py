@@ -1,0 +1,55 @@
+"""Reading and writing .evals/baseline.json: a sorted line for each place, so that it merges."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from agentic_evals.model.baseline import Accepted, Baseline
+from agentic_evals.model.errors import BadInput
+from agentic_evals.model.terms import Frozen, Level
+from agentic_evals.project.files import write_atomically
+from agentic_evals.project.settings_file import SettingsFile
+
+FORMAT = 1
+
+
+class _File(Frozen, extra="forbid"):
+    format: int = FORMAT
+    level: Level
+    checked: dict[str, tuple[str, ...]]
+    places: tuple[Accepted, ...]
+
+
+def read(path: Path) -> Baseline | None:
+    if not path.exists():
+        return None
+    file = SettingsFile.at(path)
+    if not file.data:
+        raise BadInput(f"{path} is empty.", "Delete it, and run agentic-evals baseline accept.")
+    if isinstance(file.data, dict) and file.data.get("format", FORMAT) != FORMAT:
+        raise BadInput(
+            f"{path} is in format {json.dumps(file.data['format'])}; this version reads {FORMAT}.",
+            "Upgrade agentic-evals, or correct the number.",
+        )
+    content = file.read(_File)
+    # A merge may have left a line twice.
+    places = {each.id: each for each in content.places}
+    return Baseline(level=content.level, checked=content.checked, places=tuple(places.values()))
+
+
+def write(path: Path, baseline: Baseline) -> None:
+    checked = (
+        f"{json.dumps(n)}: {json.dumps(sorted(r))}" for n, r in sorted(baseline.checked.items())
+    )
+    places = sorted(baseline.places, key=lambda each: each.order)
+    lines = (json.dumps(each.model_dump(exclude_defaults=True)) for each in places)
+    text = (
+        f'{{\n  "format": {FORMAT},\n  "level": "{baseline.level}",\n'
+        f'  "checked": {{{_indented(checked)}}},\n  "places": [{_indented(lines)}]\n}}\n'
+    )
+    write_atomically(path, text.encode())
+
+
+def _indented(lines: Iterable[str]) -> str:
+    text = ",\n    ".join(lines)
+    return f"\n    {text}\n  " if text else ""

@@ -1,0 +1,1 @@
+"""Reviewing pages on the workers of a Dask cluster."""

@@ -1,0 +1,110 @@
+"""What runs in a Dask worker: a page's job, in a browser that stays warm between jobs."""
+
+import asyncio
+import hashlib
+import io
+import pickle
+import socket
+import tempfile
+import threading
+import zipfile
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from agentic_evals.browser.folder_server import serving
+from agentic_evals.browser.warm import Warm
+from agentic_evals.evals.catalogue import Catalogue
+from agentic_evals.model.errors import BadInput, Problem, first_of
+from agentic_evals.model.plan import Page
+from agentic_evals.project.config import Config
+from agentic_evals.project.root import Project
+from agentic_evals.swarm.cluster.kit import PROJECT, Kit, name_of
+from agentic_evals.swarm.controls import Controls
+from agentic_evals.swarm.crew import Crew
+from agentic_evals.swarm.page_review import Reviewed, review
+from agentic_evals.swarm.page_visit import PageVisit, Visit
+
+_RUNS_KEPT = 2
+_starting = threading.Lock()
+
+
+class Identity(NamedTuple):
+    code: str
+    machine: str
+
+
+class Failure(NamedTuple):
+    """What ends the run, rather than one page."""
+
+    message: str
+    remedy: str
+    is_bad_input: bool
+
+
+class _Unpacked(NamedTuple):
+    kit: Kit
+    folder: tempfile.TemporaryDirectory[str]
+    evals: Catalogue
+
+
+@cache
+def identity() -> Identity:
+    """By its source, since two checkouts of one version number may differ."""
+    package, code = Path(__file__).parents[2], hashlib.sha256()
+    for path in sorted(each for kind in ("*.py", "*.js") for each in package.rglob(kind)):
+        code.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return Identity(code.hexdigest(), socket.gethostname())
+
+
+def visit(kit: bytes, page: Page, skipped: Sequence[str]) -> Visit | Reviewed | Failure:
+    try:
+        with _starting:
+            (loop, warm), run = _engine(), _unpacked(kit)
+        return asyncio.run_coroutine_threadsafe(_visit(run, page, skipped, warm), loop).result()
+    except* Problem as problems:
+        first = first_of(problems)
+        failure = Failure(
+            f"On {socket.gethostname()}: {first.message}", first.remedy, isinstance(first, BadInput)
+        )
+    return failure
+
+
+async def _visit(
+    run: _Unpacked, page: Page, skipped: Sequence[str], warm: Warm
+) -> Visit | Reviewed:
+    from agentic_evals.browser.launch import Browser
+
+    kit, controls = run.kit, Controls()
+    for agent in skipped:
+        controls.skipped[agent].set()
+    crew = Crew(kit.plan, run.evals, kit.selectors, controls, sought=kit.sought, access=kit.access)
+    folder = str(Path(run.folder.name, name_of(page.folder))) if page.folder else None
+    with serving() as url_for:
+        url = url_for(page.model_copy(update={"folder": folder}))
+        async with Browser(kit.plan.options, warm, kit.access) as browser:
+            # A thread of the worker is one tab.
+            tabs = asyncio.Semaphore()
+            done = await PageVisit(page, url, crew, browser, tabs, kit.has_judges).run()
+    return done if kit.has_judges or done.has_crashed else await review(done, crew)
+
+
+@cache
+def _engine() -> tuple[asyncio.AbstractEventLoop, Warm]:
+    """One loop for all of a worker's threads, since a browser belongs to the loop that began it."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    return loop, Warm()
+
+
+@lru_cache(maxsize=_RUNS_KEPT)
+def _unpacked(data: bytes) -> _Unpacked:
+    """Its folder goes when it leaves the cache, or the worker ends."""
+    kit: Kit = pickle.loads(data)
+    folder = tempfile.TemporaryDirectory(prefix="agentic-evals-")
+    with zipfile.ZipFile(io.BytesIO(kit.archive)) as archive:
+        archive.extractall(folder.name)
+    project = Project(Path(folder.name, PROJECT).resolve(), Config())
+    project.folder.mkdir(exist_ok=True)
+    return _Unpacked(kit, folder, Catalogue.for_plan(kit.plan, project, kit.trusted, kit.setups))

@@ -1,0 +1,161 @@
+"""A bounded crawl, breadth first. The same site gives the same pages in the same order."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+from collections import Counter, deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit, urlunsplit
+
+from agentic_evals.model.errors import BadInput, Crashed, NoPage, NotReviewed, summarise
+from agentic_evals.model.harm import sounds_harmful
+from agentic_evals.model.plan import Options, Page
+from agentic_evals.model.routes import is_among, pattern_of
+from agentic_evals.model.secrets import HIDDEN
+from agentic_evals.model.text import count, some_of
+from agentic_evals.model.urls import origin_of, route_of
+from agentic_evals.project.root import Project
+from agentic_evals.project.targets import beside, page_online
+from agentic_evals.swarm.fan_out import TABS
+from agentic_evals.swarm.listing.robots import Robots
+
+if TYPE_CHECKING:
+    from agentic_evals.browser.launch import Browser, Links
+
+_MOST_QUERIES = 20
+"""Of one path, since filters that combine never end."""
+_MOST_REPEATS = 2
+_NOT_A_PAGE = re.compile(
+    r"\.(pdf|zip|gz|bz2|xz|tar|dmg|exe|png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm|css|js|json|xml"
+    r"|rss|atom|csv|txt|ics|epub|docx?|xlsx?|pptx?)$",
+    re.IGNORECASE,
+)
+_HARMFUL = "The crawl left alone what sounds like deleting or signing out"
+_EXCLUDED = "crawl.exclude left out"
+_FORBIDDEN = "robots.txt forbids"
+_SAMPLED = "Only samples were taken of"
+_ENDLESS = "The crawl left what seems endless, or lies deeper than crawl.depth"
+_NOTHING = "The crawl found no page at"
+
+
+@dataclass
+class Crawler:
+    browser: Browser
+    project: Project
+    options: Options
+    url_for: Callable[[Page], str]
+    tell: Callable[[int, str], None]
+    _waiting: deque[tuple[Page, int]] = field(default_factory=deque)
+    _seen: set[tuple[str, str]] = field(default_factory=set)
+    _shown: set[tuple[str, str]] = field(default_factory=set)
+    """Where the pages that are listed ended up, after any redirect."""
+    _taken: Counter[tuple[str, str]] = field(default_factory=Counter)
+    _left: dict[str, list[str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._settings = self.project.config.crawl
+        self._most = self.options.max_pages or self._settings.max_pages
+        self._robots = Robots(self.browser, self._settings.robots)
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [f"{why}: {some_of(routes)}." for why, routes in self._left.items()]
+        if self._waiting:
+            notes.append(
+                f"The crawl stopped at {count(self._most, 'page')}, with "
+                f"{count(len(self._waiting), 'link')} left. --max-pages raises that."
+            )
+        return notes + self._robots.notes
+
+    async def crawl(self, named: list[Page]) -> list[Page]:
+        self._waiting += ((page, 0) for page in named)
+        self._seen |= {_key(self.url_for(page)) for page in named}
+        pages: list[Page] = []
+        while self._waiting and len(pages) < self._most:
+            size = min(TABS * 2, self._most - len(pages), len(self._waiting))
+            batch = [self._waiting.popleft() for _ in range(size)]
+            self.tell(len(pages), batch[0][0].url)
+            tabs = asyncio.Semaphore(TABS)
+            async with asyncio.TaskGroup() as group:
+                visits = [group.create_task(self._visit(page, tabs)) for page, _ in batch]
+            for (page, depth), visit in zip(batch, visits, strict=True):
+                pages += await self._take(page, depth, visit.result())
+        return pages
+
+    async def _visit(self, page: Page, tabs: asyncio.Semaphore) -> Links | NotReviewed:
+        url = self.url_for(page)
+        async with tabs:
+            await self._robots.wait_turn(url)
+            try:
+                try:
+                    return await self.browser.links(url)
+                except Crashed:
+                    return await self.browser.links(url)
+            except BadInput:
+                raise
+            except Exception as error:
+                return error if isinstance(error, NotReviewed) else NotReviewed(summarise(error))
+
+    async def _take(self, page: Page, depth: int, links: Links | NotReviewed) -> list[Page]:
+        """A page that fails stays on the list, so that the review says that it was not reviewed."""
+        if isinstance(links, NotReviewed):
+            if depth and isinstance(links, NoPage):
+                self._leave(_NOTHING, route_of(page.address))
+                return []
+            if not isinstance(links, NoPage):
+                self._leave("The crawl could not follow the links of", route_of(page.address))
+            return [page]
+        final, start = _key(links.url), page
+        has_left = final[0] != origin_of(self.url_for(page))
+        if depth and (has_left or final in self._shown):
+            return []
+        if has_left:
+            # The target itself moved, as to https or to www.
+            start = page_online(links.url, links.url, self.project)
+        self._shown.add(final)
+        self._seen.add(final)
+        own = [(url, words) for url, words in links.found if origin_of(url) == final[0]]
+        for url, words in own:
+            if sounds_harmful(f"{words} {route_of(url)}") and _key(url) not in self._seen:
+                self._leave(_HARMFUL, route_of(url))
+                self._seen.add(_key(url))
+        for url, _ in own:
+            if _key(url) not in self._seen:
+                self._seen.add(_key(url))
+                await self._admit(url, start, depth + 1)
+        return [page]
+
+    async def _admit(self, url: str, source: Page, depth: int) -> None:
+        parts, (origin, route), settings = urlsplit(url), _key(url), self._settings
+        if _NOT_A_PAGE.search(parts.path) or HIDDEN in url or parts.username is not None:
+            return
+        pattern, path = pattern_of(route, settings.routes), re.sub(r"\?[^#]*", "?", route)
+        repeats = max(Counter(filter(None, path.split("/"))).values(), default=0)
+        if is_among(route, settings.exclude):
+            self._leave(_EXCLUDED, route)
+        elif not await self._robots.allows(url):
+            self._leave(_FORBIDDEN, route)
+        elif self._taken[origin, pattern] >= settings.samples:
+            self._leave(_SAMPLED, pattern)
+        elif (
+            depth > settings.depth
+            or repeats > _MOST_REPEATS
+            or self._taken[origin, f"any {path}"] >= _MOST_QUERIES
+        ):
+            self._leave(_ENDLESS, path)
+        else:
+            self._taken.update([(origin, pattern), (origin, f"any {path}")])
+            fragment = parts.fragment if "#" in route else ""
+            host = ("", "") if source.folder else parts[:2]
+            page = beside(source, urlunsplit((*host, parts.path, parts.query, fragment)))
+            self._waiting.append((page.model_copy(update={"route": pattern}), depth))
+
+    def _leave(self, why: str, route: str) -> None:
+        self._left.setdefault(why, []).append(route)
+
+
+def _key(url: str) -> tuple[str, str]:
+    return origin_of(url), route_of(url)

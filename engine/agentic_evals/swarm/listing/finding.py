@@ -1,0 +1,103 @@
+"""Finding the rest of a plan's pages: reading its sitemaps, and crawling."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+from urllib.parse import urljoin, urlsplit
+
+from agentic_evals.browser.folder_server import serving
+from agentic_evals.model.errors import BadInput, NotReviewed, Problem, first_of
+from agentic_evals.model.harm import sounds_harmful
+from agentic_evals.model.plan import Listing, Page, Plan
+from agentic_evals.model.routes import is_among
+from agentic_evals.model.text import some_of
+from agentic_evals.model.urls import host_of, origin_of
+from agentic_evals.project import sitemaps
+from agentic_evals.project.root import Project
+from agentic_evals.project.targets import APP_SITE, beside
+from agentic_evals.swarm.listing.crawl import Crawler
+from agentic_evals.swarm.listing.named import distinct
+from agentic_evals.swarm.reaching.access import Reach
+
+if TYPE_CHECKING:
+    from agentic_evals.browser.launch import Browser
+
+_MOST_SITEMAPS = 1000
+
+
+async def find_pages(
+    plan: Plan, project: Project, reach: Reach, tell: Callable[[int, str], None]
+) -> Listing:
+    """`tell` is given how many pages are known, and the address that is being read."""
+    from agentic_evals.browser.launch import Browser
+
+    settings = project.config.crawl
+    pages: list[Page] = []
+    notes: list[str] = []
+    try:
+        with serving() as url_for:
+            async with Browser(plan.options, reach.warm, reach.access) as browser:
+                for page in plan.pages:
+                    if page.is_sitemap:
+                        tell(len(pages), page.url)
+                        mapped = await _mapped(page, browser, settings.exclude, notes)
+                        signs_in = reach.access.for_url(page.address).signs_in
+                        pages += _harmless(mapped, notes) if signs_in else mapped
+                    else:
+                        pages.append(page)
+                pages = distinct(pages)
+                if plan.options.crawl:
+                    crawler = Crawler(browser, project, plan.options, url_for, tell)
+                    found = await crawler.crawl([page for page in pages if not page.flow])
+                    pages = [*found, *(page for page in pages if page.flow)]
+                    notes += crawler.notes
+    except* Problem as problems:
+        raise first_of(problems) from None
+    return Listing(pages=tuple(pages), notes=tuple(notes))
+
+
+async def _mapped(
+    first: Page, browser: Browser, exclude: tuple[str, ...], notes: list[str]
+) -> list[Page]:
+    """A sitemap that cannot be read ends the run, since nobody can say which pages it would add."""
+    waiting, pages, left_out = [first.address], [], []
+    for address in waiting:
+        status, data = await browser.fetch(address)
+        if status != 200:
+            raise NotReviewed(f"{address} answered {status}.", "Check the address, and the login.")
+        sitemap = sitemaps.parse(data, address)
+        for url in sitemap.urls:
+            page = _on_own_origin(url, first)
+            if not page:
+                left_out.append(url)
+            elif sitemap.is_index:
+                waiting += [] if page.address in waiting else [page.address]
+            elif not is_among(page.route, exclude):
+                pages.append(page)
+        if len(waiting) > _MOST_SITEMAPS:
+            raise BadInput(f"{first.url} leads to over {_MOST_SITEMAPS} sitemaps.", "Name fewer.")
+    if left_out:
+        notes.append(f"Left out of the sitemap, as on another host: {some_of(left_out)}.")
+    if not pages:
+        raise BadInput(f"{first.url} lists no page of its own host.", "Check it in a browser.")
+    return pages
+
+
+def _harmless(pages: list[Page], notes: list[str]) -> list[Page]:
+    if harmful := [page.route for page in pages if sounds_harmful(page.route)]:
+        notes.append(f"Left alone, as sounding like deleting or signing out: {some_of(harmful)}.")
+    return [page for page in pages if not sounds_harmful(page.route)]
+
+
+def _on_own_origin(url: str, sitemap: Page) -> Page | None:
+    """A sitemap that is built for production names that host, wherever it is served."""
+    try:
+        parts = urlsplit(url := urljoin(sitemap.address, url))
+    except ValueError:
+        return None
+    hosts = {host_of(each).removeprefix("www.") for each in (url, sitemap.address)}
+    if not origin_of(url) or (len(hosts) > 1 and sitemap.site != APP_SITE):
+        return None
+    own = urlsplit(sitemap.address)
+    return beside(sitemap, parts._replace(scheme=own.scheme, netloc=own.netloc).geturl())

@@ -1,0 +1,196 @@
+"""The half of a page's review that needs a browser: open each view, and let the agents loose."""
+
+from __future__ import annotations
+
+import asyncio
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from agentic_evals.browser.probe import Stage
+from agentic_evals.evals.api import Eval, Note
+from agentic_evals.model.access import is_masked
+from agentic_evals.model.errors import BadInput, Crashed, NotReviewed, SignedOut, summarise
+from agentic_evals.model.events import EvalStarted, Reevaluating, ViewOpened
+from agentic_evals.model.flows import Footprint
+from agentic_evals.model.plan import Member, Page
+from agentic_evals.model.report import Coverage, PageOutcome
+from agentic_evals.model.terms import Viewport
+from agentic_evals.swarm.agent import brief, reevaluate, run_eval
+from agentic_evals.swarm.capture import capture, in_doubt_without
+from agentic_evals.swarm.controls import SKIPPED, until
+from agentic_evals.swarm.crew import Crew
+from agentic_evals.swarm.ledger import Ledger
+from agentic_evals.swarm.proof import take_close_ups
+from agentic_evals.swarm.view_record import ViewRecord
+
+if TYPE_CHECKING:
+    from agentic_evals.browser.launch import Browser
+    from agentic_evals.browser.tab import Tab
+
+_NOT_SUBMITTED = "Not judged, since the calling agent submitted nothing for it."
+_NOT_SAMPLED = "Not in the sample, whose size is lighthousePages in .evals/config.json."
+_NOT_LOADED = "It times a page's load, which a flow's state does not have."
+_NO_MODEL = "Not judged, since no model is named. Pass --model to add the judges."
+
+
+@dataclass
+class Visit:
+    """It holds nothing of the browser, so it can come from another machine."""
+
+    page: Page
+    views: dict[Viewport, ViewRecord] = field(default_factory=dict)
+    rows: tuple[Coverage, ...] = ()
+    outcome: PageOutcome | None = None
+    trail: list[Footprint] = field(default_factory=list)
+    has_crashed: bool = False
+
+    @property
+    def every_view(self) -> list[ViewRecord]:
+        return [each for view in self.views.values() for each in (view, *view.states.values())]
+
+
+def refused(page: Page, refusal: NotReviewed) -> PageOutcome:
+    return PageOutcome(
+        url=page.url,
+        status=refusal.status,
+        reviewed=False,
+        reason=str(refusal),
+        needs_login=isinstance(refusal, SignedOut),
+    )
+
+
+class PageVisit:
+    def __init__(
+        self,
+        page: Page,
+        url: str,
+        crew: Crew,
+        browser: Browser,
+        tabs: asyncio.Semaphore,
+        has_judges: bool,
+    ) -> None:
+        self._browser = browser
+        self._tabs = tabs
+        self._page = page
+        self._url = url
+        self._crew = crew
+        self._has_judges = has_judges
+        self._views: dict[Viewport, ViewRecord] = {}
+        self._ledger = Ledger(page, crew)
+        self._outcome: PageOutcome | None = None
+        self._refusals: dict[Viewport, NotReviewed] = {}
+        self._trails: dict[Viewport, list[Footprint]] = {}
+
+    async def run(self) -> Visit:
+        await until(self._crew.controls.cancelled, self._all_views())
+        viewports, refusals = self._ledger.viewports, list(self._refusals.values())
+        trails = (self._trails.get(viewport) for viewport in (*self._refusals, *viewports))
+        return Visit(
+            self._page,
+            {viewport: self._views[viewport] for viewport in viewports if viewport in self._views},
+            self._ledger.rows,
+            self._outcome or (refused(self._page, refusals[0]) if refusals else None),
+            next(filter(None, trails), []),
+            any(isinstance(each, Crashed) for each in refusals),
+        )
+
+    async def _all_views(self) -> None:
+        async with asyncio.TaskGroup() as group:
+            for viewport in self._ledger.viewports:
+                group.create_task(self._view(viewport))
+
+    async def _view(self, viewport: Viewport) -> None:
+        crew, flow = self._crew, self._page.flow
+        async with self._tabs:
+            try:
+                # A flow that fails in one layout may work in another.
+                if self._refusals and not (self._views or flow):
+                    raise next(iter(self._refusals.values()))
+                crew.listener(ViewOpened(self._page.url, str(viewport)))
+                trail = self._trails[viewport] = []
+                opening = self._browser.open(self._url, viewport, crew.selectors, flow, trail)
+                async with opening as tab:
+                    await self._work_on(tab)
+            except BadInput:
+                raise
+            except Exception as error:
+                refusal = error if isinstance(error, NotReviewed) else NotReviewed(summarise(error))
+                self._refusals[viewport] = refusal
+                self._ledger.give_up(crew.plan.team, viewport, "errored", str(refusal))
+
+    async def _work_on(self, tab: Tab) -> None:
+        view = await capture(self._page, tab)
+        loaded = tab.loaded
+        self._views[tab.viewport] = view
+        self._outcome = self._outcome or PageOutcome(
+            url=self._page.url,
+            final_url=loaded.url,
+            status=loaded.status,
+            reviewed=True,
+            reason=loaded.unfinished,
+        )
+        for stage in Stage:
+            team = self._crew.plan.team
+            await asyncio.gather(*(self._agent(each, stage, tab, view) for each in team))
+            await take_close_ups(tab, view)
+
+    async def _agent(self, member: Member, stage: Stage, tab: Tab, view: ViewRecord) -> None:
+        skipped = self._crew.controls.skipped[member.agent]
+        for chosen in (self._crew.evals[name] for name in member.evals):
+            if chosen.stage == stage and self._ledger.awaits(chosen.id, tab.viewport):
+                await until(skipped, self._eval(chosen, tab, view))
+        if skipped.is_set():
+            self._ledger.give_up([member], tab.viewport, "skipped", SKIPPED)
+
+    async def _eval(self, chosen: Eval, tab: Tab, view: ViewRecord) -> None:
+        which = (chosen.agent, chosen.id, tab.viewport)
+        plan = self._crew.plan
+        optional = plan.is_optional(chosen.id)
+        try:
+            if obstacle := self._crew.evals.obstacle(chosen.id):
+                notes, optional = [Note(obstacle.reason)], optional and obstacle.status == "missing"
+                self._ledger.finish(*which, obstacle.outcome, notes, optional=optional)
+            elif chosen.timing == "alone" and self._page.url in plan.audited:
+                self._ledger.put_off(chosen.id, tab.viewport)
+            elif chosen.timing == "alone":
+                reason = _NOT_LOADED if self._page.flow else _NOT_SAMPLED
+                self._ledger.finish(*which, "skipped", [Note(reason)], optional=True)
+            elif chosen.basis == "measured":
+                await self._measure(chosen, tab, view)
+            elif self._has_judges:
+                await brief(chosen, tab, view)
+            elif chosen.rubric and self._page in plan.pages_for_caller:
+                await brief(chosen, tab, view)
+                self._ledger.finish(*which, "skipped", [Note(_NOT_SUBMITTED)], optional=optional)
+            else:
+                self._ledger.finish(*which, "skipped", [Note(_NO_MODEL)], optional=optional)
+        except Exception as error:
+            self._ledger.finish(*which, "errored", [Note(summarise(error))])
+
+    async def _measure(self, chosen: Eval, tab: Tab, view: ViewRecord) -> None:
+        listener, where = self._crew.listener, (self._page.url, view.viewport)
+        listener(EvalStarted(chosen.agent, chosen.id, *where))
+        observations, states, notes = await run_eval(chosen, tab)
+        try:
+            observations = await reevaluate(
+                chosen, tab, observations, lambda n: listener(Reevaluating(chosen.agent, *where, n))
+            )
+        except Exception as error:
+            notes.append(Note(f"Re-evaluation failed. {summarise(error)}", partial=True))
+        found = {view: observations}
+        found |= {view.in_state(each.state): list(each.observations) for each in states}
+        seen = {}
+        for record, observed in found.items():
+            observed = [
+                in_doubt_without(view.blocked_styles, each)
+                for each in observed
+                if not (chosen.agent == "content-copy" and is_masked(each.element))
+            ]
+            seen[record] = await asyncio.to_thread(record.sightings, chosen, observed)
+        for record, pairs in seen.items():
+            record.seen += pairs
+        sightings = [sighting for pairs in seen.values() for sighting, _ in pairs]
+        names = [each.state.name for each in states]
+        self._ledger.finish(
+            chosen.agent, chosen.id, tab.viewport, "ran", view.notes + notes, sightings, names
+        )

@@ -1,0 +1,1 @@
+"""Getting to an app's pages: starting its server, and signing in."""

@@ -1,0 +1,79 @@
+"""Crashes and interruptions in a run of many pages."""
+
+import json
+import signal
+import subprocess
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from agentic_evals.model.events import EvalStarted, PageCrashed
+from agentic_evals.services.tally import Tally
+from tests.support.command import COMMAND, run
+from tests.support.data import places
+from tests.support.project import write
+from tests.support.server import page
+
+NAMES = "abcdef"
+
+
+@pytest.fixture
+def pages(site, workspace):
+    write(workspace, {".evals/config.json": {"viewports": "1280x800"}})
+    site.routes |= {f"/{name}": page("<button></button>") for name in NAMES}
+    return [f"{site.url}/{name}" for name in NAMES]
+
+
+def kill_all(kind):
+    for each in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            line = " ".join(each.cmdline())
+            is_browser = "--remote-debugging-pipe" in line and "--type=" not in line
+            if is_browser if kind == "browser" else "--type=renderer" in line:
+                each.kill()
+
+
+@pytest.mark.parametrize("kind", ["tab", "browser"])
+async def test_a_crash_costs_a_retry(pages, start, kind):
+    wizard = start(*pages, evals=("axe",))
+    tally, events = Tally(wizard.plan), []
+
+    def listen(event):
+        is_first = not any(isinstance(each, PageCrashed) for each in events)
+        if isinstance(event, EvalStarted) and event.url == pages[2] and is_first:
+            kill_all(kind)
+        events.append(event)
+        tally.add(event)
+
+    report = await wizard.run(listen)
+    assert PageCrashed(pages[2]) in events
+    assert (report.complete, len(report.findings), len(places(report.findings))) == (True, 1, 6)
+    assert tally.fraction == 1
+
+
+async def test_a_page_that_crashes_again_is_given_up(pages, start):
+    def listen(event):
+        if isinstance(event, EvalStarted) and event.url == pages[0]:
+            kill_all("tab")
+
+    report = await start(*pages[:2], evals=("axe",)).run(listen)
+    (gap,) = report.gaps()
+    assert pages[0] in gap
+    assert "crashed" in gap
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_run_resumes_with_the_pages_that_remain(pages, site, how):
+    site.routes["/f"] = lambda handler: handler.hang()
+    review = ("review", *pages, "--eval", "axe", "--format", "json")
+    with subprocess.Popen(
+        [COMMAND, *review], stderr=subprocess.PIPE, stdout=subprocess.DEVNULL
+    ) as first:
+        assert any(line.startswith(b"[5/6]") for line in first.stderr)
+        first.send_signal(how)
+    site.routes["/f"], site.requests[:] = site.routes["/a"], []
+    report = json.loads(run(*review, "--resume").stdout)
+    assert (report["complete"], len(report["findings"][0]["places"])) == (True, 6)
+    assert set(site.requests) - {"/favicon.ico"} == {"/f"}
+    assert run("review", "--resume").returncode == 2

@@ -1,0 +1,43 @@
+"""Plan's list of the agents and their evals."""
+
+from textual.content import Content
+from textual.widgets.option_list import Option
+
+from agentic_evals.evals.catalogue import Catalogue
+from agentic_evals.model.plan import Options
+from agentic_evals.model.terms import AGENTS
+from agentic_evals.model.text import one_line
+from agentic_evals.swarm.teams import assemble
+from agentic_evals_tui import look
+from agentic_evals_tui.widgets.choices import ticked
+
+_NEEDS = {
+    "ready": "",
+    "untrusted": "Needs your trust. ",
+    "missing": "Not set up. ",
+    "broken": "Broken. ",
+}
+
+
+def team_rows(options: Options, catalogue: Catalogue) -> list[Option]:
+    members = {member.agent: member for member in assemble(options, catalogue)}
+    rows = []
+    for agent in AGENTS:
+        evals = [each for each in catalogue.values() if each.agent == agent]
+        member = members.get(agent)
+        if evals:
+            why = f"  {one_line(member.why) if member else 'left out'}"
+            rows.append(Option(ticked(bool(member), (agent, "bold"), (why, look.MUTED)), agent))
+        for each in evals:
+            is_on = bool(member and each.id in member.evals)
+            name = "judge" if each.id == f"{agent}-judge" else each.id
+            needs = "Needs a model. " if each.basis == "judged" and not options.model else ""
+            needs = _NEEDS[catalogue.status(each.id)] if is_on and not needs else needs
+            row = Content.assemble(
+                "  ",
+                ticked(
+                    is_on, f"{name:<16} ", (needs, look.DOUBT), (one_line(each.summary), look.MUTED)
+                ),
+            )
+            rows.append(Option(row, each.id))
+    return rows

@@ -94,7 +94,7 @@ def test_incomplete_wins_over_failing_and_the_report_is_still_written(site, work
         (["review", "--demo", "--fail-on", "P9"], "P9"),
         (["review", "--demo", "--project", "nowhere"], "no folder nowhere"),
         (["review", "--demo", "--output", ".evals"], "names the folder"),
-        (["review", "--demo", "--output", "report.html"], "no .html report"),
+        (["review", "--demo", "--format=json", "--output=a", "--output=b"], "one --output"),
         (["reveiw"], "No such command"),
         (["issues", "--repo", "a/b"], "no finished run"),
         (["tui", "--demo"], "needs a terminal"),

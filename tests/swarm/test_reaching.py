@@ -80,7 +80,9 @@ async def test_what_is_masked_is_neither_stored_nor_sent(workspace, site, start,
     report = await wizard.run(lambda _: None)
     assert {"color-contrast", "label"} <= set(rules(report.findings))
     files = [path for path in wizard.folder.parents[1].rglob("*") if path.is_file()]
-    everything = str(model.requests) + "".join(path.read_text("latin-1") for path in files)
+    everything = str([call.body for call in model.calls]) + "".join(
+        path.read_text("latin-1") for path in files
+    )
     assert "Everyone may read this" in everything
     assert "Quarrington" not in everything
     for path in (path for path in files if path.suffix == ".png"):

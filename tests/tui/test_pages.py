@@ -38,7 +38,7 @@ async def test_a_crawl_that_must_sign_in_asks_for_trust_first(tui, app, workspac
     write(workspace, {".evals/config.json": config, ".evals/flows/sign-in.json": SIGN_IN})
     async with tui() as user:
         await user.press("n")
-        await user.sees("which reads ORDERS_PASSWORD")
+        await user.sees("ORDERS_PASSWORD")
         assert app.requests == []
         await user.press("y")
         await user.sees("[ Approve ]")

@@ -77,7 +77,7 @@ async def test_plan_explains_a_wrong_target_in_place_and_keeps_what_was_typed(tu
 
 async def test_the_team_that_is_chosen_on_plan_is_the_one_approved(tui):
     async with tui("localhost:1") as user:
-        await user.press("j", "tab", "tab", "space", "tab", "space", "n")
+        await user.press("j", "tab", "tab", "j", "space", "tab", "space", "n")
         plan = user.app.wizard.plan
         assert (plan.preset, plan.options.block_external) == ("full-review", True)
         assert "axe" not in plan.evals

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from agentic_evals.cli.console import console
@@ -49,7 +50,8 @@ def run_review(
         print_report(console(), wizard)
         return _EXITS[result.outcome]
     for output in outputs or [Path("-")]:
-        _deliver(_rendered(wizard, style or _style_of(output)).encode(errors="replace"), output)
+        pieces = _rendered(wizard, style or _style_of(output))
+        _deliver((piece.encode(errors="replace") for piece in pieces), output)
     for line in (*report.gaps(), *(report.baseline.remarks if report.baseline else ())):
         tell(line)
     if report.model:
@@ -72,26 +74,26 @@ def _style_of(output: Path) -> ReportFormat:
     return _SUFFIXES[max(endings, key=len)] if endings else ReportFormat.TEXT
 
 
-def _rendered(wizard: Wizard, style: ReportFormat) -> str:
+def _rendered(wizard: Wizard, style: ReportFormat) -> Iterable[str]:
     if style is ReportFormat.JSON:
         return json_report(wizard.report, wizard.folder)
     if style is ReportFormat.MARKDOWN:
-        return markdown_report(wizard.report, wizard.plan)
+        return [markdown_report(wizard.report, wizard.plan)]
     if style is ReportFormat.SARIF:
         return sarif_report(wizard.report, wizard.plan, wizard.project.folder)
     if style is ReportFormat.HTML:
-        return wizard.outbox.html(wizard.trend())
+        return [wizard.outbox.html(wizard.trend())]
     text = io.StringIO()
     print_report(console(text), wizard)
-    return text.getvalue()
+    return [text.getvalue()]
 
 
-def _deliver(data: bytes, output: Path) -> None:
+def _deliver(data: Iterable[bytes], output: Path) -> None:
     if str(output) == "-":
-        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.writelines(data)
     elif output.exists() and not output.is_file():
         # A device or a pipe must be written to, not replaced.
-        output.write_bytes(data)
+        output.write_bytes(b"".join(data))
     else:
         write_atomically(output, data)
         tell(f"The report is in {output}.")

@@ -15,6 +15,7 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.flows import FLOW_PREFIX, VERBS
 from agentic_evals.model.plan import Listing
 from agentic_evals.model.stable import digest
+from agentic_evals.model.terms import PresetId
 from agentic_evals.model.text import shorten, some_of
 from agentic_evals.project.flow_files import Flow, Step
 from agentic_evals.services.scaffolding import checked
@@ -49,7 +50,7 @@ async def capture_user_flow(
         list[Annotated[dict[str, Any], WithJsonSchema(_STEP)]], Field(max_length=50)
     ] = [],
     flow: Annotated[str | None, Field(max_length=100, description="In .evals/flows")] = None,
-    preset: p.Preset = "quick-scan",
+    preset: PresetId = "quick-scan",
     project: p.ProjectFolder = None,
     block_external: p.BlockExternal = False,
 ) -> FlowReview:

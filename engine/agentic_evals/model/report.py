@@ -91,6 +91,10 @@ class PageResult(Frozen):
     scores: tuple[Scorecard, ...] = ()
     lighthouse: LighthouseScores | None = None
 
+    @property
+    def is_whole(self) -> bool:
+        return not any(row.is_gap and not row.pending for row in self.coverage)
+
 
 class Report(Frozen):
     run_id: str

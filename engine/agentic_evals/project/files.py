@@ -3,6 +3,7 @@
 import os
 import shutil
 import uuid
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -11,14 +12,14 @@ from agentic_evals.model.errors import Problem
 _USUAL_MODE = 0o666
 
 
-def write_atomically(path: Path, data: bytes, mode: int = _USUAL_MODE) -> None:
+def write_atomically(path: Path, data: bytes | Iterable[bytes], mode: int = _USUAL_MODE) -> None:
     path = path.resolve()
     temporary = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with open(temporary, "wb", opener=partial(os.open, mode=mode)) as file:
-                file.write(data)
+                file.writelines([data] if isinstance(data, bytes) else data)
                 file.flush()
                 os.fsync(file.fileno())
             if path.exists() and mode == _USUAL_MODE:

@@ -1,7 +1,8 @@
 """The public JSON report. Fields may be added here, and never renamed or removed."""
 
-import io
 import json
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ _FIELDS_OF_A_RUN = {
 }
 
 
-def json_report(report: Report, folder: Path) -> str:
+def json_report(report: Report, folder: Path) -> Iterator[str]:
     """`folder` is the session's, within which the evidence lies."""
     baseline = report.baseline
     document = {
@@ -62,11 +63,23 @@ def json_report(report: Report, folder: Path) -> str:
     return indented(document)
 
 
-def indented(document: object) -> str:
-    """An iterator in it is taken only as its turn comes, which keeps a large report small."""
-    text = io.StringIO()
-    text.writelines(json.JSONEncoder(indent=2, default=list).iterencode(document))
-    return f"{text.getvalue()}\n"
+def indented(document: object) -> Iterator[str]:
+    """In pieces. A generator in it is taken only as its turn comes, which keeps memory low."""
+    pieces = json.JSONEncoder(indent=2, default=_Later).iterencode(document)
+    while piece := "".join(islice(pieces, 10_000)):
+        yield piece
+    yield "\n"
+
+
+class _Later(list[object]):
+    """A list to the encoder, which asks only whether it is empty before it goes through it."""
+
+    def __init__(self, items: Iterator[object]) -> None:
+        super().__init__(islice(items, 1))
+        self._rest = items
+
+    def __iter__(self) -> Iterator[object]:
+        return chain(super().__iter__(), self._rest)
 
 
 def json_verification(verification: Verification, folder: Path) -> str:
@@ -81,7 +94,7 @@ def json_verification(verification: Verification, folder: Path) -> str:
     ]
     introduced = [_finding(finding, folder) for finding in verification.introduced]
     document = {"schema": SCHEMA, "results": results, "introduced": introduced}
-    return indented(document)
+    return "".join(indented(document))
 
 
 def json_run(run: RunSummary) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A run as SARIF 2.1.0, with a result for each place."""
 
 import re
+from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ _SCHEMA = (
 )
 
 
-def sarif_report(report: Report, plan: Plan, project: Path) -> str:
+def sarif_report(report: Report, plan: Plan, project: Path) -> Iterator[str]:
     findings = (*report.findings, *report.dismissed)
     rules: dict[str, dict[str, Any]] = {}
     for finding in findings:

@@ -153,7 +153,7 @@ class Wizard:
         return all(store.page(number) for number in range(len(self.plan.parts)))
 
     def results(self) -> list[PageResult]:
-        return self._reached(self._store).results(self.plan)
+        return list(self._reached(self._store).results(self.plan))
 
     @property
     def calling_judge(self) -> CallingJudge:
@@ -300,12 +300,14 @@ class Wizard:
 
     def carry_on(self) -> Wizard:
         """A wizard that is ready to review only what this one's run left unfinished."""
+        earlier, parts = self._reached(self._store), len(self.plan.parts)
         if self.step == "run":
+            earlier.drop_unfinished(parts)
             return self.again()
-        wizard, earlier = Wizard(self.project, self._headless), self._reached(self._store)
+        wizard = Wizard(self.project, self._headless)
         wizard._plan, wizard.step = self.plan, "approve"
         wizard.approve()
-        wizard._reached(wizard._store).carry_over(earlier, len(self.plan.parts))
+        wizard._reached(wizard._store).carry_over(earlier, parts)
         return wizard
 
     async def after_signing_in(self) -> Wizard:

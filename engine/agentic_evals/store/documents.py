@@ -1,12 +1,15 @@
 """A value in a file of its own, for what is too large for a database."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from agentic_evals.model.findings import Finding
+from agentic_evals.model.report import Report
 from agentic_evals.model.terms import Frozen
 from agentic_evals.project.files import write_atomically
 from agentic_evals.store.database import FORMAT, check_format, understood
@@ -14,10 +17,9 @@ from agentic_evals.store.database import FORMAT, check_format, understood
 Stored = TypeVar("Stored", bound=Frozen)
 
 
-def encoded(value: Frozen) -> bytes:
-    """Each part becomes plain data only as its turn comes, which keeps a large report small."""
-    content = {"format": FORMAT, "data": value}
-    return json.dumps(content, default=_plain, separators=(",", ":")).encode()
+def encoded(value: Frozen) -> Iterator[bytes]:
+    """In pieces, so that a large report is never in memory twice."""
+    return (piece.encode() for piece in _pieces({"format": FORMAT, "data": value}))
 
 
 def write(path: Path, value: Frozen) -> None:
@@ -31,6 +33,23 @@ def read(path: Path, model: type[Stored]) -> Stored | None:
         content = json.loads(path.read_bytes())
         check_format(content.get("format") if isinstance(content, dict) else None, path)
         return model.model_validate(content.get("data"))
+
+
+def _pieces(value: object) -> Iterator[str]:
+    if isinstance(value, Report | Finding):
+        value = _plain(value)
+    if isinstance(value, dict):
+        for number, (name, each) in enumerate(value.items()):
+            yield f"{',' if number else '{'}{json.dumps(name)}:"
+            yield from _pieces(each)
+        yield "}" if value else "{}"
+    elif isinstance(value, tuple):
+        for number, each in enumerate(value):
+            yield "," if number else "["
+            yield from _pieces(each)
+        yield "]" if value else "[]"
+    else:
+        yield json.dumps(value, default=_plain, separators=(",", ":"))
 
 
 def _plain(value: object) -> Any:

@@ -34,7 +34,7 @@ class Update:
         if not places:
             self.pages.pop(key, None)
             return
-        data = documents.encoded(OpenPlaces(by_id=places))
+        data = b"".join(documents.encoded(OpenPlaces(by_id=places)))
         path = self._folder / f"{hashlib.sha256(data).hexdigest()[:24]}.json"
         if not path.exists():
             write_atomically(path, data)

@@ -85,7 +85,7 @@ class SessionStore:
             write_atomically(self.folder / name, data)
         if views:
             write(self._views(number), views)
-        write(self.folder / "pages" / f"{number}.json", result)
+        write(self._page(number), result)
 
     def carry_over(self, earlier: "SessionStore", parts: int) -> None:
         """Take the results of another session that have no gap, its evidence, and its spending."""
@@ -98,9 +98,14 @@ class SessionStore:
                 ) from None
         self.save_spend(earlier.spend())
         for number in range(parts):
-            result = earlier.page(number)
-            if result and not any(row.is_gap for row in result.coverage):
+            if (result := earlier.page(number)) and result.is_whole:
                 self.save_page(number, result, {})
+
+    def drop_unfinished(self, parts: int) -> None:
+        with self.running():
+            for number in range(parts):
+                if (result := self.page(number)) and not result.is_whole:
+                    self._page(number).unlink()
 
     def has_views(self, number: int) -> bool:
         return self._views(number).exists()
@@ -110,15 +115,16 @@ class SessionStore:
 
     def page(self, number: int) -> PageResult | None:
         with suppress(Damaged):
-            return read(self.folder / "pages" / f"{number}.json", PageResult)
+            return read(self._page(number), PageResult)
         return None
 
-    def results(self, plan: Plan) -> list[PageResult]:
-        """Of every part of a plan."""
-        results = list(filter(None, map(self.page, range(len(plan.parts)))))
-        if len(results) < len(plan.parts):
-            raise Problem(f"A page's result in {self.folder} is gone.", "Go on with --resume.")
-        return results
+    def results(self, plan: Plan, by_key: bool = False) -> Iterator[PageResult]:
+        """Of every part of a plan, one at a time."""
+        parts = list(enumerate(plan.parts))
+        for number, _ in sorted(parts, key=lambda part: part[1].key) if by_key else parts:
+            if not (result := self.page(number)):
+                raise Problem(f"A page's result in {self.folder} is gone.", "Go on with --resume.")
+            yield result
 
     def save_spend(self, spend: Spend) -> None:
         write(self.folder / "spend.json", spend)
@@ -132,6 +138,9 @@ class SessionStore:
 
     def report(self) -> Report | None:
         return read(self.folder / "report.json", Report)
+
+    def _page(self, number: int) -> Path:
+        return self.folder / "pages" / f"{number}.json"
 
     def _views(self, number: int) -> Path:
         return self.folder / "pages" / f"{number}.views.json"

@@ -47,4 +47,6 @@ def _span(start: float, length: float, limit: int, least: float, most: int) -> t
 
 @lru_cache(maxsize=2)
 def _decoded(png: bytes) -> Image.Image:
-    return Image.open(io.BytesIO(png)).convert("RGB")
+    image = Image.open(io.BytesIO(png))
+    image.load()
+    return image if image.mode == "RGB" else image.convert("RGB")

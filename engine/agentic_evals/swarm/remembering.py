@@ -1,6 +1,7 @@
 """Comparing a run with what is remembered: new, persistent, regression and resolved."""
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby
 
 from agentic_evals.model.baseline import Accepted
 from agentic_evals.model.findings import Finding, Place, Sighting
@@ -16,27 +17,38 @@ def with_history(sightings: Iterable[Sighting], memory: Memory) -> list[Sighting
     return [s if s.place.history == now else _changed(s, history=now) for s, now in histories]
 
 
+def for_report(result: PageResult, memory: Memory) -> PageResult:
+    """With its history, and without the anchors, which only a page's own result needs."""
+    sightings = (
+        _changed(each, history=memory.history_of(each.place), anchor=None)
+        for each in result.sightings
+    )
+    return result.model_copy(update={"sightings": tuple(sightings)})
+
+
 def remember(
-    update: Update, results: list[PageResult], options: Options, rejected: Iterable[Finding] = ()
+    update: Update,
+    results: Iterable[PageResult],
+    options: Options,
+    rejected: Iterable[Finding] = (),
 ) -> list[Finding]:
     """Put a run into the memory, a page at a time. Returns what it showed to be resolved.
 
+    The results of one page must come together.
     What deliberation rejected was no fault, so it is forgotten and never reported as resolved.
     """
     forgotten = {memory_key(place) for finding in rejected for place in finding.places}
-    pages: dict[tuple[str, str], list[PageResult]] = {}
-    for result in results:
-        pages.setdefault(result.page.key, []).append(result)
     gone: list[Sighting] = []
-    for key, own in pages.items():
+    sites = set()
+    for key, own in groupby(results, lambda result: result.page.key):
+        sites.add(key[0])
         known = update.open_on(key)
-        after = _still_open(known, own, options)
+        after = _still_open(known, list(own), options)
         gone += [each.sighting for name, each in known.items() if name not in after]
         update.resolved -= {memory_key(each.sighting.place) for each in after.values()}
         after = {n: o for n, o in after.items() if memory_key(o.sighting.place) not in forgotten}
         update.put(key, after, (finding_id(each.sighting) for each in after.values()))
     update.resolved |= {memory_key(each.place) for each in gone}
-    sites = {site for site, _ in pages}
     remaining = {n for page in update.pages.values() if page.site in sites for n in page.findings}
     return [_as_part(each) if each.id in remaining else each for each in deliberate(gone)]
 

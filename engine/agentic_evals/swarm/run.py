@@ -43,7 +43,7 @@ from agentic_evals.swarm.ledger import replay
 from agentic_evals.swarm.muting import mute, selectors_in
 from agentic_evals.swarm.page_review import Reviewed
 from agentic_evals.swarm.reaching.access import Reach
-from agentic_evals.swarm.remembering import remember, with_history
+from agentic_evals.swarm.remembering import for_report, remember, with_history
 
 RUNS_REMEMBERED = 200
 
@@ -79,18 +79,16 @@ class Run:
         bench = ModelBench.of(self.model, self.library, known)
         await self._fan_out(memory, bench)
         self.listener(PhaseStarted("remember"))
-        results = await asyncio.to_thread(self.store.results, self.session.plan)
         debate = None
         self.listener(PhaseStarted("deliberate"))
         if bench:
-            findings = self._preview(
-                memory, [sighting for result in results for sighting in result.sightings]
-            )
+            results = await asyncio.to_thread(self._results, memory)
+            findings, _ = mute([s for each in results for s in each.sightings], self.dismissals)
             debate = Debate(findings, bench, self.session.plan, self.store.folder, self.listener)
             await until(self.controls.cancelled, debate.hold())
             if failure := CANCELLED if self.controls.cancelled.is_set() else debate.failure:
                 notes.append(f"Deliberation by rule stands where the model's broke off. {failure}")
-        report = await asyncio.to_thread(self._conclude, results, notes, debate)
+        report = await asyncio.to_thread(self._conclude, notes, debate)
         self.listener(Concluded(report.findings))
         return report
 
@@ -143,18 +141,21 @@ class Run:
         accepted = in_files(self.baseline) if self.baseline else ()
         return (*(each.place for each in known if each.place.file), *accepted)
 
-    def _conclude(
-        self, results: list[PageResult], notes: list[str], debate: Debate | None
-    ) -> Report:
-        rejected = debate.rejected if debate else []
-        withdrawn = deliberate(each for result in results for each in result.withdrawn) + rejected
-        options, compared = self.session.plan.options, None
-        if self.baseline and options.new_only:
-            compared = compare(self.baseline, results, self.evals, options)
+    def _results(self, memory: Memory) -> list[PageResult]:
+        return [for_report(each, memory) for each in self.store.results(self.session.plan)]
+
+    def _conclude(self, notes: list[str], debate: Debate | None) -> Report:
+        plan, rejected, compared = self.session.plan, debate.rejected if debate else [], None
         with self.history.updating() as update:
-            resolved = remember(update, results, options, rejected)
-            sightings = (sighting for result in results for sighting in result.sightings)
-            findings, dismissed = mute(with_history(sightings, update.before), self.dismissals)
+            resolved = remember(
+                update, self.store.results(plan, by_key=True), plan.options, rejected
+            )
+            results = self._results(update.before)
+            sightings = [sighting for result in results for sighting in result.sightings]
+            findings, dismissed = mute(sightings, self.dismissals)
+            withdrawn = deliberate(s for result in results for s in result.withdrawn) + rejected
+            if self.baseline and plan.options.new_only:
+                compared = compare(self.baseline, results, self.evals, plan.options)
             report = Report(
                 run_id=self.session.id,
                 at=datetime.now(UTC),

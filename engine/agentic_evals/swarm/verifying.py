@@ -38,7 +38,8 @@ async def verify(
     to_check = {f.id: [place for place in f.places if place.basis == f.basis] for f in findings}
     places = tuple(place for own in to_check.values() for place in own)
     ids = {place.id for place in places}
-    known = tuple(s for result in earlier.values() for s in result.sightings if s.place.id in ids)
+    sightings = [each for result in earlier.values() for each in result.sightings]
+    known = tuple(each for each in sightings if each.place.id in ids)
     urls = {place.part for place in places}
     numbered: dict[int, PageResult] = {}
 
@@ -54,7 +55,7 @@ async def verify(
         Controls(),
         bench=bench,
         warm=reach.warm,
-        sought=(*places, *(s.place for r in earlier.values() for s in r.sightings if s.place.file)),
+        sought=tuple(s.place for s in sightings if s.place.id in ids or s.place.file),
         access=reach.access,
     )
     await fan_out({n: page for n, page in enumerate(plan.parts) if page.url in urls}, crew, collect)

@@ -16,6 +16,17 @@
 
   ae.hasCustomElements = () => Array.from(ae.walk(document)).some((element) => element.localName.includes?.("-"));
 
+  // On a large page the passes run to a hundred megabytes. Only checks that compare elements need them.
+  function dropPasses(result) {
+    const checksOf = (node) => [...node.any, ...node.all, ...node.none];
+    if (result.error || result.nodes.some((node) => checksOf(node).some(({ id }) => axe._audit.checks[id]?.after))) return;
+    const holds = (check) => check.result === true;
+    const passes = ({ any, all, none }) => (!any.length || any.some(holds)) && all.every(holds) && none.every((check) => check.result === false);
+    result.nodes = result.nodes.filter((node) => !passes(node));
+  }
+
+  let ownPartial;
+
   ae.axeOnFrame = async (frameContext, options, internals) => {
     // axe refuses an empty context, and a passing part may have gone already.
     const parts = frameContext?.numbers?.map(ae.element).filter((part) => part.isConnected);
@@ -24,11 +35,16 @@
     const contexts = axe.utils.getFrameContexts(context, options).map((frame) => frame.frameContext);
     const partial = await axe.runPartial(context, options);
     const frames = partial.frames.map((frame, index) => ({ number: frame.selector[0], context: contexts[index] }));
-    return { partial: JSON.stringify(partial), frames };
+    partial.results.forEach(dropPasses);
+    if (window !== top) return { partial: JSON.stringify(partial), frames };
+    // The top frame draws the verdicts, so its part need not leave it.
+    ownPartial = JSON.stringify(partial);
+    return { partial: "", frames };
   };
 
   ae.axeVerdicts = async (partials, options) => {
-    const report = await axe.finishRun(partials.map((partial) => JSON.parse(partial)), options);
+    const report = await axe.finishRun(partials.map((partial) => JSON.parse(partial || ownPartial)), options);
+    ownPartial = undefined;
     const check = ({ id, message, data, relatedNodes }) => ({
       id,
       message,

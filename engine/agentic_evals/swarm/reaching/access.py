@@ -12,7 +12,7 @@ from agentic_evals.model.code import TRUST_REMEDY, Code
 from agentic_evals.model.errors import BadInput, NotReviewed
 from agentic_evals.model.events import Listener, PhaseStarted
 from agentic_evals.model.flows import FlowState, Footprint
-from agentic_evals.model.plan import Page, Plan
+from agentic_evals.model.plan import Options, Page, Plan
 from agentic_evals.model.secrets import telling
 from agentic_evals.model.text import some_of
 from agentic_evals.model.urls import origin_of

@@ -1,4 +1,4 @@
-"""Make the pictures of the seven screens from a real review of the demo shop.
+"""Make the pictures of the seven screens and the HTML report from a real review of the demo shop.
 
 The issues go to a stand-in for GitHub on loopback.
 """
@@ -9,6 +9,7 @@ import os
 import tempfile
 from pathlib import Path
 
+from agentic_evals.browser.chromium import Chromium
 from agentic_evals.model.plan import Options
 from agentic_evals.project.config import Config
 from agentic_evals.project.root import Project
@@ -59,7 +60,16 @@ async def walk_through(project: Path, size: tuple[int, int], theme: str) -> dict
         await user.press("n", "y")
         await user.sees("3 created")
         await snap("7-done")
+        await user.press("W")
+        await user.sees("The report is in")
     return pictures
+
+
+async def photograph(report: Path, path: Path) -> None:
+    async with Chromium(blocking=True) as chromium:
+        tab = await (await chromium.running()).new_page(viewport={"width": 1200, "height": 1060})
+        await tab.goto(report.as_uri())
+        await tab.screenshot(path=path)
 
 
 def main() -> None:
@@ -72,6 +82,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, GitHub() as github:
         os.environ.update(github.environment, AGENTIC_EVALS_HOME=f"{scratch}/home")
         pictures = asyncio.run(walk_through(Path(scratch), (columns, rows), arguments.theme))
+        report = Path(scratch, "agentic-evals-report.html")
+        asyncio.run(photograph(report, arguments.folder / "report.png"))
     asyncio.run(
         save_pngs({arguments.folder / f"{name}.png": svg for name, svg in pictures.items()})
     )

@@ -70,6 +70,8 @@ def test_an_expired_login_is_incomplete_and_resolves_nothing(app):
         f"session={app.session()}",
     )
     assert run(*review).returncode == 1
+    assert app.elsewhere.requests
+    assert "session=" not in str(app.elsewhere.requests)
     sessions, app.sessions = app.sessions, set()
     expired = run(*review)
     report = json.loads(expired.stdout)
@@ -131,6 +133,7 @@ def test_lighthouse_is_signed_in_too(app, tools):
     assert report["lighthouse"][0]["scores"]["accessibility"] < 100
     assert {h.get("x-staging") for _, path, h in app.requests if "/api/" in path} == {KEY}
     assert KEY not in str(app.elsewhere.requests)
+    assert "session=" not in str(app.elsewhere.requests)
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ async def test_a_page_is_waited_for_and_its_banner_dismissed(workspace, review_h
 
 async def test_what_is_masked_is_neither_stored_nor_sent(workspace, site, start, model):
     name = "Wilhelmina Quarrington"
-    site.routes["/"] = page(
+    site.routes["/"] = html = page(
         f'<p class="private" style="color: #f99; font-size: 23px">{name}</p>'
         f'<input class="private" value="{name}"><a class="private" href="/{name}" title="{name}">'
         f'<img src="data:," alt="{name}"></a><p>Everyone may read this.</p>'
@@ -85,9 +85,10 @@ async def test_what_is_masked_is_neither_stored_nor_sent(workspace, site, start,
     )
     assert "Everyone may read this" in everything
     assert "Quarrington" not in everything
-    for path in (path for path in files if path.suffix == ".png"):
-        colours = Image.open(io.BytesIO(path.read_bytes())).convert("RGB").getcolors(1 << 24)
-        assert (255, 153, 153) not in {colour for _, colour in colours}
+    site.routes["/"] = html.replace(name, "Bartolomeo Featherings")
+    other = start(site.url, **AXE)
+    await other.run(lambda _: None)
+    assert other.screenshots()[0].read_bytes() == wizard.screenshots()[0].read_bytes()
 
 
 async def test_basic_auth_reaches_only_its_origin(site, review):

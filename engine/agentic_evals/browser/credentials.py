@@ -10,6 +10,7 @@ from playwright.async_api import BrowserContext, CDPSession, Error, Page
 from agentic_evals.browser.scripts import script
 from agentic_evals.model.access import BrowserState, Credentials
 from agentic_evals.model.errors import BadInput
+from agentic_evals.model.urls import host_of, origin_of
 
 
 async def store_in(context: BrowserContext, credentials: Credentials) -> None:
@@ -18,8 +19,7 @@ async def store_in(context: BrowserContext, credentials: Credentials) -> None:
         if state.cookies or state.origins:
             data: Any = state.as_data()
             await context.set_storage_state(data)
-        if credentials.cookies:
-            url = credentials.origins[0]
+        for url in credentials.origins if credentials.cookies else ():
             await context.add_cookies(
                 [{"name": n, "value": v, "url": url} for n, v in credentials.cookies.items()]
             )
@@ -48,7 +48,7 @@ async def session_storage(page: Page) -> dict[str, dict[str, str]]:
 async def intercept(
     cdp: CDPSession, credentials: Credentials, stops: Callable[[str], bool] | None = None
 ) -> None:
-    """Add the headers, and stop the documents that are not wanted.
+    """Add the headers, keep the given cookies from other ports, and stop the documents that are not wanted.
 
     Playwright's own headers go to every host, and its routes carry theirs through redirects. The
     protocol beneath pauses each hop by itself.
@@ -61,6 +61,10 @@ async def intercept(
         # An app behind basic auth sends a token of its own to its API.
         if "authorization" in own and ours.get("authorization", "").startswith("Basic "):
             del ours["authorization"]
+        if origin_of(request["url"]) not in credentials.origins and "cookie" in own:
+            pairs = own["cookie"].split("; ")
+            others = (each for each in pairs if each.partition("=")[0] not in credentials.cookies)
+            ours["cookie"] = "; ".join(others)
         headers = [{"name": name, "value": value} for name, value in (own | ours).items()]
         with suppress(Error):
             if stops and paused["resourceType"] == "Document" and stops(request["url"]):
@@ -72,6 +76,9 @@ async def intercept(
 
     patterns = [
         {"urlPattern": f"{origin}/*"} for origin in credentials.origins if credentials.headers
+    ]
+    patterns += [
+        {"urlPattern": f"*{host_of(each)}*"} for each in credentials.origins if credentials.cookies
     ]
     patterns += [{"resourceType": "Document"}] if stops else []
     if patterns:

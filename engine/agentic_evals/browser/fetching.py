@@ -14,7 +14,7 @@ from agentic_evals.model.errors import NotReviewed
 from agentic_evals.model.harm import sounds_harmful
 from agentic_evals.model.secrets import HIDDEN, scrubbed
 from agentic_evals.model.text import one_line
-from agentic_evals.model.urls import is_same_origin
+from agentic_evals.model.urls import is_same_origin, origin_of
 
 _MOST_REDIRECTS = 6
 _MOST_BYTES = 5_000_000
@@ -112,11 +112,13 @@ class Fetcher:
         raise NotReviewed(f"{url} redirects in a loop.", "Check the server's redirects.")
 
     async def _ask(self, method: str, url: str, timeout: float = _TIMEOUT_MS) -> APIResponse:
+        is_own = origin_of(url) in self._credentials.origins
+        ours = self._credentials.headers if is_own else {"Cookie": ""}
         return await self._requests.fetch(
             url,
             method=method,
             # The server of a single-page app answers a route only when asked for a page.
-            headers={"Accept": "text/html,*/*;q=0.8"} | self._credentials.headers_for(url),
+            headers={"Accept": "text/html,*/*;q=0.8"} | ours,
             max_redirects=0,
             timeout=timeout,
         )

@@ -147,8 +147,8 @@ class Browser:
                 ignore_https_errors=options.insecure,
                 accept_downloads=False,
                 proxy=self.chromium.proxy(only_host) if only_host else None,
-                # What a service worker requests would go without the headers.
-                service_workers="block" if credentials.headers else "allow",
+                # What a service worker requests is not intercepted.
+                service_workers="block" if credentials.headers or credentials.cookies else "allow",
             )
             await store_in(context, credentials)
             await context.add_init_script(script("js/before-page.js"))

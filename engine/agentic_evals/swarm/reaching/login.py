@@ -58,7 +58,7 @@ def credentials_for(
     origins = tuple(dict.fromkeys([origin, *map(origin_of, login.origins)]))
     if options.signed_out:
         return Credentials(origins=origins, headers=headers), None
-    # A browser leaves out a Cookie header that is set for it.
+    # As cookies, so that they join those that the app sets rather than replace them.
     pairs = (each.strip().partition("=") for each in headers.pop("cookie", "").split(";"))
     cookies = filled(login.cookies) | {name: value for name, _, value in pairs if name}
     state, flow = _state(origin, login, given, project)

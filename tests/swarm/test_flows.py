@@ -79,6 +79,14 @@ async def test_a_secret_is_not_typed_into_another_origin(site, review, workspace
     assert f"It would give a secret to {other.url}" in report.gaps()[0]
 
 
+async def test_trust_in_a_flow_covers_no_host_that_a_caller_names(start, workspace, monkeypatch):
+    monkeypatch.setenv("NAME", "a-secret-77")
+    flow(workspace, [{"fill": "Name", "value": "${NAME}"}])
+    async with start("other.example", "flow:send", **AXE).reaching() as reach:
+        (refusal,) = reach.access.refusals.values()
+    assert "https://other.example is not known to be the app" in refusal
+
+
 @pytest.mark.parametrize(
     ("steps", "said"),
     [

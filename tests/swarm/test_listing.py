@@ -103,7 +103,8 @@ async def test_robots_txt_holds_except_on_loopback(site, monkeypatch):
     plan = await listed(site.url, crawl=True)
     assert (routes(plan), plan.notes) == (["/", "/open"], ("robots.txt forbids: /private/a.",))
     site.routes["/robots.txt"] = lambda handler: handler.reply("", 503)
-    assert routes(await listed(site.url, crawl=True)) == ["/"]
+    plan = await listed(site.url, crawl=True)
+    assert (routes(plan), "could not be read" in plan.page_gaps[0]) == (["/"], True)
 
 
 async def test_a_file_is_crawled_where_it_lies(workspace):
@@ -119,7 +120,7 @@ async def test_an_index_of_sitemaps_is_read_on_the_host_that_serves_it(site):
     site.routes |= {
         "/sitemap.xml": sitemap(*names, root="sitemapindex", entry="sitemap"),
         "/a.xml.gz": gzip.compress(sitemap("https://shop.example/a?x=1&amp;y=2").encode()),
-        "/b.xml": sitemap(f"{site.url}/b", f"{site.url}/b"),
+        "/b.xml": sitemap(f"{site.url}/b", f"{site.url}/b", f"{site.url}/c.pdf"),
     }
     plan = await listed(f"{site.url}/sitemap.xml")
     assert [each.url for each in plan.pages] == [f"{site.url}/a?x=1&y=2", f"{site.url}/b"]

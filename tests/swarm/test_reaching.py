@@ -1,11 +1,9 @@
 """The config's server, ready condition, banner and masks, and what stands in a page's place."""
 
 import base64
-import io
 import socket
 
 import pytest
-from PIL import Image
 
 from agentic_evals.model.access import Given
 from tests.support.data import places, rules
@@ -137,8 +135,8 @@ async def test_the_configs_login_is_not_sent_to_another_site(workspace, site, st
 )
 async def test_a_wall_that_answers_200_is_not_reviewed(workspace, site, review, html, said):
     configure(workspace, errorPage=".oops")
-    site.routes["/team"] = html
-    report = await review(f"{site.url}/team", **AXE)
+    site.routes["/catalog-index/412"] = html
+    report = await review(f"{site.url}/catalog-index/412?size=500", **AXE)
     assert (report.pages_reviewed, report.findings) == (0, ())
     assert said in report.gaps()[0]
 
@@ -148,3 +146,27 @@ async def test_a_page_that_only_speaks_of_walls_is_reviewed(site, review):
     form = '<form><label>New password <input type="password" autocomplete="new-password"></label>'
     site.routes["/help"] = page(f"{text}{form}<button></button></form>")
     assert places((await review(f"{site.url}/help", **AXE)).findings, "button-name")
+
+
+async def test_a_guest_view_is_not_reviewed_once_signed_in_is_set(workspace, review_html):
+    configure(workspace, login={"signedIn": "#menu"})
+    assert "we are signed out" in (await review_html(page(""), **AXE)).gaps()[0]
+    assert (await review_html(page(""), signed_out=True, **AXE)).complete
+
+
+@pytest.mark.parametrize("by_script", [False, True])
+async def test_a_redirect_does_not_sign_us_out(site, review_html, by_script):
+    def redirect(handler):
+        handler.reply("", 302, headers={"Location": "/logout"})
+
+    answer = page("<script>location = '/logout'</script>") if by_script else redirect
+    report = await review_html(answer, given=Given(cookies={"session": "1"}), **AXE)
+    assert "It redirects to /logout" in report.gaps()[0]
+    assert "/logout" not in site.requests
+
+
+async def test_a_header_that_repeats_the_hosts_name_hides_nothing(site, review):
+    site.routes["/"] = page("")
+    given = Given(headers={"X-Tenant": "acme-corp"})
+    report = await review(f"acme-corp.localhost:{site.port}", given=given, **AXE)
+    assert report.pages[0].final_url == f"http://acme-corp.localhost:{site.port}/"

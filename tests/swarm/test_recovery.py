@@ -77,3 +77,12 @@ def test_an_interrupted_run_resumes_with_the_pages_that_remain(pages, site, how)
     assert (report["complete"], len(report["findings"][0]["places"])) == (True, 6)
     assert set(site.requests) - {"/favicon.ico"} == {"/f"}
     assert run("review", "--resume").returncode == 2
+
+
+def test_a_crawl_that_failed_is_incomplete_and_is_made_again(pages, site):
+    answers = iter([500])
+    site.routes["/"] = lambda h: h.reply(page('<a href="/a">Onwards</a>'), next(answers, 200))
+    first = run("review", site.url, "--crawl", "--eval", "axe")
+    assert (first.returncode, "pages may be missing" in first.stdout) == (3, True)
+    resumed = run("review", "--resume", "--fail-on", "none")
+    assert (resumed.returncode, "2 of 2 pages reviewed" in resumed.stdout) == (0, True)

@@ -64,3 +64,18 @@ def test_a_finding_that_is_fixed_in_part_is_not_resolved_under_its_own_id():
     _, [part] = after(result(sighting(name="a"), sighting(name="b")), result(sighting(name="b")))
     assert [place.selector for place in part.places] == ["#a"]
     assert part.id != finding_id(sighting())
+
+
+def test_only_the_sample_that_showed_a_fault_resolves_it(tmp_path):
+    def sample(number, *sightings, **row):
+        return result(*sightings, route="/o/:id", conditions={"final_route": f"/o/{number}"}, **row)
+
+    def run(*results):
+        with HistoryStore(tmp_path).updating() as update:
+            return remember(update, results, Options())
+
+    fault = sighting(route="/o/:id")
+    run(sample(1, fault), sample(2, fault))
+    assert run(sample(1, outcome="errored"), sample(2)) == []
+    assert run(sample(3), sample(4)) == []
+    assert places(run(sample(1), sample(2)))[0].id == fault.place.id

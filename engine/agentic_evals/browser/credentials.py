@@ -48,7 +48,7 @@ async def session_storage(page: Page) -> dict[str, dict[str, str]]:
 async def intercept(
     cdp: CDPSession, credentials: Credentials, stops: Callable[[str], bool] | None = None
 ) -> None:
-    """Add the headers, keep the given cookies from other ports, and stop the documents that are not wanted.
+    """Add the headers, keep the given cookies from other ports, and stop unwanted documents.
 
     Playwright's own headers go to every host, and its routes carry theirs through redirects. The
     protocol beneath pauses each hop by itself.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -19,10 +19,10 @@ from agentic_evals.browser.replaying import Replay
 from agentic_evals.browser.scripts import script
 from agentic_evals.browser.tab import Tab
 from agentic_evals.browser.traffic import Traffic, crashed
-from agentic_evals.browser.walls import Walls
+from agentic_evals.browser.walls import Walls, is_for_signing_in
 from agentic_evals.browser.warm import Warm
 from agentic_evals.model.access import Access, BrowserState, Credentials
-from agentic_evals.model.errors import NotReviewed
+from agentic_evals.model.errors import NoPage, NotReviewed
 from agentic_evals.model.flows import FlowState, Footprint
 from agentic_evals.model.harm import sounds_harmful
 from agentic_evals.model.plan import Options
@@ -72,7 +72,8 @@ class Browser:
     ) -> AsyncIterator[Tab]:
         """Load a page, or replay a flow from it, and bring it to rest. Raises NotReviewed."""
         credentials = self._credentials(url, flow)
-        async with self._loader(url, viewport, credentials) as loader:
+        is_wary = credentials.signs_in and not flow
+        async with self._loader(url, viewport, credentials, flow, is_wary) as loader:
             if flow:
                 # Two replays at once would fill one account's basket together.
                 async with self._replaying[flow.flow]:
@@ -84,13 +85,9 @@ class Browser:
             yield Tab(loader, loaded, viewport, self._options, selectors, fetcher)
 
     async def links(self, url: str) -> Links:
-        """Load a page for its links. It cannot redirect to where a review never goes."""
+        """Load a page for its links."""
 
-        def stops(address: str) -> bool:
-            parts = urlsplit(address)
-            return parts[:4] != urlsplit(url)[:4] and sounds_harmful(f"{parts.path} {parts.query}")
-
-        async with self._loader(url, _DESKTOP, self._credentials(url), stops) as loader:
+        async with self._loader(url, _DESKTOP, self._credentials(url), is_wary=True) as loader:
             loaded = await loader.load(url)
             await loader.veil.lift()
             await loaded.world.install("js/links.js")
@@ -133,11 +130,21 @@ class Browser:
         url: str,
         viewport: Viewport,
         credentials: Credentials,
-        stops: Callable[[str], bool] | None = None,
+        flow: FlowState | None = None,
+        is_wary: bool = False,
         is_signing_in: bool = False,
     ) -> AsyncIterator[Loader]:
-        """If the tab or the browser dies meanwhile, this ends in Crashed, whatever else failed."""
-        options, access = self._options, self._access
+        """If the tab or the browser dies meanwhile, this ends in Crashed, whatever else failed.
+
+        If it is wary, the page cannot redirect to what sounds like signing out or deleting.
+        """
+        options, access, stopped = self._options, self._access.at(url), []
+
+        def stops(address: str) -> bool:
+            if is_harmful := _sounds_harmful(address) and not _sounds_harmful(url):
+                stopped.append(address)
+            return is_harmful
+
         browser = await self.chromium.running()
         only_host = host_of(url) if options.block_external else None
         context = traffic = None
@@ -157,10 +164,16 @@ class Browser:
             page.on("popup", close)
             traffic = Traffic(page, only_host, access.secrets)
             cdp = await context.new_cdp_session(page)
-            await intercept(cdp, credentials, stops)
-            walls = Walls(access, credentials.signs_in, options.signed_out, is_signing_in)
+            await intercept(cdp, credentials, stops if is_wary else None)
+            signed_out = options.signed_out or bool(flow and flow.signed_out)
+            walls = Walls(access, credentials.signs_in, signed_out, is_signing_in)
             yield Loader(page, cdp, traffic, walls, options.timeout)
         except (NotReviewed, Error) as error:
+            if traffic and traffic.last_navigation in stopped:
+                path = urlsplit(traffic.last_navigation).path
+                message = f"It redirects to {path}, which sounds like signing out or deleting."
+                remedy = "That is left alone. If the login has expired, renew it."
+                raise NoPage(scrubbed(message, access.secrets), remedy) from None
             if isinstance(error, NotReviewed):
                 error.args = (scrubbed(str(error), access.secrets),)
             if browser.is_connected() and not (traffic and traffic.is_lost):
@@ -172,3 +185,9 @@ class Browser:
         finally:
             if context:
                 await close(context)
+
+
+def _sounds_harmful(url: str) -> bool:
+    """A sign-in page is often told why in its query."""
+    parts = urlsplit(url)
+    return sounds_harmful(f"{parts.path} {parts.query}") and not is_for_signing_in(url)

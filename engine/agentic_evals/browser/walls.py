@@ -10,13 +10,16 @@ from agentic_evals.model.errors import NoPage, NotReviewed, SignedOut
 from agentic_evals.model.urls import host_of, origin_of, route_of
 
 _FOR_SIGNING_IN = re.compile(
-    r"log[-_]?(in|on)|sign[-_]?(in|on|up)|(?<![a-z])(sso|auth|register|sessions?/new)(?![a-z])"
-    r"|(forgot|reset)[-_]?password",
+    r"(/((\w+[-_])?(log[-_]?(in|on)|sign[-_]?(in|on|up))|register|sessions?/new"
+    r"|(forgot|reset)[-_]?password)|^(/#)?/(sso|auth)(/.*)?)(\.\w+)?$",
     re.IGNORECASE,
 )
 _SIGN_IN_ROUTE = re.compile(r"/(log[-_]?in|sign[-_]?in|sso|authorize)\b", re.IGNORECASE)
 _SIGN_IN_HOST = re.compile(r"(login|signin|auth|sso|accounts)\.")
-_FOR_ERRORS = re.compile(r"error|oops|not[-_]?found|captcha|challenge|\b[45](\d\d|xx)\b", re.I)
+_FOR_ERRORS = re.compile(
+    r"(/(error|oops|not[-_]?found|captcha)|(^|#|/errors?)/[45](\d\d|xx|0x)|/[45]\d\d(?=\.))(\.\w+)?$",
+    re.IGNORECASE,
+)
 _SENT_BY_HOST = "Sign in with agentic-evals login {origin}, or set login in .evals/config.json."
 _EXPIRED = (
     "The login has expired, or was not accepted: renew it, as with agentic-evals login {origin}."
@@ -29,7 +32,7 @@ class Walls:
     access: Access
     signs_in: bool = False
     takes_forms: bool = False
-    """A sign-in form at the very address that was asked for is the page."""
+    """No login is meant, so a sign-in form at the very address that was asked for is the page."""
     is_signing_in: bool = False
 
     def signed_out(self, message: str, asked: str, status: int | None = None) -> SignedOut:
@@ -41,7 +44,7 @@ class Walls:
         seen = await world.call("walls", self.access.error_page)
         if asked and not self.is_signing_in:
             await self._check_login(world, asked, final, seen["is_sign_in"], asks_password)
-        is_meant = bool(asked and _FOR_ERRORS.search(route_of(asked)))
+        is_meant = bool(asked and _FOR_ERRORS.search(_path(asked)))
         if seen["is_challenge"] and not is_meant:
             raise NotReviewed("A bot challenge stands in front of the page.", LET_US_IN)
         said = seen["failure"] if seen["marked"] is None and asked else seen["marked"]
@@ -63,7 +66,7 @@ class Walls:
         self, world: World, asked: str, final: str, is_form: bool, asks_password: bool
     ) -> None:
         here, wanted = _path(final), _path(asked)
-        if is_for_signing_in(asked):
+        if is_for_signing_in(asked) and (is_for_signing_in(final) or not is_form):
             return
         is_elsewhere = host_of(final) != host_of(asked)
         if is_elsewhere and (refusal := self.provider_at(final, asked)):
@@ -75,7 +78,7 @@ class Walls:
             if is_form or is_named_so:
                 where = f"{urlsplit(final).netloc if is_elsewhere else ''}{here}"
                 raise self.signed_out(f"It sent us to a sign-in form at {where}.", asked)
-        if self.signs_in and (proof := self.access.signed_in):
+        if not self.takes_forms and (proof := self.access.signed_in):
             if not await world.call("has", proof):
                 raise self.signed_out(f'Nothing matches "{proof}", so we are signed out.', asked)
         elif is_form and not self.takes_forms:

@@ -60,7 +60,6 @@ async def _run(wizard: Wizard) -> None:
         if wizard.plan.model:
             facts = wizard.briefing
             tell(f"Model: {facts.model}\nCost: {facts.cost}")
-        if wizard.step == "approve":
-            wizard.approve()
+        wizard.approve()
         with progress(wizard.plan) as listener:
             await wizard.run(listener, reach)

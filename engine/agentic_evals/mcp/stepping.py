@@ -88,7 +88,7 @@ def plan_view(wizard: Wizard) -> PlanView:
         on_each_page=facts.handling,
         runs_code=[each.shown for each in plan.code if each not in untrusted] or None,
         untrusted=[each.shown for each in untrusted] or None,
-        notes=[*plan.notes, *facts.unavailable],
+        notes=[*plan.page_gaps, *plan.notes, *facts.unavailable],
     )
 
 

@@ -130,8 +130,14 @@ class Access(Frozen):
     ready: str | None = None
     error_page: tuple[str, ...] = ()
     signed_in: str | None = None
+    strangers: frozenset[str] = frozenset()
+    """The origins that are not the app's, and so lack the markup that is awaited."""
     browser_endpoint: str | None = None
     scheduler: str | None = None
+
+    def at(self, url: str) -> "Access":
+        is_stranger = origin_of(url) in self.strangers
+        return self.model_copy(update={"ready": None, "signed_in": None}) if is_stranger else self
 
     def for_url(self, url: str) -> Credentials:
         return self.credentials.get(origin_of(url)) or Credentials(origins=(origin_of(url),))

@@ -47,6 +47,8 @@ class Accepted(Plentiful, extra="forbid"):
 
 class Baseline(Frozen):
     level: Level = "A"
+    rules_on: frozenset[str] = frozenset()
+    """Those above the level that the config had turned on."""
     checked: dict[str, tuple[str, ...]] = {}
     """The evals that had run when it was accepted, each with the rules that it then had."""
     places: tuple[Accepted, ...] = ()

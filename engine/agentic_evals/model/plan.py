@@ -60,6 +60,8 @@ class Page(Frozen):
     """An absolute URL, or a URL path within the folder."""
     folder: str | None = None
     """The folder to serve, for a page on disk."""
+    file: str | None = None
+    """For a sitemap on disk. Its address is then on the origin of what it lists."""
     flow: FlowState | None = None
     """For a flow's state. Its address is then where the flow's paths start from."""
 
@@ -78,6 +80,8 @@ class Listing(Frozen):
 
     pages: tuple[Page, ...]
     notes: tuple[Line, ...] = ()
+    gaps: tuple[Line, ...] = ()
+    """Why there may be more, which makes a run incomplete."""
 
 
 FILES = Page(url=".", site="files", route="", address="")
@@ -120,6 +124,7 @@ class Plan(Frozen):
     """False until its sitemaps are read and its crawl is made."""
     page_notes: tuple[Line, ...] = ()
     """Those of its notes that came with its pages."""
+    page_gaps: tuple[Line, ...] = ()
     origins: tuple[str, ...] = ()
     """Those that the user named. No page that was found elsewhere gets their credentials."""
     credentials: tuple[str, ...] = ()
@@ -138,7 +143,8 @@ class Plan(Frozen):
 
     @property
     def listing(self) -> Listing | None:
-        return Listing(pages=self.pages, notes=self.page_notes) if self.is_listed else None
+        listing = Listing(pages=self.pages, notes=self.page_notes, gaps=self.page_gaps)
+        return listing if self.is_listed else None
 
     def views_of(self, page: Page) -> dict[str, tuple[Viewport, ...]]:
         if not page.flow:
@@ -171,6 +177,16 @@ class Plan(Frozen):
 
     def with_options(self, **changes: object) -> "Plan":
         return self.model_copy(update={"options": self.options.model_copy(update=changes)})
+
+    def sees_as(self, other: "Plan") -> bool:
+        """Whether a page's result under the one would do for the other."""
+
+        def manner(plan: Plan) -> tuple[object, ...]:
+            options = plan.options
+            loading = (options.block_external, options.signed_out)
+            return plan.views, plan.judge, options.level, options.rules_on, loading
+
+        return manner(self) == manner(other)
 
     def only(self, views: dict[str, tuple[Viewport, ...]]) -> "Plan":
         """The same plan with only some of its evals, each at the viewports given."""

@@ -102,6 +102,8 @@ class Report(Frozen):
     pages: tuple[PageOutcome, ...]
     coverage: tuple[Coverage, ...]
     notes: tuple[Line, ...] = ()
+    page_gaps: tuple[Line, ...] = ()
+    """Why there may be more pages than it has."""
     findings: tuple[Finding, ...] = ()
     resolved: tuple[Finding, ...] = ()
     dismissed: tuple[Finding, ...] = ()
@@ -148,7 +150,7 @@ class Report(Frozen):
         missed = [row for row in self.coverage if row.is_gap and row.url not in unreviewed]
         if not (self.pages or self.has_results):
             missed = list(self.coverage)
-        return unreviewed_lines(self.pages) + _by_reason(missed)
+        return [*unreviewed_lines(self.pages), *_by_reason(missed), *self.page_gaps]
 
     def remarks(self) -> list[str]:
         """What a reader should know about the checks that left no gap."""

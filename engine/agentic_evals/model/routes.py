@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from urllib.parse import urlsplit
 
 _MONTH = (
     r"(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
@@ -17,6 +18,11 @@ _ID = re.compile(
     re.IGNORECASE,
 )
 _PIECE = re.compile(r"(?<=[/=])[^/?&#=]+?(?=(\.html?)?([/?&#]|$))")
+_NOT_A_PAGE = re.compile(
+    r"\.(pdf|zip|gz|bz2|xz|tar|dmg|exe|png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm|css|js|json|xml"
+    r"|rss|atom|csv|txt|ics|epub|docx?|xlsx?|pptx?)$",
+    re.IGNORECASE,
+)
 _PARAMETER = re.compile(r":\w+")
 
 
@@ -34,3 +40,7 @@ def is_among(route: str, patterns: Iterable[str]) -> bool:
     """In a pattern, * matches anything. /admin/* takes /admin too."""
     forms = (route, route.partition("?")[0], f"{route}/")
     return any(fnmatchcase(form, pattern) for pattern in patterns for form in forms)
+
+
+def is_download(url: str) -> bool:
+    return bool(_NOT_A_PAGE.search(urlsplit(url).path))

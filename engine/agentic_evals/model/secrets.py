@@ -32,8 +32,13 @@ def tokens_among(values: Iterable[str]) -> Iterator[str]:
                 yield token
 
 
-def telling(secrets: Iterable[str]) -> tuple[str, ...]:
-    """The spellings to look for. Hiding a short word such as "password" would garble the page."""
+def telling(secrets: Iterable[str], origins: Iterable[str] = ()) -> tuple[str, ...]:
+    """The spellings to look for. Hiding a short word such as "password" would garble the page.
+
+    What is part of an origin, as a tenant's name may be, is in every report anyway.
+    """
+    public = " ".join(f"{origin}/" for origin in origins)
+    secrets = (each for each in secrets if each.rstrip("/") not in public)
     distinct = (each for each in secrets if len(each) >= (10 if each.isalpha() else 6))
     spellings = {
         spelling
@@ -45,7 +50,7 @@ def telling(secrets: Iterable[str]) -> tuple[str, ...]:
 
 def scrubbed(text: str, secrets: Iterable[str]) -> str:
     for secret in secrets:
-        start = secret[:_LEAST_PART]
+        start = _start_of(secret)
         first, *rest = text.split(start)
         tail = secret[len(start) :]
         text = HIDDEN.join([first, *(each[len(commonprefix([each, tail])) :] for each in rest)])  # noqa: RUF071
@@ -55,7 +60,7 @@ def scrubbed(text: str, secrets: Iterable[str]) -> str:
 def scrubbed_data(text: str, secrets: Iterable[str]) -> Any:
     """The value of some JSON. Only its strings are searched, so that it stays what it was."""
     secrets = [
-        each for each in secrets if json.dumps(each[:_LEAST_PART], ensure_ascii=False)[1:-1] in text
+        each for each in secrets if json.dumps(_start_of(each), ensure_ascii=False)[1:-1] in text
     ]
 
     def scrub(value: object) -> object:
@@ -66,3 +71,9 @@ def scrubbed_data(text: str, secrets: Iterable[str]) -> Any:
         return scrubbed(value, secrets) if isinstance(value, str) else value
 
     return scrub(json.loads(text)) if secrets else json.loads(text)
+
+
+def _start_of(secret: str) -> str:
+    """A link that signs in begins as every other address of its site does."""
+    origin = re.match(r"https?(://|%3A%2F%2F)[^/]*?(/|%2F|$)", secret)
+    return secret[: len(origin[0] if origin else "") + _LEAST_PART]

@@ -6,7 +6,7 @@ from agentic_evals.model.secrets import variables_in
 from agentic_evals.model.text import some_of
 from agentic_evals.model.urls import origin_of, with_scheme
 from agentic_evals.project.commands import Command, code_of
-from agentic_evals.project.flow_files import FlowFile, flow_paths, read_flow
+from agentic_evals.project.flow_files import FlowFile, flow_paths, read_flow, variables_of
 from agentic_evals.project.root import Project
 from agentic_evals.project.settings_file import SettingsFile
 from agentic_evals.project.targets import APP_SITE
@@ -24,6 +24,14 @@ def is_the_app(page: Page, project: Project) -> bool:
     """Whether the config's login is for a page, and not only for some other site's."""
     urls = filter(None, map(with_scheme, project.config.usual_targets))
     return page.site == APP_SITE or origin_of(page.address) in map(origin_of, urls)
+
+
+def may_have_secrets(page: Page, project: Project) -> bool:
+    """Whether a flow may start there. Trust in it covers no host that a caller names."""
+    if not (page.flow and variables_of(page.flow)) or page.folder or is_the_app(page, project):
+        return True
+    named = (*project.config.login.origins, str(page.flow.steps[0].target))
+    return origin_of(page.address) in map(origin_of, named)
 
 
 def flow_named(project: Project, name: str) -> FlowFile:

@@ -16,6 +16,7 @@ FORMAT = 1
 class _File(Frozen, extra="forbid"):
     format: int = FORMAT
     level: Level
+    rules_on: frozenset[str] = frozenset()
     checked: dict[str, tuple[str, ...]]
     places: tuple[Accepted, ...]
 
@@ -34,7 +35,7 @@ def read(path: Path) -> Baseline | None:
     content = file.read(_File)
     # A merge may have left a line twice.
     places = {each.id: each for each in content.places}
-    return Baseline(level=content.level, checked=content.checked, places=tuple(places.values()))
+    return Baseline(**dict(content) | {"places": tuple(places.values())})
 
 
 def write(path: Path, baseline: Baseline) -> None:
@@ -45,6 +46,7 @@ def write(path: Path, baseline: Baseline) -> None:
     lines = (json.dumps(each.model_dump(exclude_defaults=True)) for each in places)
     text = (
         f'{{\n  "format": {FORMAT},\n  "level": "{baseline.level}",\n'
+        f'  "rules_on": {json.dumps(sorted(baseline.rules_on))},\n'
         f'  "checked": {{{_indented(checked)}}},\n  "places": [{_indented(lines)}]\n}}\n'
     )
     write_atomically(path, text.encode())

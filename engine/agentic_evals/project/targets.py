@@ -3,13 +3,12 @@
 import os
 import re
 from fnmatch import fnmatchcase
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from urllib.parse import quote, unquote, urljoin, urlsplit
 from urllib.request import url2pathname
 
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Page
-from agentic_evals.model.routes import is_among
 from agentic_evals.model.urls import host_of, is_loopback, origin_of, route_of, with_scheme
 from agentic_evals.project import jsonc, sitemaps
 from agentic_evals.project.root import Project, is_too_wide
@@ -49,7 +48,7 @@ def pages_of(
         if path.suffix.lower() == ".txt" and path.is_file():
             return _pages_listed(path, project, confined)
         if path.name.lower().endswith((".xml", ".xml.gz")) and path.is_file():
-            return _pages_mapped(path, project)
+            return [_sitemap_on_disk(target, path, project)]
         return _pages_on_disk(target, path, project, confined)
 
     if not (url := with_scheme(target)):
@@ -89,20 +88,12 @@ def _pages_listed(path: Path, project: Project, confined: bool) -> list[Page]:
     return pages
 
 
-def _pages_mapped(path: Path, project: Project, is_inner: bool = False) -> list[Page]:
-    """The sitemaps of an index are read from beside it, if they are there."""
-    sitemap, pages = sitemaps.parse(path.read_bytes(), str(path)), []
-    for url in sitemap.urls:
-        if not origin_of(url):
-            raise BadInput(f"{path} lists {url}, which is no full URL.", "Begin it with https://.")
-        inner = path.parent / PurePosixPath(urlsplit(url).path).name
-        if sitemap.is_index and not is_inner and inner.is_file():
-            pages += _pages_mapped(inner, project, is_inner=True)
-        elif not is_among(route_of(url), project.config.crawl.exclude):
-            pages.append(page_online(url, url, project))
-    if not (pages or is_inner):
-        raise BadInput(f"{path} lists no page.", "Check it, and crawl.exclude in the config.")
-    return pages
+def _sitemap_on_disk(asked: str, path: Path, project: Project) -> Page:
+    urls = sitemaps.parse(path.read_bytes(), asked).urls
+    if not (urls and (origin := origin_of(urls[0]))):
+        raise BadInput(f"{asked} does not begin with a page's full URL.", "Check its first <loc>.")
+    page = page_online(asked, f"{origin}/{quote(path.name)}", project)
+    return page.model_copy(update={"file": str(path)})
 
 
 def page_online(asked: str, url: str, project: Project) -> Page:

@@ -39,7 +39,7 @@ def json_report(report: Report, folder: Path) -> Iterator[str]:
         "schema": SCHEMA,
         "run_id": report.run_id,
         "complete": report.complete,
-        "notes": report.notes,
+        "notes": [*report.notes, *report.page_gaps],
         "pages": [
             _fields(page, "url", "final_url", "status", "reviewed", "reason", "needs_login")
             | {"steps": [_step(step, folder) for step in page.steps]}

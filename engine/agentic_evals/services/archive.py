@@ -17,6 +17,7 @@ from agentic_evals.services.wizard import Wizard
 from agentic_evals.store.history import HistoryStore
 from agentic_evals.store.home import app_folder
 from agentic_evals.store.sessions import SessionStore, newest_first
+from agentic_evals.swarm.reaching.access import check_given
 
 _SESSIONS_SEARCHED = 30
 _BARS = "▁▂▃▄▅▆▇█"
@@ -74,13 +75,18 @@ def latest_run(
 
 def interrupted(project: Project, options: Options) -> Wizard | None:
     """The latest run of some targets, or of any, ready to go on if it left something undone."""
+    seen_since: set[tuple[str, str]] = set()
     for session in islice(newest_first(app_folder(project.app)), _SESSIONS_SEARCHED):
-        then = session.plan.options
+        then, pages = session.plan.options, {page.key for page in session.plan.pages}
         is_meant = (then.targets, then.demo) == (options.targets, options.demo)
         if session.step != "approve" and (is_meant or not (options.targets or options.demo)):
             wizard = Wizard.resume(project, session.id, given=options.given)
-            is_done = wizard.step != "run" and wizard.report.complete
-            return None if is_done else wizard.carry_on()
+            # Its results would undo what a later run has found on those pages.
+            if pages & seen_since or (wizard.step != "run" and wizard.report.complete):
+                return None
+            check_given(wizard.plan)
+            return wizard.again(keeps_pages=True, typed=options)
+        seen_since |= pages if session.has_run else set()
     return None
 
 

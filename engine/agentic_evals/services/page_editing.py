@@ -33,4 +33,6 @@ def edited(text: str, plan: Plan, project: Project) -> Listing:
         raise BadInput("No page is left.", "Keep at least one.")
     removed = len(known.keys() - {one_line(page.url) for page in pages})
     notes = [f"You took out {count(removed, 'page')}."] if removed else []
-    return Listing(pages=tuple(distinct(pages)), notes=(*plan.page_notes, *notes))
+    return Listing(
+        pages=tuple(distinct(pages)), notes=(*plan.page_notes, *notes), gaps=plan.page_gaps
+    )

@@ -55,7 +55,9 @@ async def sign_in(
             raise NotReviewed(f"{origin} left no cookie or storage. {_UNSAVED}", "Sign in first.")
         signed_in = {origin: credentials.model_copy(update={"state": state})}
         fresh = access.model_copy(update={"credentials": signed_in})
-        async with Browser(options, warm, fresh) as browser:
+        async with Browser(
+            options.model_copy(update={"signed_out": False}), warm, fresh
+        ) as browser:
             try:
                 # A sign-in page shows its form to anyone, so it is where they ended up that tells.
                 await browser.links(last if last and is_for_signing_in(url) else url)

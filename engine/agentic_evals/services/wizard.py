@@ -56,6 +56,7 @@ _BACK: dict[Step, Step] = {
     "done": "act",
 }
 
+_OF_A_LISTING = ("crawl", "max_pages", "signed_out")
 Part = TypeVar("Part")
 
 
@@ -82,6 +83,7 @@ class Wizard:
         self._store: SessionStore | None = None
         self._results: _Results | None = None
         self._confined = False
+        self._earlier: SessionStore | None = None
 
     @classmethod
     def resume(
@@ -90,6 +92,7 @@ class Wizard:
         wizard = cls(project, warm=warm)
         wizard._store = SessionStore(wizard._app_folder, session_id)
         session = wizard._store.read()
+        wizard._headless = session.headless
         wizard._confined = True
         wizard._plan = session.plan.with_options(given=given or Given())
         report = wizard._store.report() if session.has_run else None
@@ -240,6 +243,8 @@ class Wizard:
             raise OutOfOrder("Its pages are yet to be found.")
         if not self._store:
             self.hold()
+        if self._earlier:
+            self._reached(self._store).take_over(self._earlier)
         self._move("run", commit=git.commit(self.project.folder))
 
     async def measure(self, listener: Listener) -> None:
@@ -288,35 +293,22 @@ class Wizard:
         self._move("done", outcomes=outcomes)
         return outcomes
 
-    def again(self) -> Wizard:
-        """A wizard that is ready to run the same plan: this one, if its run never ended."""
-        if self.step == "run":
+    def again(self, keeps_pages: bool = False, typed: Options | None = None) -> Wizard:
+        """A wizard for the same plan, at Approve, or this one if its run never ended.
+
+        If it keeps pages, it reviews only those that this run left unfinished.
+        """
+        if self.step == "run" and not keeps_pages:
             self._controls = Controls()
             return self
-        wizard = Wizard(self.project, self._headless)
-        wizard.prepare(self.plan.options, listing=self.plan.listing)
-        wizard.approve()
-        return wizard
-
-    def carry_on(self) -> Wizard:
-        """A wizard that is ready to review only what this one's run left unfinished."""
-        earlier, parts = self._reached(self._store), len(self.plan.parts)
-        if self.step == "run":
-            earlier.drop_unfinished(parts)
-            return self.again()
-        wizard = Wizard(self.project, self._headless)
-        wizard._plan, wizard.step = self.plan, "approve"
-        wizard.approve()
-        wizard._reached(wizard._store).carry_over(earlier, parts)
-        return wizard
-
-    async def after_signing_in(self) -> Wizard:
-        """The same, but a crawl is made again, since it now sees more."""
-        if not self.plan.options.crawl:
-            return self.carry_on()
-        wizard = Wizard(self.project, self._headless)
-        wizard.prepare(self.plan.options)
-        await wizard.find_pages()
+        options, wizard = self.plan.options, Wizard(self.project, self._headless)
+        changes = {name: getattr(typed, name) for name in typed.model_fields_set} if typed else {}
+        options = options.model_copy(update=changes)
+        is_same = all(getattr(options, n) == getattr(self.plan.options, n) for n in _OF_A_LISTING)
+        wizard.prepare(
+            options, listing=self.plan.listing if is_same and not self.plan.page_gaps else None
+        )
+        wizard._earlier = self._store if keeps_pages else None
         return wizard
 
     def finish_without_action(self) -> None:

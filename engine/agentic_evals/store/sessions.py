@@ -1,7 +1,6 @@
 """A session on disk: a small database, with results and evidence beside it as plain files."""
 
 import re
-import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
@@ -87,25 +86,30 @@ class SessionStore:
             write(self._views(number), views)
         write(self._page(number), result)
 
-    def carry_over(self, earlier: "SessionStore", parts: int) -> None:
-        """Take the results of another session that have no gap, its evidence, and its spending."""
-        if (evidence := earlier.folder / "evidence").is_dir():
-            try:
-                shutil.copytree(evidence, self.folder / "evidence", dirs_exist_ok=True)
-            except OSError:
-                raise Problem(
-                    f"{evidence} could not be copied.", "Make room on the disk."
-                ) from None
-        self.save_spend(earlier.spend())
-        for number in range(parts):
-            if (result := earlier.page(number)) and result.is_whole:
-                self.save_page(number, result, {})
+    def take_over(self, earlier: "SessionStore") -> None:
+        """Another session's results that have no gap, with its evidence and its spending."""
+        plan, then = self.read().plan, earlier.read()
+        numbers = {page: number for number, page in enumerate(then.plan.pages)}
+        with earlier.running():
+            self.save_spend(earlier.spend())
+            if plan.sees_as(then.plan):
+                self._link_evidence(earlier)
+                for number, page in enumerate(plan.pages):
+                    result = earlier.page(numbers[page]) if page in numbers else None
+                    if result and result.is_whole:
+                        self.save_page(number, result, {})
+            if not then.has_run:
+                earlier.update(closed=True)
 
-    def drop_unfinished(self, parts: int) -> None:
-        with self.running():
-            for number in range(parts):
-                if (result := self.page(number)) and not result.is_whole:
-                    self._page(number).unlink()
+    def _link_evidence(self, earlier: "SessionStore") -> None:
+        """A file is only ever replaced, so two sessions can share it."""
+        for path in (earlier.folder / "evidence").glob("*"):
+            copy = self.folder / "evidence" / path.name
+            try:
+                copy.parent.mkdir(exist_ok=True)
+                copy.hardlink_to(path)
+            except OSError:
+                write_atomically(copy, path.read_bytes())
 
     def has_views(self, number: int) -> bool:
         return self._views(number).exists()

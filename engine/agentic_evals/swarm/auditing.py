@@ -14,6 +14,7 @@ from agentic_evals.evals.performance_perception.lighthouse import (
     ALSO_CHECKED_BY,
     LIGHTHOUSE,
     Audits,
+    drop_quotations,
     lighthouse_tool,
 )
 from agentic_evals.model.errors import Problem, summarise
@@ -139,6 +140,8 @@ class _Audit:
             raise Problem(f"Lighthouse {tool.version} failed: {shorten(said, 400)}") from None
         if failure := report.get("runtimeError"):
             raise Problem(f"Lighthouse failed: {failure['message']}")
+        if access.mask:
+            drop_quotations(report)
         return report
 
 

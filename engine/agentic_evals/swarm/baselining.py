@@ -39,7 +39,7 @@ def compare(
 
     def is_newer(sighting: Sighting) -> bool:
         name, rule = sighting.place.eval, sighting.rule
-        was_checked = within(rule.level, baseline.level) or rule.id in options.rules_on
+        was_checked = within(rule.level, baseline.level) or rule.id in baseline.rules_on
         return name not in added or rule.id in added[name] or not was_checked
 
     return Comparison(
@@ -76,6 +76,7 @@ def accepted(
     measured = (name for name in ran if evals[name].basis == "measured")
     return Baseline(
         level=max(baseline.level, options.level, key=LEVELS.index),
+        rules_on=baseline.rules_on | options.rules_on,
         checked=baseline.checked | {name: tuple(_rules_of(name, evals)) for name in measured},
         places=tuple(places.values()),
     )
@@ -98,9 +99,10 @@ def _is_proven(sighting: Sighting) -> bool:
 
 
 def _rules_of(name: str, evals: Catalogue) -> set[str]:
-    """Those that it declares. A linter's rules are the project's own, and never newer."""
+    """Those that it declares and are on. A linter's are the project's own, and never newer."""
     own = {rule.id for rule in evals[name].rules} if name in evals else set()
-    return own | axe_rules() if name == "axe" else own
+    off = (rule for rule, is_on in evals.project.config.rules.items() if not is_on)
+    return (own | axe_rules() if name == "axe" else own).difference(off)
 
 
 def _entry(sighting: Sighting, result: PageResult, earlier: Accepted | None) -> Accepted:
@@ -139,11 +141,12 @@ def _fixed(
     for each in baseline.places:
         own = by_route.get(each.page, [])
         is_silent = own and each.id not in seen and options.checks(each.rule, each.level)
-        if is_silent and all(_is_clean(each, result) for result in own):
+        if is_silent and _is_clean(each, own):
             yield each
 
 
-def _is_clean(entry: Accepted, result: PageResult) -> bool:
+def _is_clean(entry: Accepted, results: list[PageResult]) -> bool:
+    """All samples of its pattern were checked, the one that showed it among them."""
     viewports, seen = set(entry.viewports or [""]), entry.seen
     then = Conditions(
         final_route=seen.final_route or entry.page,
@@ -151,7 +154,10 @@ def _is_clean(entry: Accepted, result: PageResult) -> bool:
         asks_password=seen.asks_password,
         missing=frozenset(seen.missing),
     )
-    rows = (row for row in checks_of(entry, result, viewports) if row.conclusive)
-    return viewports == {
-        row.viewport for row in rows if is_like(then, result.views[row.viewport], seen.in_frame)
-    }
+    for result in results:
+        if viewports != {r.viewport for r in checks_of(entry, result, viewports) if r.conclusive}:
+            return False
+    return any(
+        all(is_like(then, result.views[each], seen.in_frame) for each in viewports)
+        for result in results
+    )

@@ -68,10 +68,8 @@ async def capture(page: Page, tab: Tab) -> ViewRecord:
 
 
 def _final_route(page: Page, url: str) -> str:
-    """A sample stands for its pattern, and a flow may make a new record each time."""
-    route = route_of(url)
-    is_patterned = page.flow or page.route != route_of(page.address)
-    return pattern_of(route, [page.route]) if is_patterned else route
+    """A flow may make a new record each time."""
+    return pattern_of(route_of(url)) if page.flow else route_of(url)
 
 
 def in_doubt_without(blocked_styles: str, observation: Observation) -> Observation:

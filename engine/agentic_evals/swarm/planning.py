@@ -111,6 +111,7 @@ def make_plan(
         code=tuple(code),
         is_listed=is_listed,
         page_notes=tuple(page_notes),
+        page_gaps=listing.gaps if listing else (),
         origins=tuple(origins_of(targets)),
         credentials=options.given.credentials,
     )

@@ -61,6 +61,11 @@ def _still_open(
         sighting, views = each.sighting, each.views
         if options.checks(sighting.rule.id, sighting.rule.level):
             clean = {viewport for result in results for viewport in _rechecked(each, result)}
+            # The samples of a pattern share their places, so each of them has a say.
+            for result in results:
+                clean &= {
+                    r.viewport for r in checks_of(sighting.place, result, clean) if r.finished
+                }
             views = {viewport: then for viewport, then in views.items() if viewport not in clean}
         if views:
             still_open[name] = OpenPlace(sighting=sighting, views=views)

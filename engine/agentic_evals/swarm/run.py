@@ -162,6 +162,7 @@ class Run:
                 pages=tuple(result.outcome for result in results if result.page != FILES),
                 coverage=tuple(row for result in results for row in result.coverage),
                 notes=tuple(notes),
+                page_gaps=plan.page_gaps,
                 findings=tuple(debate.findings if debate else findings),
                 resolved=tuple(resolved),
                 dismissed=tuple(dismissed),

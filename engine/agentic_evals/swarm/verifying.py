@@ -6,6 +6,7 @@ from agentic_evals.evals.api import Depth
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.llm.client import Model
 from agentic_evals.model.findings import Dismissal, Finding, Place
+from agentic_evals.model.flows import state_in
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.spending import Spend
@@ -92,6 +93,9 @@ def _narrowed(plan: Plan, evals: Catalogue, places: tuple[Place, ...]) -> Plan:
         - plan.on_files
     )
     wanted = {viewport for place in places for viewport in place.viewports}
+    if any(state_in(place.url) for place in places):
+        # A flow has viewports of its own, which stand in for those of an eval.
+        wanted = set(map(str, plan.viewports))
     plan = plan.model_copy(update={"caller_judges": False})
     return plan.only(
         {name: tuple(v for v in plan.views[name] if str(v) in wanted) for name in names}
@@ -123,6 +127,8 @@ def _check(place: Place, then: PageResult | None, now: PageResult) -> PlaceCheck
     if not (then and old):
         return outcome("unverifiable", "The earlier result of its page is missing.")
     rows = [r for r in now.coverage if r.eval == place.eval and r.viewport in place.viewports]
+    if not rows:
+        return outcome("unverifiable", "The check did not run.")
     for row in [row for row in rows if row.covers(place)] or rows:
         if not row.conclusive:
             return outcome("unverifiable", row.reason or "The check did not run.")

@@ -53,7 +53,7 @@ class ApproveScreen(StepScreen):
         code = [look.code(each, each not in self._untrusted) for each in plan.code]
         none = [Content("None of the project's code is run outside the browser.")]
         rows.insert(0 if self._untrusted else len(rows), ("Your code", code or none))
-        if notes := [*plan.notes, *map(one_line, facts.unavailable)]:
+        if notes := [*plan.page_gaps, *plan.notes, *map(one_line, facts.unavailable)]:
             rows.append(("Left out", [Content.styled(note, look.DOUBT) for note in notes]))
         rows.append((count(len(plan.team), "agent"), team))
         with Pane(id="briefing") as pane:

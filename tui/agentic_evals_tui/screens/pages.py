@@ -28,7 +28,7 @@ class PagesDialog(Dialog[bool]):
         plan = self._wizard.plan
         with self.frame(count(len(plan.pages), "page"), "ctrl+s or ctrl+n keep · esc cancel"):
             yield TextArea(as_lines(plan), soft_wrap=False, show_line_numbers=True, compact=True)
-            notes = (Content.styled(note, look.DOUBT) for note in plan.page_notes)
+            notes = (Content.styled(note, look.DOUBT) for note in plan.page_gaps + plan.page_notes)
             yield Static(look.lines(Content.styled(_HINT, look.MUTED), *notes), id="hint")
 
     def action_save(self) -> None:

@@ -21,6 +21,7 @@ from agentic_evals.model.text import count, one_line
 from agentic_evals.services.gate import gate
 from agentic_evals.services.signing_in import sign_in
 from agentic_evals.services.tally import Found, Tally
+from agentic_evals.services.wizard import Wizard
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.dialogs import Reader
@@ -105,21 +106,29 @@ class RunScreen(StepScreen):
     async def action_back(self) -> None:
         await (self.host.start_again() if self._ended else self.action_next())
 
+    @work(group="again", exclusive=True)
     async def action_retry(self) -> None:
         with self.explaining():
-            self.host.wizard = self.wizard.again()
-            await self.host.show_step()
+            await self._start(self.wizard.again())
 
-    @work(group="sign in", exclusive=True)
+    async def _start(self, wizard: Wizard) -> None:
+        """Pages that are found anew are shown before they are reviewed."""
+        if not wizard.plan.is_listed:
+            self.say("Finding pages…", look.MUTED)
+            await wizard.find_pages()
+        elif wizard.step == "approve":
+            wizard.approve()
+        self.host.wizard = wizard
+        self.app.call_next(self.host.show_step)
+
+    @work(group="again", exclusive=True)
     async def action_sign_in(self) -> None:
         page, wizard = self._locked_page(), self.wizard
         assert page
         self.say("Sign in in the window that opens, and then close it.", look.DOUBT)
         with self.explaining():
             await sign_in(page.address, wizard.project, wizard.plan.options, asyncio.Event())
-            self.say("Signed in.", look.MUTED)
-            self.host.wizard = await wizard.after_signing_in()
-            self.app.call_next(self.host.show_step)
+            await self._start(wizard.again(keeps_pages=True))
 
     def _locked_page(self) -> Page | None:
         locked = {url for url, outcome in self._tally.finished.items() if outcome.needs_login}

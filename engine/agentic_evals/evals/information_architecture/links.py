@@ -113,12 +113,13 @@ def _same_title(evidence: Links, dom: Dom, page_url: str) -> Iterator[Observatio
         if answer and answer.status == 200 and answer.title == own.title
         if answer.heading and own.heading and answer.heading != own.heading
     ]
+    # As the page shows it, since the server's markup is not masked.
+    heading = next((each.text for each in dom.elements if each.tag == "h1"), "Orders")
     if others and title and title.own_text == own.title:
         yield Observation(
             rule=SAME_TITLE,
             element=title,
             verdict="advice",
             detail=f'"{own.title}" is also the title of {some_of(others)}.',
-            fix="Start the <title> with the name of this page, such as "
-            f'"{shorten(own.heading, 60)}".',
+            fix=f'Start the <title> with the name of this page, such as "{shorten(heading, 60)}".',
         )

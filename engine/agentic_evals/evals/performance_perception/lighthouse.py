@@ -83,6 +83,13 @@ LIGHTHOUSE = Eval(
 )
 
 
+def drop_quotations(report: dict[str, Any]) -> None:
+    """Lighthouse saw the page with no masks."""
+    for item in (item for audit in report["audits"].values() for item in _items(audit)):
+        for name in ("text", "href"):
+            item.pop(name, None)
+
+
 class Audits:
     def __init__(self, report: dict[str, Any], is_served_by_us: bool, is_blocking: bool) -> None:
         self._report = report

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
 _JOBS_FOR_A_THREAD = 2
 """One at work, and one that waits, so that no worker idles while a result travels."""
-_LEAST_JOBS = 8
+_JOBS_WITH_JUDGES = 8
+_MOST_JOBS = 1024
 _WATCH_SECONDS = 1
 _START_WORKERS = "Start some with dask worker ADDRESS, and go on with --resume."
 
@@ -36,14 +37,19 @@ async def on_cluster(crew: Crew, pages: Collection[Page]) -> AsyncIterator[tuple
     async with _connected(crew) as client:
         workers = await _workers(client, crew.plan.options.timeout)
         await _check(client, workers, pages)
-        kit = await asyncio.to_thread(pack, crew, pages)
+        kit = await asyncio.to_thread(pack, crew, pages, worker.identity().code)
         # As a job's result rather than as scattered data, it outlives the workers that hold it.
         shared = client.submit(bytes, kit, key=f"agentic-evals-kit-{secrets.token_hex(8)}")
-        watch = asyncio.create_task(_watch(client, crew.plan.options.timeout))
+        room = asyncio.Semaphore(0)
+        watch = asyncio.create_task(_watch(client, crew.plan.options.timeout, room))
+
+        async def visit(page: Page) -> Visit | Reviewed:
+            async with room:
+                return await _visit(page, crew, client, shared, watch)
+
         try:
-            threads = sum(each["nthreads"] for each in workers.values())
-            at_once = max(threads * _JOBS_FOR_A_THREAD, _LEAST_JOBS)
-            yield (lambda page: _visit(page, crew, client, shared, watch)), at_once
+            # A visit that waits for its judges holds all its evidence in our memory.
+            yield visit, _JOBS_WITH_JUDGES if crew.bench else _MOST_JOBS
         finally:
             watch.cancel()
             await asyncio.gather(watch, return_exceptions=True)
@@ -134,10 +140,19 @@ async def _workers(client: Client, patience: float) -> dict[str, Any]:
         raise _lost() from None
 
 
-async def _watch(client: Client, patience: float) -> None:
-    while True:
-        await _workers(client, patience)
-        await asyncio.sleep(_WATCH_SECONDS)
+async def _watch(client: Client, patience: float, room: asyncio.Semaphore) -> None:
+    """Make room for more jobs as workers join. It ends only by failing."""
+    made = 0
+    try:
+        while True:
+            threads = sum(each["nthreads"] for each in (await _workers(client, patience)).values())
+            while made < threads * _JOBS_FOR_A_THREAD:
+                room.release()
+                made += 1
+            await asyncio.sleep(_WATCH_SECONDS)
+    finally:
+        # So that a job comes to learn of it.
+        room.release()
 
 
 async def _check(client: Client, workers: dict[str, Any], pages: Collection[Page]) -> None:
@@ -151,7 +166,7 @@ async def _check(client: Client, workers: dict[str, Any], pages: Collection[Page
     if unlike := [n for n, each in answers.items() if getattr(each, "code", None) != ours.code]:
         raise Problem(
             f"The workers at {some_of(unlike)} do not have this version of agentic-evals.",
-            "Install the same one on every machine, and start them again.",
+            worker.INSTALL_THE_SAME,
         )
     is_local = any(is_loopback(host_of(page.address)) for page in pages if not page.folder)
     if is_local and (far := [n for n, each in answers.items() if each.machine != ours.machine]):

@@ -23,6 +23,8 @@ _SHIPPED = ("plugins", "rubrics")
 
 @dataclass(frozen=True)
 class Kit:
+    code: str
+    """The digest of our source, which a worker that joins later is held to."""
     plan: Plan
     access: Access
     selectors: tuple[str, ...]
@@ -35,7 +37,7 @@ class Kit:
     """The folders that are served, and the project's plugins."""
 
 
-def pack(crew: Crew, pages: Collection[Page]) -> bytes:
+def pack(crew: Crew, pages: Collection[Page], code: str) -> bytes:
     plan, own = crew.plan, crew.evals.project.folder / ".evals"
     roots = {name_of(page.folder): Path(page.folder) for page in pages if page.folder}
     roots |= {f"{PROJECT}/.evals/{name}": own / name for name in _SHIPPED if plan.own}
@@ -54,6 +56,7 @@ def pack(crew: Crew, pages: Collection[Page]) -> bytes:
         for name, path in files.items():
             zipped.write(path, name)
     kit = Kit(
+        code=code,
         # A job names its own page, and the model is asked only from here.
         plan=plan.with_options(given=Given()).model_copy(
             update={"pages": plan.pages_for_caller, "model": None}

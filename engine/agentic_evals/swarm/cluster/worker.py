@@ -26,6 +26,7 @@ from agentic_evals.swarm.crew import Crew
 from agentic_evals.swarm.page_review import Reviewed, review
 from agentic_evals.swarm.page_visit import PageVisit, Visit
 
+INSTALL_THE_SAME = "Install the same one on every machine, and start the workers again."
 _RUNS_KEPT = 2
 _starting = threading.Lock()
 
@@ -102,6 +103,8 @@ def _engine() -> tuple[asyncio.AbstractEventLoop, Warm]:
 def _unpacked(data: bytes) -> _Unpacked:
     """Its folder goes when it leaves the cache, or the worker ends."""
     kit: Kit = pickle.loads(data)
+    if kit.code != identity().code:
+        raise Problem("It has another version of agentic-evals.", INSTALL_THE_SAME)
     folder = tempfile.TemporaryDirectory(prefix="agentic-evals-")
     with zipfile.ZipFile(io.BytesIO(kit.archive)) as archive:
         archive.extractall(folder.name)

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit, urlunsplit
 from agentic_evals.model.errors import BadInput, Crashed, NoPage, NotReviewed, summarise
 from agentic_evals.model.harm import sounds_harmful
 from agentic_evals.model.plan import Options, Page
-from agentic_evals.model.routes import is_among, pattern_of
+from agentic_evals.model.routes import is_among, is_download, pattern_of
 from agentic_evals.model.secrets import HIDDEN
 from agentic_evals.model.text import count, some_of
 from agentic_evals.model.urls import origin_of, route_of
@@ -28,11 +28,6 @@ if TYPE_CHECKING:
 _MOST_QUERIES = 20
 """Of one path, since filters that combine never end."""
 _MOST_REPEATS = 2
-_NOT_A_PAGE = re.compile(
-    r"\.(pdf|zip|gz|bz2|xz|tar|dmg|exe|png|jpe?g|gif|svg|webp|avif|ico|mp[34]|webm|css|js|json|xml"
-    r"|rss|atom|csv|txt|ics|epub|docx?|xlsx?|pptx?)$",
-    re.IGNORECASE,
-)
 _HARMFUL = "The crawl left alone what sounds like deleting or signing out"
 _EXCLUDED = "crawl.exclude left out"
 _FORBIDDEN = "robots.txt forbids"
@@ -55,6 +50,8 @@ class Crawler:
     _taken: Counter[tuple[str, str]] = field(default_factory=Counter)
     _left: dict[str, list[str]] = field(default_factory=dict)
 
+    _unfollowed: list[str] = field(default_factory=list)
+
     def __post_init__(self) -> None:
         self._settings = self.project.config.crawl
         self._most = self.options.max_pages or self._settings.max_pages
@@ -68,7 +65,12 @@ class Crawler:
                 f"The crawl stopped at {count(self._most, 'page')}, with "
                 f"{count(len(self._waiting), 'link')} left. --max-pages raises that."
             )
-        return notes + self._robots.notes
+        return notes
+
+    @property
+    def gaps(self) -> list[str]:
+        failed = f"The crawl could not load {some_of(self._unfollowed)}, so pages may be missing."
+        return [failed] * bool(self._unfollowed) + self._robots.gaps
 
     async def crawl(self, named: list[Page]) -> list[Page]:
         self._waiting += ((page, 0) for page in named)
@@ -106,7 +108,7 @@ class Crawler:
                 self._leave(_NOTHING, route_of(page.address))
                 return []
             if not isinstance(links, NoPage):
-                self._leave("The crawl could not follow the links of", route_of(page.address))
+                self._unfollowed.append(route_of(page.address))
             return [page]
         final, start = _key(links.url), page
         has_left = final[0] != origin_of(self.url_for(page))
@@ -130,7 +132,7 @@ class Crawler:
 
     async def _admit(self, url: str, source: Page, depth: int) -> None:
         parts, (origin, route), settings = urlsplit(url), _key(url), self._settings
-        if _NOT_A_PAGE.search(parts.path) or HIDDEN in url or parts.username is not None:
+        if is_download(url) or HIDDEN in url or parts.username is not None:
             return
         pattern, path = pattern_of(route, settings.routes), re.sub(r"\?[^#]*", "?", route)
         repeats = max(Counter(filter(None, path.split("/"))).values(), default=0)

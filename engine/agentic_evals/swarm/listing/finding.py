@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import unquote, urljoin, urlsplit
 
 from agentic_evals.browser.folder_server import serving
 from agentic_evals.model.errors import BadInput, NotReviewed, Problem, first_of
 from agentic_evals.model.harm import sounds_harmful
 from agentic_evals.model.plan import Listing, Page, Plan
-from agentic_evals.model.routes import is_among
+from agentic_evals.model.routes import is_among, is_download
 from agentic_evals.model.text import some_of
 from agentic_evals.model.urls import host_of, origin_of
 from agentic_evals.project import sitemaps
@@ -35,6 +36,7 @@ async def find_pages(
     settings = project.config.crawl
     pages: list[Page] = []
     notes: list[str] = []
+    gaps: list[str] = []
     try:
         with serving() as url_for:
             async with Browser(plan.options, reach.warm, reach.access) as browser:
@@ -51,10 +53,10 @@ async def find_pages(
                     crawler = Crawler(browser, project, plan.options, url_for, tell)
                     found = await crawler.crawl([page for page in pages if not page.flow])
                     pages = [*found, *(page for page in pages if page.flow)]
-                    notes += crawler.notes
+                    notes, gaps = notes + crawler.notes, crawler.gaps
     except* Problem as problems:
         raise first_of(problems) from None
-    return Listing(pages=tuple(pages), notes=tuple(notes))
+    return Listing(pages=tuple(pages), notes=tuple(notes), gaps=tuple(gaps))
 
 
 async def _mapped(
@@ -63,13 +65,10 @@ async def _mapped(
     """A sitemap that cannot be read ends the run, since nobody can say which pages it would add."""
     waiting, pages, left_out = [first.address], [], []
     for address in waiting:
-        status, data = await browser.fetch(address)
-        if status != 200:
-            raise NotReviewed(f"{address} answered {status}.", "Check the address, and the login.")
-        sitemap = sitemaps.parse(data, address)
+        sitemap = sitemaps.parse(await _content(address, first, browser), address)
         for url in sitemap.urls:
             page = _on_own_origin(url, first)
-            if not page:
+            if not page or (not sitemap.is_index and is_download(page.address)):
                 left_out.append(url)
             elif sitemap.is_index:
                 waiting += [] if page.address in waiting else [page.address]
@@ -78,10 +77,23 @@ async def _mapped(
         if len(waiting) > _MOST_SITEMAPS:
             raise BadInput(f"{first.url} leads to over {_MOST_SITEMAPS} sitemaps.", "Name fewer.")
     if left_out:
-        notes.append(f"Left out of the sitemap, as on another host: {some_of(left_out)}.")
+        notes.append(
+            f"Left out of the sitemap, as on another host or no page: {some_of(left_out)}."
+        )
     if not pages:
         raise BadInput(f"{first.url} lists no page of its own host.", "Check it in a browser.")
     return pages
+
+
+async def _content(address: str, first: Page, browser: Browser) -> bytes:
+    """The sitemaps of an index on disk are read from beside it, if they are there."""
+    name = PurePosixPath(unquote(urlsplit(address).path)).name
+    if first.file and (path := Path(first.file).parent / name).is_file():
+        return path.read_bytes()
+    status, data = await browser.fetch(address)
+    if status != 200:
+        raise NotReviewed(f"{address} answered {status}.", "Check the address, and the login.")
+    return data
 
 
 def _harmless(pages: list[Page], notes: list[str]) -> list[Page]:

@@ -24,7 +24,7 @@ class Robots:
         self._is_heeded = is_heeded
         self._rules: dict[str, Protego] = {}
         self._turn = asyncio.Lock()
-        self.notes: list[str] = []
+        self.gaps: list[str] = []
 
     async def allows(self, url: str) -> bool:
         if not self._is_heeded or is_loopback(host_of(url)):
@@ -46,6 +46,6 @@ class Robots:
         except NotReviewed:
             status, data = 500, b""
         if status >= 500:
-            self.notes.append(f"{url} could not be read. crawl.robots set to false ignores it.")
+            self.gaps.append(f"{url} could not be read. crawl.robots set to false ignores it.")
             return _NOTHING_ALLOWED
         return data.decode("utf-8-sig", "replace") if status == 200 else ""

@@ -16,7 +16,13 @@ from agentic_evals.model.plan import Options, Page, Plan
 from agentic_evals.model.secrets import telling
 from agentic_evals.model.text import some_of
 from agentic_evals.model.urls import origin_of
-from agentic_evals.project.app_code import all_flows, is_the_app, login_code, server_code
+from agentic_evals.project.app_code import (
+    all_flows,
+    is_the_app,
+    login_code,
+    may_have_secrets,
+    server_code,
+)
 from agentic_evals.project.app_settings import Login
 from agentic_evals.project.files import write_atomically
 from agentic_evals.project.flow_files import variables_of
@@ -26,6 +32,11 @@ from agentic_evals.store.home import new_capture
 from agentic_evals.swarm.controls import until
 from agentic_evals.swarm.reaching.login import credentials_for, from_environment, secrets_of
 from agentic_evals.swarm.reaching.server import answers, served_by, started
+
+_NOT_THE_APP = (
+    "The flow reads secrets, and {} is not known to be the app. If it is, add it to targets or "
+    "aliases in .evals/config.json."
+)
 
 
 class Reach(NamedTuple):
@@ -50,6 +61,14 @@ def code_to_reach(pages: Sequence[Page], project: Project) -> list[Code]:
     return list(dict.fromkeys([*code, *(each for each in flows if each.digest in digests)]))
 
 
+def check_given(plan: Plan) -> None:
+    if missing := [each for each in plan.credentials if each not in plan.options.given.credentials]:
+        raise BadInput(
+            f"That review was made with {', '.join(missing)}, whose values are never stored.",
+            "Pass them again.",
+        )
+
+
 @asynccontextmanager
 async def reaching(
     plan: Plan,
@@ -59,11 +78,7 @@ async def reaching(
     cancelled: asyncio.Event | None = None,
 ) -> AsyncIterator[Reach]:
     """What stands in the way of only some pages becomes their reason for not being reviewed."""
-    if missing := [each for each in plan.credentials if each not in plan.options.given.credentials]:
-        raise BadInput(
-            f"That review was made with {', '.join(missing)}, whose values are never stored.",
-            "Pass them again.",
-        )
+    check_given(plan)
     async with AsyncExitStack() as stack:
         if not warm:
             stack.push_async_callback((warm := Warm()).close)
@@ -90,20 +105,23 @@ class _Way:
         elsewhere = Access(browser_endpoint=given.browser_endpoint, scheduler=given.scheduler)
         if self.plan.options.demo:
             return elsewhere
+        origins = origins_of(self.plan.pages)
         secrets = (secret for each in self.credentials.values() for secret in secrets_of(each))
-        # What is private stays so on any site, but only the app has the markup that is awaited.
-        is_app = all(page.folder or is_the_app(page, self.project) for page in self.plan.pages)
+        strangers = (
+            origin for origin, page in origins.items() if not is_the_app(page, self.project)
+        )
         return elsewhere.model_copy(
             update={
                 "credentials": self.credentials,
                 "refusals": self.refusals,
                 "variables": self.variables,
-                "secrets": telling([*secrets, *self.variables.values()]),
+                "secrets": telling([*secrets, *self.variables.values()], origins),
                 "mask": config.mask,
                 "dismiss": config.dismiss,
-                "ready": config.ready if is_app or not config.usual_targets else None,
+                "ready": config.ready,
                 "error_page": config.error_page,
-                "signed_in": config.login.signed_in if is_app else None,
+                "signed_in": config.login.signed_in,
+                "strangers": frozenset(strangers if config.usual_targets else ()),
             }
         )
 
@@ -115,6 +133,11 @@ class _Way:
                 self.refusals[flow.digest] = f"Not trusted: the flow {flow.flow}. {TRUST_REMEDY}"
             else:
                 self.variables |= from_environment(variables_of(flow), f"The flow {flow.flow}")
+        for page in self.plan.pages:
+            if page.flow and page.flow.digest and not may_have_secrets(page, self.project):
+                self.refusals.setdefault(
+                    page.flow.digest, _NOT_THE_APP.format(origin_of(page.address))
+                )
         await self._serve(origins, stack)
         for origin, login in flows.items():
             if login and origin not in self.refusals:

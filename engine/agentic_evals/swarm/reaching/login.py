@@ -20,6 +20,7 @@ from agentic_evals.project.app_settings import Login
 from agentic_evals.project.flow_files import variables_of
 from agentic_evals.project.root import Project
 from agentic_evals.store import logins
+from agentic_evals.store.home import login_file
 
 _NO_SECRET = re.compile(r"accept.*|user-agent|referer|origin|dnt|cache-control|x-forwarded-.*")
 
@@ -95,7 +96,8 @@ def _state(
     if written := login.storage_state:
         variables = from_environment(variables_in(written), "login.storageState")
         path = project.folder / os.path.expanduser(expanded(written, variables))  # noqa: PTH111
-        if path.exists() or not saved:
+        kept = login_file(project.app, origin)
+        if not saved or (path.exists() and path.stat().st_mtime > kept.stat().st_mtime):
             return _read_state(path), None
     return saved or BrowserState(), None if saved or given.credentials else flow
 

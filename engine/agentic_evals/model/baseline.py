@@ -68,6 +68,9 @@ class Comparison(Frozen):
             return "accepted"
         return "newer-rule" if place.id in self.of_newer_rules else "new"
 
+    def has_new(self, finding: Finding) -> bool:
+        return any(self.standing_in(finding, place) == "new" for place in finding.places)
+
     def only(self, standing: Standing, findings: Iterable[Finding]) -> list[Finding]:
         """The measured violations with only their places of one standing."""
         narrowed = []

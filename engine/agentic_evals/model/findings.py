@@ -307,6 +307,17 @@ class Finding(Frozen):
         return list({f"{name} agrees": None for place in self.places for name in place.also_by})
 
     @cached_property
+    def sources(self) -> list[tuple[Basis, str, str | None]]:
+        """Each eval that has a place in it, with its judge."""
+        return list({(place.basis, place.eval, place.judge): None for place in self.places})
+
+    @cached_property
+    def words(self) -> str:
+        """Of its places, for a search."""
+        parts = {part: None for p in self.places for part in (p.rule, p.url, p.selector)}
+        return " ".join(parts).lower()
+
+    @cached_property
     def urls(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(place.url for place in self.places))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from functools import cached_property
 from typing import Literal
 
 from agentic_evals.model.baseline import Comparison
@@ -121,7 +122,7 @@ class Report(Frozen):
     def judge(self) -> str | None:
         return self.model or (CALLER if self.scores else None)
 
-    @property
+    @cached_property
     def complete(self) -> bool:
         return not self.gaps()
 

@@ -13,7 +13,6 @@ from typing import Any, TypeVar
 
 from agentic_evals.browser.warm import Warm
 from agentic_evals.evals.catalogue import Catalogue
-from agentic_evals.llm.client import Model
 from agentic_evals.model.access import Given
 from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput, Problem
@@ -21,10 +20,9 @@ from agentic_evals.model.events import Listener
 from agentic_evals.model.plan import Listing, Options, Plan
 from agentic_evals.model.report import PageResult, Report, RunSummary
 from agentic_evals.model.session import Action, Outcome, Session, Step
-from agentic_evals.model.spending import ModelChoice, Spend
+from agentic_evals.model.spending import ModelChoice
 from agentic_evals.model.verification import Verification
 from agentic_evals.project import dismissals, git
-from agentic_evals.project.files import write_atomically
 from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
 from agentic_evals.services.briefing import Briefing, briefing
@@ -32,22 +30,21 @@ from agentic_evals.services.calling_judge import CallingJudge
 from agentic_evals.services.decisions import Decisions
 from agentic_evals.services.filing import Preview
 from agentic_evals.services.outbox import Outbox
+from agentic_evals.services.paying import model_for
+from agentic_evals.services.rechecking import recheck
 from agentic_evals.store import trust
 from agentic_evals.store.database import Damaged
 from agentic_evals.store.history import HistoryStore
 from agentic_evals.store.home import app_folder
-from agentic_evals.store.replies import ReplyCache
 from agentic_evals.store.sessions import SessionStore
 from agentic_evals.swarm.baselining import baseline_for
 from agentic_evals.swarm.configuring import muted
 from agentic_evals.swarm.controls import Controls
 from agentic_evals.swarm.listing.finding import find_pages
-from agentic_evals.swarm.page_review import Reviewed
 from agentic_evals.swarm.planning import make_plan
 from agentic_evals.swarm.proof import screenshot_of
 from agentic_evals.swarm.reaching.access import Reach, reaching
 from agentic_evals.swarm.run import Run
-from agentic_evals.swarm.verifying import verify
 
 _BACK: dict[Step, Step] = {
     "approve": "plan",
@@ -117,7 +114,7 @@ class Wizard:
     @property
     def verification_folder(self) -> Path:
         """Where the evidence of the latest verification lies."""
-        return self.folder / "verify"
+        return self._reached(self._store).verification_folder
 
     @property
     def report(self) -> Report:
@@ -335,29 +332,8 @@ class Wizard:
         findings = (
             findings or triage.with_status("kept") or triage.with_status("undecided", "later")
         )
-        if not findings:
-            return Verification(results=(), introduced=())
-        urls = {place.part for finding in findings for place in finding.places}
-        stored = (store.page(n) for n, page in enumerate(self.plan.parts) if page.url in urls)
-        earlier = {result.page.url: result for result in stored if result}
-
-        async def keep(_number: int, reviewed: Reviewed) -> None:
-            for name, data in reviewed.files.items():
-                await asyncio.to_thread(write_atomically, self.verification_folder / name, data)
-
-        evals = await asyncio.to_thread(Catalogue.for_plan, self.plan, self.project, trusted)
-        quiet = muted(self.project)
-        # Only the pages at hand need their server, their login and their flows' secrets.
-        pages = tuple(page for page in self.plan.pages if page.url in urls)
         plan = self.plan.with_options(trusted=self.plan.options.trusted | trusted)
-        needed = {"pages": pages, "credentials": plan.credentials if pages else ()}
-        async with (
-            reaching(plan.model_copy(update=needed), self.project, self._warm) as reach,
-            self._model(choice, lambda _: None) as model,
-        ):
-            return await verify(
-                findings, self.plan, evals, earlier, quiet, keep, self.library, model, reach
-            )
+        return await recheck(findings, plan, self.project, store, choice, self._warm)
 
     def screenshots(self) -> list[Path]:
         """Of each whole page at rest."""
@@ -382,7 +358,7 @@ class Wizard:
         store = self._reached(self._store)
         evals, quiet = await asyncio.to_thread(lambda: self.catalogue), muted(self.project)
         with store.running():
-            async with self._model(self.plan.model, listener, store) as model:
+            async with model_for(self.plan.model, self.project, listener, store) as model:
                 yield Run(
                     session=self.session,
                     store=store,
@@ -396,22 +372,6 @@ class Wizard:
                     reaching=lambda: nullcontext(reach) if reach else self.reaching(listener),
                     baseline=baseline_for(self.plan, self.project),
                 )
-
-    @asynccontextmanager
-    async def _model(
-        self, choice: ModelChoice | None, listener: Listener, store: SessionStore | None = None
-    ) -> AsyncIterator[Model | None]:
-        """With a store, the caps hold across every attempt at the session's run."""
-        if not choice:
-            yield None
-            return
-        spent, record = (store.spend(), store.save_spend) if store else (Spend(), lambda _: None)
-        cache = ReplyCache(self._app_folder)
-        model = Model(choice, cache, listener, spent, record)
-        try:
-            yield model
-        finally:
-            await model.close()
 
     def _planned(self, options: Options, listing: Listing | None) -> Plan:
         is_shown = not (self._headless or self._confined)

@@ -39,6 +39,7 @@ class Log:
 class SessionStore:
     def __init__(self, app_folder: Path, session_id: str) -> None:
         self.folder = app_folder / "sessions" / session_id
+        self.verification_folder = self.folder / "verify"
         self._path = self.folder / "session.json"
 
     def create(self, session: Session) -> None:

@@ -30,9 +30,8 @@ class Entry:
         finding = self.finding
         fields = [finding.id, finding.title, finding.priority, finding.severity, finding.verdict]
         fields += [self.status, finding.basis, finding.domain, *finding.labels, *finding.wcag]
-        fields += [f"{place.rule} {place.url} {place.selector}" for place in finding.places]
         text = " ".join(fields).lower()
-        return all(word in text for word in words)
+        return all(word in text or word in finding.words for word in words)
 
 
 @dataclass

@@ -170,7 +170,7 @@ def _summary(entry: Entry) -> Content:
         for basis in ("measured", "judged")
         if (
             evals := dict.fromkeys(
-                p.eval.removesuffix("-judge") for p in finding.places if p.basis == basis
+                name.removesuffix("-judge") for own, name, _ in finding.sources if own == basis
             )
         )
     )
@@ -192,7 +192,7 @@ def _summary(entry: Entry) -> Content:
     ]
     if entry.status == "withdrawn":
         parts[1:2] = [Content.assemble(("- Withdrawn: ", look.DOUBT), finding.withdrawal)]
-    if any(place.judge == CALLER for place in finding.places):
+    if any(judge == CALLER for *_, judge in finding.sources):
         parts.append(Content.styled(f"Submitted by {CALLER}, and checked by us.", look.MUTED))
     if entry.proposal and entry.status == "undecided":
         proposes = f"! {CALLER.capitalize()} would dismiss it: "

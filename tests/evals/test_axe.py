@@ -47,3 +47,13 @@ def test_every_rules_wording_is_complete():
     for rule, words in wording()["rules"].items():
         assert words["why"] in wording()["why"], rule
         assert words["fix"].format(element="E", related="R").endswith("."), rule
+
+
+async def test_text_on_which_axe_throws_costs_only_itself(review_html):
+    drawer = (
+        '<div tabindex="0" style="overflow-y: auto; position: fixed; left: -320px; width: 300px">'
+        f'<span style="white-space: nowrap">{"word" * 30}</span></div>'
+    )
+    report = await review_html(page(f'{drawer}<p style="color: #bbb">Faint</p>'), evals=("axe",))
+    assert report.complete
+    assert "Text is too faint with #bbbbbb" in [each.title for each in report.findings]

@@ -10,11 +10,11 @@ async def test_the_pages_of_a_crawl_are_shown_edited_and_reviewed(tui, site, wor
     }
     async with tui(site.url, crawl=True) as user:
         await user.press("p")
-        await user.sees(f"{site.url}/dropped")
+        await user.sees("3 pages")
         await user.press("down", "ctrl+x", "down")
         await user.type("no such page")
         await user.press("ctrl+s")
-        assert "Line 3: There is no file or folder" in user.screen
+        await user.sees("Line 3: There is no file or folder")
         await user.press("ctrl+u")
         await user.type("/added")
         await user.press("ctrl+s")

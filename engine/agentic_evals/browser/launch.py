@@ -176,6 +176,7 @@ class Browser:
                 raise NoPage(scrubbed(message, access.secrets), remedy) from None
             if isinstance(error, NotReviewed):
                 error.args = (scrubbed(str(error), access.secrets),)
+                error.message = scrubbed(error.message, access.secrets)
             if browser.is_connected() and not (traffic and traffic.is_lost):
                 raise
             raise crashed() from None

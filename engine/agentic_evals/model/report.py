@@ -151,7 +151,9 @@ class Report(Frozen):
         missed = [row for row in self.coverage if row.is_gap and row.url not in unreviewed]
         if not (self.pages or self.has_results):
             missed = list(self.coverage)
-        return [*unreviewed_lines(self.pages), *_by_reason(missed), *self.page_gaps]
+        lines = [*unreviewed_lines(self.pages), *_by_reason(missed)]
+        # When no page could be reviewed, that has said why the crawl failed too.
+        return [*lines, *self.page_gaps] if self.pages_reviewed else lines
 
     def remarks(self) -> list[str]:
         """What a reader should know about the checks that left no gap."""

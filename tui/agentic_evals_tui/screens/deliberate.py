@@ -1,5 +1,6 @@
 """Deliberate: triage and edit the findings by keyboard."""
 
+import gc
 from collections.abc import Callable
 
 from textual import on
@@ -81,6 +82,8 @@ class DeliberateScreen(StepScreen):
             yield FindingDetail(self.wizard.folder, self.wizard.trend(), self.wizard.report)
 
     def on_mount(self) -> None:
+        # The collector would go through a large report now and then, and stall a key for that.
+        gc.freeze()
         self._list = self.query_one(FindingList)
         self._detail = self.query_one(FindingDetail)
         self._filter = self.query_one(Input)

@@ -185,12 +185,16 @@ class PlanScreen(StepScreen):
         await (self.action_resume() if self._list("sessions").has_focus else self.action_next())
 
     async def action_back(self) -> None:
-        if self._finding and not self._finding.is_finished:
-            self._finding.cancel()
-            self.say("Stopped.", look.MUTED)
-            return
-        self.set_focus(self._list("preset"))
-        self.say("This is the first step. q quits.", look.MUTED)
+        if not self._stop_finding():
+            self.set_focus(self._list("preset"))
+            self.say("This is the first step. q quits.", look.MUTED)
+
+    def _stop_finding(self) -> bool:
+        if not self._finding or self._finding.is_finished:
+            return False
+        self._finding.cancel()
+        self.say("No longer finding pages.", look.MUTED)
+        return True
 
     async def action_resume(self) -> None:
         if session_id := self._list("sessions").current:
@@ -246,8 +250,7 @@ class PlanScreen(StepScreen):
         }
         usual = named & {each.id for each in evals_of(preset_of(self.host.options), self._evals)}
         chosen = chosen - named if named & chosen else chosen | (usual or named)
-        self.host.options = with_evals(self.host.options, chosen, self._evals)
-        self._draw()
+        self._use(with_evals(self.host.options, chosen, self._evals))
 
     @work
     async def _find_missing(self) -> None:
@@ -260,7 +263,11 @@ class PlanScreen(StepScreen):
         self._change(model=name, no_model=not name)
 
     def _change(self, **fields: Any) -> None:
-        self.host.options = self.host.options.model_copy(update=fields)
+        self._use(self.host.options.model_copy(update=fields))
+
+    def _use(self, options: Options) -> None:
+        self._stop_finding()
+        self.host.options = options
         self._draw()
 
     def _draw(self) -> None:

@@ -1,22 +1,28 @@
-"""A text field that takes its keys strictly in order."""
+"""Text fields that take their keys strictly in order.
+
+Textual inserts a letter at once but acts on End or Enter later, so a burst gets mixed up.
+"""
 
 from textual import events
 from textual.binding import Binding
-from textual.widgets import Input
-
-_ACTIONS = {
-    key: binding.action
-    for binding in Input.BINDINGS
-    if isinstance(binding, Binding)
-    for key in binding.key.split(",")
-}
+from textual.widget import Widget
+from textual.widgets import Input, TextArea
 
 
 class Field(Input):
-    """Textual inserts a letter at once but acts on End or Enter later, so a burst gets mixed up."""
-
     async def on_key(self, event: events.Key) -> None:
-        if event.key in _ACTIONS and event.key != "ctrl+c":
+        await _act_at_once(self, event)
+
+
+class Lines(TextArea):
+    async def on_key(self, event: events.Key) -> None:
+        await _act_at_once(self, event)
+
+
+async def _act_at_once(field: Widget, event: events.Key) -> None:
+    for binding in field.BINDINGS if event.key != "ctrl+c" else ():
+        if isinstance(binding, Binding) and event.key in binding.key.split(","):
             event.stop()
             event.prevent_default()
-            await self.run_action(_ACTIONS[event.key])
+            await field.run_action(binding.action)
+            return

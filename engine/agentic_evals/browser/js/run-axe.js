@@ -11,6 +11,18 @@
     }),
   });
 
+  // axe throws on some text in a scrolling box, and would drop the rule for the whole page. Left undecided, that text goes to its pixels.
+  for (const check of [axe._audit.checks["color-contrast"], axe._audit.checks["color-contrast-enhanced"]]) {
+    const { evaluate } = check;
+    check.evaluate = function (...parameters) {
+      try {
+        return evaluate.apply(this, parameters);
+      } catch {
+        return undefined;
+      }
+    };
+  }
+
   ae.axeRules = () =>
     axe._audit.rules.map(({ id, tags }) => ({ id, tags }));
 

@@ -50,7 +50,7 @@ class Crawler:
     _taken: Counter[tuple[str, str]] = field(default_factory=Counter)
     _left: dict[str, list[str]] = field(default_factory=dict)
 
-    _unfollowed: list[str] = field(default_factory=list)
+    _unfollowed: dict[str, NotReviewed] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._settings = self.project.config.crawl
@@ -70,7 +70,8 @@ class Crawler:
     @property
     def gaps(self) -> list[str]:
         failed = f"The crawl could not load {some_of(self._unfollowed)}, so pages may be missing."
-        return [failed] * bool(self._unfollowed) + self._robots.gaps
+        first = [f"{failed} {each.message}" for each in self._unfollowed.values()][:1]
+        return first + self._robots.gaps
 
     async def crawl(self, named: list[Page]) -> list[Page]:
         self._waiting += ((page, 0) for page in named)
@@ -108,7 +109,7 @@ class Crawler:
                 self._leave(_NOTHING, route_of(page.address))
                 return []
             if not isinstance(links, NoPage):
-                self._unfollowed.append(route_of(page.address))
+                self._unfollowed[route_of(page.address)] = links
             return [page]
         final, start = _key(links.url), page
         has_left = final[0] != origin_of(self.url_for(page))

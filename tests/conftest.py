@@ -14,6 +14,8 @@ from tests.support.server import Site
 _OUTSIDE = (
     "GITHUB_TOKEN",
     "GH_TOKEN",
+    "GH_ENTERPRISE_TOKEN",
+    "GITHUB_HEAD_REF",
     "VISUAL",
     "EDITOR",
     "NO_COLOR",

@@ -6,8 +6,9 @@ from markdown_it import MarkdownIt
 
 from agentic_evals.project.git import Remote
 from agentic_evals.publish.access import repository_of
-from agentic_evals.publish.issue import draft, keys_in
+from agentic_evals.publish.issue import draft
 from agentic_evals.publish.markdown import fenced, literal
+from agentic_evals.publish.marker import parse
 from tests.support.data import at_deliberate, sighting
 
 PARSER = MarkdownIt("gfm-like")
@@ -52,14 +53,16 @@ def test_a_huge_finding_fits_githubs_limits_with_its_marker():
     wizard = at_deliberate(
         *(sighting(name=f"{'n' * 300}{n}", title="t" * 400) for n in range(3000))
     )
-    issue = draft(wizard.report.findings[0], wizard.plan, "run")
+    issue = draft(wizard.report.findings[0], wizard.plan, "run", wizard.project.issue_template)
     assert len(issue.title) == 256
     assert len(issue.body) <= 65536
-    assert keys_in(issue.body) == list(issue.keys)
+    assert parse(issue.body).keys == issue.keys
 
 
 def test_a_marker_quoted_from_a_page_does_not_count():
-    assert keys_in("<!-- agentic-evals:1 P-page -->\n<!-- agentic-evals:1 P-ours -->") == ["P-ours"]
+    assert parse("<!-- agentic-evals:1 P-page -->\n<!-- agentic-evals:1 P-ours -->").keys == (
+        "P-ours",
+    )
 
 
 def test_only_a_remote_on_github_names_the_repository(monkeypatch):

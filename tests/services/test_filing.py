@@ -8,6 +8,7 @@ from agentic_evals.model.session import Rewrite
 from agentic_evals.services.wizard import OutOfOrder
 from tests.support.data import at_deliberate, sighting
 from tests.support.github import REPOSITORY
+from tests.support.project import write
 
 TWO = (sighting("image-alt"), sighting("label", severity="serious"))
 
@@ -48,7 +49,9 @@ def test_an_issue_is_recognised_though_closed_edited_unlabelled_and_buried(githu
     confirmed(at_confirm())
     for issue in github.issues:
         body = "A note\r\n" + issue["body"].replace("\n", "\r\n") + "\r\nAnother"
-        issue.update(state="closed", title="Renamed", labels=[], body=body)
+        issue.update(
+            state="closed", state_reason="not_planned", title="Renamed", labels=[], body=body
+        )
     for number in range(250):
         github.add(f"Other {number}", None, kind="pull" if number % 2 else "issues")
     assert confirmed(at_confirm()) == ["skipped", "skipped"]
@@ -56,11 +59,11 @@ def test_an_issue_is_recognised_though_closed_edited_unlabelled_and_buried(githu
 
 def test_a_finding_is_recognised_when_merged_or_when_its_places_change(github):
     confirmed(at_confirm())
-    assert confirmed(at_confirm([sighting("image-alt", "another")])) == ["skipped"]
     assert confirmed(at_confirm([sighting("image-alt", cause="regrouped")])) == ["skipped"]
+    assert confirmed(at_confirm([sighting("image-alt", "another")])) == ["updated"]
     assert confirmed(at_confirm([sighting("image-alt", route="/elsewhere")])) == ["created"]
     github.issues[0]["state"] = "closed"
-    assert confirmed(at_confirm([sighting("image-alt", "another")])) == ["created"]
+    assert confirmed(at_confirm([sighting("image-alt", "a third")])) == ["created"]
 
 
 def test_a_pull_request_that_quotes_an_issue_is_not_that_issue(github):
@@ -145,3 +148,38 @@ def test_nothing_is_published_out_of_order(github):
     with pytest.raises(OutOfOrder):
         at_deliberate(*TWO).confirm(preview, lambda _: None)
     assert github.issues == []
+
+
+def test_a_template_gives_the_format_and_keeps_a_pages_text_as_text(github, workspace):
+    template = (
+        "---\r\nname: UI\r\ntitle: 'a11y: {{ title }}'\r\nlabels: [ui, {{ severity }}]\r\n---\r\n"
+        "**{{ priority }}** {{ finding.title }}\r\n"
+        "{% for place in places %}\r\n- {{ place.selector }}\r\n{% endfor %}\r\n"
+    )
+    write(workspace, {".evals/issue-template.md": "\ufeff" + template})
+    confirmed(at_confirm([sighting(title="Ask @octocat")]))
+    (issue,) = github.issues
+    assert issue["title"] == "a11y: Ask @octocat"
+    assert "**P0** Ask `@octocat`\n- `#a`" in issue["body"]
+    assert [each["name"] for each in issue["labels"]][-2:] == ["ui", "critical"]
+    assert confirmed(at_confirm([sighting()])) == ["skipped"]
+
+
+@pytest.mark.parametrize(
+    ("template", "said"),
+    [
+        ("{{ titel }}", "Did you mean title"),
+        ("---\ntitle: x\n---\n\n{% for %}", "issue-template.md:5"),
+        ("{{ title.__class__.__mro__ }}", "unsafe"),
+    ],
+)
+def test_a_wrong_template_is_refused(github, workspace, template, said):
+    write(workspace, {".evals/issue-template.md": template})
+    with pytest.raises(BadInput, match=said):
+        at_confirm().outbox.preview()
+
+
+def test_a_huge_finding_fits_and_is_known_again(github):
+    many = [sighting(name=f"n{n}" + "x" * 3000, route=f"/{n % 700}") for n in range(1500)]
+    assert confirmed(at_confirm(many)) == ["created"]
+    assert confirmed(at_confirm(many)) == ["skipped"]

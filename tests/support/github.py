@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import UTC, datetime
 from urllib.parse import parse_qs, urlsplit
 
 from tests.support.server import Handler, Server
@@ -11,8 +12,15 @@ REPOSITORY = "acme/shop"
 
 
 class GitHub(Server):
-    def __init__(self):
+    def __init__(self, prefix=""):
         super().__init__(_Handler)
+        self.prefix = prefix
+        self.api = self.url + prefix
+        self.comments = {}
+        self.writes = 0
+        self.keeps_labels = True
+        self.limited = lambda: False
+        """Whether to refuse a request for its rate."""
         self.issues = []
         self.posts = 0
         self.has_issues = True
@@ -21,7 +29,7 @@ class GitHub(Server):
 
     @property
     def environment(self):
-        return {"GITHUB_API_URL": self.url, "GITHUB_TOKEN": TOKEN}
+        return {"GITHUB_API_URL": self.api, "GITHUB_TOKEN": TOKEN}
 
     def add(self, title, body="", labels=(), state="open", kind="issues"):
         number = len(self.issues) + 1
@@ -31,8 +39,10 @@ class GitHub(Server):
                 "title": title,
                 "body": body,
                 "state": state,
+                "state_reason": None,
+                "closed_at": None,
                 "labels": [{"name": name} for name in labels],
-                "url": f"{self.url}/repos/{REPOSITORY}/issues/{number}",
+                "url": f"{self.api}/repos/{REPOSITORY}/issues/{number}",
                 "html_url": f"https://github.example/{REPOSITORY}/{kind}/{number}",
             }
         )
@@ -44,9 +54,13 @@ class _Handler(Handler):
         github, url = self.server.owner, urlsplit(self.path)
         if self._is_refused():
             return
+        if found := re.search(r"/issues/(\d+)(/comments)?$", url.path):
+            comments = [{"body": each} for each in github.comments.get(int(found[1]), [])]
+            self._json(200, comments if found[2] else github.issues[int(found[1]) - 1])
+            return
         if not url.path.endswith("/issues"):
             repository = {"url": github.url + url.path, "has_issues": github.has_issues}
-            self._json(200, repository | {"full_name": REPOSITORY})
+            self._json(200, repository | {"full_name": REPOSITORY, "default_branch": "main"})
             return
         query = {name: values[0] for name, values in parse_qs(url.query).items()}
         state, page = query.get("state", "open"), int(query.get("page", 1))
@@ -61,21 +75,50 @@ class _Handler(Handler):
         sent = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self._is_refused():
             return
+        github.writes += 1
+        if self.path.endswith("/comments"):
+            github.comments.setdefault(int(self.path.split("/")[-2]), []).append(sent["body"])
+            self._json(201, sent)
+            return
         github.posts += 1
         if len(sent["title"]) > 256 or len(sent["body"]) > 65536:
             self._json(422, {"message": "Validation Failed"})
             return
         status, is_stored = github.mishaps.pop(0) if github.mishaps else (201, True)
-        issue = github.add(sent["title"], sent["body"], sent["labels"]) if is_stored else None
+        labels = sent["labels"] if github.keeps_labels else []
+        issue = github.add(sent["title"], sent["body"], labels) if is_stored else None
         if status is None:
             self.close_connection = True
         else:
             self._json(status, issue if status == 201 else {"message": "Mishap"})
 
+    def do_PATCH(self):
+        github = self.server.owner
+        sent = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self._is_refused():
+            return
+        github.writes += 1
+        status, _ = github.mishaps.pop(0) if github.mishaps else (200, True)
+        if status >= 400 or len(sent.get("body", "")) > 65536:
+            self._json(max(status, 422), {"message": "Mishap"})
+            return
+        issue = github.issues[int(self.path.rpartition("/")[2]) - 1]
+        if (labels := sent.pop("labels", None)) and github.keeps_labels:
+            issue["labels"] = [{"name": name} for name in labels]
+        if "state" in sent:
+            is_closed = sent["state"] == "closed"
+            issue["closed_at"] = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}" if is_closed else None
+        issue.update(sent)
+        self._json(200, issue)
+
     def _is_refused(self):
-        if self.headers["Authorization"] != f"token {TOKEN}":
+        github = self.server.owner
+        if github.limited():
+            message = "You have exceeded a secondary rate limit. Please wait a few minutes."
+            self._json(403, {"message": message}, {"Retry-After": "1"})
+        elif self.headers["Authorization"] != f"token {TOKEN}":
             self._json(401, {"message": "Bad credentials"})
-        elif not re.match(rf"/repos/{REPOSITORY}(/issues)?($|\?)", self.path):
+        elif not re.match(rf"{github.prefix}/repos/{REPOSITORY}(/issues.*)?$", self.path):
             self._json(404, {"message": "Not Found"})
         else:
             return False

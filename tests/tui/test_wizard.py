@@ -123,3 +123,17 @@ async def test_a_finding_is_rechecked_on_demand(tui, site):
         site.routes["/"] = page("<button>Save</button>")
         await user.press("r")
         await user.sees("✓ Fixed: Buttons have no name")
+
+
+async def test_a_fixed_fault_is_closed_from_confirm(tui, site, github):
+    site.routes["/"] = page("<button></button>")
+    async with tui(site.url) as user:
+        for row, result in (("+ create", "1 created"), ("✓ close #1", "1 closed")):
+            await run_to_deliberate(user)
+            await on_to_confirm(user)
+            assert row in user.screen
+            await user.press("n", "y")
+            await user.sees(result)
+            site.routes["/"] = page("")
+            await user.press("n")
+    assert github.issues[0]["state"] == "closed"

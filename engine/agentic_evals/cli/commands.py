@@ -127,7 +127,9 @@ def serve(
 
 
 @app.command()
+@o.taking(o.Reaching)
 def issues(
+    context: Context,
     ids: Annotated[
         list[str] | None,
         Argument(
@@ -138,19 +140,18 @@ def issues(
     repo: Annotated[
         str | None, Option(metavar="OWNER/NAME", help="Default: the git remote.")
     ] = None,
-    yes: Annotated[
-        bool, Option("--yes", help="Create the issues, rather than preview them.")
-    ] = False,
+    yes: Annotated[bool, Option("--yes", help="Do it, rather than preview it.")] = False,
     limit: Annotated[
         int | None, Option(metavar="N", min=1, help="File at most N findings. Default: 20.")
     ] = None,
     project: o.ProjectFolder = None,
 ) -> None:
-    """File the latest run's findings as GitHub issues."""
+    """File the latest run's findings on GitHub, and update, close or reopen those filed before."""
     with errors_explained():
+        from agentic_evals.cli.given import review_options
         from agentic_evals.cli.issues import run_issues
 
-        leave(run_issues(ids or [], repo, yes, limit, project))
+        leave(run_issues(ids or [], repo, yes, limit, project, review_options(context).given))
 
 
 @app.command()

@@ -1,5 +1,7 @@
 """The issues command."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from rich.console import Console
@@ -7,21 +9,30 @@ from rich.text import Text
 
 from agentic_evals.cli.console import console
 from agentic_evals.cli.exits import Exit, tell
+from agentic_evals.model.access import Given
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.session import Outcome
 from agentic_evals.model.text import count, one_line
 from agentic_evals.project.root import open_project
 from agentic_evals.services.archive import latest_run
-from agentic_evals.services.filing import Preview, already
+from agentic_evals.services.filing import Preview
 from agentic_evals.services.outbox import MOST_ISSUES
 
-_STYLES = {"created": "green", "skipped": "dim", "failed": "red"}
+_STYLES = dict.fromkeys(("created", "updated", "reopened", "closed"), "green") | {
+    "skipped": "dim",
+    "failed": "red",
+}
 
 
 def run_issues(
-    ids: list[str], repo: str | None, yes: bool, limit: int | None, project: Path | None
+    ids: list[str],
+    repo: str | None,
+    yes: bool,
+    limit: int | None,
+    project: Path | None,
+    given: Given,
 ) -> Exit:
-    wizard = latest_run(open_project(project))
+    wizard = latest_run(open_project(project), given=given)
     outbox, report, out = wizard.outbox, wizard.report, console()
     repository = repo or outbox.usual_destination("issues")
     if not repository:
@@ -30,12 +41,16 @@ def run_issues(
     out.print(Text(f"Run {report.run_id} of {one_line(wizard.plan.label)}", "dim"))
     for gap in report.gaps():
         tell(gap)
-    if not findings:
-        out.print("Nothing to file: no finding is kept, and no P0 or P1 violation is undecided.")
-        return Exit.CLEAN if report.complete else Exit.INCOMPLETE
     limit = limit or max(MOST_ISSUES, len(ids))
-    preview = outbox.preview_issues(findings[:limit], repository)
-
+    # A plugin may print while a fault is checked again.
+    with redirect_stdout(sys.stderr):
+        preview = outbox.preview_issues(findings[:limit], repository, keeps_others=not ids)
+    if not preview.items:
+        out.print("Nothing to file: no finding is kept, and no P0 or P1 violation is undecided.")
+        if preview.obstacle:
+            tell(f"The issues that were filed before could not be checked. {preview.obstacle}")
+        is_whole = report.complete and not (yes and preview.obstacle)
+        return Exit.CLEAN if is_whole else Exit.INCOMPLETE
     if yes and preview.obstacle:
         raise preview.obstacle
     failed = False
@@ -43,7 +58,8 @@ def run_issues(
         outcomes = outbox.send(preview, lambda outcome: _print_outcome(out, outcome))
         results: list[str] = [outcome.result for outcome in outcomes]
         failed = "failed" in results
-        out.print(", ".join(f"{results.count(kind)} {kind}" for kind in _STYLES) + ".")
+        kinds = (kind for kind in _STYLES if kind in (*results, "created", "skipped", "failed"))
+        out.print(", ".join(f"{results.count(kind)} {kind}" for kind in kinds) + ".")
     else:
         _print_preview(out, preview)
     if len(findings) > limit:
@@ -56,19 +72,18 @@ def _print_preview(out: Console, preview: Preview) -> None:
     for item in preview.to_make:
         out.print()
         out.print(Text(item.draft.title, "bold"))
-        out.print(Text(f"Labels: {', '.join(item.draft.labels)}", "dim"))
-        out.print(Text(f"\n{item.draft.text}"))
+        if not item.existing:
+            out.print(Text(f"Labels: {', '.join(item.draft.labels)}", "dim"))
+        out.print(Text(f"\n{item.text}"))
     out.print()
     for item in preview.items:
-        if item.existing:
-            out.print(Text(f"skip    {item.draft.title} ({already(item.existing)})", "dim"))
-        else:
-            out.print(Text.assemble(("create  ", "green"), item.draft.title))
+        verb, note = item.need.verb, f" ({one_line(item.need.note)})" if item.need.note else ""
+        style = "dim" if verb == "skip" else "green"
+        out.print(Text.assemble((f"{verb:<8}", style), item.draft.title, (note, "dim")))
     if preview.obstacle:
         out.print(Text(str(preview.obstacle), "yellow"))
     if preview.to_make:
-        number = count(len(preview.to_make), "issue")
-        out.print(f"This is a preview. Add --yes to create {number} in {preview.destination}.")
+        out.print(f"This is a preview. Add --yes to {preview.intent}.")
     else:
         out.print(f"{preview.destination} has them all, so there is nothing to create.")
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -225,14 +226,19 @@ def create_issues(
     session_id: p.LatestSession = None,
     confirm: p.Confirm = False,
 ) -> Issues:
-    """File findings as GitHub issues, never twice. A dry run unless `confirm`: it returns what
-    would be created or skipped, for the user to agree to. Confirmed, it returns the links."""
+    """File findings as GitHub issues, never twice. With no ids it also updates, closes and reopens
+    earlier ones. A dry run unless `confirm`: it returns what it would do, for the user to agree to.
+    Confirmed, it returns the links."""
     wizard = turn.desk.reviewed(session_id, finding_ids)
     named = [wizard.decisions.triage.find(name).finding for name in finding_ids]
     findings = named or wizard.outbox.suggested()[:MOST_ISSUES]
-    if not findings:
+    repo = publishing.repository(wizard, repo)
+    look = partial(wizard.outbox.preview_issues, findings, repo, keeps_others=not named)
+    # Findings that are named are their own agreement.
+    preview = wizard.outbox.as_agreed(look) if confirm and not named else look()
+    if not preview.items:
+        publishing.refuse_if_blocked(preview)
         raise BadInput("No finding is kept, and no P0 or P1 is undecided.", "Name some.")
-    preview = wizard.outbox.preview_issues(findings, publishing.repository(wizard, repo))
     repo = preview.destination
     if confirm:
         publishing.refuse_if_blocked(preview)
@@ -243,7 +249,7 @@ def create_issues(
         reply.advice = f"This cannot be confirmed until the user acts. {preview.obstacle}"
     elif preview.to_make:
         reply.advice = "Nothing is created yet. Show the user this, and confirm only if they agree."
-        same = {"finding_ids": [each.id for each in findings], "session_id": wizard.session.id}
+        same = {"finding_ids": [each.id for each in named] or None, "session_id": wizard.session.id}
         reply.next = call("create_issues", repo=repo, **same, confirm=True)
     else:
         reply.advice = "The tracker has them all."

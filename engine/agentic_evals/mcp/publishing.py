@@ -1,20 +1,20 @@
 """Previews and outcomes of issues and plans of work, as replies."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from pydantic import BaseModel
 
 from agentic_evals.mcp.errors import Refusal
 from agentic_evals.model.session import Outcome
-from agentic_evals.services.filing import Preview, already
+from agentic_evals.services import filing
+from agentic_evals.services.filing import RESULTS, Preview
 from agentic_evals.services.wizard import Wizard
 
 
 class Item(BaseModel):
     finding_id: str | None = None
     title: str
-    result: Literal["will be created", "dropped", "created", "skipped", "failed"]
+    result: str
     link: str | None = None
     note: str | None = None
 
@@ -24,12 +24,18 @@ def previewed(preview: Preview) -> list[Item]:
         Item(
             finding_id=item.draft.finding_id,
             title=item.draft.title,
-            result="skipped" if item.existing else "dropped" if item.dropped else "will be created",
+            result=_fate(item),
             link=item.existing.url if item.existing else None,
-            note=already(item.existing) if item.existing else None,
+            note=item.need.note or None,
         )
         for item in preview.items
     ]
+
+
+def _fate(item: filing.Item) -> str:
+    if item.will_be_made:
+        return f"will be {RESULTS[item.need.verb]}"
+    return "dropped" if item.dropped else "skipped"
 
 
 def made(outcomes: Sequence[Outcome]) -> list[Item]:

@@ -164,6 +164,9 @@ def _at_deliberate(reply: State, wizard: Wizard) -> None:
         reply.advice += " choose_action only previews: `issues`, `actionize` (a plan) or `fix`."
         repo = wizard.outbox.usual_destination("issues") or None
         reply.next = advance(wizard, "choose_action", choice="issues" if repo else "fix", repo=repo)
+    elif wizard.report.resolved and (repo := wizard.outbox.usual_destination("issues")):
+        reply.advice += " choose_action previews which issues can now be closed."
+        reply.next = advance(wizard, "choose_action", choice="issues", repo=repo)
 
 
 def _at_confirm(reply: State, wizard: Wizard) -> None:

@@ -224,7 +224,8 @@ def _choose(
             wizard.project.folder / destination
         ):
             raise BadInput(f"{destination} is outside the project.", "Name a file within it.")
-    chosen = _chosen(wizard, ids)
+    only_upkeep = choice == "issues" and not (ids or wizard.outbox.suggested())
+    chosen = [] if only_upkeep else _chosen(wizard, ids)
     if wizard.step == "deliberate":
         wizard.finish_triage()
     elif wizard.step != "act":
@@ -252,7 +253,7 @@ def _confirm(wizard: Wizard) -> list[str]:
             wizard.retry() if any(o.result == "failed" for o in wizard.session.outcomes) else ()
         )
     else:
-        preview = wizard.outbox.preview()
+        preview = wizard.outbox.as_agreed(wizard.outbox.preview)
         publishing.refuse_if_blocked(preview)
         wizard.confirm(preview, lambda _: None)
         outcomes = wizard.session.outcomes

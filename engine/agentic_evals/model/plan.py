@@ -1,5 +1,6 @@
 """What the user asks for, and the plan that it becomes."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import Field
@@ -177,6 +178,11 @@ class Plan(Frozen):
 
     def with_options(self, **changes: object) -> "Plan":
         return self.model_copy(update={"options": self.options.model_copy(update=changes)})
+
+    def of_pages(self, pages: Sequence[Page]) -> "Plan":
+        """With only some, which alone need their server, their login and their flows' secrets."""
+        needed = {"pages": tuple(pages), "credentials": self.credentials if pages else ()}
+        return self.model_copy(update=needed | {"caller_judges": False})
 
     def sees_as(self, other: "Plan") -> bool:
         """Whether a page's result under the one would do for the other."""

@@ -13,6 +13,7 @@ STEPS: tuple[Step, ...] = get_args(Step)
 
 Action = Literal["issues", "actionize"]
 Status = Literal["undecided", "kept", "dismissed", "later", "resolved", "withdrawn"]
+Result = Literal["created", "updated", "reopened", "closed", "skipped", "failed"]
 DecisionKind = Literal[
     "keep", "dismiss", "later", "edit", "merge", "split", "undo", "redo", "propose"
 ]
@@ -54,7 +55,7 @@ class Outcome(Frozen):
 
     finding_id: str | None = None
     title: Line
-    result: Literal["created", "skipped", "failed"]
+    result: Result
     link: Line | None = None
     note: Line = ""
 
@@ -66,6 +67,7 @@ class Session(Frozen):
     closed: bool = False
     """No longer offered for resuming, though it never reached Done."""
     commit: str | None = None
+    branch: str | None = None
     project: str | None = None
     """The project's folder."""
     step: Step
@@ -78,6 +80,8 @@ class Session(Frozen):
     chosen: tuple[str, ...] = ()
     dropped: tuple[str, ...] = ()
     rewrites: dict[str, Rewrite] = {}
+    previewed: dict[str, dict[str, str]] = {}
+    """By repository: what the latest preview said would be done with each item."""
     outcomes: tuple[Outcome, ...] = ()
 
     @property

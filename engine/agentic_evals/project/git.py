@@ -1,6 +1,7 @@
 """What git knows about a project. Everything here works without git, by answering None."""
 
 import getpass
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -33,6 +34,17 @@ def path_in_repository(folder: Path) -> str:
 
 def commit(folder: Path) -> str | None:
     return _git(folder, "rev-parse", "--short", "HEAD")
+
+
+def branch(folder: Path) -> str | None:
+    """None outside a repository. GitHub Actions says which branch a detached HEAD is of."""
+    reference = _git(folder, "symbolic-ref", "--quiet", "HEAD")
+    if not reference and _git(folder, "rev-parse", "HEAD") == os.environ.get("GITHUB_SHA", ""):
+        reference = os.environ.get("GITHUB_REF")
+    if reference:
+        return reference.removeprefix("refs/heads/")
+    is_in_git = any((each / ".git").exists() for each in (folder, *folder.parents))
+    return "an unknown branch" if is_in_git else os.environ.get("GITHUB_HEAD_REF") or None
 
 
 def files(folder: Path) -> list[str]:

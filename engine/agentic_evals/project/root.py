@@ -50,6 +50,10 @@ class Project:
         return self.folder / ".evals" / "commands.json"
 
     @property
+    def issue_template(self) -> Path:
+        return self.folder / ".evals" / "issue-template.md"
+
+    @property
     def baseline_file(self) -> Path:
         return self.folder / ".evals" / "baseline.json"
 

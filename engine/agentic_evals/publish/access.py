@@ -22,7 +22,8 @@ def api_url() -> str:
 
 
 def token() -> str | None:
-    for variable in ("GITHUB_TOKEN", "GH_TOKEN"):
+    enterprise = ["GH_ENTERPRISE_TOKEN"] * (_web_host() != "github.com")
+    for variable in (*enterprise, "GITHUB_TOKEN", "GH_TOKEN"):
         if value := os.environ.get(variable, "").strip():
             return value
     try:

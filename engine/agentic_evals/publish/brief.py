@@ -26,7 +26,7 @@ def brief(finding: Finding, plan: Plan, depth: int = 2) -> str:
     heading = "#" * depth
     rules = ", ".join(map(code, dict.fromkeys(place.rule for place in finding.places)))
     criteria = f", WCAG {', '.join(finding.wcag)}" if finding.wcag else ""
-    verify = code(f"agentic-evals verify {finding.id}{_model(finding, plan)}")
+    verify = code(verify_command(finding, plan))
     verdict = _VERDICTS[finding.verdict]
     if finding.basis == "judged":
         verdict = f"Judged by {literal(finding.places[0].judge or 'a model')}" + (
@@ -46,6 +46,10 @@ def brief(finding: Finding, plan: Plan, depth: int = 2) -> str:
         fenced(_command(finding, plan), "sh"),
     ]
     return "\n\n".join(filter(None, sections))
+
+
+def verify_command(finding: Finding, plan: Plan) -> str:
+    return f"agentic-evals verify {finding.id}{_model(finding, plan)}"
 
 
 def titled_brief(finding: Finding, plan: Plan, depth: int = 1, prefix: str = "") -> str:

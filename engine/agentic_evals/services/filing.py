@@ -1,34 +1,61 @@
-"""Previewing issues, and then creating exactly those."""
+"""Previewing what the tracker needs, and then doing exactly that."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+import asyncio
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from agentic_evals.model.errors import BadInput, Problem
-from agentic_evals.model.session import Action, Outcome
+from agentic_evals.model.findings import Finding
+from agentic_evals.model.plan import Plan
+from agentic_evals.model.session import Action, Outcome, Result
+from agentic_evals.model.stable import digest
+from agentic_evals.model.text import count, one_line
+from agentic_evals.project import git
+from agentic_evals.project.root import Project
 from agentic_evals.publish import access
-from agentic_evals.publish.issue import Draft
+from agentic_evals.publish.issue import Draft, Filed
+from agentic_evals.publish.marker import Record
+from agentic_evals.publish.standing import Standing
+from agentic_evals.publish.upkeep import Need, Upkeep, Verb
 from agentic_evals.store.database import locked
 from agentic_evals.store.home import lock_for
+from agentic_evals.store.sessions import SessionStore
+from agentic_evals.swarm.second_check import second_check
 
 if TYPE_CHECKING:
-    from agentic_evals.publish.tracker import Filed, Tracker
+    from agentic_evals.publish.tracker import Tracker
 
 _LOCK_SECONDS = 300
+RESULTS: dict[Verb, Result] = {
+    "create": "created",
+    "update": "updated",
+    "reopen": "reopened",
+    "close": "closed",
+    "skip": "skipped",
+}
 
 
 @dataclass(frozen=True)
 class Item:
     draft: Draft
+    """For an issue whose finding has gone, its id is the issue's number."""
     existing: Filed | None = None
+    need: Need = field(default_factory=lambda: Need("create"))
     dropped: bool = False
 
     @property
+    def text(self) -> str:
+        """What would be written: a comment, or else the issue's own text."""
+        return (self.need.change and self.need.change.comment) or self.draft.text
+
+    @property
     def will_be_made(self) -> bool:
-        return not (self.existing or self.dropped)
+        return self.need.verb != "skip" and not self.dropped
 
 
 @dataclass(frozen=True)
@@ -43,47 +70,136 @@ class Preview:
     def to_make(self) -> list[Item]:
         return [item for item in self.items if item.will_be_made]
 
-
-def checked(preview: Preview) -> Preview:
-    """Mark the items that the tracker already has."""
-    try:
-        tracker = _connect(preview.destination)
-    except Problem as problem:
-        return replace(preview, obstacle=problem)
-    items = (replace(item, existing=tracker.find(item.draft)) for item in preview.items)
-    return replace(preview, items=tuple(items), obstacle=None)
+    @property
+    def intent(self) -> str:
+        """Such as "create 2 issues and close 1"."""
+        verbs = Counter(item.need.verb for item in self.to_make).most_common()
+        (verb, number), *others = verbs or [("create", 0)]
+        parts = [f"{verb} {count(number, 'issue')}", *(f"{verb} {n}" for verb, n in others)]
+        return f"{' and '.join(parts)} in {self.destination}"
 
 
-def file_issues(preview: Preview) -> Iterator[Outcome]:
-    from agentic_evals.publish.tracker import Rejected
+class Filing:
+    """One run, and a tracker."""
 
-    # The tracker is listed again under the lock, since the preview may be old by now.
-    with locked(lock_for(f"{access.api_url()}/{preview.destination.lower()}"), _LOCK_SECONDS):
-        stopped: Problem | None = None
+    def __init__(self, project: Project, store: SessionStore, plan: Plan) -> None:
+        self._project = project
+        self._plan = plan
+        self._session = store.read()
+        stored = map(store.page, range(len(plan.parts)))
+        self._standing = Standing(filter(None, stored), plan.options)
+        # The same on every machine, which the project's folder is not.
+        self._app = digest(project.config.name or git.path_in_repository(project.folder))
+
+    def recorded(self, draft: Draft, finding: Finding) -> Draft:
+        record = Record(
+            app=self._app,
+            at=self._session.started,
+            findings=(finding.id, *finding.aliases),
+            places=digest(*sorted(draft.places)),
+            priority=finding.priority,
+            checks=self._standing.checks_for(finding),
+        )
+        return replace(draft, record=record)
+
+    def preview(
+        self, repository: str, chosen: Sequence[Draft], others: Iterator[Draft] | None
+    ) -> Preview:
+        """With the run's other findings, it also keeps every issue true that was filed before."""
         try:
-            tracker = _connect(preview.destination)
+            tracker = _connect(repository)
         except Problem as problem:
-            stopped = problem
-        for item in preview.items:
-            if item.dropped:
-                continue
-            outcome = partial(Outcome, finding_id=item.draft.finding_id, title=item.draft.title)
-            if existing := item.existing or (None if stopped else tracker.find(item.draft)):
-                yield outcome(result="skipped", link=existing.url, note=already(existing))
-            elif stopped:
-                yield outcome(result="failed", note=str(stopped))
-            else:
-                try:
-                    yield outcome(result="created", link=tracker.create(item.draft).url)
-                except Problem as problem:
-                    stopped = None if isinstance(problem, Rejected) else problem
-                    yield outcome(result="failed", note=str(problem))
+            return Preview("issues", repository, tuple(map(Item, chosen)), problem)
+        upkeep = self._upkeep(tracker)
+        found = [(draft, tracker.find(draft)) for draft in (*chosen, *(others or ()))]
+        standing, changed = {filed.number for _, filed in found if filed}, set()
+        items = []
+        for number, (draft, filed) in enumerate(found):
+            need = upkeep.for_finding(draft, filed)
+            # An issue that is several findings now takes one change at a time.
+            if filed and need.change and filed.number in changed:
+                need = Need("skip", f"already filed as #{filed.number}, with other findings")
+            elif filed and need.change:
+                changed.add(filed.number)
+            if number < len(chosen) or need.change:
+                items.append(Item(draft, filed, need))
+        if others is not None:
+            items += self._closings([f for f in tracker.filed if f.number not in standing], upkeep)
+        return Preview("issues", repository, tuple(items))
+
+    def send(self, preview: Preview) -> Iterator[Outcome]:
+        from agentic_evals.publish.tracker import Rejected
+
+        # The tracker is listed again under the lock, since the preview may be old by now.
+        with locked(lock_for(f"{access.api_url()}/{preview.destination.lower()}"), _LOCK_SECONDS):
+            stopped: Problem | None = None
+            try:
+                tracker = _connect(preview.destination)
+                upkeep = self._upkeep(tracker)
+            except Problem as problem:
+                stopped = problem
+            for item in (item for item in preview.items if not item.dropped):
+                outcome = partial(Outcome, finding_id=item.draft.finding_id, title=item.draft.title)
+                if item.need.verb == "skip":
+                    link = item.existing.url if item.existing else None
+                    yield outcome(result="skipped", link=link, note=item.need.note)
+                elif stopped:
+                    yield outcome(result="failed", note=str(stopped))
+                else:
+                    try:
+                        need, filed = _do(item, tracker, upkeep)
+                        link = filed.url if filed else None
+                        yield outcome(result=RESULTS[need.verb], link=link, note=need.note)
+                    except Problem as problem:
+                        stopped = None if isinstance(problem, Rejected) else problem
+                        yield outcome(result="failed", note=str(problem))
+
+    def _upkeep(self, tracker: Tracker) -> Upkeep:
+        session = self._session
+        branches = (session.branch, git.branch(self._project.folder))
+        other = next(
+            (each for each in branches if each not in (None, tracker.default_branch)), None
+        )
+        return Upkeep(self._standing, self._app, session.id, session.started, session.commit, other)
+
+    def _closings(self, issues: list[Filed], upkeep: Upkeep) -> list[Item]:
+        """Only what a second, fresh check also finds gone is closed."""
+        needs = [(filed, need) for filed in issues if (need := upkeep.for_absent(filed))]
+        records = (filed.body.record for filed, need in needs if need.change)
+        entries = [check.entry for record in records if record for check in record.checks]
+        doubt = "a second check did not find it gone"
+        try:
+            results = (
+                asyncio.run(second_check(entries, self._plan, self._project)) if entries else []
+            )
+        except Problem as problem:
+            results, doubt = [], f"it could not be checked a second time. {problem}"
+        again, items = Standing(results, self._plan.options), []
+        for filed, need in needs:
+            if need.change and not again.shows_gone(filed):
+                need = Need("skip", f"#{filed.number} stays open: {doubt}")
+            items.append(
+                Item(Draft(f"#{filed.number}", "", one_line(filed.title), ""), filed, need)
+            )
+        return items
 
 
-def already(filed: Filed) -> str:
-    state = "" if filed.is_open else ", which is closed"
-    rest = f", without {filed.unlisted} of its places" if filed.unlisted else ""
-    return f"already filed as #{filed.number}{state}{rest}"
+def _do(item: Item, tracker: Tracker, upkeep: Upkeep) -> tuple[Need, Filed | None]:
+    """What was previewed, to the issue as it is now, if that still needs the same."""
+    if item.need.verb == "close":
+        number = item.existing.number if item.existing else 0
+        filed = next((each for each in tracker.filed if each.number == number), None)
+        need = filed and upkeep.for_absent(filed)
+    else:
+        filed = tracker.find(item.draft)
+        need = upkeep.for_finding(item.draft, filed)
+    if not need or need.verb not in (item.need.verb, "skip"):
+        return Need("skip", "the tracker has changed since the preview"), filed
+    if need.verb == "create":
+        return need, tracker.create(item.draft)
+    if filed and need.change:
+        tracker.change(filed, need.change)
+    return need, filed
 
 
 def _connect(repository: str) -> Tracker:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
@@ -17,9 +18,9 @@ from agentic_evals.publish import access
 from agentic_evals.publish.brief import brief
 from agentic_evals.publish.issue import Draft, draft
 from agentic_evals.publish.markdown_report import markdown_report, plan_of_work
-from agentic_evals.services import filing
+from agentic_evals.publish.upkeep import Need
 from agentic_evals.services.decisions import Decisions
-from agentic_evals.services.filing import Item, Preview
+from agentic_evals.services.filing import Filing, Item, Preview
 from agentic_evals.services.gate import gate
 from agentic_evals.store.sessions import SessionStore
 
@@ -63,7 +64,8 @@ class Outbox:
 
     def fill(self, action: Action, destination: str, ids: Sequence[str]) -> None:
         chosen = tuple(self._decisions.triage.find(name).finding.id for name in ids)
-        if not chosen:
+        # With none, the issues that were filed before are still kept true.
+        if not chosen and action != "issues":
             raise BadInput("No finding is chosen.", "Choose at least one.")
         if action == "issues":
             destination = access.repository_named(destination)
@@ -74,25 +76,56 @@ class Outbox:
     def preview(self, known: Preview | None = None) -> Preview:
         """What the outbox holds. Pass an earlier preview to reuse what the tracker told it."""
         session = self._store.read()
-        action = session.action or "issues"
-        filed = {item.draft.finding_id: item.existing for item in known.items} if known else {}
-        items = tuple(
-            Item(
-                self._draft(finding, action, session),
-                filed.get(finding.id),
-                finding.id in session.dropped,
+        action, findings = session.action or "issues", self._findings(session.chosen)
+        if action == "issues" and not known:
+            known = self.preview_issues(findings, session.destination, keeps_others=True)
+        drafts = {finding.id: self._draft(finding, action, session) for finding in findings}
+        known = known or Preview(action, session.destination, tuple(map(Item, drafts.values())))
+        items = (
+            replace(
+                item,
+                draft=drafts.get(item.draft.finding_id, item.draft),
+                dropped=item.draft.finding_id in session.dropped,
             )
-            for finding in self._findings(session.chosen)
+            for item in known.items
         )
-        preview = Preview(action, session.destination, items, known.obstacle if known else None)
-        return preview if known or action == "actionize" else filing.checked(preview)
+        return replace(known, items=tuple(items))
 
-    def preview_issues(self, findings: Sequence[Finding], repository: str) -> Preview:
-        """A preview that leaves the session as it is, for the headless command."""
-        session = self._store.read()
-        items = {finding.id: Item(self._draft(finding, "issues", session)) for finding in findings}
-        name = access.repository_named(repository)
-        return filing.checked(Preview("issues", name, tuple(items.values())))
+    def preview_issues(
+        self, findings: Sequence[Finding], repository: str, keeps_others: bool = False
+    ) -> Preview:
+        """A preview that leaves the session at its step. It may keep other issues true too."""
+        session, name = self._store.read(), access.repository_named(repository)
+        chosen = {finding.id: self._draft(finding, "issues", session) for finding in findings}
+        standing = self._decisions.triage.with_status("kept", "undecided", "later")
+        others = (
+            self._draft(each, "issues", session) for each in standing if each.id not in chosen
+        )
+        preview = self._filing.preview(
+            name, list(chosen.values()), others if keeps_others else None
+        )
+        verbs = {item.draft.finding_id: item.need.verb for item in preview.items}
+        self._store.update(previewed=session.previewed | {name: verbs})
+        return preview
+
+    def as_agreed(self, look: Callable[[], Preview]) -> Preview:
+        """A new look at the tracker, without anything that the last preview did not show."""
+        agreed, preview = self._store.read().previewed, look()
+        if preview.action != "issues" or (verbs := agreed.get(preview.destination)) is None:
+            return preview
+        self._store.update(previewed=agreed)
+        unseen = Need("skip", "it was not in the preview; look again")
+        items = (
+            replace(item, need=unseen)
+            if item.will_be_made and verbs.get(item.draft.finding_id) != item.need.verb
+            else item
+            for item in preview.items
+        )
+        return replace(preview, items=tuple(items))
+
+    @cached_property
+    def _filing(self) -> Filing:
+        return Filing(self._project, self._store, self._plan)
 
     def toggle_dropped(self, finding_id: str) -> None:
         self._store.update(dropped=tuple(set(self._store.read().dropped) ^ {finding_id}))
@@ -110,7 +143,7 @@ class Outbox:
             write_atomically(path, plan_of_work(findings, self._report, self._plan).encode())
             return [Outcome(title="Plan of work", result="created", link=str(path))]
         outcomes = []
-        for outcome in filing.file_issues(preview):
+        for outcome in self._filing.send(preview):
             outcomes.append(outcome)
             progress(outcome)
         return outcomes
@@ -142,14 +175,19 @@ class Outbox:
         return self._report.model_copy(update=update)
 
     def _draft(self, finding: Finding, action: Action, session: Session) -> Draft:
-        issue = draft(finding, self._plan, self._report.run_id)
         if action == "actionize":
-            return replace(
-                issue, prefix=f"{finding.priority}:", text=brief(finding, self._plan), labels=()
+            return Draft(
+                finding.id, f"{finding.priority}:", finding.title, brief(finding, self._plan)
             )
+        issue = draft(finding, self._plan, self._report.run_id, self._project.issue_template)
         rewrite = session.rewrites.get(finding.id, Rewrite())
         text = issue.text if rewrite.body is None else rewrite.body
-        return replace(issue, subject=rewrite.title or issue.subject, text=text)
+        subject = rewrite.title or issue.subject
+        rewritten = {"title": subject != issue.subject, "text": text != issue.text}
+        own = frozenset(name for name, is_so in rewritten.items() if is_so)
+        return self._filing.recorded(
+            replace(issue, subject=subject, text=text, rewritten=own), finding
+        )
 
     def _findings(self, ids: Sequence[str]) -> list[Finding]:
         entries = self._decisions.triage.entries

@@ -242,7 +242,8 @@ class Wizard:
             self.hold()
         if self._earlier:
             self._reached(self._store).take_over(self._earlier)
-        self._move("run", commit=git.commit(self.project.folder))
+        folder = self.project.folder
+        self._move("run", commit=git.commit(folder), branch=git.branch(folder))
 
     async def measure(self, listener: Listener) -> None:
         """Review the pages and stay at Run, for the calling agent to judge them."""
@@ -282,10 +283,13 @@ class Wizard:
         self._expect("done")
         earlier = self.session.outcomes
         failed = {outcome.finding_id for outcome in earlier if outcome.result == "failed"}
-        preview = self.outbox.preview()
+        preview = self.outbox.as_agreed(self.outbox.preview)
         items = tuple(item for item in preview.items if item.draft.finding_id in failed)
         sent = self.outbox.send(replace(preview, items=items), lambda _: None)
-        again = {outcome.finding_id: outcome for outcome in sent}
+        needless = {"result": "skipped", "note": "nothing is left to do"}
+        lost = (each for each in earlier if each.result == "failed" and not preview.obstacle)
+        again = {outcome.finding_id: outcome.model_copy(update=needless) for outcome in lost}
+        again |= {outcome.finding_id: outcome for outcome in sent}
         outcomes = tuple(again.get(outcome.finding_id, outcome) for outcome in earlier)
         self._move("done", outcomes=outcomes)
         return outcomes

@@ -1,6 +1,6 @@
 """Holding a run's results against the baseline, and making the next baseline from them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from agentic_evals.evals.accessibility.axe import axe_rules
 from agentic_evals.evals.catalogue import Catalogue
@@ -71,7 +71,7 @@ def accepted(
     for result in results:
         for sighting in filter(_is_proven, result.sightings):
             if (name := sighting.place.id) in standing:
-                places[name] = _entry(sighting, result, places.get(name))
+                places[name] = entry_for(sighting, result, places.get(name))
     ran = {row.eval for result in results for row in result.coverage if row.outcome == "ran"}
     measured = (name for name in ran if evals[name].basis == "measured")
     return Baseline(
@@ -82,9 +82,9 @@ def accepted(
     )
 
 
-def in_files(baseline: Baseline) -> Iterator[Place]:
-    """Its entries as places, of which a review of the files says whether it got to them."""
-    for each in (each for each in baseline.places if each.file):
+def in_files(entries: Iterable[Accepted]) -> Iterator[Place]:
+    """As places, of which a review of the files says whether it got to them."""
+    for each in (each for each in entries if each.file):
         yield Place(
             **each.model_dump(include={"id", "rule", "eval", "file"}),
             **dict.fromkeys(("route", "selector", "snippet", "detail", "fix"), ""),
@@ -105,7 +105,7 @@ def _rules_of(name: str, evals: Catalogue) -> set[str]:
     return (own | axe_rules() if name == "axe" else own).difference(off)
 
 
-def _entry(sighting: Sighting, result: PageResult, earlier: Accepted | None) -> Accepted:
+def entry_for(sighting: Sighting, result: PageResult, earlier: Accepted | None = None) -> Accepted:
     place, view = sighting.place, result.views[sighting.place.viewport]
     others = earlier.viewports if earlier and earlier.eval == place.eval else ()
     # A viewport that was checked again and is clean must not keep the entry from being pruned.
@@ -141,11 +141,11 @@ def _fixed(
     for each in baseline.places:
         own = by_route.get(each.page, [])
         is_silent = own and each.id not in seen and options.checks(each.rule, each.level)
-        if is_silent and _is_clean(each, own):
+        if is_silent and is_clean(each, own):
             yield each
 
 
-def _is_clean(entry: Accepted, results: list[PageResult]) -> bool:
+def is_clean(entry: Accepted, results: list[PageResult]) -> bool:
     """All samples of its pattern were checked, the one that showed it among them."""
     viewports, seen = set(entry.viewports or [""]), entry.seen
     then = Conditions(

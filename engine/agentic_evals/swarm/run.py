@@ -138,7 +138,7 @@ class Run:
 
     def _places_in_files(self) -> tuple[Place, ...]:
         known = self.history.open_on(lambda page: page.site == FILES.site)
-        accepted = in_files(self.baseline) if self.baseline else ()
+        accepted = in_files(self.baseline.places) if self.baseline else ()
         return (*(each.place for each in known if each.place.file), *accepted)
 
     def _results(self, memory: Memory) -> list[PageResult]:

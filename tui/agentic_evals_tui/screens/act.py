@@ -20,7 +20,7 @@ from agentic_evals_tui.widgets.document import Document
 from agentic_evals_tui.widgets.field import Field
 
 _ACTIONS: dict[Action | None, tuple[str, str]] = {
-    "issues": ("Issues", "one on GitHub for each"),
+    "issues": ("Issues", "file, update and close"),
     "actionize": ("Actionize", "a Markdown plan of work"),
     None: ("Nothing", "finish here"),
 }
@@ -45,7 +45,8 @@ class ActScreen(StepScreen):
         earlier = self._offered.keys() & set(self.wizard.session.chosen)
         self._ticked = earlier or set(self._kept or list(self._offered)[:MOST_ISSUES])
         self._typed = {action: outbox.usual_destination(action) for action in _DESTINATIONS}
-        self._action = (self.wizard.session.action or "issues") if self._offered else None
+        has_work = self._offered or self.wizard.report.resolved
+        self._action = (self.wizard.session.action or "issues") if has_work else None
         with Horizontal(id="panes"):
             with Vertical(id="side"):
                 yield Choices("Action", id="action")
@@ -70,7 +71,7 @@ class ActScreen(StepScreen):
             field = self.query_one(Input)
             if self._action is None:
                 self.wizard.finish_without_action()
-            elif not self._ticked:
+            elif not self._ticked and self._action != "issues":
                 raise BadInput(
                     "No finding is ticked.", "Tick one with space, or go back and keep one."
                 )

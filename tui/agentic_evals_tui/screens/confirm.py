@@ -13,7 +13,7 @@ from textual.widgets.option_list import Option
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.session import Edit, Outcome, Rewrite
 from agentic_evals.model.text import count, one_line
-from agentic_evals.services.filing import Item, Preview, already
+from agentic_evals.services.filing import Item, Preview
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.dialogs import Question
@@ -21,6 +21,13 @@ from agentic_evals_tui.screens.forms import FindingForm, IssueForm
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.choices import Choices
 from agentic_evals_tui.widgets.document import Document
+
+_MARKS = {
+    "skip": ("=", look.MUTED),
+    "update": ("~", look.ACCENT),
+    "reopen": ("↺", look.DOUBT),
+    "close": ("✓", look.GOOD),
+}
 
 
 class ConfirmScreen(StepScreen):
@@ -61,7 +68,11 @@ class ConfirmScreen(StepScreen):
             if preview.obstacle:
                 raise preview.obstacle
             if preview.to_make:
-                question = Question(f"{_intent(preview)}?", "Write" if self._is_plan else "Create")
+                is_mixed = any(item.existing for item in preview.to_make)
+                question = Question(
+                    f"{_intent(preview)}?",
+                    "Write" if self._is_plan else "Do it" if is_mixed else "Create",
+                )
                 await self.ask(question, lambda yes: self._send(preview) if yes else None)
             elif self._is_plan:
                 raise BadInput("Every task is dropped.", "Take one back with x.")
@@ -76,6 +87,10 @@ class ConfirmScreen(StepScreen):
     async def action_edit(self) -> None:
         with self.explaining():
             item = self._changeable()
+            if item.existing:
+                raise BadInput(
+                    "This issue exists.", "Edit it on GitHub; what you write there stays."
+                )
             if self._is_plan:
                 finding = self.wizard.decisions.triage.find(item.draft.finding_id).finding
                 await self.ask(FindingForm(finding), partial(self._save, item))
@@ -109,16 +124,18 @@ class ConfirmScreen(StepScreen):
         return self._preview
 
     def _changeable(self) -> Item:
-        item = self._ready().items[self.query_one(Choices).highlighted or 0]
-        if item.existing:
-            raise BadInput(f"This is {already(item.existing)}, so it will be left as it is.")
+        if not (items := self._ready().items):
+            raise BadInput("There is nothing here.")
+        item = items[self.query_one(Choices).highlighted or 0]
+        if item.need.verb == "skip":
+            raise BadInput(f"This will be left as it is: {item.need.note}.")
         return item
 
     def _draw(self, preview: Preview) -> None:
         self._preview = preview
         rows = (Option(self._row(item), item.draft.finding_id) for item in preview.items)
         self.query_one(Choices).show(rows)
-        skipped = sum(item.existing is not None for item in preview.items)
+        skipped = sum(item.need.verb == "skip" for item in preview.items)
         dropped = len(preview.items) - len(preview.to_make) - skipped
         rest = [
             f" · {n} {what}" for n, what in ((skipped, "already filed"), (dropped, "dropped")) if n
@@ -132,10 +149,11 @@ class ConfirmScreen(StepScreen):
         self._read()
 
     def _row(self, item: Item) -> Content:
-        if item.existing:
-            fate = (f"= skip #{item.existing.number} ", look.MUTED)
-        elif item.dropped:
+        if item.dropped:
             fate = ("✗ drop   ", look.BAD)
+        elif item.existing:
+            glyph, style = _MARKS[item.need.verb]
+            fate = (f"{glyph} {item.need.verb} #{item.existing.number} ", style)
         else:
             fate = ("+ write  " if self._is_plan else "+ create ", look.GOOD)
         return Content.assemble(fate, item.draft.title)
@@ -146,16 +164,16 @@ class ConfirmScreen(StepScreen):
             return
         item = self._preview.items[self.query_one(Choices).highlighted or 0]
         heading = [Content.styled(item.draft.title, "bold")]
-        if item.draft.labels:
+        if item.draft.labels and not item.existing:
             heading.append(Content.styled(f"Labels: {', '.join(item.draft.labels)}", look.MUTED))
         if item.existing:
-            note = f"Skipped: {already(item.existing)}. {one_line(item.existing.url)}"
+            note = one_line(f"{item.need.verb.title()}: {item.need.note}. {item.existing.url}")
             heading.append(Content.styled(note, look.DOUBT))
         self.query_one(Document).border_title = "Preview"
-        self.query_one(Document).show(look.lines(*heading), item.draft.text)
+        self.query_one(Document).show(look.lines(*heading), item.text)
 
 
 def _intent(preview: Preview) -> str:
     if preview.action == "actionize":
         return f"Write {count(len(preview.to_make), 'task')} to {preview.destination}"
-    return f"Create {count(len(preview.to_make), 'issue')} in {preview.destination}"
+    return preview.intent[0].upper() + preview.intent[1:]

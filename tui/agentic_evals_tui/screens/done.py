@@ -19,7 +19,7 @@ from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.choices import Choices
 
-_MARKS = {"created": ("✓", look.GOOD), "skipped": ("=", look.MUTED), "failed": ("✗", look.BAD)}
+_MARKS = {"skipped": ("=", look.MUTED), "failed": ("✗", look.BAD)}
 _RUNS_LISTED = 5
 _RUNS_IN_TREND = 30
 
@@ -124,7 +124,9 @@ class DoneScreen(StepScreen):
 def _row(outcome: Outcome) -> Content:
     below = "  ".join(filter(None, (outcome.link, outcome.note)))
     style = look.BAD if outcome.result == "failed" else look.ACCENT
-    return Content.assemble(_MARKS[outcome.result], f" {outcome.title}\n", (f"  {below}", style))
+    return Content.assemble(
+        _MARKS.get(outcome.result, ("✓", look.GOOD)), f" {outcome.title}\n", (f"  {below}", style)
+    )
 
 
 def _trend(runs: list[RunSummary]) -> Content:

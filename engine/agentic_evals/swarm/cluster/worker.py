@@ -101,11 +101,13 @@ def _engine() -> tuple[asyncio.AbstractEventLoop, Warm]:
 
 @lru_cache(maxsize=_RUNS_KEPT)
 def _unpacked(data: bytes) -> _Unpacked:
-    """Its folder goes when it leaves the cache, or the worker ends."""
+    """Its folder goes when it leaves the cache. Dask clears away that of a worker which died."""
+    from distributed import get_worker
+
     kit: Kit = pickle.loads(data)
     if kit.code != identity().code:
         raise Problem("It has another version of agentic-evals.", INSTALL_THE_SAME)
-    folder = tempfile.TemporaryDirectory(prefix="agentic-evals-")
+    folder = tempfile.TemporaryDirectory(prefix="agentic-evals-", dir=get_worker().local_directory)
     with zipfile.ZipFile(io.BytesIO(kit.archive)) as archive:
         archive.extractall(folder.name)
     project = Project(Path(folder.name, PROJECT).resolve(), Config())

@@ -5,13 +5,13 @@ from __future__ import annotations
 import html
 import re
 from dataclasses import dataclass
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 from playwright.async_api import APIRequestContext, APIResponse, Error
 
 from agentic_evals.model.access import Credentials
 from agentic_evals.model.errors import NotReviewed
-from agentic_evals.model.harm import sounds_harmful
+from agentic_evals.model.harm import leads_to_harm
 from agentic_evals.model.secrets import HIDDEN, scrubbed
 from agentic_evals.model.text import one_line
 from agentic_evals.model.urls import is_same_origin, origin_of
@@ -50,8 +50,7 @@ class Fetcher:
         """Shared by the pages of a run, so that a site's navigation is asked for once."""
 
     def may_ask(self, url: str) -> bool:
-        parts = urlsplit(url)
-        is_harmless = not sounds_harmful(f"{parts.path} {parts.query}") and HIDDEN not in url
+        is_harmless = not leads_to_harm(url) and HIDDEN not in url
         return is_harmless and is_same_origin(url, self._page_url)
 
     async def answer(self, url: str) -> Answer:

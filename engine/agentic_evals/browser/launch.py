@@ -24,7 +24,7 @@ from agentic_evals.browser.warm import Warm
 from agentic_evals.model.access import Access, BrowserState, Credentials
 from agentic_evals.model.errors import NoPage, NotReviewed
 from agentic_evals.model.flows import FlowState, Footprint
-from agentic_evals.model.harm import sounds_harmful
+from agentic_evals.model.harm import leads_to_harm
 from agentic_evals.model.plan import Options
 from agentic_evals.model.secrets import scrubbed
 from agentic_evals.model.terms import Viewport
@@ -190,5 +190,4 @@ class Browser:
 
 def _sounds_harmful(url: str) -> bool:
     """A sign-in page is often told why in its query."""
-    parts = urlsplit(url)
-    return sounds_harmful(f"{parts.path} {parts.query}") and not is_for_signing_in(url)
+    return leads_to_harm(url) and not is_for_signing_in(url)

@@ -12,11 +12,10 @@ from agentic_evals.evals import plugins
 from agentic_evals.evals.api import Eval
 from agentic_evals.evals.commands import command_eval
 from agentic_evals.evals.files import Files, Setup
-from agentic_evals.model.code import TRUST_REMEDY, Code
+from agentic_evals.model.code import Code, not_trusted
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.terms import AGENTS
-from agentic_evals.model.text import some_of
 from agentic_evals.project.commands import read_commands
 from agentic_evals.project.plugin_files import plugin_files
 from agentic_evals.project.root import Project
@@ -112,7 +111,7 @@ class Catalogue(Mapping[str, Eval]):
         if setup.broken:
             return Obstacle("broken", setup.broken)
         if untrusted := [each.shown for each in setup.code if each.digest not in self.trusted]:
-            return Obstacle("untrusted", f"Not trusted: {some_of(untrusted)}. {TRUST_REMEDY}")
+            return Obstacle("untrusted", not_trusted(untrusted))
         return Obstacle("missing", setup.missing) if setup.missing else None
 
     def evals_of(self, each: registered.Registration) -> Iterator[Eval]:

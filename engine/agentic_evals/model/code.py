@@ -2,14 +2,15 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from typing import Literal
 
 from agentic_evals.model.terms import Frozen
-from agentic_evals.model.text import Line
+from agentic_evals.model.text import Line, some_of
 
 Kind = Literal["plugin", "command", "config", "program", "spending", "server", "login", "flow"]
 
-TRUST_REMEDY = "A person must read it, and then run agentic-evals trust or pass --trust."
+_TRUST_REMEDY = "A person must read it, and then run agentic-evals trust or pass --trust."
 
 
 class Code(Frozen):
@@ -23,3 +24,7 @@ class Code(Frozen):
         parts = [kind, shown, *(hashlib.sha256(each).hexdigest() for each in contents)]
         digest = hashlib.sha256(json.dumps(parts).encode()).hexdigest()
         return cls(kind=kind, shown=shown, digest=digest)
+
+
+def not_trusted(shown: Iterable[str]) -> str:
+    return f"Not trusted: {some_of(shown)}. {_TRUST_REMEDY}"

@@ -235,7 +235,7 @@ class Sighting(Plentiful):
     withdrawn: bool = False
 
     def is_on(self, page: Page) -> bool:
-        return (self.place.site, self.place.route) == (page.site, page.route)
+        return (self.place.site, self.place.route) == page.key
 
 
 class Dismissal(Frozen, extra="forbid"):

@@ -1,6 +1,7 @@
 """Recognising the controls and addresses that a review leaves alone."""
 
 import re
+from urllib.parse import urlsplit
 
 _HARMFUL = re.compile(
     r"(log|sign)[\s_-]?(out|off)|delet|remov|destroy|erase|trash|purge|revoke|deactivat"
@@ -12,3 +13,8 @@ _HARMFUL = re.compile(
 
 def sounds_harmful(text: str) -> bool:
     return bool(_HARMFUL.search(text))
+
+
+def leads_to_harm(url: str) -> bool:
+    parts = urlsplit(url)
+    return sounds_harmful(f"{parts.path} {parts.query}")

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Literal
 
-from agentic_evals.model.baseline import Comparison
+from agentic_evals.model.baseline import Accepted, Comparison
 from agentic_evals.model.findings import Finding, Place, Sighting
 from agentic_evals.model.flows import StepTaken
 from agentic_evals.model.lighthouse import LighthouseScores
@@ -45,7 +45,7 @@ class Coverage(Plentiful):
         """Whether its silence shows that a fault has gone."""
         return self.finished and not self.sampled
 
-    def covers(self, place: Place) -> bool:
+    def covers(self, place: Place | Accepted) -> bool:
         """Whether it is the check that sees a place, in the state that shows it."""
         return (self.eval, self.state) == (place.eval, place.state)
 
@@ -91,6 +91,10 @@ class PageResult(Frozen):
     """Of the places that were sought, those in a file that their eval did not get through."""
     scores: tuple[Scorecard, ...] = ()
     lighthouse: LighthouseScores | None = None
+
+    @property
+    def is_pending(self) -> bool:
+        return any(row.pending for row in self.coverage)
 
     @property
     def is_whole(self) -> bool:

@@ -18,6 +18,7 @@ from typing import IO
 import psutil
 
 from agentic_evals.model.errors import Problem
+from agentic_evals.model.secrets import HIDDEN
 from agentic_evals.project.environment import secrets_by_name
 
 _MARK = "AGENTIC_EVALS_PROCESS"
@@ -77,7 +78,7 @@ def run(
             while raw := stream.readline(_LONGEST_LINE):
                 line = _ESCAPE.sub("", raw.decode(errors="replace")).rstrip()
                 for secret in hidden:
-                    line = line.replace(secret, "[secret]")
+                    line = line.replace(secret, HIDDEN)
                 if line:
                     tail.append(line)
                     on_line(line)

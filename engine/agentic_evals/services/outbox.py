@@ -77,10 +77,12 @@ class Outbox:
         """What the outbox holds. Pass an earlier preview to reuse what the tracker told it."""
         session = self._store.read()
         action, findings = session.action or "issues", self._findings(session.chosen)
+        drafts = {}
         if action == "issues" and not known:
             known = self.preview_issues(findings, session.destination, keeps_others=True)
-        drafts = {finding.id: self._draft(finding, action, session) for finding in findings}
-        known = known or Preview(action, session.destination, tuple(map(Item, drafts.values())))
+        else:
+            drafts = {finding.id: self._draft(finding, action, session) for finding in findings}
+            known = known or Preview(action, session.destination, tuple(map(Item, drafts.values())))
         items = (
             replace(
                 item,
@@ -147,6 +149,19 @@ class Outbox:
             outcomes.append(outcome)
             progress(outcome)
         return outcomes
+
+    def send_again(self) -> tuple[Outcome, ...]:
+        """The session's outcomes, after another try at those that failed."""
+        earlier = self._store.read().outcomes
+        failed = {outcome.finding_id for outcome in earlier if outcome.result == "failed"}
+        preview = self.as_agreed(self.preview)
+        items = tuple(item for item in preview.items if item.draft.finding_id in failed)
+        sent = self.send(replace(preview, items=items), lambda _: None)
+        needless = {"result": "skipped", "note": "nothing is left to do"}
+        lost = (each for each in earlier if each.result == "failed" and not preview.obstacle)
+        again = {outcome.finding_id: outcome.model_copy(update=needless) for outcome in lost}
+        again |= {outcome.finding_id: outcome for outcome in sent}
+        return tuple(again.get(outcome.finding_id, outcome) for outcome in earlier)
 
     def export(self, text: str, suffix: str) -> Path:
         """Write a report to a new file in the project."""

@@ -6,7 +6,7 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -281,16 +281,7 @@ class Wizard:
     def retry(self) -> tuple[Outcome, ...]:
         """Send again what was confirmed and failed."""
         self._expect("done")
-        earlier = self.session.outcomes
-        failed = {outcome.finding_id for outcome in earlier if outcome.result == "failed"}
-        preview = self.outbox.as_agreed(self.outbox.preview)
-        items = tuple(item for item in preview.items if item.draft.finding_id in failed)
-        sent = self.outbox.send(replace(preview, items=items), lambda _: None)
-        needless = {"result": "skipped", "note": "nothing is left to do"}
-        lost = (each for each in earlier if each.result == "failed" and not preview.obstacle)
-        again = {outcome.finding_id: outcome.model_copy(update=needless) for outcome in lost}
-        again |= {outcome.finding_id: outcome for outcome in sent}
-        outcomes = tuple(again.get(outcome.finding_id, outcome) for outcome in earlier)
+        outcomes = self.outbox.send_again()
         self._move("done", outcomes=outcomes)
         return outcomes
 

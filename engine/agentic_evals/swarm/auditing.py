@@ -45,7 +45,7 @@ async def audit(
 ) -> None:
     """Hand over each result that waited for Lighthouse again, with its part added."""
     for number, result in sorted(results.items()):
-        if any(row.pending for row in result.coverage):
+        if result.is_pending:
             crew.listener(PhaseStarted("lighthouse"))
             await keep(number, await _Audit(result, crew).run())
 

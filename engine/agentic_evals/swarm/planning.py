@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.llm import models
-from agentic_evals.model.code import TRUST_REMEDY, Code
+from agentic_evals.model.code import Code, not_trusted
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Listing, Options, Page, Plan
 from agentic_evals.model.text import count
@@ -79,7 +79,7 @@ def make_plan(
     if has_judges and paid_settings(options, config) and (cost := spending(config)):
         code.append(cost)
         if cost.digest not in catalogue.trusted:
-            notes.append(f"Not trusted: {cost.shown}. {TRUST_REMEDY}")
+            notes.append(not_trusted([cost.shown]))
         options = with_spending(options, catalogue)
     if model := models.choose(options):
         library = Library(project.folder)

@@ -87,7 +87,7 @@ def checks_of(
     """The rows of the eval that sees a place, in the views that showed it."""
     if place.id not in result.absorbed and place.id not in result.unchecked:
         for row in result.coverage:
-            if (row.eval, row.state) == (place.eval, place.state) and row.viewport in viewports:
+            if row.covers(place) and row.viewport in viewports:
                 yield row
 
 

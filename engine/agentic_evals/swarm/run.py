@@ -120,7 +120,7 @@ class Run:
 
         async def keep(number: int, reviewed: Reviewed) -> None:
             await asyncio.to_thread(self.store.save_page, number, *reviewed)
-            if reviewed.result.page.url in plan.audited:
+            if reviewed.result.is_pending:
                 to_audit[number] = reviewed.result
 
         for number, page in enumerate(plan.parts):
@@ -128,9 +128,9 @@ class Run:
                 waiting[number] = page
                 continue
             _replay(stored, crew)
-            if page.url in plan.audited:
+            if stored.is_pending:
                 to_audit[number] = stored
-        if waiting or any(row.pending for each in to_audit.values() for row in each.coverage):
+        if waiting or to_audit:
             async with self.reaching() as reach:
                 crew = replace(crew, warm=reach.warm, access=reach.access)
                 await fan_out(waiting, crew, keep)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.model.baseline import Accepted
-from agentic_evals.model.plan import Plan
+from agentic_evals.model.plan import Page, Plan
 from agentic_evals.model.report import PageResult
 from agentic_evals.project.root import Project
 from agentic_evals.swarm.auditing import audit
 from agentic_evals.swarm.baselining import in_files
 from agentic_evals.swarm.controls import Controls
 from agentic_evals.swarm.crew import Crew
-from agentic_evals.swarm.fan_out import fan_out
+from agentic_evals.swarm.fan_out import Keep, fan_out
 from agentic_evals.swarm.page_review import Reviewed
 from agentic_evals.swarm.reaching.access import reaching
 
@@ -20,18 +20,28 @@ async def second_check(
     entries: Sequence[Accepted], plan: Plan, project: Project
 ) -> list[PageResult]:
     routes, names = {each.page for each in entries}, {each.eval for each in entries}
-    evals, results = Catalogue.for_plan(plan, project), {}
+    evals = Catalogue.for_plan(plan, project)
     plan = plan.only({name: plan.views[name] for name in names}).of_pages(
         [page for page in plan.pages if page.route in routes]
     )
-
-    async def collect(number: int, reviewed: Reviewed) -> None:
-        results[number] = reviewed.result
-
     async with reaching(plan, project, None) as (access, warm):
         crew = Crew(
             plan, evals, (), Controls(), warm=warm, sought=(*in_files(entries),), access=access
         )
-        await fan_out(dict(enumerate(plan.parts)), crew, collect)
-        await audit(results, crew, collect)
+        return await review_afresh(dict(enumerate(plan.parts)), crew)
+
+
+async def review_afresh(
+    parts: dict[int, Page], crew: Crew, keep: Keep | None = None
+) -> list[PageResult]:
+    """Lighthouse included. The results are held in memory, and not stored."""
+    results: dict[int, PageResult] = {}
+
+    async def collect(number: int, reviewed: Reviewed) -> None:
+        results[number] = reviewed.result
+        if keep:
+            await keep(number, reviewed)
+
+    await fan_out(parts, crew, collect)
+    await audit(results, crew, collect)
     return list(results.values())

@@ -12,15 +12,14 @@ from agentic_evals.model.report import PageResult
 from agentic_evals.model.spending import Spend
 from agentic_evals.model.verification import Outcome, PlaceCheck, Verification, Verified
 from agentic_evals.project.library import Library
-from agentic_evals.swarm.auditing import audit
 from agentic_evals.swarm.bench import ModelBench
 from agentic_evals.swarm.controls import Controls
 from agentic_evals.swarm.crew import Crew
-from agentic_evals.swarm.fan_out import Keep, fan_out
+from agentic_evals.swarm.fan_out import Keep
 from agentic_evals.swarm.muting import mute, selectors_in
-from agentic_evals.swarm.page_review import Reviewed
 from agentic_evals.swarm.reaching.access import Reach
 from agentic_evals.swarm.remembering import is_like
+from agentic_evals.swarm.second_check import review_afresh
 
 
 async def verify(
@@ -42,12 +41,6 @@ async def verify(
     sightings = [each for result in earlier.values() for each in result.sightings]
     known = tuple(each for each in sightings if each.place.id in ids)
     urls = {place.part for place in places}
-    numbered: dict[int, PageResult] = {}
-
-    async def collect(number: int, reviewed: Reviewed) -> None:
-        numbered[number] = reviewed.result
-        await keep(number, reviewed)
-
     bench = ModelBench.of(model, library, known, only_follows_up=True)
     crew = Crew(
         _narrowed(plan, evals, places),
@@ -59,10 +52,8 @@ async def verify(
         sought=tuple(s.place for s in sightings if s.place.id in ids or s.place.file),
         access=reach.access,
     )
-    await fan_out({n: page for n, page in enumerate(plan.parts) if page.url in urls}, crew, collect)
-    await audit(numbered, crew, collect)
-    fresh = {result.page.url: result for result in numbered.values()}
-
+    parts = {number: page for number, page in enumerate(plan.parts) if page.url in urls}
+    fresh = {result.page.url: result for result in await review_afresh(parts, crew, keep)}
     results = []
     for finding in findings:
         checks = [

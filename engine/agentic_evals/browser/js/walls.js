@@ -30,7 +30,6 @@
     return lines.some((line) => pattern.test(line)) ? words.slice(0, 100) : null;
   }
 
-  ae.shows = (selector) => shown(selector).length > 0;
   ae.has = (selector) => Array.from(walk(document)).some((each) => each.matches(selector));
 
   ae.walls = (errorSelectors) => {

@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from agentic_evals.browser.warm import Warm
 from agentic_evals.model.access import Access, BrowserState, Credentials
-from agentic_evals.model.code import TRUST_REMEDY, Code
+from agentic_evals.model.code import Code, not_trusted
 from agentic_evals.model.errors import BadInput, NotReviewed
 from agentic_evals.model.events import Listener, PhaseStarted
 from agentic_evals.model.flows import FlowState, Footprint
 from agentic_evals.model.plan import Options, Page, Plan
 from agentic_evals.model.secrets import telling
-from agentic_evals.model.text import some_of
 from agentic_evals.model.urls import origin_of
 from agentic_evals.project.app_code import (
     all_flows,
@@ -130,7 +129,7 @@ class _Way:
         flows = {origin: self._credentials(origin, page) for origin, page in origins.items()}
         for flow in filter(None, (*flows.values(), *(page.flow for page in self.plan.pages))):
             if flow.digest and flow.digest not in self.trusted:
-                self.refusals[flow.digest] = f"Not trusted: the flow {flow.flow}. {TRUST_REMEDY}"
+                self.refusals[flow.digest] = not_trusted([f"the flow {flow.flow}"])
             else:
                 self.variables |= from_environment(variables_of(flow), f"The flow {flow.flow}")
         for page in self.plan.pages:
@@ -145,8 +144,7 @@ class _Way:
 
     def _refuses(self, code: list[Code], origins: Collection[str]) -> bool:
         if untrusted := [each.shown for each in code if each.digest not in self.trusted]:
-            reason = f"Not trusted: {some_of(untrusted)}. {TRUST_REMEDY}"
-            self.refusals |= dict.fromkeys(origins, reason)
+            self.refusals |= dict.fromkeys(origins, not_trusted(untrusted))
         return bool(untrusted)
 
     def _credentials(self, origin: str, page: Page) -> FlowState | None:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from textual.app import App, SuspendNotSupported
+from textual.app import App
 
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.findings import Finding
@@ -24,11 +24,7 @@ def in_editor(app: App[Any], path: Path, finding: Finding) -> Edit:
     """The file stays until it has been understood, so that a slip loses no typing."""
     if not path.exists():
         write_atomically(path, to_text(finding).encode())
-    try:
-        with app.suspend():
-            failure = desktop.run_editor(path)
-    except SuspendNotSupported:
-        failure = "This terminal cannot hand over to an editor."
+    failure = desktop.run_editor(app, path)
     text = read_text(path)
     if failure:
         if text == to_text(finding):

@@ -26,7 +26,7 @@ class World:
     def __init__(self, page: Page, cdp: CDPSession, context_id: int, access: Access) -> None:
         self._access = access
         self._page = page
-        self._cdp = cdp
+        self.cdp = cdp
         self._context_id = context_id
         self._installed: set[str] = set()
 
@@ -75,7 +75,7 @@ class World:
     async def in_page_world(self, expression: str) -> Any:
         """Evaluate among the page's own scripts, for what only they can see."""
         node = await self._describe("document")
-        document = await self._cdp.send("DOM.resolveNode", {"backendNodeId": node["backendNodeId"]})
+        document = await self.cdp.send("DOM.resolveNode", {"backendNodeId": node["backendNodeId"]})
         result = await self._send(
             "Runtime.callFunctionOn",
             functionDeclaration=f"function () {{ return {expression} }}",
@@ -96,7 +96,7 @@ class World:
         if not frame_id:
             raise ScriptFailed("The frame has no document.")
         try:
-            return await World.enter(self._page, self._cdp, self._access, frame_id)
+            return await World.enter(self._page, self.cdp, self._access, frame_id)
         except Error:
             # A frame from another site lives in another process, with a session of its own.
             for frame in self._page.frames[1:]:
@@ -108,15 +108,22 @@ class World:
                     return await World.enter(self._page, cdp, self._access, frame_id)
             raise
 
+    async def node_id(self, expression: str) -> int:
+        """The number by which the browser's inspector knows an element."""
+        handle = await self._evaluate(expression)
+        return int(
+            (await self.cdp.send("DOM.requestNode", {"objectId": handle["objectId"]}))["nodeId"]
+        )
+
     async def _describe(self, expression: str) -> Any:
         handle = await self._evaluate(expression)
-        return (await self._cdp.send("DOM.describeNode", {"objectId": handle["objectId"]}))["node"]
+        return (await self.cdp.send("DOM.describeNode", {"objectId": handle["objectId"]}))["node"]
 
     async def _evaluate(self, source: str) -> Any:
         return await self._send("Runtime.evaluate", expression=source, contextId=self._context_id)
 
     async def _send(self, method: str, **parameters: Any) -> Any:
-        reply = await self._cdp.send(method, parameters)
+        reply = await self.cdp.send(method, parameters)
         if failure := reply.get("exceptionDetails"):
             raise ScriptFailed(failure.get("exception", {}).get("description", failure["text"]))
         return reply["result"]

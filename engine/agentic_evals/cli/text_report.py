@@ -97,6 +97,9 @@ def print_finding(out: Console, finding: Finding) -> None:
         _indented(
             out, Text(f"and {count(len(finding.places) - _PLACES_SHOWN, 'more place')}", "dim")
         )
+    if origins := [source for source, _ in finding.origins if finding.places[0].is_on_page]:
+        label = max(origins[:_PLACES_SHOWN], key=lambda each: each.is_guess).label
+        _indented(out, Text.assemble((f"{label}: ", "green"), some_of(s.where for s in origins)))
     _indented(out, Text.assemble(("Fix: ", "green"), finding.fix))
 
 

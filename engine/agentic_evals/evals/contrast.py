@@ -1,10 +1,18 @@
 """Describing faint text by its cause: the colour that has to change, and what it should become."""
 
 from dataclasses import replace
+from typing import Literal
 
 from agentic_evals.model.colour import luminance, nearest_passing, shown_ratio
 from agentic_evals.model.findings import Observation, Swatch
 from agentic_evals.model.text import shorten
+
+
+def faint_line(of: Literal["ring", "edge"], line: str, ground: str, required: float) -> Swatch:
+    fixed = nearest_passing(line, ground, required) or line
+    return Swatch(
+        text=of.title(), now=(line, ground), fixed=(fixed, ground), required=required, of=of
+    )
 
 
 def faint_text(

@@ -1,9 +1,10 @@
 """Findings and their places, from an eval's observation to a ranked result."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator
 
@@ -59,6 +60,7 @@ class Swatch(Frozen):
     now: tuple[str, str]
     fixed: tuple[str, str]
     required: float
+    of: Literal["text", "hover", "focus", "placeholder", "ring", "edge"] = "text"
 
     @property
     def shortfall(self) -> float:
@@ -141,6 +143,27 @@ class Anchor(Plentiful):
     """For each of its traits, how many visible elements had it."""
 
 
+class Source(Plentiful):
+    """Where in the project a place on a page was written."""
+
+    file: Line
+    line: int
+    column: int
+    how: Literal["style", "markup", "search"]
+    is_guess: bool
+    declaration: Line = ""
+
+    @property
+    def where(self) -> str:
+        # A column matters only in a line that is too long to read.
+        column = f":{self.column}" if self.column > 200 else ""
+        return f"{self.file}:{self.line}{column}"
+
+    @property
+    def label(self) -> str:
+        return "Likely source (a guess)" if self.is_guess else "Source"
+
+
 class Place(Plentiful):
     id: str
     rule: str
@@ -184,6 +207,7 @@ class Place(Plentiful):
     """The end of what a command wrote."""
     also_by: tuple[str, ...] = ()
     """The other evals that report it."""
+    source: Source | None = None
 
     @property
     def is_on_page(self) -> bool:
@@ -202,6 +226,14 @@ class Place(Plentiful):
             ":".join(str(each) for each in (self.file, self.line, self.column) if each)
             or "the project"
         )
+
+    @property
+    def origin(self) -> Source | None:
+        """Its source, or for a place in a file the place itself."""
+        if not self.file:
+            return self.source
+        line, column = self.line or 1, self.column or 1
+        return Source(file=self.file, line=line, column=column, how="markup", is_guess=False)
 
     @property
     def viewport(self) -> str:
@@ -310,6 +342,11 @@ class Finding(Frozen):
     def sources(self) -> list[tuple[Basis, str, str | None]]:
         """Each eval that has a place in it, with its judge."""
         return list({(place.basis, place.eval, place.judge): None for place in self.places})
+
+    @cached_property
+    def origins(self) -> list[tuple[Source, int]]:
+        """Each with how many places it accounts for, the commonest first."""
+        return Counter(filter(None, (place.origin for place in self.places))).most_common()
 
     @cached_property
     def words(self) -> str:

@@ -37,6 +37,7 @@ def brief(finding: Finding, plan: Plan, depth: int = 2) -> str:
         f"**{verdict}** ({rules}{criteria}). {why_priority(finding)}{_HISTORY[finding.history]}",
         f"{heading} Fix",
         literal(finding.fix),
+        *_origins(finding),
         f"{heading} Evidence: {finding.reach}",
         *_places(finding),
         *_debate(finding, heading),
@@ -57,10 +58,26 @@ def titled_brief(finding: Finding, plan: Plan, depth: int = 1, prefix: str = "")
     return f"{title}\n\n{brief(finding, plan, depth + 1)}"
 
 
+def _origins(finding: Finding) -> list[str]:
+    """Those of a finding in files are its places."""
+    origins = finding.origins if finding.places[0].is_on_page else []
+    lines = [
+        f"- {code(source.where)}"
+        + (f", {code(source.declaration)}" if source.declaration else "")
+        + (f", for {places} places" if places > 1 else "")
+        + " (a guess)" * source.is_guess
+        for source, places in origins[:_PLACES_IN_SHORT]
+    ]
+    if len(origins) > len(lines):
+        lines.append(f"- And {len(origins) - len(lines)} more, which the JSON report lists.")
+    return ["In the source:", "\n".join(lines)] if lines else []
+
+
 def _places(finding: Finding) -> list[str]:
     blocks = []
     for number, place in enumerate(finding.places[:_PLACES_IN_FULL], 1):
         widths = f" at {', '.join(place.viewports)}" if place.is_on_page else ""
+        widths += f", from {code(place.source.where)}" if place.source else ""
         lines = [_where(place) + widths, literal(place.detail)]
         if place.snippet or place.output:
             lines.append(fenced(place.snippet or place.output, "html" if place.is_on_page else ""))

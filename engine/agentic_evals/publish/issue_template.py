@@ -57,6 +57,7 @@ def _markdown_values(finding: Finding, plan: Plan) -> dict[str, object]:
     places = [
         {name: code(getattr(place, name)) for name in ("url", "viewport", "selector", "snippet")}
         | {name: literal(getattr(place, name)) for name in ("detail", "fix", "steps")}
+        | {"source": code(origin.where) if (origin := place.origin) else ""}
         for place in finding.places[:_MOST_PLACES]
     ]
     own = {name: getattr(finding, name) for name in ("id", "rule")}

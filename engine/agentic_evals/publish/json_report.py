@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from agentic_evals.model.baseline import Comparison
-from agentic_evals.model.findings import Finding, Place, Remark
+from agentic_evals.model.findings import Finding, Place, Remark, Source
 from agentic_evals.model.flows import StepTaken, state_in
 from agentic_evals.model.report import Coverage, Report, RunSummary
 from agentic_evals.model.rubrics import Scorecard
@@ -157,12 +157,18 @@ def _place(place: Place, folder: Path) -> dict[str, Any]:
         "state": _state(place),
         **_fields(place, "selector", "snippet", "detail", "fix", "judge", "also_by"),
         **_fields(place, "file", "line", "column"),
+        "source": _source(origin) if (origin := place.origin) else None,
         "output": place.output or None,
         "steps": place.steps or None,
         "recheck": place.recheck or None,
         "debate": _debate(place.debate),
         "evidence": [str(folder / name) for name in place.evidence],
     }
+
+
+def _source(source: Source) -> dict[str, Any]:
+    declaration = {"declaration": source.declaration or None}
+    return _fields(source, "file", "line", "column") | {"guess": source.is_guess} | declaration
 
 
 def _fields(value: object, *names: str) -> dict[str, Any]:

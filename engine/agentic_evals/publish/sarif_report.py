@@ -65,6 +65,8 @@ def _result(finding: Finding, place: Place, report: Report) -> dict[str, Any]:
     is_proven = finding.reaches("P3") and place.basis == "measured"
     is_urgent = finding.reaches("P1") and standing in (None, "new")
     where = f" At {place.selector} on {place.url}, {place.viewport}." if place.is_on_page else ""
+    if place.source and place.source.is_guess:
+        where += " Its file and line are a guess."
     result: dict[str, Any] = {
         "ruleId": place.rule,
         "level": "note" if not is_proven else "error" if is_urgent else "warning",
@@ -90,11 +92,11 @@ def _result(finding: Finding, place: Place, report: Report) -> dict[str, Any]:
 
 
 def _location(place: Place, files: dict[str, str]) -> dict[str, Any]:
-    path = files.get(place.url) if place.is_on_page else place.file
+    origin = place.origin
+    path = origin.file if origin else files.get(place.url)
     physical: dict[str, Any] = {"artifactLocation": {"uri": quote(path or ".evals/config.json")}}
-    if place.line:
-        column = {"startColumn": place.column} if place.column else {}
-        physical["region"] = {"startLine": place.line} | column
+    if origin:
+        physical["region"] = {"startLine": origin.line, "startColumn": origin.column}
     element = {"fullyQualifiedName": place.selector, "kind": "element"}
     return {"physicalLocation": physical} | (
         {"logicalLocations": [element]} if place.selector else {}

@@ -8,9 +8,10 @@ from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.model.access import Access
 from agentic_evals.model.events import Listener
 from agentic_evals.model.findings import Finding, Place, Sighting
-from agentic_evals.model.plan import Plan
+from agentic_evals.model.plan import Page, Plan
 from agentic_evals.swarm.bench import Bench
 from agentic_evals.swarm.controls import Controls
+from agentic_evals.swarm.sourcing.tracing import Tracing, is_at_hand
 
 
 @dataclass(frozen=True)
@@ -26,3 +27,7 @@ class Crew:
     sought: tuple[Place, ...] = ()
     """Places of an earlier run, whose elements are looked for."""
     access: Access = field(default_factory=Access)
+    tracing: Tracing = "to show"
+
+    def traces(self, page: Page) -> bool:
+        return self.tracing != "off" and is_at_hand(page)

@@ -9,11 +9,13 @@ from agentic_evals.browser.folder_server import serving
 from agentic_evals.model.errors import Problem, first_of
 from agentic_evals.model.events import PageCrashed, PageFinished, PhaseStarted
 from agentic_evals.model.plan import FILES, Page
+from agentic_evals.project.texts import Texts
 from agentic_evals.swarm.cluster.client import on_cluster
 from agentic_evals.swarm.crew import Crew
 from agentic_evals.swarm.file_review import FileReview
 from agentic_evals.swarm.page_review import Reviewed, Visitor, review
 from agentic_evals.swarm.page_visit import PageVisit, Visit
+from agentic_evals.swarm.sourcing.finder import Finder, source_folder
 
 TABS = min(4, max(2, (os.cpu_count() or 2) // 2))
 
@@ -44,6 +46,8 @@ async def fan_out(pages: dict[int, Page], crew: Crew, keep: Keep) -> None:
 
 async def _review_pages(pages: dict[int, Page], crew: Crew, keep: Keep) -> None:
     crashed: dict[int, Page] = {}
+    folder = source_folder(crew.plan, crew.evals.project)
+    texts = Texts(folder) if folder else None
 
     async def work(waiting: Iterator[tuple[int, Page]], visitor: Visitor, may_retry: bool) -> None:
         for number, page in waiting:
@@ -53,6 +57,8 @@ async def _review_pages(pages: dict[int, Page], crew: Crew, keep: Keep) -> None:
                 crew.listener(PageCrashed(page.url))
                 continue
             reviewed = await review(done, crew) if isinstance(done, Visit) else done
+            if texts and reviewed.traces:
+                reviewed = await asyncio.to_thread(_sourced, reviewed, Finder(texts, page))
             await keep(number, reviewed)
             crew.listener(PageFinished(reviewed.result.outcome))
             # A page's evidence must not stay in memory while the next one is loaded.
@@ -74,6 +80,15 @@ async def _review_pages(pages: dict[int, Page], crew: Crew, keep: Keep) -> None:
         await work_through(remote, on_cluster)
     if local := {number: page for number, page in pages.items() if number not in remote}:
         await work_through(local, _here)
+
+
+def _sourced(reviewed: Reviewed, finder: Finder) -> Reviewed:
+    """It is done here and not by a worker, since only this machine has the project."""
+    sightings = tuple(
+        finder.sourced(each, next(iter(reviewed.traces.get(each.place.id, ())), None))
+        for each in reviewed.result.sightings
+    )
+    return reviewed._replace(result=reviewed.result.model_copy(update={"sightings": sightings}))
 
 
 @asynccontextmanager

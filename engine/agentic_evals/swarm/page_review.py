@@ -1,7 +1,7 @@
 """The half of a page's review that needs no browser: judge a visit, and make a result of it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from agentic_evals.model.errors import NotReviewed
@@ -9,6 +9,7 @@ from agentic_evals.model.flows import StepTaken
 from agentic_evals.model.plan import Page
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.stored_views import StoredViews
+from agentic_evals.model.traces import Trace
 from agentic_evals.swarm.controls import CANCELLED, until
 from agentic_evals.swarm.crew import Crew
 from agentic_evals.swarm.freezing import freeze
@@ -17,6 +18,7 @@ from agentic_evals.swarm.opinions import with_opinion
 from agentic_evals.swarm.page_judging import PageJudging
 from agentic_evals.swarm.page_visit import Visit, refused
 from agentic_evals.swarm.proof import join_views, screenshot_of
+from agentic_evals.swarm.sourcing.tracing import traces_of
 
 
 class Reviewed(NamedTuple):
@@ -24,6 +26,8 @@ class Reviewed(NamedTuple):
     files: dict[str, bytes]
     views: StoredViews | None
     """What the calling agent is yet to judge."""
+    traces: Mapping[str, Sequence[Trace]] = {}
+    """By place, one for each view."""
 
 
 Visitor = Callable[[Page], Awaitable[Visit | Reviewed]]
@@ -64,7 +68,8 @@ async def review(visit: Visit, crew: Crew) -> Reviewed:
     )
     briefed = [view for view in views.values() if view.questions and not crew.bench]
     stored = await asyncio.to_thread(tuple, map(freeze, briefed))
-    return Reviewed(result, files, StoredViews(views=stored) if stored else None)
+    traces = await asyncio.to_thread(traces_of, visit.every_view) if crew.traces(page) else {}
+    return Reviewed(result, files, StoredViews(views=stored) if stored else None, traces)
 
 
 def _steps(visit: Visit, files: dict[str, bytes]) -> tuple[StepTaken, ...]:

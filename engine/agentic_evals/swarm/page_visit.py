@@ -21,6 +21,7 @@ from agentic_evals.swarm.controls import SKIPPED, until
 from agentic_evals.swarm.crew import Crew
 from agentic_evals.swarm.ledger import Ledger
 from agentic_evals.swarm.proof import take_close_ups
+from agentic_evals.swarm.sourcing.tracing import trace_styles
 from agentic_evals.swarm.view_record import ViewRecord
 
 if TYPE_CHECKING:
@@ -79,6 +80,7 @@ class PageVisit:
         self._ledger = Ledger(page, crew)
         self._outcome: PageOutcome | None = None
         self._refusals: dict[Viewport, NotReviewed] = {}
+        self._traced: set[str] = set()
         self._trails: dict[Viewport, list[Footprint]] = {}
 
     async def run(self) -> Visit:
@@ -130,6 +132,9 @@ class PageVisit:
             reason=loaded.unfinished,
         )
         for stage in Stage:
+            # A click may restyle the page for good.
+            if stage == Stage.CLICKS and self._crew.traces(self._page):
+                await trace_styles(tab, view, self._crew.tracing, self._traced)
             team = self._crew.plan.team
             await asyncio.gather(*(self._agent(each, stage, tab, view) for each in team))
             await take_close_ups(tab, view)

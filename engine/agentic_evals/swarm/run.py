@@ -119,7 +119,8 @@ class Run:
         waiting, to_audit = {}, {}
 
         async def keep(number: int, reviewed: Reviewed) -> None:
-            await asyncio.to_thread(self.store.save_page, number, *reviewed)
+            result, files, views, _ = reviewed
+            await asyncio.to_thread(self.store.save_page, number, result, files, views)
             if reviewed.result.is_pending:
                 to_audit[number] = reviewed.result
 

@@ -51,6 +51,7 @@ async def verify(
         warm=reach.warm,
         sought=tuple(s.place for s in sightings if s.place.id in ids or s.place.file),
         access=reach.access,
+        tracing="off",
     )
     parts = {number: page for number, page in enumerate(plan.parts) if page.url in urls}
     fresh = {result.page.url: result for result in await review_afresh(parts, crew, keep)}

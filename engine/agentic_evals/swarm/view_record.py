@@ -13,6 +13,7 @@ from agentic_evals.model.evidence import Picture, Screenshot, State
 from agentic_evals.model.findings import Observation, Place, Question, Sighting
 from agentic_evals.model.plan import Page
 from agentic_evals.model.report import Conditions
+from agentic_evals.model.traces import Cascade, Pose
 from agentic_evals.swarm.census import Census
 from agentic_evals.swarm.identity import place_ids, subjects
 from agentic_evals.swarm.selectors import Selectors
@@ -43,6 +44,9 @@ class ViewRecord:
     """By judged eval."""
     depths: dict[str, Depth] = field(default_factory=dict)
     """Of the evals that have seen it."""
+    styles: dict[str, dict[Pose, Cascade]] = field(default_factory=dict)
+    """By place."""
+    natural_sizes: dict[Element, tuple[int, int]] = field(default_factory=dict)
     _subjects: dict[Element, str] = field(default_factory=dict)
 
     def in_state(self, state: State) -> ViewRecord:

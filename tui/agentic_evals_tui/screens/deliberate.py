@@ -17,6 +17,7 @@ from agentic_evals.model.terms import Priority
 from agentic_evals.model.text import count
 from agentic_evals.publish.brief import titled_brief
 from agentic_evals.services.gate import gate
+from agentic_evals.swarm.sourcing.finder import source_folder
 from agentic_evals.swarm.triage import Entry
 from agentic_evals_tui import desktop, edit_text, look
 from agentic_evals_tui.finding_tabs import TABS, entries_by_tab
@@ -61,6 +62,7 @@ class DeliberateScreen(StepScreen):
         key("comma", "turn_place(-1)", "", "Previous place", show=False),
         key("r", "recheck", "", "Re-check it now, in the browser", show=False),
         key("o", "open_screenshot", "", "Open the screenshot", show=False),
+        key("O", "open_source", "", "Open its source in $EDITOR", show=False),
         key("y", "copy", "", "Copy as Markdown", show=False),
         key("s", "scores", "", "Show the scores", show=False),
         key("i", "coverage", "", "Show what was and was not reviewed", show=False),
@@ -202,6 +204,16 @@ class DeliberateScreen(StepScreen):
             path = str(self.wizard.folder / self._detail.place.evidence[0])
             desktop.open_outside(path)
             self.say(f"Opened {path}")
+
+    def action_open_source(self) -> None:
+        with self.explaining():
+            source = self._detail.place and self._detail.place.origin
+            folder = source_folder(self.wizard.plan, self.wizard.project)
+            if not (source and folder):
+                raise BadInput("Its source was not found.", "Review it from within its project.")
+            if failure := desktop.run_editor(self.app, folder / source.file, source):
+                raise BadInput(failure, f"Set $EDITOR, or open {source.where} yourself.")
+            self.say(f"After a change to {source.where}, r re-checks it.")
 
     def action_copy(self) -> None:
         with self.explaining():

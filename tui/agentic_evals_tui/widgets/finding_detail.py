@@ -103,6 +103,11 @@ class FindingDetail(Pane):
         parts.append(Content.assemble(("Fix  ", f"bold {look.GOOD}"), finding.fix))
         if place.fix not in finding.fix and self._place and place.fix:
             parts.append(Content.assemble(("Here ", look.GOOD), place.fix))
+        if source := place.origin:
+            sharing = dict(finding.origins)[source]
+            shared = f" · {sharing} places share it" if sharing > 1 else ""
+            parts += ["", Content.styled(f"{source.label}{shared} · O opens it", look.MUTED)]
+            parts.append(Content.assemble((source.where, look.ACCENT), f"  {source.declaration}"))
         return [*parts, "", Content.styled(finding.description, look.MUTED)]
 
     def _places(self, finding: Finding) -> list[Content | str]:

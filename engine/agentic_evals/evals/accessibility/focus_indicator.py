@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.focus_looks import FOCUS_LOOKS, MOST_LOOKS, Look
 from agentic_evals.browser.probes.focus_walk import FOCUS_WALK, Stop
 from agentic_evals.evals.api import Depth, Note, View, measured
-from agentic_evals.model.colour import contrast, nearest_passing, shown_ratio
+from agentic_evals.evals.contrast import faint_line
+from agentic_evals.model.colour import contrast, shown_ratio
 from agentic_evals.model.findings import Observation, Rule
 
 INVISIBLE = Rule(
@@ -78,9 +79,11 @@ def _invisible(stop: Stop, look: Look) -> Observation:
 
 
 def _faint(stop: Stop, look: Look, ring: str, ground: str) -> Observation:
-    better = nearest_passing(ring, ground, _REQUIRED)
+    swatch = faint_line("ring", ring, ground, _REQUIRED)
+    better = swatch.fixed[0]
     return Observation(
         rule=FAINT,
+        swatch=swatch,
         element=stop.element,
         picture=look.picture if stop is look.stops[0] else None,
         steps="Tab to it.",

@@ -9,6 +9,7 @@ from agentic_evals.browser import pixels
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.screenshot import SCREENSHOT
 from agentic_evals.evals.api import Depth, View, measured
+from agentic_evals.evals.contrast import faint_line
 from agentic_evals.model.colour import contrast, distance, from_css, nearest_passing, shown_ratio
 from agentic_evals.model.dom import Element
 from agentic_evals.model.fields import Field, fields_of
@@ -123,6 +124,7 @@ def _faint_field(field: Field, page: _Page) -> Iterator[Observation]:
             rule=FIELD,
             element=element,
             verdict="advice" if has_words else "violation",
+            swatch=faint_line("edge", edge, ground, _REQUIRED),
             detail=f"Its edge has a contrast of {shown_ratio(edge, ground)} ({edge} on {ground}); "
             f"it needs {_REQUIRED}:1.",
             fix=f"Give {element.label} a border of {nearest_passing(edge, ground, _REQUIRED)}, the "

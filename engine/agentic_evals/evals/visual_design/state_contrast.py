@@ -70,9 +70,9 @@ def state_contrast(view: View) -> Iterator[Observation | Note]:
         )
         faint = faint_text(bare, *look.colours, required)
         when = f"On {look.state}" if look.at_rest else "In ::placeholder"
-        yield replace(
-            faint, title="", cause="", fix=f"{when}, {faint.fix[0].lower()}{faint.fix[1:]}"
-        )
+        swatch = faint.swatch and faint.swatch.model_copy(update={"of": look.state})
+        fix = f"{when}, {faint.fix[0].lower()}{faint.fix[1:]}"
+        yield replace(faint, title="", cause="", fix=fix, swatch=swatch)
 
 
 @measured(

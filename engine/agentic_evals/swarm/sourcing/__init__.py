@@ -1,0 +1,1 @@
+"""Finding where in the project a fault on a page was written."""

@@ -1,0 +1,58 @@
+"""Looking a position up in a source map."""
+
+import json
+import string
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+_DIGITS = {
+    c: n for n, c in enumerate(string.ascii_uppercase + string.ascii_lowercase + "0123456789+/")
+}
+
+
+class Original(NamedTuple):
+    source: str
+    line: int
+    column: int
+
+
+def original(source_map: str, line: int, column: int) -> Original | None:
+    """Lines and columns count from 0. None if the map is broken, or does not cover the position."""
+    try:
+        lines = _decoded(source_map)
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return None
+    segments = lines[line] if line < len(lines) else []
+    index = bisect_right(segments, column, key=lambda segment: segment[0])
+    return segments[index - 1][1] if index else None
+
+
+@lru_cache(maxsize=8)
+def _decoded(source_map: str) -> list[list[tuple[int, Original]]]:
+    content = json.loads(source_map.removeprefix(")]}'"))
+    root = (content.get("sourceRoot") or "").rstrip("/")
+    sources = [f"{root}/{each}" if root else str(each) for each in content["sources"]]
+    lines, source, line, column = [], 0, 0, 0
+    for group in content["mappings"].split(";"):
+        segments, generated = [], 0
+        for segment in filter(None, group.split(",")):
+            steps = list(_numbers(segment))
+            generated += steps[0]
+            if len(steps) >= 4:
+                source, line, column = source + steps[1], line + steps[2], column + steps[3]
+                segments.append((generated, Original(sources[source], line, column)))
+        lines.append(sorted(segments))
+    return lines
+
+
+def _numbers(segment: str) -> Iterator[int]:
+    """Each digit holds five bits, and a sixth that says more follow. The lowest is the sign."""
+    value = shift = 0
+    for digit in map(_DIGITS.__getitem__, segment):
+        value |= (digit & 31) << shift
+        shift += 5
+        if digit < 32:
+            yield -(value >> 1) if value & 1 else value >> 1
+            value = shift = 0

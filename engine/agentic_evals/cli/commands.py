@@ -155,6 +155,38 @@ def issues(
 
 
 @app.command()
+@o.taking(o.Reaching, o.Judges)
+def fix(
+    context: Context,
+    ids: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[FINDING_ID]...",
+            help="Default: the kept findings, or else the P0 and P1 violations and all that a rule "
+            "can mend.",
+        ),
+    ] = None,
+    repo: Annotated[
+        str | None, Option(metavar="OWNER/NAME", help="For the pull request. Default: the remote.")
+    ] = None,
+    yes: Annotated[bool, Option("--yes", help="Do it, rather than preview it.")] = False,
+    unverified: Annotated[
+        bool, Option("--unverified", help="Also take the fixes that could not be verified.")
+    ] = False,
+    style: Annotated[o.ListFormat, Option("--format", case_sensitive=False)] = o.ListFormat.TEXT,
+    project: o.ProjectFolder = None,
+    trust: o.Trust = False,
+) -> None:
+    """Mend the latest run's findings in a copy, verify that, and open a pull request."""
+    with errors_explained():
+        from agentic_evals.cli.fix import run_fix
+        from agentic_evals.cli.given import review_options
+
+        options = review_options(context)
+        leave(run_fix(ids or [], repo, yes, unverified, style, project, options))
+
+
+@app.command()
 def history(
     limit: Annotated[int, Option(metavar="N", min=1, help="Show the last N runs.")] = 20,
     style: Annotated[o.ListFormat, Option("--format", case_sensitive=False)] = o.ListFormat.TEXT,

@@ -55,7 +55,7 @@ def run_issues(
         raise preview.obstacle
     failed = False
     if yes:
-        outcomes = outbox.send(preview, lambda outcome: _print_outcome(out, outcome))
+        outcomes = outbox.send(preview, lambda outcome: print_outcome(out, outcome))
         results: list[str] = [outcome.result for outcome in outcomes]
         failed = "failed" in results
         kinds = (kind for kind in _STYLES if kind in (*results, "created", "skipped", "failed"))
@@ -88,6 +88,6 @@ def _print_preview(out: Console, preview: Preview) -> None:
         out.print(f"{preview.destination} has them all, so there is nothing to create.")
 
 
-def _print_outcome(out: Console, outcome: Outcome) -> None:
+def print_outcome(out: Console, outcome: Outcome) -> None:
     rest = "  ".join(filter(None, (outcome.title, outcome.link, outcome.note)))
     out.print(Text.assemble((f"{outcome.result:<9}", _STYLES[outcome.result]), rest))

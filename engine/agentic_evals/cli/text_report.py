@@ -56,7 +56,7 @@ def print_report(out: Console, wizard: Wizard) -> None:
     if report.findings and report.pages:
         out.print(Text(f"Screenshots are in {wizard.folder / 'evidence'}", "dim"), soft_wrap=True)
     if report.findings:
-        out.print(Text("Triage with agentic-evals tui, or file with agentic-evals issues.", "dim"))
+        out.print(Text("Next: agentic-evals tui to triage, issues to file, or fix to mend.", "dim"))
     if report.model:
         out.print(Text(f"{report.model}: {report.spend.summary}", "dim"))
     result = gate(report, report.findings, plan.options.fail_on)

@@ -11,7 +11,7 @@ from agentic_evals.model.text import Line, Prose
 Step = Literal["plan", "approve", "run", "deliberate", "act", "confirm", "done"]
 STEPS: tuple[Step, ...] = get_args(Step)
 
-Action = Literal["issues", "actionize"]
+Action = Literal["issues", "actionize", "fix"]
 Status = Literal["undecided", "kept", "dismissed", "later", "resolved", "withdrawn"]
 Result = Literal["created", "updated", "reopened", "closed", "skipped", "failed"]
 DecisionKind = Literal[
@@ -79,6 +79,7 @@ class Session(Frozen):
     """A repository as OWNER/NAME, or the path of the plan of work."""
     chosen: tuple[str, ...] = ()
     dropped: tuple[str, ...] = ()
+    """For fixes, those that the user turned round: left out if verified, and taken if not."""
     rewrites: dict[str, Rewrite] = {}
     previewed: dict[str, dict[str, str]] = {}
     """By repository: what the latest preview said would be done with each item."""

@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,6 +52,7 @@ def run(
     search: Sequence[Path] = (),
     on_line: Callable[[str], None] = lambda _: None,
     keeps_stdout: bool = False,
+    variables: Mapping[str, str] = {},
 ) -> Ended:
     """A string goes to the shell. `search` comes before the PATH. Raises TimeoutError."""
     mark = secrets.token_hex(8)
@@ -63,7 +64,7 @@ def run(
             command,
             shell=isinstance(command, str),
             cwd=folder,
-            env=os.environ | _QUIET | {"PATH": path, _MARK: mark},
+            env={**os.environ, **_QUIET, **variables, "PATH": path, _MARK: mark},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE if keeps_stdout else subprocess.STDOUT,

@@ -23,8 +23,12 @@ def remote(folder: Path) -> Remote | None:
     names = (_git(folder, "remote") or "").split()
     if not names:
         return None
-    url = _git(folder, "remote", "get-url", "origin" if "origin" in names else names[0])
-    found = _REMOTE.fullmatch(url or "")
+    name = "origin" if "origin" in names else names[0]
+    # The user's config may rewrite it to a mirror on disk.
+    asked = (("remote", "get-url", name), ("config", f"remote.{name}.url"))
+    found = next(
+        filter(None, (_REMOTE.fullmatch(_git(folder, *each) or "") for each in asked)), None
+    )
     return Remote((found["host"] or found["scp"]).lower(), found["path"]) if found else None
 
 

@@ -17,6 +17,7 @@ class Project:
     folder: Path
     config: Config
     is_named: bool = False
+    copy_of: "Project | None" = None
 
     @cached_property
     def remote(self) -> git.Remote | None:
@@ -24,6 +25,8 @@ class Project:
 
     @cached_property
     def app(self) -> str:
+        if self.copy_of:
+            return self.copy_of.app
         if self.config.name:
             return self.config.name
         if not self.remote:

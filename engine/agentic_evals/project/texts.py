@@ -28,6 +28,10 @@ def encoding_of(data: bytes) -> str:
     return "utf-8"
 
 
+def encoded_as(original: bytes, content: str) -> bytes:
+    return content.encode(encoding_of(original), "xmlcharrefreplace")
+
+
 class Text:
     def __init__(self, name: str, content: str) -> None:
         self.name = name

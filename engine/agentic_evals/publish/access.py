@@ -22,13 +22,13 @@ def api_url() -> str:
 
 
 def token() -> str | None:
-    enterprise = ["GH_ENTERPRISE_TOKEN"] * (_web_host() != "github.com")
+    enterprise = ["GH_ENTERPRISE_TOKEN"] * (web_host() != "github.com")
     for variable in (*enterprise, "GITHUB_TOKEN", "GH_TOKEN"):
         if value := os.environ.get(variable, "").strip():
             return value
     try:
         done = subprocess.run(
-            ["gh", "auth", "token", "--hostname", _web_host()],
+            ["gh", "auth", "token", "--hostname", web_host()],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -45,8 +45,8 @@ def repository_of(remote: Remote | None) -> str | None:
     if not remote or not _REPOSITORY.fullmatch(remote.path):
         return None
     # SSH configurations alias the host as github.com-work and the like.
-    is_here = re.fullmatch(rf"(ssh\.|www\.)?{re.escape(_web_host())}(-[\w-]+)?", remote.host)
-    is_proxied = remote.host == "github.com" and is_loopback(_web_host())
+    is_here = re.fullmatch(rf"(ssh\.|www\.)?{re.escape(web_host())}(-[\w-]+)?", remote.host)
+    is_proxied = remote.host == "github.com" and is_loopback(web_host())
     return remote.path if is_here or is_proxied else None
 
 
@@ -58,5 +58,5 @@ def repository_named(text: str) -> str:
     return found[1]
 
 
-def _web_host() -> str:
+def web_host() -> str:
     return host_of(api_url()).removeprefix("api.")

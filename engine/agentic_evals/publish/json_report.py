@@ -1,7 +1,7 @@
 """The public JSON report. Fields may be added here, and never renamed or removed."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -9,9 +9,12 @@ from typing import Any
 from agentic_evals.model.baseline import Comparison
 from agentic_evals.model.findings import Finding, Place, Remark, Source
 from agentic_evals.model.flows import StepTaken, state_in
+from agentic_evals.model.patches import Proposal
 from agentic_evals.model.report import Coverage, Report, RunSummary
 from agentic_evals.model.rubrics import Scorecard
+from agentic_evals.model.session import Outcome
 from agentic_evals.model.verification import Verification
+from agentic_evals.publish.fixes.route import Route
 from agentic_evals.swarm.deliberation import why_priority
 
 SCHEMA = 1
@@ -94,6 +97,25 @@ def json_verification(verification: Verification, folder: Path) -> str:
     ]
     introduced = [_finding(finding, folder) for finding in verification.introduced]
     document = {"schema": SCHEMA, "results": results, "introduced": introduced}
+    return "".join(indented(document))
+
+
+def json_fixes(proposal: Proposal, route: Route | None, outcomes: Sequence[Outcome]) -> str:
+    fixes = [
+        _fields(patch, "finding_id", "title", "rule", "standing", "reason", "by", "files", "notes")
+        | {"included": patch in proposal.included, "diff": patch.diff}
+        | {"values": [_fields(each, "where", "before", "after") for each in patch.values]}
+        for patch in proposal.patches
+    ]
+    counts = {"before": proposal.before, "after": proposal.after}
+    document = {
+        "schema": SCHEMA,
+        "fixes": fixes,
+        **{name: each and _fields(each, "findings", "places") for name, each in counts.items()},
+        "notes": [*proposal.notes, *([route.note] if route and route.note else [])],
+        "destination": route and _fields(route, "kind", "name"),
+        "outcomes": [_fields(each, "title", "result", "link", "note") for each in outcomes],
+    }
     return "".join(indented(document))
 
 

@@ -2,56 +2,25 @@
 
 import re
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TypeVar
 
 import requests
-from github import Auth, Github, GithubException, GithubRetry, RateLimitExceededException
+from github import GithubException
 from github.Issue import Issue
 
-from agentic_evals.model.errors import BadInput, Problem
-from agentic_evals.model.text import one_line, shorten
-from agentic_evals.model.urls import host_of
+from agentic_evals.publish.connection import LOOKS_AFTER_DOUBT, Connection, Rejected, within_limits
 from agentic_evals.publish.issue import Change, Draft, Filed
 from agentic_evals.publish.marker import Body, parse
-
-Written = TypeVar("Written")
-
-_SECONDS_BETWEEN_CREATIONS = 0.8
-"""GitHub allows 80 a minute."""
-_LONGEST_WAIT = 65
-_ATTEMPTS = 3
-_LOOKS_AFTER_DOUBT = (0.5, 2)
-_TRY_AGAIN = "Try again: what was already filed is recognised."
-
-
-class Rejected(Problem):
-    """GitHub refused one issue, which says nothing about the next."""
 
 
 class Tracker:
     def __init__(self, repository: str, token: str, api_url: str) -> None:
-        self._name = repository
-        self._host = host_of(api_url)
         self._issues: dict[int, Issue] = {}
         self._by_key: dict[str, Filed] = {}
         self.filed: list[Filed] = []
-        if not (token.isascii() and token.isprintable()):
-            raise BadInput("The GitHub token has characters that no token has.", "Set it again.")
-        client = Github(
-            auth=Auth.Token(token),
-            base_url=api_url,
-            per_page=100,
-            # The default policy repeats a POST that may have succeeded.
-            retry=GithubRetry(total=3, allowed_methods={"GET"}, max_rate_limit_wait=_LONGEST_WAIT),
-            seconds_between_requests=None,
-            seconds_between_writes=_SECONDS_BETWEEN_CREATIONS,
-        )
-        with self._explained():
-            self._repository = client.get_repo(repository)
-            if self._repository.has_issues is False:
-                raise self._disabled()
+        connection = Connection(repository, token, api_url, "issue")
+        self._repository, self._explained = connection.repository, connection.explained
+        if self._repository.has_issues is False:
+            raise connection.has_no_issues()
         self._refresh()
 
     @property
@@ -79,10 +48,10 @@ class Tracker:
             if change.news and not any(
                 c.body.startswith(change.news) for c in issue.get_comments()
             ):
-                _within_limits(lambda: issue.create_comment(change.comment))
-            _within_limits(edit)
+                within_limits(lambda: issue.create_comment(change.comment))
+            within_limits(edit)
             if change.comment and not change.news:
-                _within_limits(lambda: issue.create_comment(change.comment))
+                within_limits(lambda: issue.create_comment(change.comment))
 
     def create(self, draft: Draft) -> Filed:
         with self._explained():
@@ -106,11 +75,11 @@ class Tracker:
 
     def _post(self, draft: Draft) -> Filed:
         create, labels = self._repository.create_issue, list(draft.labels)
-        issue = _within_limits(lambda: create(draft.title, draft.body, labels=labels))
+        issue = within_limits(lambda: create(draft.title, draft.body, labels=labels))
         return _filed(issue, Body("", "", "", (), None))
 
     def _look_again(self, draft: Draft) -> Filed | None:
-        for pause in _LOOKS_AFTER_DOUBT:
+        for pause in LOOKS_AFTER_DOUBT:
             time.sleep(pause)
             self._refresh()
             if filed := self.find(draft):
@@ -129,69 +98,6 @@ class Tracker:
         # An open issue wins a key, and the oldest of those, so that a copy never takes its place.
         for each in sorted(self.filed, key=lambda each: (each.is_open, -each.number)):
             self._by_key |= dict.fromkeys(each.body.keys, each)
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except GithubException as error:
-            raise self._explain(error) from None
-        except requests.RequestException as error:
-            cause = type(error).__name__
-            raise Problem(f"{self._host} gave no usable answer ({cause}).", _TRY_AGAIN) from None
-
-    def _explain(self, error: GithubException) -> Problem:
-        data = error.data if isinstance(error.data, dict) else {}
-        said = shorten(one_line(str(data.get("message", ""))), 200).rstrip(".")
-        if isinstance(error, RateLimitExceededException) or error.status == 429 or _wait_for(error):
-            return Problem("GitHub's rate limit is reached.", f"Wait a while. {_TRY_AGAIN}")
-        if error.status == 401:
-            return BadInput("GitHub does not accept the token.", "Set GITHUB_TOKEN to a valid one.")
-        if error.status == 403:
-            return BadInput(
-                f"The token may not do this in {self._name} ({said}).",
-                "Give it the right to read and write issues there.",
-            )
-        if error.status == 404:
-            return BadInput(
-                f"{self._name} was not found.", "Check the name, and that the token can see it."
-            )
-        if error.status == 410:
-            return self._disabled()
-        if error.status == 422:
-            return Rejected(f"GitHub refused this issue: {said}.", "Edit it, and try again.")
-        return Problem(f"GitHub answered {error.status} {said}".strip() + ".", _TRY_AGAIN)
-
-    def _disabled(self) -> Problem:
-        return BadInput(
-            f"Issues are turned off in {self._name}.", "Turn them on, or name another repository."
-        )
-
-
-def _within_limits(write: Callable[[], Written]) -> Written:
-    """A write that was refused for its rate did not happen, so it can be sent again."""
-    for _ in range(_ATTEMPTS - 1):
-        try:
-            return write()
-        except GithubException as error:
-            wait = _wait_for(error)
-            if wait is None or wait > _LONGEST_WAIT:
-                raise
-            time.sleep(wait)
-    return write()
-
-
-def _wait_for(error: GithubException) -> float | None:
-    headers = {name.lower(): str(value) for name, value in (error.headers or {}).items()}
-    if error.status in (403, 429):
-        if headers.get("retry-after", "").isdigit():
-            return int(headers["retry-after"])
-        if (
-            headers.get("x-ratelimit-remaining") == "0"
-            and headers.get("x-ratelimit-reset", "").isdigit()
-        ):
-            return max(0, int(headers["x-ratelimit-reset"]) - time.time()) + 1
-    return None
 
 
 def _filed(issue: Issue, body: Body) -> Filed:

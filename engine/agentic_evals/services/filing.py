@@ -107,7 +107,7 @@ class Filing:
     ) -> Preview:
         """With the run's other findings, it also keeps every issue true that was filed before."""
         try:
-            tracker = _connect(repository)
+            tracker = connect(repository)
         except Problem as problem:
             return Preview("issues", repository, tuple(map(Item, chosen)), problem)
         upkeep = self._upkeep(tracker)
@@ -128,13 +128,13 @@ class Filing:
         return Preview("issues", repository, tuple(items))
 
     def send(self, preview: Preview) -> Iterator[Outcome]:
-        from agentic_evals.publish.tracker import Rejected
+        from agentic_evals.publish.connection import Rejected
 
         # The tracker is listed again under the lock, since the preview may be old by now.
         with locked(lock_for(f"{access.api_url()}/{preview.destination.lower()}"), _LOCK_SECONDS):
             stopped: Problem | None = None
             try:
-                tracker = _connect(preview.destination)
+                tracker = connect(preview.destination)
                 upkeep = self._upkeep(tracker)
             except Problem as problem:
                 stopped = problem
@@ -202,7 +202,7 @@ def _do(item: Item, tracker: Tracker, upkeep: Upkeep) -> tuple[Need, Filed | Non
     return need, filed
 
 
-def _connect(repository: str) -> Tracker:
+def connect(repository: str) -> Tracker:
     token = access.token()
     if not token:
         raise BadInput(

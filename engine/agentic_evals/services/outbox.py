@@ -57,7 +57,7 @@ class Outbox:
         session = self._store.read()
         if action == "actionize":
             return self._unused_file("agentic-evals-plan").name
-        if session.action == "issues":
+        if session.action in ("issues", "fix") and session.destination:
             return session.destination
         # The demo's faults do not belong in the tracker of whatever project it is run from.
         return "" if self._plan.options.demo else access.repository_of(self._project.remote) or ""
@@ -67,10 +67,10 @@ class Outbox:
         # With none, the issues that were filed before are still kept true.
         if not chosen and action != "issues":
             raise BadInput("No finding is chosen.", "Choose at least one.")
-        if action == "issues":
-            destination = access.repository_named(destination)
-        else:
+        if action == "actionize":
             destination = str(self._new_file(destination))
+        elif action == "issues" or (destination := destination.strip()):
+            destination = access.repository_named(destination)
         self._store.update(action=action, destination=destination, chosen=chosen, dropped=())
 
     def preview(self, known: Preview | None = None) -> Preview:

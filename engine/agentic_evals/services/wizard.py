@@ -17,6 +17,7 @@ from agentic_evals.model.access import Given
 from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.events import Listener
+from agentic_evals.model.patches import Proposal
 from agentic_evals.model.plan import Listing, Options, Plan
 from agentic_evals.model.report import PageResult, Report, RunSummary
 from agentic_evals.model.session import Action, Outcome, Session, Step
@@ -29,6 +30,7 @@ from agentic_evals.services.briefing import Briefing, briefing
 from agentic_evals.services.calling_judge import CallingJudge
 from agentic_evals.services.decisions import Decisions
 from agentic_evals.services.filing import Preview
+from agentic_evals.services.mending import Mending, Tell, wanted
 from agentic_evals.services.outbox import Outbox
 from agentic_evals.services.paying import model_for
 from agentic_evals.services.rechecking import recheck
@@ -160,6 +162,11 @@ class Wizard:
         store, history = self._reached(self._store), HistoryStore(self._app_folder)
         return CallingJudge(self.plan, self.catalogue, store, history, self.library)
 
+    @property
+    def mending(self) -> Mending:
+        store, plan = self._reached(self._store), self.plan
+        return Mending(self.project, store, plan, self.decisions, plan.model, self._warm)
+
     def decisions_by(self, name: str) -> Decisions:
         return Decisions(self.project, self._reached(self._store), self.report, name)
 
@@ -270,6 +277,8 @@ class Wizard:
 
     def choose_action(self, action: Action, destination: str, ids: Sequence[str]) -> None:
         self._expect("act")
+        if action == "fix":
+            self.mending.check_possible()
         self.outbox.fill(action, destination, ids)
         self._move("confirm")
 
@@ -278,10 +287,26 @@ class Wizard:
         self._expect("confirm")
         self._move("done", outcomes=tuple(self.outbox.send(preview, progress)))
 
+    async def confirm_fixes(self, proposal: Proposal, tell: Tell) -> None:
+        """Publish what a proposal shows, once that has been checked as a whole."""
+        self._expect("confirm")
+        mending, session = self.mending, self.session
+        if not (ids := {p.finding_id for p in wanted(proposal, session.dropped) if p.files}):
+            raise BadInput("There is no fix to publish.", "Go back, and choose another action.")
+        proposal = await mending.settle(proposal, ids, tell)
+        tell("Publishing")
+        route = await asyncio.to_thread(mending.route, proposal.included, session.destination)
+        self._move("done", outcomes=await asyncio.to_thread(tuple, mending.send(proposal, route)))
+
     def retry(self) -> tuple[Outcome, ...]:
         """Send again what was confirmed and failed."""
         self._expect("done")
-        outcomes = self.outbox.send_again()
+        if self.session.action == "fix":
+            proposal = self._reached(self._reached(self._store).proposal())
+            route = self.mending.route(proposal.included, self.session.destination)
+            outcomes = tuple(self.mending.send(proposal, route))
+        else:
+            outcomes = self.outbox.send_again()
         self._move("done", outcomes=outcomes)
         return outcomes
 

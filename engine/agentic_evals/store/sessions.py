@@ -11,6 +11,7 @@ from tinydb import TinyDB
 from tinydb.table import Table
 
 from agentic_evals.model.errors import Problem
+from agentic_evals.model.patches import Proposal
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.report import PageResult, Report
 from agentic_evals.model.session import Decision, Session
@@ -137,6 +138,14 @@ class SessionStore:
     def spend(self) -> Spend:
         """What the run has spent, so that resuming it does not start its caps afresh."""
         return read(self.folder / "spend.json", Spend) or Spend()
+
+    def save_proposal(self, proposal: Proposal) -> None:
+        write(self.folder / "fixes.json", proposal)
+
+    def proposal(self) -> Proposal | None:
+        with suppress(Damaged):
+            return read(self.folder / "fixes.json", Proposal)
+        return None
 
     def save_report(self, report: Report) -> None:
         write(self.folder / "report.json", report)

@@ -1,6 +1,6 @@
 """Checking findings again on fresh evidence: is each fixed, and did the change break anything?"""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from agentic_evals.evals.api import Depth
 from agentic_evals.evals.catalogue import Catalogue
@@ -34,9 +34,7 @@ async def verify(
     reach: Reach,
 ) -> Verification:
     """`earlier` holds the results that the findings came from, by the URL of their page."""
-    # The judged places that a measured finding gained have no say in whether it is fixed.
-    to_check = {f.id: [place for place in f.places if place.basis == f.basis] for f in findings}
-    places = tuple(place for own in to_check.values() for place in own)
+    places = tuple(place for finding in findings for place in deciding(finding))
     ids = {place.id for place in places}
     sightings = [each for result in earlier.values() for each in result.sightings]
     known = tuple(each for each in sightings if each.place.id in ids)
@@ -55,14 +53,6 @@ async def verify(
     )
     parts = {number: page for number, page in enumerate(plan.parts) if page.url in urls}
     fresh = {result.page.url: result for result in await review_afresh(parts, crew, keep)}
-    results = []
-    for finding in findings:
-        checks = [
-            _check(place, earlier.get(place.part), fresh[place.part])
-            for place in to_check[finding.id]
-        ]
-        outcome = _overall({check.outcome for check in checks})
-        results.append(Verified(id=finding.id, title=finding.title, outcome=outcome, places=checks))
     new = [
         sighting
         for url, result in fresh.items()
@@ -70,10 +60,23 @@ async def verify(
         if url in earlier and _is_new(sighting.place, earlier[url], result)
     ]
     return Verification(
-        results=tuple(results),
+        results=tuple(checked(each, earlier, fresh) for each in findings),
         introduced=tuple(mute(new, dismissals)[0]),
         spend=model.spent if model else Spend(),
     )
+
+
+def deciding(finding: Finding) -> list[Place]:
+    """The judged places that a measured finding gained have no say in whether it is fixed."""
+    return [place for place in finding.places if place.basis == finding.basis]
+
+
+def checked(
+    finding: Finding, earlier: Mapping[str, PageResult], fresh: Mapping[str, PageResult]
+) -> Verified:
+    checks = [_check(p, earlier.get(p.part), fresh[p.part]) for p in deciding(finding)]
+    outcome = _overall({check.outcome for check in checks})
+    return Verified(id=finding.id, title=finding.title, outcome=outcome, places=checks)
 
 
 def _narrowed(plan: Plan, evals: Catalogue, places: tuple[Place, ...]) -> Plan:
@@ -152,11 +155,16 @@ def _is_new(place: Place, then: PageResult, now: PageResult) -> bool:
         row.conclusive and row.eval == place.eval and row.viewport in place.viewports
         for row in then.coverage
     )
+    return was_checked and not had(then, place, now)
+
+
+def had(then: PageResult, place: Place, now: PageResult) -> bool:
+    """Whether a page had a place that it has now, in these words or others."""
+    if any(sighting.place.id == place.id for sighting in then.sightings):
+        return True
     remaining = {sighting.place.id for sighting in now.sightings}
-    return was_checked and not any(
-        old.id == place.id or (old.id not in remaining and _is_same(place, old))
-        for old in (sighting.place for sighting in then.sightings)
-    )
+    lost = (each.place for each in then.sightings if each.place.id not in remaining)
+    return any(_is_same(place, old) for old in lost)
 
 
 def _overall(outcomes: set[Outcome]) -> Outcome:

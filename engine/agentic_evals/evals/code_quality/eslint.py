@@ -1,6 +1,6 @@
 """ESLint's messages."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from agentic_evals.evals.api import Depth, Result, measured_files
@@ -24,7 +24,7 @@ def eslint(files: Files) -> Iterator[Result]:
     read: dict[str, bool] = {}
     for job in _ESLINT.jobs(files):
         assert job.tool
-        ours = () if job.configs else ("--config", str(node_tools.cache() / "eslint.config.js"))
+        ours = _config_for(job)
         # An .eslintrc applies to any file that is named, with a parser for it or not.
         is_legacy = bool(job.configs) and not job.is_flat
         for batch in job.batches():
@@ -61,3 +61,14 @@ def _observations(job: Job, result: dict[str, Any], rules: dict[str, Any]) -> It
                 about=about.get("description", ""),
                 link=about.get("url", ""),
             )
+
+
+def mend(files: Files, names: Collection[str]) -> None:
+    for job in _ESLINT.jobs_on(files, names):
+        assert job.tool
+        for batch in job.batches():
+            _ESLINT.run(files, job, job.tool.command("--fix", *_config_for(job), *batch))
+
+
+def _config_for(job: Job) -> tuple[str, ...]:
+    return () if job.configs else ("--config", str(node_tools.cache() / "eslint.config.js"))

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -93,6 +93,10 @@ class Linter:
         )
         # Started within the project, a linter loads code from there even when it is given a config.
         return [Job(Path(files.folder.anchor), (), tool, others)]
+
+    def jobs_on(self, files: Files, names: Collection[str]) -> Iterator[Job]:
+        for job in self.jobs(files):
+            yield replace(job, names=[path for path in job.names if files.name_of(path) in names])
 
     def account(self, files: Files, read: dict[str, bool]) -> Iterator[Note | Checked]:
         """`read` has the files that were not ignored, and whether each could be parsed."""

@@ -1,9 +1,9 @@
 // Prettier's command says only which files differ, so its API is asked where.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 
-const [packageFolder, project, config, ...files] = process.argv.slice(2);
+const [packageFolder, project, config, verb, ...files] = process.argv.slice(2);
 const prettier = createRequire(import.meta.url)(packageFolder);
 
 async function isIgnored(file) {
@@ -25,6 +25,7 @@ async function check(file) {
     return { file, ...error.loc.start, error: error.message.split("\n")[0] };
   }
   if (formatted === text) return { file };
+  if (verb === "write") writeFileSync(file, formatted);
   const [now, wanted] = [text, formatted].map((each) => each.split("\n"));
   const index = now.findIndex((line, number) => line !== wanted[number]);
   if (index < 0) return { file, line: now.length, wanted: "a line break at the end" };

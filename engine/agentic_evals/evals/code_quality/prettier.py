@@ -1,11 +1,11 @@
 """The files that Prettier would change, each with the first line that differs."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from agentic_evals.evals.api import Depth, Result, measured_files
-from agentic_evals.evals.code_quality.linter import SCRIPTS, Linter
+from agentic_evals.evals.code_quality.linter import SCRIPTS, Job, Linter
 from agentic_evals.evals.files import Files
 from agentic_evals.model.findings import Observation, Rule
 from agentic_evals.model.text import shorten
@@ -44,9 +44,8 @@ def prettier(files: Files) -> Iterator[Result]:
     for job in _PRETTIER.jobs(files):
         assert job.tool
         is_chosen = bool(job.configs) or not job.tool.is_pinned
-        start = [str(node_tools.node()), str(_SCRIPT), str(job.tool.package), str(files.folder)]
         for batch in job.batches():
-            ended = _PRETTIER.run(files, job, [*start, "own" if job.configs else "none", *batch])
+            ended = _PRETTIER.run(files, job, _command(files, job, "check", batch))
             for result in _PRETTIER.parsed(ended.data.strip().rpartition(b"\n")[2], ended, job):
                 read[str(job.folder / result["file"])] = "error" not in result
                 if "line" not in result:
@@ -66,3 +65,15 @@ def prettier(files: Files) -> Iterator[Result]:
                     observation = replace(observation, rule=UNPARSED, detail=error, fix=fix)
                 yield observation
     yield from _PRETTIER.account(files, read)
+
+
+def mend(files: Files, names: Collection[str]) -> None:
+    for job in _PRETTIER.jobs_on(files, names):
+        for batch in job.batches():
+            _PRETTIER.run(files, job, _command(files, job, "write", batch))
+
+
+def _command(files: Files, job: Job, verb: str, batch: list[str]) -> list[str]:
+    assert job.tool
+    start = map(str, (node_tools.node(), _SCRIPT, job.tool.package, files.folder))
+    return [*start, "own" if job.configs else "none", verb, *batch]

@@ -1,7 +1,7 @@
 """Stylelint's warnings."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +50,7 @@ def stylelint(files: Files) -> Iterator[Result]:
 
 def _results(files: Files, job: Job) -> Iterator[Any]:
     assert job.tool
-    ours = () if job.configs else ("--config", str(node_tools.cache() / "stylelint.config.js"))
+    ours = _config_for(job)
     for batch in job.batches():
         # Its versions differ in the stream that the report goes to.
         with tempfile.TemporaryDirectory() as scratch:
@@ -59,3 +59,14 @@ def _results(files: Files, job: Job) -> Iterator[Any]:
             ended = _STYLELINT.run(files, job, job.tool.command(*options, *ours, *batch))
             written = report.read_bytes() if report.exists() else b""
         yield from _STYLELINT.parsed(written or (b"" if ended.code else b"[]"), ended, job)
+
+
+def mend(files: Files, names: Collection[str]) -> None:
+    for job in _STYLELINT.jobs_on(files, names):
+        assert job.tool
+        for batch in job.batches():
+            _STYLELINT.run(files, job, job.tool.command("--fix", *_config_for(job), *batch))
+
+
+def _config_for(job: Job) -> tuple[str, ...]:
+    return () if job.configs else ("--config", str(node_tools.cache() / "stylelint.config.js"))

@@ -1,10 +1,13 @@
 """Running the app's dev server for as long as its pages are needed."""
 
 import asyncio
+import re
+import socket
 import threading
 from collections import deque
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from urllib.parse import urlsplit
 
 from agentic_evals.model.errors import NotReviewed, Problem
@@ -17,6 +20,8 @@ from agentic_evals.project.root import Project
 _POLL_SECONDS = 0.1
 _A_MONTH = 30 * 24 * 3600
 _LINES_SHOWN = 6
+_ADDRESS = re.compile(r"//(?:localhost|127\.0\.0\.1|\[::1?\]|0\.0\.0\.0):(\d+)")
+_PORTS_TRIED = 20
 _CHECK_IT = 'Check "server" in .evals/config.json.'
 
 
@@ -32,7 +37,7 @@ def served_by(server: Server | None, origins: Iterable[str]) -> list[str]:
 async def answers(url: str) -> bool:
     parts = urlsplit(url)
     host = "localhost" if host_of(url).endswith(".localhost") else parts.hostname
-    port = parts.port or (443 if parts.scheme == "https" else 80)
+    port = _port_of(url)
     try:
         _, writer = await asyncio.wait_for(asyncio.open_connection(host, port), 2)
     except (OSError, TimeoutError):
@@ -42,16 +47,35 @@ async def answers(url: str) -> bool:
 
 
 @asynccontextmanager
-async def started(server: Server, project: Project) -> AsyncIterator[None]:
-    """Raises NotReviewed, with the end of what it wrote, unless it comes to answer."""
+async def started(server: Server, project: Project) -> AsyncIterator[int]:
+    """Gives its port. Raises NotReviewed, with the end of what it wrote, unless it comes to answer.
+
+    If the app is running already, as for a copy of the project, this one is sent to another port.
+    """
     stop, folder = threading.Event(), project.folder / server.cwd
     said: deque[str] = deque(maxlen=_LINES_SHOWN)
     tools = [each / "node_modules" / ".bin" for each in (folder, project.folder)]
-    process = asyncio.create_task(
-        asyncio.to_thread(
-            run, server.command, folder, _A_MONTH, stop, search=tools, on_line=said.append
-        )
-    )
+    usual, command, is_taken = _port_of(server.url), server.command, await answers(server.url)
+    ports, variables = [usual], {}
+    if is_taken:
+        ports = [_free_port()]
+        variables = {"PORT": str(ports[0])}
+        command = re.sub(rf"(?<!\d){usual}(?!\d)", variables["PORT"], command)
+
+    def note(line: str) -> None:
+        said.append(line)
+        # Many a server ignores PORT, takes the next that is free, and says which.
+        named = map(int, _ADDRESS.findall(line) if is_taken else ())
+        ports.extend(port for port in named if usual < port <= usual + _PORTS_TRIED)
+
+    async def answering() -> int | None:
+        for port in list(ports):
+            if await answers(at_port(server.url, port)):
+                return port
+        return None
+
+    running = partial(run, search=tools, on_line=note, variables=variables)
+    process = asyncio.create_task(asyncio.to_thread(running, command, folder, _A_MONTH, stop))
 
     def failed(what: str) -> NotReviewed:
         end = f" It wrote: {shorten(' | '.join(said), 600)}" if said else ""
@@ -60,19 +84,38 @@ async def started(server: Server, project: Project) -> AsyncIterator[None]:
     try:
         try:
             async with asyncio.timeout(server.timeout):
-                while not await answers(server.url):
+                while not (port := await answering()):
                     # A command that ends well may have left its server running elsewhere.
                     if process.done() and (code := process.result().code):
                         raise failed(f"ended with code {code}")
                     await asyncio.sleep(_POLL_SECONDS)
         except TimeoutError:
-            raise failed(f"did not answer at {server.url} within {server.timeout:g} s") from None
+            where = "beside the one that is running" if is_taken else f"at {server.url}"
+            raise failed(f"did not answer {where} within {server.timeout:g} s") from None
         except NotReviewed:
             raise
         except Problem as problem:
             raise NotReviewed(f"The app's server failed. {problem}", _CHECK_IT) from None
-        yield
+        yield port
     finally:
         stop.set()
         with suppress(TimeoutError, Problem):
             await asyncio.shield(process)
+
+
+def at_port(url: str, port: int) -> str:
+    parts = urlsplit(url)
+    if port == _port_of(url):
+        return url
+    host = re.sub(r":\d+$", "", parts.netloc)
+    return parts._replace(netloc=f"{host}:{port}").geturl()
+
+
+def _port_of(url: str) -> int:
+    parts = urlsplit(url)
+    return parts.port or (443 if parts.scheme == "https" else 80)
+
+
+def _free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])

@@ -1,0 +1,126 @@
+"""The fix command."""
+
+import asyncio
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from dataclasses import replace
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from agentic_evals.cli.console import console
+from agentic_evals.cli.exits import Exit, tell
+from agentic_evals.cli.issues import print_outcome
+from agentic_evals.cli.options import ListFormat
+from agentic_evals.llm import models
+from agentic_evals.model.errors import BadInput
+from agentic_evals.model.patches import Patch, Proposal
+from agentic_evals.model.plan import Options
+from agentic_evals.model.session import Outcome
+from agentic_evals.model.text import count, one_line
+from agentic_evals.project.root import open_project
+from agentic_evals.publish import access
+from agentic_evals.publish.fixes.route import Route
+from agentic_evals.publish.fixes.words import verdict
+from agentic_evals.publish.fixes.writing import NO_RULE
+from agentic_evals.publish.json_report import json_fixes
+from agentic_evals.services.archive import latest_run
+from agentic_evals.services.mending import Changed, Mending, wanted
+from agentic_evals.swarm.configuring import with_spending
+from agentic_evals.swarm.planning import opened
+
+_STYLES = {"verified": "green", "unverified": "yellow", "rejected": "red", "unpatched": "dim"}
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
+
+
+def run_fix(
+    ids: list[str],
+    repo: str | None,
+    yes: bool,
+    unverified: bool,
+    style: ListFormat,
+    project: Path | None,
+    options: Options,
+) -> Exit:
+    wizard = latest_run(open_project(project), having=ids, given=options.given)
+    if not wizard.report.has_results:
+        raise BadInput("The latest run reviewed no page.", "Review again.")
+    named = access.repository_named(repo) if repo else wizard.outbox.usual_destination("fix")
+    # A plugin may print while it is checked.
+    with redirect_stdout(sys.stderr):
+        options, catalogue = opened(options, wizard.project)
+        plan = wizard.plan.with_options(trusted=wizard.plan.options.trusted | options.trusted)
+        model = models.choose(with_spending(options, catalogue))
+        mending = replace(wizard.mending, plan=plan, model=model)
+        findings = [wizard.decisions.triage.find(name).finding for name in ids]
+        ids = [each.id for each in findings or mending.suggested()]
+        proposal = asyncio.run(_proposal(mending, ids, yes, unverified))
+    if proposal.spend.calls:
+        tell(f"{proposal.model}: {proposal.spend.summary}")
+    route = mending.route(proposal.included, named) if proposal.included else None
+    out = console()
+    if style is ListFormat.TEXT:
+        out.print(Text(f"Run {wizard.report.run_id} of {one_line(plan.label)}", "dim"))
+        _print(out, proposal, route, yes)
+    outcomes = list(mending.send(proposal, route)) if yes and route else []
+    if style is ListFormat.JSON:
+        sys.stdout.write(json_fixes(proposal, route, outcomes))
+    else:
+        for outcome in outcomes:
+            print_outcome(out, outcome)
+    return _exit(proposal, outcomes)
+
+
+async def _proposal(mending: Mending, ids: list[str], yes: bool, unverified: bool) -> Proposal:
+    """What was just previewed is not checked again."""
+    proposal = (await mending.stored(ids) if yes else None) or await mending.propose(ids, tell)
+    taken = [p.finding_id for p in proposal.patches if p.standing == "unverified" and unverified]
+    try:
+        return await mending.settle(proposal, {p.finding_id for p in wanted(proposal, taken)}, tell)
+    except Changed:
+        if yes:
+            raise
+        return mending.store.proposal() or proposal
+
+
+def _exit(proposal: Proposal, outcomes: Sequence[Outcome]) -> Exit:
+    is_unproven = not proposal.included and any(each.can_go_in for each in proposal.patches)
+    has_failed = any(each.result == "failed" for each in outcomes)
+    return Exit.INCOMPLETE if is_unproven or has_failed else Exit.CLEAN
+
+
+def _print(out: Console, proposal: Proposal, route: Route | None, yes: bool) -> None:
+    for patch in proposal.included:
+        _print_patch(out, patch, route.issues.get(patch.finding_id) if route else None)
+    if left := [each for each in proposal.patches if each not in proposal.included]:
+        out.print(Text("\nLeft out", "bold"))
+    for patch in left:
+        standing = (f"{patch.standing:<11}", _STYLES[patch.standing])
+        out.print(Text.assemble(standing, patch.title, "  ", (patch.finding_id, "dim")))
+        if patch.reason != NO_RULE:
+            out.print(Text(f"{'':<11}{patch.reason}", "dim"))
+    out.print()
+    if ruleless := sum(each.reason == NO_RULE for each in left):
+        out.print(f"No rule mends {count(ruleless, 'finding')}. With --model, a model tries them.")
+    if any(each.standing == "unverified" for each in left):
+        out.print("--unverified also takes the fixes that could not be verified.")
+    for line in filter(None, (proposal.effect, *proposal.notes, route.note if route else "")):
+        out.print(Text(line))
+    if not route:
+        out.print("There is no fix to publish.")
+    elif not yes:
+        out.print(Text(f"This is a preview. Add --yes to {route.intent(len(proposal.included))}."))
+
+
+def _print_patch(out: Console, patch: Patch, issue: int | None) -> None:
+    names = f"{patch.finding_id} #{issue}" if issue else patch.finding_id
+    out.print(Text.assemble("\n", (patch.title, "bold"), "  ", (names, "dim")))
+    out.print(Text(verdict(patch), _STYLES[patch.standing]))
+    for value in patch.values:
+        out.print(Text.assemble((value.where, "cyan"), f"  {value.before} → {value.after}"))
+    for note in patch.notes:
+        out.print(Text(note, "yellow"))
+    for line in patch.diff.splitlines():
+        out.print(Text(line, "bold" if line[:3] == "---" else _DIFF_STYLES.get(line[:1], "")))

@@ -1,0 +1,100 @@
+"""Changes to a project's files that are meant to mend findings, and what checking them showed."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from agentic_evals.model.spending import Spend
+from agentic_evals.model.terms import Frozen
+from agentic_evals.model.text import Line, Prose, count
+
+Standing = Literal["verified", "unverified", "rejected", "unpatched"]
+
+
+class Splice(Frozen):
+    """`old` is at `start` in the file as it was reviewed."""
+
+    file: str
+    start: int
+    old: str
+    new: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.old)
+
+    def clashes_with(self, other: "Splice") -> bool:
+        overlaps = self.start < other.end and other.start < self.end
+        return self.file == other.file and overlaps and self != other
+
+
+def spliced(content: str, splices: Iterable[Splice]) -> str:
+    """Two patches may need the very same splice, which is made once."""
+    for each in sorted(set(splices), key=lambda s: (s.start, s.end, s.new), reverse=True):
+        content = content[: each.start] + each.new + content[each.end :]
+    return content
+
+
+class Value(Frozen):
+    where: Line
+    before: Line
+    after: Line
+
+
+class Patch(Frozen):
+    finding_id: str
+    title: Line
+    rule: str
+    standing: Standing
+    reason: Line = ""
+    """What checking it showed, or why there is nothing to check."""
+    by: Line = "rule"
+    splices: tuple[Splice, ...] = ()
+    formats: tuple[str, ...] = ()
+    """The files that Prettier rewrites, once every splice is made."""
+    values: tuple[Value, ...] = ()
+    notes: tuple[Line, ...] = ()
+    diff: Prose = ""
+    """For reading only: long lines are cut."""
+
+    @property
+    def files(self) -> list[str]:
+        return sorted({*(each.file for each in self.splices), *self.formats})
+
+    @property
+    def can_go_in(self) -> bool:
+        return self.standing in ("verified", "unverified")
+
+    def found(self, standing: Standing, reason: str) -> "Patch":
+        return self.model_validate(dict(self) | {"standing": standing, "reason": reason})
+
+
+class Counts(Frozen):
+    findings: int
+    places: int
+
+    def __str__(self) -> str:
+        return f"{count(self.findings, 'finding')} at {count(self.places, 'place')}"
+
+
+class Proposal(Frozen):
+    state: str
+    """A digest of the project's files as they were checked."""
+    model: Line | None = None
+    patches: tuple[Patch, ...]
+    """One for each finding that was chosen."""
+    checked: frozenset[str] = frozenset()
+    """The findings whose patches were in the tree together at the last check."""
+    formatted: dict[str, str] = {}
+    """What Prettier then made of its files."""
+    before: Counts | None = None
+    after: Counts | None = None
+    notes: tuple[Line, ...] = ()
+    spend: Spend = Spend()
+
+    @property
+    def included(self) -> list[Patch]:
+        return [each for each in self.patches if each.finding_id in self.checked]
+
+    @property
+    def effect(self) -> str:
+        return f"Before: {self.before}. After: {self.after}." if self.after else ""

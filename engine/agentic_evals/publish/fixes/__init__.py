@@ -1,0 +1,1 @@
+"""Writing patches, proving them in a copy of the project, and making a branch of them."""

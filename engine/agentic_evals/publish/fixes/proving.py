@@ -1,0 +1,116 @@
+"""Keeping only the patches whose findings are fixed, and with which nothing else breaks."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from agentic_evals.model.findings import Dismissal, Finding
+from agentic_evals.model.patches import Patch
+from agentic_evals.model.report import PageResult
+from agentic_evals.model.text import count
+from agentic_evals.model.verification import Verified
+from agentic_evals.publish.fixes.harms import Harm, harms
+from agentic_evals.publish.fixes.trials import Trial, Trials
+from agentic_evals.swarm.bench import Bench
+from agentic_evals.swarm.verifying import checked, deciding
+
+_MOST_PASSING = 4
+"""After this many harms were looked into in vain, the rest of their kind are taken to be alike."""
+
+
+class Proof:
+    """All the patches are tried together, again and again, until a trial costs none of them."""
+
+    def __init__(
+        self,
+        trials: Trials,
+        before: Mapping[str, PageResult],
+        dismissals: list[Dismissal],
+        bench: Bench | None,
+        tell: Callable[[str], None],
+    ) -> None:
+        self._trials = trials
+        self._before = before
+        self._dismissals = dismissals
+        self._bench = bench
+        self._tell = tell
+        self._sought = [each.place for result in before.values() for each in result.sightings]
+        self._urls = [url for url in before if url not in trials.unserved]
+        self.settled: dict[str, Patch] = {}
+        """Each patch that was tried, by its finding."""
+        self.kept: list[Patch] = []
+        self.last: Trial | None = None
+        """Of the patches that are kept."""
+        self.passing: set[Harm] = set()
+        """What came and went whatever the patches were."""
+
+    async def run(self, patches: Sequence[Patch], findings: Mapping[str, Finding]) -> None:
+        """An unverified patch that is given has only to do no harm."""
+        self.kept = list(patches)
+        while self.kept and self._urls:
+            self._tell(f"Checking {count(len(self.kept), 'fix')} in the browser")
+            trial = await self._trials.of(self.kept, self._sought, self._bench)
+            tried = list(self.kept)
+            found = harms(self._before, trial, self._urls, self._dismissals)
+            for kind in dict.fromkeys(harm.kind for harm in found if harm not in self.passing):
+                await self._trace({h: said for h, said in found.items() if h.kind == kind}, tried)
+            was_harmed = self.kept != tried
+            for patch in [each for each in self.kept if each.standing == "verified"]:
+                result = self.check(findings[patch.finding_id], trial)
+                # What the rejected ones did may be why it failed, so it gets another trial.
+                if result and result.outcome == "fixed":
+                    self.settled[patch.finding_id] = patch.found("verified", passes(result))
+                elif not was_harmed:
+                    self._fail(patch, result)
+            if self.kept == tried:
+                self.last = trial
+                return
+
+    def check(self, finding: Finding, trial: Trial) -> Verified | None:
+        is_seen = all(place.part in trial.results for place in deciding(finding))
+        return checked(finding, self._before, trial.results) if is_seen else None
+
+    def _fail(self, patch: Patch, result: Verified | None) -> None:
+        if not result:
+            return self._drop(patch.found("unverified", "Its pages could not be served."))
+        outcomes = {each.outcome: each for each in reversed(result.places)}
+        if worst := outcomes.get("still-failing") or outcomes.get("gone"):
+            failing = sum(each.outcome == worst.outcome for each in result.places)
+            where = f"{failing} of {count(len(result.places), 'place')}"
+            self._drop(patch.found("rejected", f"It does not mend {where}. {worst.reason}"))
+        else:
+            self._drop(patch.found("unverified", outcomes["unverifiable"].reason))
+        return None
+
+    def _drop(self, patch: Patch) -> None:
+        self.settled[patch.finding_id] = patch
+        self.kept = [each for each in self.kept if each.finding_id != patch.finding_id]
+
+    async def _trace(self, alike: dict[Harm, str], tried: list[Patch]) -> None:
+        """Reject whichever patches bring on the first of some harms that is not a passing one."""
+        harm, said = next((h, said) for h, said in alike.items() if h not in self.passing)
+        self._tell(f"Finding out which fix harms {harm.url}")
+        # One eval is quick, but a fault may show only after what the others do to the page.
+        for evals in ([harm.eval], None):
+            while self.kept and await self._shows(harm, self.kept, evals):
+                clean, harmful = -1, len(self.kept)
+                while harmful - clean > 1:
+                    middle = (clean + harmful) // 2
+                    is_shown = await self._shows(harm, self.kept[:middle], evals)
+                    clean, harmful = (clean, middle) if is_shown else (middle, harmful)
+                if not harmful:
+                    break
+                self._drop(self.kept[harmful - 1].found("rejected", said))
+            if self.kept != tried:
+                return
+        self.passing.add(harm)
+        if any(each not in self.passing for each in alike) and len(self.passing) < _MOST_PASSING:
+            await self._trace(alike, tried)
+        else:
+            self.passing |= alike.keys()
+
+    async def _shows(self, harm: Harm, patches: list[Patch], evals: list[str] | None) -> bool:
+        trial = await self._trials.of(patches, self._sought, urls=[harm.url], evals=evals)
+        return harm in harms(self._before, trial, [harm.url], self._dismissals)
+
+
+def passes(result: Verified) -> str:
+    return f"The same check now passes at {count(len(result.places), 'place')}."

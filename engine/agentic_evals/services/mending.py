@@ -1,0 +1,249 @@
+"""A session's fixes: choosing the findings, having patches proved, and publishing those."""
+
+import asyncio
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from agentic_evals.browser.warm import Warm
+from agentic_evals.model.errors import BadInput, Problem
+from agentic_evals.model.findings import Finding, Sighting
+from agentic_evals.model.patches import Patch, Proposal
+from agentic_evals.model.plan import Plan
+from agentic_evals.model.session import Outcome
+from agentic_evals.model.spending import ModelChoice
+from agentic_evals.model.text import count
+from agentic_evals.project import git
+from agentic_evals.project.files import write_atomically
+from agentic_evals.project.root import Project
+from agentic_evals.project.texts import Texts
+from agentic_evals.publish import access
+from agentic_evals.publish.fixes import diffs, words
+from agentic_evals.publish.fixes.commits import Base
+from agentic_evals.publish.fixes.proposing import Proposer
+from agentic_evals.publish.fixes.repository import Repository
+from agentic_evals.publish.fixes.route import Route, name_for, push_first
+from agentic_evals.publish.fixes.writing import NO_RULE, has_rule, unpatched
+from agentic_evals.publish.issue import draft
+from agentic_evals.services.decisions import Decisions
+from agentic_evals.services.filing import connect
+from agentic_evals.services.outbox import MOST_ISSUES
+from agentic_evals.services.paying import model_for
+from agentic_evals.store import trust
+from agentic_evals.store.sessions import SessionStore
+from agentic_evals.swarm.configuring import muted
+from agentic_evals.swarm.sourcing.finder import source_folder
+from agentic_evals.swarm.sourcing.tracing import is_at_hand
+
+Tell = Callable[[str], None]
+
+
+class Changed(Problem):
+    """What would be published is no longer what was previewed."""
+
+
+@dataclass(frozen=True)
+class Mending:
+    project: Project
+    store: SessionStore
+    plan: Plan
+    decisions: Decisions
+    model: ModelChoice | None
+    warm: Warm | None = None
+
+    @property
+    def is_possible(self) -> bool:
+        has_pages = any(map(is_at_hand, self.plan.pages))
+        return bool(source_folder(self.plan, self.project) and (has_pages or self.plan.on_files))
+
+    def check_possible(self) -> None:
+        if not self.is_possible:
+            raise BadInput(
+                f"The source of {self.plan.label} is not in this project, {self.project.folder}.",
+                "Review its folder or its dev server from within its project.",
+            )
+
+    def mendable(self) -> list[Finding]:
+        """The undecided findings that a rule may mend. Prettier is not imposed on a project."""
+        undecided = self.decisions.triage.with_status("undecided")
+        is_imposed = {"prettier/format": "advice"}
+        return [f for f in undecided if has_rule(f) and is_imposed.get(f.rule) != f.verdict]
+
+    def suggested(self) -> list[Finding]:
+        """The kept findings, else those that a rule may mend and the P0 and P1 violations."""
+        triage = self.decisions.triage
+        undecided = triage.with_status("undecided")
+        urgent = [each for each in undecided if each.reaches("P1") and not has_rule(each)]
+        ids = {each.id for each in (*self.mendable(), *urgent[:MOST_ISSUES])}
+        return triage.with_status("kept") or [each for each in undecided if each.id in ids]
+
+    async def stored(self, ids: Collection[str]) -> Proposal | None:
+        """The last proposal, if it is for the same findings, model and files."""
+        found, model = self.store.proposal(), self.model.name if self.model else None
+        if not found or {each.finding_id for each in found.patches} != set(ids):
+            return None
+        state = await asyncio.to_thread(lambda: self._proposer().state)
+        return found if (found.model, found.state) == (model, state) else None
+
+    async def propose(self, ids: Sequence[str], tell: Tell) -> Proposal:
+        proposal = await self._proposed(ids, tell)
+        self.store.save_proposal(proposal)
+        return proposal
+
+    async def settle(self, proposal: Proposal, wanted: Collection[str], tell: Tell) -> Proposal:
+        """Exactly those patches, checked together on the files as they are. Raises Changed."""
+        ids = [each.finding_id for each in proposal.patches]
+        chosen = [each for each in proposal.patches if each.finding_id in wanted and each.files]
+        if _changes(chosen) == _changes(proposal.included) and await self.stored(ids) == proposal:
+            return proposal
+        unverified = {each.finding_id for each in chosen if each.standing == "unverified"}
+        again = await self._proposed(ids, tell, wanted, unverified)
+        earlier = {p.finding_id: p for p in proposal.patches if p.files and p not in chosen}
+        patches = tuple(
+            each if each.finding_id in again.checked else earlier.get(each.finding_id, each)
+            for each in again.patches
+        )
+        self.store.save_proposal(again := again.model_copy(update={"patches": patches}))
+        if _changes(again.included) != _changes(chosen):
+            raise Changed("Checked again, the fixes came out otherwise.", "Look at them again.")
+        return again
+
+    def route(self, patches: Sequence[Patch], named: str) -> Route:
+        name, repository = name_for([each for each in patches if each.files]), self._repository
+        if not repository:
+            return Route("file", f"agentic-evals-fix-{name}.patch")
+        route = Route("branch", f"agentic-evals/fix-{name}")
+        if not repository.remote:
+            return replace(route, note="The repository has no remote.")
+        if not named:
+            return replace(route, note="No GitHub repository is named for a pull request.")
+        if not access.token():
+            return replace(route, note="A pull request needs GITHUB_TOKEN, or gh auth login.")
+        base = git.branch(self.project.folder)
+        base = base if base and repository.has_branch(base) else None
+        issues, note = self._issues(patches, named)
+        if base and not repository.is_pushed(base):
+            note = push_first(base)
+        owner = (access.repository_of(self.project.remote) or named).partition("/")[0]
+        return Route("pull request", route.name, named, owner, base, issues, note)
+
+    def send(self, proposal: Proposal, route: Route) -> Iterator[Outcome]:
+        """Sending it again makes nothing twice."""
+        fixes, repository = count(len(proposal.included), "fix"), self._repository
+        base = Base(Texts(self._folder), repository)
+        if not repository:
+            files = {n: data for _, own in base.steps(proposal) for n, data in own.items()}
+            path = self.project.folder / route.name
+            write_atomically(
+                path, (diffs.to_apply(n, base.data(n), files[n]) for n in sorted(files))
+            )
+            note = f"Apply it with: patch -p1 < {route.name}"
+            yield Outcome(title=f"A patch of {fixes}", result="created", link=str(path), note=note)
+            return
+        title, note = (
+            f"The branch {route.name}, with {fixes}",
+            f"Take it with: git merge {route.name}",
+        )
+        if repository.has_branch(route.name):
+            yield Outcome(title=title, result="skipped", note=f"It exists already. {note}")
+        else:
+            steps = ((words.commit_message(p), own) for p, own in base.steps(proposal) if own)
+            repository.make_branch(route.name, list(steps))
+            yield Outcome(title=title, result="created", note=note)
+        if route.kind == "pull request":
+            yield self._pull_request(repository, proposal, route)
+
+    def _pull_request(self, repository: Repository, proposal: Proposal, route: Route) -> Outcome:
+        from agentic_evals.publish.fixes.pull_request import open_pull_request
+
+        title = words.title_of(proposal)
+        body = words.body_of(proposal, route.issues, self.store.folder.name)
+        shown = f"Pull request: {title}"
+        try:
+            url, is_new = open_pull_request(repository, route, title, body, access.token() or "")
+        except Problem as problem:
+            return Outcome(title=shown, result="failed", note=str(problem))
+        if is_new:
+            return Outcome(title=shown, result="created", link=url)
+        return Outcome(title=shown, result="skipped", link=url, note="It was opened before.")
+
+    def _issues(self, patches: Sequence[Patch], named: str) -> tuple[dict[str, int], str]:
+        try:
+            tracker = connect(named)
+        except Problem as problem:
+            return {}, f"No issue can be linked. {problem}"
+        drafts = (
+            draft(each, self.plan, "", self.project.issue_template)
+            for each in self._findings([each.finding_id for each in patches])
+        )
+        filed = {each.finding_id: tracker.find(each) for each in drafts}
+        return {name: each.number for name, each in filed.items() if each and each.is_open}, ""
+
+    async def _proposed(
+        self,
+        ids: Sequence[str],
+        tell: Tell,
+        only: Collection[str] | None = None,
+        unverified: Collection[str] = (),
+    ) -> Proposal:
+        self.check_possible()
+        findings = self._findings(ids)
+        if not (self.model or any(map(has_rule, findings))):
+            patches = tuple(unpatched(each, NO_RULE) for each in findings)
+            return Proposal(state=self._proposer().state, patches=patches)
+        async with AsyncExitStack() as stack:
+            proposer = replace(self._proposer(), judged=self._judged(findings), tell=tell)
+            if not self.warm:
+                stack.push_async_callback(proposer.warm.close)
+            model = await stack.enter_async_context(model_for(self.model, self.project))
+            return await replace(proposer, model=model).propose(findings, only, unverified)
+
+    def _proposer(self) -> Proposer:
+        trusted = trust.trusted(self.project.folder) | self.plan.options.trusted
+        return Proposer(
+            project=self.project,
+            folder=self._folder,
+            repository=self._repository,
+            plan=self.plan.with_options(trusted=trusted),
+            evidence=self.store.folder,
+            dismissals=muted(self.project),
+            warm=self.warm or Warm(),
+        )
+
+    def _judged(self, findings: Sequence[Finding]) -> list[Sighting]:
+        places = [place for each in findings if each.basis == "judged" for place in each.places]
+        ids, urls = {place.id for place in places}, {place.url for place in places}
+        stored = (self.store.page(n) for n, page in enumerate(self.plan.pages) if page.url in urls)
+        return [s for result in stored if result for s in result.sightings if s.place.id in ids]
+
+    def _findings(self, ids: Sequence[str]) -> list[Finding]:
+        entries = self.decisions.triage.entries
+        return [entry.finding for name, entry in entries.items() if name in ids]
+
+    @cached_property
+    def _folder(self) -> Path:
+        return (source_folder(self.plan, self.project) or self.project.folder).resolve()
+
+    @cached_property
+    def _repository(self) -> Repository | None:
+        """The demo's fixes do not belong in the repository that it is run from."""
+        return None if self.plan.options.demo else Repository.around(self._folder)
+
+
+def wanted(proposal: Proposal, turned: Collection[str]) -> list[Patch]:
+    """The verified patches but for those that were turned round, with the unverified that were."""
+    return [
+        each
+        for each in proposal.patches
+        if each.can_go_in and (each.standing == "verified") != (each.finding_id in turned)
+    ]
+
+
+def _changes(patches: Sequence[Patch]) -> set[object]:
+    return {
+        (p.finding_id, p.standing, p.formats, *((s.file, s.old, s.new) for s in p.splices))
+        for p in patches
+        if p.files
+    }

@@ -1,4 +1,4 @@
-"""A stateful stand-in for the part of GitHub's REST API that issues need."""
+"""A stateful stand-in for the part of GitHub's REST API that issues and fixes need."""
 
 import json
 import re
@@ -22,6 +22,7 @@ class GitHub(Server):
         self.limited = lambda: False
         """Whether to refuse a request for its rate."""
         self.issues = []
+        self.pulls = []
         self.posts = 0
         self.has_issues = True
         self.mishaps = []
@@ -58,6 +59,10 @@ class _Handler(Handler):
             comments = [{"body": each} for each in github.comments.get(int(found[1]), [])]
             self._json(200, comments if found[2] else github.issues[int(found[1]) - 1])
             return
+        if url.path.endswith("/pulls"):
+            head = parse_qs(url.query)["head"][0]
+            self._json(200, [pull for pull in github.pulls if pull["head"]["label"] == head])
+            return
         if not url.path.endswith("/issues"):
             repository = {"url": github.url + url.path, "has_issues": github.has_issues}
             self._json(200, repository | {"full_name": REPOSITORY, "default_branch": "main"})
@@ -85,8 +90,13 @@ class _Handler(Handler):
             self._json(422, {"message": "Validation Failed"})
             return
         status, is_stored = github.mishaps.pop(0) if github.mishaps else (201, True)
-        labels = sent["labels"] if github.keeps_labels else []
-        issue = github.add(sent["title"], sent["body"], labels) if is_stored else None
+        labels = sent.get("labels", []) if github.keeps_labels else []
+        kind = "pull" if self.path.endswith("/pulls") else "issues"
+        issue = github.add(sent["title"], sent["body"], labels, kind=kind) if is_stored else None
+        if issue and kind == "pull":
+            github.pulls.append(
+                issue | {"head": {"label": sent["head"]}, "base": {"ref": sent["base"]}}
+            )
         if status is None:
             self.close_connection = True
         else:
@@ -118,7 +128,7 @@ class _Handler(Handler):
             self._json(403, {"message": message}, {"Retry-After": "1"})
         elif self.headers["Authorization"] != f"token {TOKEN}":
             self._json(401, {"message": "Bad credentials"})
-        elif not re.match(rf"{github.prefix}/repos/{REPOSITORY}(/issues.*)?$", self.path):
+        elif not re.match(rf"{github.prefix}/repos/{REPOSITORY}(/(issues|pulls).*)?$", self.path):
             self._json(404, {"message": "Not Found"})
         else:
             return False

@@ -8,7 +8,13 @@ from dataclasses import dataclass, field
 from tests.support.server import Handler, Server
 
 HANG = object()
-_KINDS = {"findings": "judge", "answer": "question", "merges": "merge", "order": "order"}
+_KINDS = {
+    "findings": "judge",
+    "answer": "question",
+    "merges": "merge",
+    "order": "order",
+    "approach": "patch",
+}
 
 
 @dataclass
@@ -79,6 +85,7 @@ class Call:
         return {
             "question": {"reason": "It is as it should be.", "answer": "fine", "fix": ""},
             "merge": {"merges": []},
+            "patch": {"approach": "I cannot.", "edits": []},
             "order": {"order": []},
             "challenge": {
                 each: {"reason": "It holds.", "outcome": "uphold"} for each in self.labels

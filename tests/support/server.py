@@ -23,8 +23,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Server:
-    def __init__(self, handler, tls=None):
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
+    def __init__(self, handler, tls=None, port=0):
+        self._server = ThreadingHTTPServer(("127.0.0.1", port), handler)
         self._server.owner = self
         self._server.handle_error = lambda *_: None
         if tls:
@@ -46,8 +46,8 @@ class Server:
 class Site(Server):
     """Each route is a text, or a function that is given the handler."""
 
-    def __init__(self, routes=None, tls=None):
-        super().__init__(_SiteHandler, tls)
+    def __init__(self, routes=None, tls=None, port=0):
+        super().__init__(_SiteHandler, tls, port)
         self.routes = dict(routes or {})
         self.requests = []
 

@@ -26,6 +26,7 @@ from agentic_evals_tui.screens.approve import ApproveScreen
 from agentic_evals_tui.screens.confirm import ConfirmScreen
 from agentic_evals_tui.screens.deliberate import DeliberateScreen
 from agentic_evals_tui.screens.done import DoneScreen
+from agentic_evals_tui.screens.fixes import FixesScreen
 from agentic_evals_tui.screens.help import HelpScreen
 from agentic_evals_tui.screens.plan import PlanScreen
 from agentic_evals_tui.screens.run import RunScreen
@@ -75,7 +76,8 @@ class WizardApp(App[None]):
             # A mistake that was made in the project's files meanwhile is reported on leaving Plan.
             with suppress(Problem):
                 _, self.catalogue = opened(self.options, self.wizard.project)
-        await self.switch_screen(_SCREENS[self.wizard.step]())
+        has_fixes = self.wizard.step == "confirm" and self.wizard.session.action == "fix"
+        await self.switch_screen(FixesScreen() if has_fixes else _SCREENS[self.wizard.step]())
 
     async def start_again(self) -> None:
         self.options = self.wizard.plan.options

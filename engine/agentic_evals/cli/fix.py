@@ -53,7 +53,7 @@ def run_fix(
         options, catalogue = opened(options, wizard.project)
         plan = wizard.plan.with_options(trusted=wizard.plan.options.trusted | options.trusted)
         model = models.choose(with_spending(options, catalogue))
-        mending = replace(wizard.mending, plan=plan, model=model)
+        mending = replace(wizard.mending, plan=plan, model=model, has_own_cap=True)
         findings = [wizard.decisions.triage.find(name).finding for name in ids]
         ids = [each.id for each in findings or mending.suggested()]
         proposal = asyncio.run(_proposal(mending, ids, yes, unverified))

@@ -25,6 +25,7 @@ class Job:
         """What publishes is not, since it would go on unseen."""
         self.wizard: Wizard | None = None
         self.session_id: str | None = None
+        self._doing = "At work"
         self._name = f"job-{secrets.token_hex(4)}"
         self._tally: Tally | None = None
 
@@ -36,9 +37,12 @@ class Job:
     @property
     def progress(self) -> str:
         if not (tally := self._tally):
-            return "At work"
+            return self._doing
         pages, found = count(len(tally.finished), "page"), count(len(tally.findings), "finding")
         return f"{tally.debating or tally.phase}: {tally.fraction:.0%}, {pages} done, {found}"
+
+    def tell(self, doing: str) -> None:
+        self._doing = doing
 
     def is_called(self, job_id: str) -> bool:
         return job_id.partition(".")[0] == self._name

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from agentic_evals.mcp import publishing
+from agentic_evals.mcp import fixing, publishing
 from agentic_evals.mcp.desk import Desk
 from agentic_evals.mcp.errors import ask_for_trust
 from agentic_evals.mcp.judging import Piece, first_piece, handed
@@ -10,6 +10,7 @@ from agentic_evals.mcp.replies import Call, Summary, call, summary
 from agentic_evals.model.plan import CALLER
 from agentic_evals.model.session import Step
 from agentic_evals.model.text import count
+from agentic_evals.services.mending import wanted
 from agentic_evals.services.wizard import Wizard
 
 LEGAL: dict[Step, tuple[str, ...]] = {
@@ -20,6 +21,7 @@ LEGAL: dict[Step, tuple[str, ...]] = {
     "confirm": ("choose_action", "confirm"),
     "done": ("choose_action", "confirm"),
 }
+FOR_EACH_TASK = "For each task: read get_finding, change the source, and call verify_findings."
 _PAGES_LISTED = 10
 
 
@@ -47,12 +49,6 @@ class SessionRow(BaseModel):
     preset: str
 
 
-class Task(BaseModel):
-    finding_id: str
-    title: str
-    fix: str
-
-
 class State(BaseModel):
     session_id: str | None = None
     step: Step | None = None
@@ -64,7 +60,8 @@ class State(BaseModel):
     protocol: str | None = None
     destination: str | None = None
     items: list[publishing.Item] | None = None
-    tasks: list[Task] | None = None
+    fixes: list[fixing.Fix] | None = None
+    tasks: list[fixing.Task] | None = None
     advice: str = ""
     next: Call | None = None
 
@@ -129,6 +126,8 @@ def state(
         _at_run(reply, wizard, piece)
     elif wizard.step in ("deliberate", "act"):
         _at_deliberate(reply, wizard)
+    elif wizard.step == "confirm" and wizard.session.action == "fix":
+        _at_fixes(reply, wizard)
     elif wizard.step == "confirm":
         _at_confirm(reply, wizard)
     else:
@@ -162,6 +161,8 @@ def _at_deliberate(reply: State, wizard: Wizard) -> None:
         reply.advice += " Go over your own findings by the protocol, now that you see the rest."
     if wizard.outbox.suggested():
         reply.advice += " choose_action only previews: `issues`, `actionize` (a plan) or `fix`."
+        if wizard.plan.model:
+            reply.advice += " fix sends source code to the model, within the same cap: ask first."
         repo = wizard.outbox.usual_destination("issues") or None
         reply.next = advance(wizard, "choose_action", choice="issues" if repo else "fix", repo=repo)
     elif wizard.report.resolved and (repo := wizard.outbox.usual_destination("issues")):
@@ -177,6 +178,37 @@ def _at_confirm(reply: State, wizard: Wizard) -> None:
     else:
         reply.advice = "Nothing is created yet. Show the user this, and confirm only if they agree."
         reply.next = advance(wizard, "confirm")
+
+
+def _at_fixes(reply: State, wizard: Wizard) -> None:
+    session, mending = wizard.session, wizard.mending
+    if not (proposal := mending.last(session.chosen)):
+        reply.advice = "The fixes were not checked to the end."
+        reply.next = advance(wizard, "choose_action", choice="fix", finding_ids=session.chosen)
+        return
+    taken = wanted(proposal, session.dropped)
+    left = {each.finding_id for each in proposal.patches if each not in taken}
+    shown = (each for each in proposal.patches if each.standing != "unpatched")
+    reply.fixes = [fixing.fix(each, each in taken) for each in shown]
+    entries = wizard.decisions.triage.entries
+    reply.tasks = fixing.tasks([each.finding for name, each in entries.items() if name in left])
+    reply.advice = FOR_EACH_TASK if reply.tasks else ""
+    if taken:
+        route = mending.route(taken, session.destination)
+        reply.destination, reply.next = route.name, advance(wizard, "confirm")
+        said = (
+            proposal.effect,
+            *proposal.notes,
+            f"Nothing is created yet: confirm will {route.intent(len(taken))}.",
+            route.note,
+            "Show the user the fixes, and confirm only if they agree.",
+            reply.advice,
+        )
+        reply.advice = " ".join(filter(None, said))
+    elif reply.tasks:
+        reply.next = call(
+            "get_finding", finding_id=reply.tasks[0].finding_id, session_id=session.id
+        )
 
 
 def _at_done(reply: State, wizard: Wizard) -> None:

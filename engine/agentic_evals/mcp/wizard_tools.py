@@ -1,19 +1,20 @@
 """The wizard's three tools."""
 
 import asyncio
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from agentic_evals.mcp import judging, publishing
+from agentic_evals.mcp import fixing, judging, publishing
 from agentic_evals.mcp import parameters as p
 from agentic_evals.mcp.desk import Turn
 from agentic_evals.mcp.errors import Refusal
 from agentic_evals.mcp.registry import tool
 from agentic_evals.mcp.replies import call
-from agentic_evals.mcp.stepping import LEGAL, SessionRow, State, Task, phases, state
+from agentic_evals.mcp.stepping import FOR_EACH_TASK, LEGAL, SessionRow, State, phases, state
 from agentic_evals.model.errors import BadInput
-from agentic_evals.model.session import Action
+from agentic_evals.model.session import Action, Outcome
 from agentic_evals.model.text import count, shorten
 from agentic_evals.services import archive
 from agentic_evals.services.delegation import Ruling, rule_on
@@ -88,8 +89,8 @@ async def wizard_advance(
     (`add`, `remove`: evals). submit_findings hands in your judging of a `page` (`findings`,
     `scores`, `earlier`; `finish` ends the judging), and later your `decisions`; dismissing a
     measured finding only proposes it. choose_action previews a `choice` for `finding_ids` (default:
-    the kept, else P0 and P1). Only confirm publishes: ask the user first. Returns what happened,
-    and `next`."""
+    the kept, else P0 and P1); fix proves patches in a copy, and leaves you the rest. Only confirm
+    publishes: ask the user first. Returns what happened, and `next`."""
     given = {name for name, value in locals().items() if value}
     for other, names in _TAKEN_BY.items():
         if other != action and (stray := given.intersection(names)):
@@ -105,9 +106,16 @@ async def wizard_advance(
         happened = await asyncio.to_thread(rule_on, wizard, rulings)
         wizard = turn.desk.session(session_id)
     elif action == "choose_action":
-        if choice == "fix":
+        if choice == "fix" and not wizard.mending.can_patch(_chosen(wizard, choice, finding_ids)):
             return _tasks(wizard, finding_ids)
         happened = await asyncio.to_thread(_choose, wizard, choice, finding_ids, repo, file)
+        if choice == "fix":
+            await wizard.mending.propose(wizard.session.chosen, turn.job.tell)
+    elif wizard.step == "confirm" and wizard.session.action == "fix":
+        if not (proposal := wizard.mending.last(wizard.session.chosen)):
+            raise BadInput("The fixes were not checked to the end.", "Choose fix again.")
+        await wizard.confirm_fixes(proposal, turn.job.tell)
+        happened = _counted(wizard.session.outcomes)
     else:
         happened = await asyncio.to_thread(_confirm, wizard)
     return await asyncio.to_thread(state, turn.desk, wizard, happened)
@@ -205,8 +213,11 @@ async def _submit(
     return happened
 
 
-def _chosen(wizard: Wizard, ids: list[str]) -> list[str]:
-    if chosen := ids or [finding.id for finding in wizard.outbox.suggested()[:MOST_ISSUES]]:
+def _chosen(wizard: Wizard, choice: Action, ids: list[str]) -> list[str]:
+    is_patched = choice == "fix" and wizard.mending.is_possible
+    usual = wizard.mending.suggested() if is_patched else wizard.outbox.suggested()[:MOST_ISSUES]
+    named = [wizard.decisions.triage.find(name).finding for name in ids]
+    if chosen := [finding.id for finding in named or usual]:
         return chosen
     raise BadInput("No finding is kept, and no P0 or P1 is undecided.", "Name some in finding_ids.")
 
@@ -218,6 +229,8 @@ def _choose(
         raise BadInput("choose_action needs a choice.", "Give issues, actionize or fix.")
     if choice == "issues":
         destination = publishing.repository(wizard, repo)
+    elif choice == "fix":
+        destination = repo or wizard.outbox.usual_destination(choice)
     else:
         destination = file or wizard.outbox.usual_destination(choice)
         if destination.startswith("~") or not wizard.project.holds(
@@ -225,7 +238,7 @@ def _choose(
         ):
             raise BadInput(f"{destination} is outside the project.", "Name a file within it.")
     only_upkeep = choice == "issues" and not (ids or wizard.outbox.suggested())
-    chosen = [] if only_upkeep else _chosen(wizard, ids)
+    chosen = [] if only_upkeep else _chosen(wizard, choice, ids)
     if wizard.step == "deliberate":
         wizard.finish_triage()
     elif wizard.step != "act":
@@ -235,14 +248,14 @@ def _choose(
 
 
 def _tasks(wizard: Wizard, ids: list[str]) -> State:
-    findings = [wizard.decisions.triage.find(name).finding for name in _chosen(wizard, ids)]
-    session_id = wizard.session.id
+    session_id, chosen = wizard.session.id, _chosen(wizard, "fix", ids)
+    findings = [wizard.decisions.triage.find(name).finding for name in chosen]
     return State(
         session_id=session_id,
         step=wizard.step,
         happened=[f"Act: {count(len(findings), 'finding')} for you to fix, the most urgent first."],
-        tasks=[Task(finding_id=f.id, title=f.title, fix=shorten(f.fix, 300)) for f in findings],
-        advice="For each: read get_finding, change the source, and call verify_findings.",
+        tasks=fixing.tasks(findings),
+        advice=FOR_EACH_TASK,
         next=call("get_finding", finding_id=findings[0].id, session_id=session_id),
     )
 
@@ -257,6 +270,10 @@ def _confirm(wizard: Wizard) -> list[str]:
         publishing.refuse_if_blocked(preview)
         wizard.confirm(preview, lambda _: None)
         outcomes = wizard.session.outcomes
+    return _counted(outcomes)
+
+
+def _counted(outcomes: Sequence[Outcome]) -> list[str]:
     results = [each.result for each in outcomes]
     counts = ", ".join(f"{results.count(each)} {each}" for each in dict.fromkeys(results))
     return [f"Confirm: {counts or 'that was done already'}."]

@@ -16,6 +16,7 @@ _SEARCHED = re.compile(
     r"njk|hbs|ejs|pug|jinja2?|j2|cshtml|razor|heex|templ|tmpl)$"
 )
 _OF_TESTS = re.compile(r"(^|/)(__tests__|tests?|e2e|cypress)/|\.(test|spec|stories|cy)\.\w+$")
+_NOT_ITS_OWN = re.compile(r"(^|/)((node_modules|\.[^/]+)/|\.git$|\.env)")
 _OF_BUILDS = re.compile(r"(^|/)(dist|build|out|_site|_build)/")
 
 
@@ -61,8 +62,8 @@ class Texts:
             parts = path.resolve().relative_to(self.folder).parts
         except (ValueError, OSError, RuntimeError):
             return None
-        is_own = parts and not any(each == "node_modules" or each[0] == "." for each in parts)
-        return "/".join(parts) if is_own else None
+        name = "/".join(parts)
+        return name if name and not _NOT_ITS_OWN.search(name) else None
 
     def get(self, name: str) -> Text | None:
         if name not in self._read:

@@ -52,6 +52,8 @@ class Mending:
     decisions: Decisions
     model: ModelChoice | None
     warm: Warm | None = None
+    has_own_cap: bool = False
+    """Otherwise the model has what is left of the cap that was approved for the run."""
 
     @property
     def is_possible(self) -> bool:
@@ -64,6 +66,9 @@ class Mending:
                 f"The source of {self.plan.label} is not in this project, {self.project.folder}.",
                 "Review its folder or its dev server from within its project.",
             )
+
+    def can_patch(self, ids: Sequence[str]) -> bool:
+        return self.is_possible and bool(self.model or any(map(has_rule, self._findings(ids))))
 
     def mendable(self) -> list[Finding]:
         """The undecided findings that a rule may mend. Prettier is not imposed on a project."""
@@ -79,10 +84,14 @@ class Mending:
         ids = {each.id for each in (*self.mendable(), *urgent[:MOST_ISSUES])}
         return triage.with_status("kept") or [each for each in undecided if each.id in ids]
 
+    def last(self, ids: Collection[str]) -> Proposal | None:
+        found = self.store.proposal()
+        return found if found and {each.finding_id for each in found.patches} == set(ids) else None
+
     async def stored(self, ids: Collection[str]) -> Proposal | None:
         """The last proposal, if it is for the same findings, model and files."""
-        found, model = self.store.proposal(), self.model.name if self.model else None
-        if not found or {each.finding_id for each in found.patches} != set(ids):
+        found, model = self.last(ids), self.model.name if self.model else None
+        if not found:
             return None
         state = await asyncio.to_thread(lambda: self._proposer().state)
         return found if (found.model, found.state) == (model, state) else None
@@ -190,14 +199,17 @@ class Mending:
     ) -> Proposal:
         self.check_possible()
         findings = self._findings(ids)
-        if not (self.model or any(map(has_rule, findings))):
+        if not self.can_patch(ids):
             patches = tuple(unpatched(each, NO_RULE) for each in findings)
             return Proposal(state=self._proposer().state, patches=patches)
         async with AsyncExitStack() as stack:
             proposer = replace(self._proposer(), judged=self._judged(findings), tell=tell)
             if not self.warm:
                 stack.push_async_callback(proposer.warm.close)
-            model = await stack.enter_async_context(model_for(self.model, self.project))
+            paying = model_for(
+                self.model, self.project, store=None if self.has_own_cap else self.store
+            )
+            model = await stack.enter_async_context(paying)
             return await replace(proposer, model=model).propose(findings, only, unverified)
 
     def _proposer(self) -> Proposer:

@@ -11,6 +11,7 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.session import Action
 from agentic_evals.publish.brief import brief
+from agentic_evals.publish.fixes.writing import has_rule
 from agentic_evals.services.outbox import MOST_ISSUES
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
@@ -22,11 +23,13 @@ from agentic_evals_tui.widgets.field import Field
 _ACTIONS: dict[Action | None, tuple[str, str]] = {
     "issues": ("Issues", "file, update and close"),
     "actionize": ("Actionize", "a Markdown plan of work"),
+    "fix": ("Fix", "patch, verify, pull request"),
     None: ("Nothing", "finish here"),
 }
 _DESTINATIONS: dict[Action, tuple[str, str]] = {
     "issues": ("Repository", "OWNER/NAME"),
     "actionize": ("File", "plan.md"),
+    "fix": ("Repository for the pull request", "None: stop at a branch"),
 }
 
 
@@ -41,12 +44,14 @@ class ActScreen(StepScreen):
     def body(self) -> ComposeResult:
         outbox = self.wizard.outbox
         self._kept = {finding.id: finding for finding in outbox.kept()}
-        self._offered = self._kept | {finding.id: finding for finding in outbox.urgent()}
-        earlier = self._offered.keys() & set(self.wizard.session.chosen)
-        self._ticked = earlier or set(self._kept or list(self._offered)[:MOST_ISSUES])
         self._typed = {action: outbox.usual_destination(action) for action in _DESTINATIONS}
-        has_work = self._offered or self.wizard.report.resolved
-        self._action = (self.wizard.session.action or "issues") if has_work else None
+        usual: Action | None = "fix" if self._mendable() else None
+        usual = "issues" if self._kept or outbox.urgent() or self.wizard.report.resolved else usual
+        self._action = usual and (self.wizard.session.action or usual)
+        self._offered: dict[str, Finding] = {}
+        self._ticked: set[str] = set()
+        self._offer()
+        self._ticked = self._offered.keys() & set(self.wizard.session.chosen) or self._ticked
         with Horizontal(id="panes"):
             with Vertical(id="side"):
                 yield Choices("Action", id="action")
@@ -57,11 +62,6 @@ class ActScreen(StepScreen):
     def on_mount(self) -> None:
         self._draw_action()
         self.query_one("#action", Choices).highlighted = list(_ACTIONS).index(self._action)
-        self._draw_findings()
-        if not self._offered:
-            self.say("Nothing is kept, and no P0 or P1 violation is undecided.", look.MUTED)
-        elif not self._kept:
-            self.say("Nothing is kept, so undecided P0 and P1 violations are ticked.", look.MUTED)
 
     def on_input_submitted(self) -> None:
         self.go_on()
@@ -89,6 +89,7 @@ class ActScreen(StepScreen):
         if self._action:
             self._typed[self._action] = self.query_one(Input).value
         self._action = list(_ACTIONS)[self.query_one("#action", Choices).highlighted or 0]
+        self._offer()
         self._draw_action()
 
     @on(OptionList.OptionSelected, "#findings")
@@ -103,7 +104,33 @@ class ActScreen(StepScreen):
         self.query_one(Document).border_title = finding.id
         self.query_one(Document).show(heading, brief(finding, self.wizard.plan))
 
+    def _mendable(self) -> list[Finding]:
+        mending = self.wizard.mending
+        return mending.mendable() if mending.is_possible else []
+
+    def _offer(self) -> None:
+        """Fix also offers what a rule can mend, however small. What was ticked stays so."""
+        mendable = self._mendable() if self._action == "fix" else []
+        offered = {each.id: each for each in (*self.wizard.outbox.urgent(), *mendable)}
+        usual = self._kept or [*list(offered)[:MOST_ISSUES], *(each.id for each in mendable)]
+        new = set(usual) - self._offered.keys()
+        self._offered = self._kept | offered
+        self._ticked = (self._ticked | new) & self._offered.keys()
+
+    def _hint(self) -> str:
+        if self._action == "fix" and (model := self.wizard.plan.model):
+            return f"What no rule mends goes to {model.name} with its source, within the same cap."
+        if self._action == "fix":
+            return "With no model, only what is marked ✎ is tried, in a copy of the project."
+        if not self._offered:
+            return "Nothing is kept, and no P0 or P1 violation is undecided."
+        return (
+            "" if self._kept else "Nothing is kept, so undecided P0 and P1 violations are ticked."
+        )
+
     def _draw_action(self) -> None:
+        self._draw_findings()
+        self.say(self._hint(), look.MUTED)
         self.query_one("#action", Choices).show(
             Option(picked(action == self._action, f"{name:<10}", (what, look.MUTED)), name)
             for action, (name, what) in _ACTIONS.items()
@@ -118,7 +145,10 @@ class ActScreen(StepScreen):
         findings = self.query_one("#findings", Choices)
         rows = [Option(self._row(finding), name) for name, finding in self._offered.items()]
         if len(self._offered) > len(self._kept):
-            heading = Content.styled("Undecided P0 and P1 violations", look.DOUBT)
+            heading = Content.styled(
+                "Undecided" if self._action == "fix" else "Undecided P0 and P1 violations",
+                look.DOUBT,
+            )
             rows.insert(len(self._kept), Option(heading, disabled=True))
         findings.show(rows)
         findings.border_subtitle = f"{len(self._ticked)} of {len(self._offered)} ticked"
@@ -126,4 +156,7 @@ class ActScreen(StepScreen):
     def _row(self, finding: Finding) -> Content:
         status = look.STATUS["kept" if finding.id in self._kept else "undecided"]
         is_on = finding.id in self._ticked
-        return ticked(is_on, status, " ", look.priority(finding), " ", finding.title)
+        mark = ("✎ " if has_rule(finding) else "  ") * (self._action == "fix")
+        return ticked(
+            is_on, status, " ", look.priority(finding), " ", (mark, look.GOOD), finding.title
+        )

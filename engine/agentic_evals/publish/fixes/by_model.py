@@ -36,7 +36,7 @@ _FORBIDDEN = {
     "adds an address on another host": re.compile(r"""(?<=[:"'(=])//(?!www\.w3\.org/)[\w.-]+"""),
 }
 _SETTINGS = re.compile(
-    r"(^|/)(package(-lock)?\.json|[^/]*\.config\.\w+|(gulp|grunt)file\.\w+)$", re.I
+    r"(^|/)(\.[^/]*|package(-lock)?\.json|[^/]*\.config\.\w+|(gulp|grunt)file\.\w+)$", re.IGNORECASE
 )
 
 
@@ -98,12 +98,12 @@ def _excerpts(finding: Finding, cases: Sequence[Case], texts: Texts) -> list[tup
         )
         points += [(each.written.text, each.written.start) for each in founds if each.written]
     for place in finding.places:
-        if place.file and (text := texts.get(place.file)):
-            points.append((text, text.offset((place.line or 1) - 1)))
+        if (origin := place.origin) and (text := texts.get(origin.file)):
+            points.append((text, text.offset(origin.line - 1, origin.column - 1)))
         for path, line in _IN_A_SCRIPT.findall(place.detail) if not place.snippet else ():
             if text := texts.ending_in(path):
                 points.append((text, text.offset(max(0, int(line) - 1))))
-    own = {(t.name, at): t for t, at in points if t and not _SETTINGS.search(t.name)}
+    own = {(t.name, at): t for t, at in points if t and _may_change(t, texts)}
     excerpts: list[tuple[Text, int, int]] = []
     for (name, at), text in sorted(own.items(), key=lambda item: item[0]):
         start = max(0, at - _AROUND)
@@ -111,6 +111,11 @@ def _excerpts(finding: Finding, cases: Sequence[Case], texts: Texts) -> list[tup
             start = excerpts.pop()[1]
         excerpts.append((text, start, at + _AROUND))
     return excerpts[:_MOST_EXCERPTS]
+
+
+def _may_change(text: Text, texts: Texts) -> bool:
+    """Not what a build makes, nor the settings, which the project's programs would run."""
+    return not (texts.is_built(text.name) or _SETTINGS.search(text.name))
 
 
 def _splice(edit: _Edit, shown: dict[str, Text], texts: Texts) -> Splice:

@@ -161,7 +161,8 @@ class _Copying:
 
     def _is_behind_link(self, target: Path) -> bool:
         """To write there would be to write in the user's own folders."""
-        return not Path(os.path.realpath(target.parent)).is_relative_to(self._copy)
+        folder = Path(os.path.realpath(target.parent))
+        return target != self._copy and not folder.is_relative_to(self._copy)
 
 
 def _linked(path: Path, target: Path) -> bool:

@@ -69,7 +69,18 @@ class Trials:
         )
         names = set(evals or plan.evals) - (set() if FILES.url in wanted else plan.on_files)
         plan = plan.only({name: views for name, views in plan.views.items() if name in names})
+        changed = {name for patch in patches for name in patch.files}
+        plan = await asyncio.to_thread(self._trusting, plan, changed)
         return await self._review(plan, trial, sought, bench)
+
+    def _trusting(self, plan: Plan, changed: set[str]) -> Plan:
+        """Only a linter changes a config, and one that was trusted stays so when it is tidied."""
+        trusted = plan.options.trusted
+        names = {c.shown for c in plan.code if c.kind == "config" and c.digest in trusted} & changed
+        if not names:
+            return plan
+        code = Catalogue.for_plan(plan, self._tree.project).code(plan.on_files)
+        return plan.with_options(trusted=trusted | {c.digest for c in code if c.shown in names})
 
     async def _review(
         self,

@@ -1,0 +1,48 @@
+"""A session's fixes as a reply, with tasks for the findings that are left to the caller."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from agentic_evals.model.findings import Finding
+from agentic_evals.model.patches import Patch, Standing
+from agentic_evals.model.text import shorten
+
+_LONGEST_DIFF = 700
+
+
+class Task(BaseModel):
+    finding_id: str
+    title: str
+    fix: str
+    source: str | None = None
+
+
+class Fix(BaseModel):
+    finding_id: str
+    title: str
+    standing: Standing
+    reason: str
+    included: bool
+    diff: str | None = None
+
+
+def tasks(findings: Sequence[Finding]) -> list[Task]:
+    def source(finding: Finding) -> str | None:
+        return next((s.where + " (a guess)" * s.is_guess for s, _ in finding.origins), None)
+
+    return [
+        Task(finding_id=each.id, title=each.title, fix=shorten(each.fix, 300), source=source(each))
+        for each in findings
+    ]
+
+
+def fix(patch: Patch, included: bool) -> Fix:
+    return Fix(
+        finding_id=patch.finding_id,
+        title=patch.title,
+        standing=patch.standing,
+        reason=shorten(" ".join((patch.reason, *patch.notes)), 400),
+        included=included,
+        diff=shorten(patch.diff, _LONGEST_DIFF) if included and patch.diff else None,
+    )

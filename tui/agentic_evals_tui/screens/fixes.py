@@ -1,0 +1,164 @@
+"""Confirm, for fixes: each diff with its values before and after, and what checking it showed."""
+
+import asyncio
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import OptionList, Static
+from textual.widgets.option_list import Option
+
+from agentic_evals.model.errors import BadInput, Problem
+from agentic_evals.model.patches import Patch, Proposal, Standing
+from agentic_evals.publish.fixes.route import Route
+from agentic_evals.publish.fixes.words import verdict
+from agentic_evals.services.mending import wanted
+from agentic_evals_tui import look
+from agentic_evals_tui.keys import key, step_keys
+from agentic_evals_tui.screens.dialogs import Question
+from agentic_evals_tui.screens.step import StepScreen
+from agentic_evals_tui.widgets.choices import Choices, Pane, ticked
+
+_MARKS: dict[Standing, tuple[str, str]] = {
+    "verified": ("✓ verified  ", look.GOOD),
+    "unverified": ("? unverified", look.DOUBT),
+    "rejected": ("✗ rejected  ", look.BAD),
+    "unpatched": ("· no patch  ", look.MUTED),
+}
+_DIFF_STYLES = {"+": look.GOOD, "-": look.BAD, "@": look.MUTED}
+
+
+class FixesScreen(StepScreen):
+    AUTO_FOCUS = "#items"
+    BINDINGS = [
+        key("x,space", "turn", "in or out", "Leave this fix out, or take it in"),
+        key("r", "check", "check again", "Write and check the fixes again"),
+        *step_keys("confirm…", "Confirm; this asks first"),
+    ]
+    HELP = (
+        "Your own files are never changed. If you change what is in, that is checked again as a "
+        "whole before it is published. Going back stops a check."
+    )
+
+    _proposal: Proposal | None = None
+    _route: Route | None = None
+
+    def body(self) -> ComposeResult:
+        yield Static(id="status")
+        with Horizontal(id="panes"):
+            yield Choices("Fixes", id="items")
+            with Pane(id="patch"):
+                yield Static(id="diff")
+
+    def on_mount(self) -> None:
+        self._check(afresh=False)
+
+    def action_check(self) -> None:
+        if not any(each.is_running and each.node is self for each in self.workers):
+            self._check(afresh=True)
+
+    @work(group="check")
+    async def _check(self, afresh: bool) -> None:
+        mending, ids = self.wizard.mending, self.wizard.session.chosen
+        self._proposal = None
+        self._tell("Getting ready")
+        self.say("This takes a few times as long as the review did.", look.MUTED)
+        try:
+            stored = None if afresh else await mending.stored(ids)
+            await self._draw(stored or await mending.propose(ids, self._tell))
+        except Problem as problem:
+            self.query_one("#status", Static).update("The fixes could not be checked.")
+            self.complain(problem)
+
+    @work(group="turn")
+    async def action_turn(self) -> None:
+        with self.explaining():
+            proposal, patch = self._ready(), self._current()
+            if not (patch and patch.can_go_in and patch.files):
+                raise BadInput("This has no patch of its own that could go in.")
+            self.wizard.outbox.toggle_dropped(patch.finding_id)
+            await self._draw(proposal)
+
+    async def action_next(self) -> None:
+        with self.explaining():
+            proposal = self._ready()
+            if not self._route:
+                raise BadInput("There is no fix to publish.", "Go back, and choose another action.")
+            question = Question(f"{self._intent(proposal, self._route)}?", "Do it")
+            await self.ask(question, lambda yes: self._send(proposal) if yes else None)
+
+    @work(group="send")
+    async def _send(self, proposal: Proposal) -> None:
+        self.busy = "Publishing is under way."
+        try:
+            await self.wizard.confirm_fixes(proposal, self._tell)
+            self.app.call_next(self.host.show_step)
+        except Problem as problem:
+            await self._draw(self.wizard.mending.last(self.wizard.session.chosen) or proposal)
+            self.complain(problem)
+        finally:
+            self.busy = None
+
+    def _tell(self, doing: str) -> None:
+        self.query_one("#status", Static).update(Content(f"{doing}…"))
+
+    def _ready(self) -> Proposal:
+        if self.busy or not self._proposal:
+            raise BadInput(self.busy or "The fixes are not ready.", "Wait a moment.")
+        return self._proposal
+
+    def _current(self) -> Patch | None:
+        patches, name = (
+            self._proposal.patches if self._proposal else (),
+            self.query_one(Choices).current,
+        )
+        return next((each for each in patches if each.finding_id == name), None)
+
+    def _intent(self, proposal: Proposal, route: Route) -> str:
+        intent = route.intent(len(wanted(proposal, self.wizard.session.dropped)))
+        return intent[0].upper() + intent[1:]
+
+    async def _draw(self, proposal: Proposal) -> None:
+        session, mending = self.wizard.session, self.wizard.mending
+        taken = wanted(proposal, session.dropped)
+        self._route = route = None
+        if any(each.files for each in taken):
+            route = await asyncio.to_thread(mending.route, taken, session.destination)
+        self._proposal, self._route = proposal, route
+        ordered = sorted(proposal.patches, key=lambda each: list(_MARKS).index(each.standing))
+        self.query_one(Choices).show(
+            Option(ticked(p in taken, _MARKS[p.standing], f" {p.title}"), p.finding_id)
+            for p in ordered
+        )
+        is_as_checked = taken == proposal.included
+        self.query_one(Choices).border_subtitle = proposal.effect if is_as_checked else None
+        status = self._intent(proposal, route) if route else "There is no fix to publish"
+        self.query_one("#status", Static).update(Content.styled(status, "bold"))
+        if notes := [*proposal.notes, *([route.note] if route and route.note else [])]:
+            self.say(" ".join(["Nothing has been created yet.", *notes]), look.DOUBT)
+        else:
+            self.say("Nothing has been created yet.", look.MUTED)
+        self._read()
+
+    @on(OptionList.OptionHighlighted)
+    def _read(self) -> None:
+        if patch := self._current():
+            issue = self._route and self._route.issues.get(patch.finding_id)
+            pane = self.query_one("#patch", Pane)
+            pane.border_title = patch.finding_id + (f" · issue #{issue}" if issue else "")
+            pane.scroll_home(animate=False)
+            self.query_one("#diff", Static).update(_described(patch))
+
+
+def _described(patch: Patch) -> Content:
+    lines = [Content.styled(verdict(patch), _MARKS[patch.standing][1])]
+    lines += [Content.styled(each, look.DOUBT) for each in patch.notes]
+    for each in patch.values:
+        lines.append(Content.assemble((each.where, look.ACCENT), f"  {each.before} → {each.after}"))
+    for line in patch.diff.expandtabs(2).splitlines():
+        if line.startswith("--- "):
+            lines.append(Content.styled(f"\n{line[4:]}", "bold"))
+        else:
+            lines.append(Content.styled(line, _DIFF_STYLES.get(line[:1], "")))
+    return look.lines(*lines)

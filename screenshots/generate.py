@@ -62,6 +62,9 @@ async def walk_through(project: Path, size: tuple[int, int], theme: str) -> dict
         await snap("7-done")
         await user.press("W")
         await user.sees("The report is in")
+        await user.press("escape", "j", "j", "a", "a", "n")
+        await user.sees("Nothing has been created yet")
+        await snap("6-fixes")
     return pictures
 
 

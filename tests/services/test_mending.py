@@ -107,6 +107,7 @@ input { border: 1px solid #ddd; }
 input::placeholder { color: #bbb; }
 a:focus { outline: 0; }
 .ring:focus { outline: none; box-shadow: 0 0 0 3px rgba(0, 0, 255, 0.2); }
+.ring { display: inline-block; padding: 12px; }
 .wide { width: 900px; }
 """
     body = """<p><button class="buy">Buy</button></p><p><a href="index.html">Home</a></p>

@@ -22,6 +22,7 @@ _OUTSIDE = (
     "DISPLAY",
     "WAYLAND_DISPLAY",
     "AGENTIC_EVALS_MODEL",
+    "JUDGE_MCP_MODEL",
     "AGENTIC_EVALS_API_BASE",
     "AGENTIC_EVALS_MCP_TOKEN",
     *(name for name in os.environ if name.endswith(("_API_KEY", "_AUTH_TOKEN"))),

@@ -100,8 +100,10 @@ def test_commits_that_are_not_pushed_are_not_published(workspace, github):
     assert results(reply) == ["created", "failed"]
     assert "push it" in reply["outcomes"][1]["note"]
     assert git(bare, "branch", "--format=%(refname:short)") == "main"
-    git(workspace, "push", "--quiet", "origin", "main")
-    assert results(fixed("--yes")) == ["skipped", "created"]
+    git(workspace, "reset", "--quiet", "HEAD~")
+    again = fixed("--yes")
+    assert results(again) == ["created", "created"]
+    assert "Private" not in git(bare, "log", "--all")
 
 
 def test_a_line_that_is_not_committed_stays_off_the_branch(workspace):

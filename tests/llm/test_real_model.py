@@ -47,15 +47,16 @@ async def test_the_model_reads_a_word_that_is_only_in_the_judges_screenshot(
     )
     call, read = wire.call, []
 
-    async def read_too(choice, messages, *rest):
+    async def read_too(choice, request, most_output):
         """A weak model cannot say what it saw in a verdict, so it is also asked for only that."""
+        messages = request.messages
         assert word not in str(messages)
         if not read:
             pictures = [each for each in messages[1]["content"] if each["type"] == "image_url"]
             question = {"type": "text", "text": "What is the large word in this picture?"}
             asked = [{"role": "user", "content": [*pictures, question]}]
-            read.append((await call(choice, asked, None, 500, choice.seconds)).text)
-        return await call(choice, messages, *rest)
+            read.append((await call(choice, wire.Request(asked, 0, 500), 500)).text)
+        return await call(choice, request, most_output)
 
     monkeypatch.setattr(wire, "call", read_too)
     report = await review_html(page(drawing), evals=("visual-design-judge",), **SETTINGS)

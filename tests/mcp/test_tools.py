@@ -5,6 +5,7 @@ import pytest
 from mcp import MCPError
 
 from agentic_evals.mcp.replies import as_json, fitted
+from agentic_evals.model.terms import AGENTS
 from tests.support import data
 from tests.support.agent import MOST_CHARACTERS, in_process
 from tests.support.github import REPOSITORY
@@ -21,7 +22,10 @@ async def test_every_tool_is_described_and_all_fit_in_a_context():
         "wizard_advance",
         "create_issues",
         "capture_user_flow",
+        "iterate_until_threshold",
+        "evaluate_answers",
     }
+    assert tools["judge_artifact"].annotations.read_only_hint
     assert not tools["review_page"].annotations.read_only_hint
     assert sum(len(tool.description) for tool in tools.values()) < 5000
     assert sum(len(as_json(tool.input_schema)) for tool in tools.values()) < 17_000
@@ -211,12 +215,12 @@ async def test_the_rubric_tools_keep_their_shapes():
             "has_anchors": True,
             "has_examples": False,
         }
-        for listed in rubrics:
+        for listed in sorted(rubrics, key=lambda each: each["id"] in AGENTS):
             rubric = await agent.do("get_rubric", rubric_id=listed["id"])
             assert len(rubric["criteria"]) == listed["criteria_count"]
             assert set(rubric["criteria"][0]) == {"id", "name", "weight", "guide"}
             assert set(rubric["anchors"]) == {"high", "low"}
-            assert not {"examples", "truncated"} & set(rubric)
+            assert ("examples" in rubric, "truncated" in rubric) == (listed["has_examples"], False)
         knowledge = await agent.client.read_resource(rubric["knowledge"][0]["uri"])
         assert knowledge.contents[0].text == rubric["knowledge"][0]["text"]
         unknown = await agent.call("get_rubric", rubric_id="nope")

@@ -71,12 +71,13 @@ def brand(library, text):
 
 def test_every_judge_has_a_whole_rubric(library):
     ours = library()
-    assert set(ours.rubrics) == {each.rubric for each in built_in().values()} - {None}
+    of_pages = {each.rubric for each in built_in().values()} - {None}
+    assert set(ours.rubrics) == of_pages | set(ours.for_texts)
     for name, entry in ours.rubrics.items():
         assert len(entry.rubric.criteria) >= 4
         assert entry.rubric.anchors
         assert entry.rubric.ignore
-        assert ours.knowledge_for(name)
+        assert bool(ours.knowledge_for(name)) == (name in of_pages)
 
 
 def test_a_rubric_is_read_whole(library):

@@ -137,7 +137,7 @@ async def test_a_change_of_mind_or_of_the_files_is_checked_before_it_is_publishe
 
     fewer = await mending.settle(proposal, {colour.finding_id}, told.append)
     assert (fewer.checked, fewer.after.findings) == ({colour.finding_id}, 1)
-    route = mending.route(fewer.included, "")
+    route = mending.route(fewer, "")
     list(mending.send(fewer, route))
     assert 'tabindex="3"' in git(workspace, "show", f"{route.name}:index.html")
 

@@ -14,7 +14,16 @@ _KINDS = {
     "merges": "merge",
     "order": "order",
     "approach": "patch",
+    "scores": "text",
+    "artifact": "draft",
+    "comparison": "grade",
 }
+
+
+@dataclass
+class ToolUse:
+    name: str
+    arguments: dict
 
 
 @dataclass
@@ -32,9 +41,12 @@ class Call:
         self.schema = (
             body.get("response_format", {}).get("json_schema", {}).get("schema")
             or body.get("output_format", {}).get("schema")
-            or next((tool["input_schema"] for tool in body.get("tools", [])), None)
+            or next((tool.get("input_schema") for tool in body.get("tools", [])), None)
         )
-        contents = [body.get("system", ""), *(each["content"] for each in body["messages"])]
+        contents = [
+            body.get("system", ""),
+            *(each.get("content") or "" for each in body["messages"]),
+        ]
         blocks = [
             block
             for content in contents
@@ -52,8 +64,10 @@ class Call:
         ]
         self.is_repair = any(each["role"] == "assistant" for each in body["messages"])
         first_key = re.search(r'nothing else:\n\{"(\w+)": \{?"?(\w*)', self.text)
+        first_key = first_key or ("", "chat", "")
         inner = {"reason": "challenge", "fix": "fix"}.get(first_key[2])
         self.kind = _KINDS.get(first_key[1]) or (inner if first_key[1] == "f1" else "question")
+        self.kind = "chat" if first_key[1] == "chat" else self.kind
         self.criteria = re.findall(r"\(id ([\w-]+), weight", self.text)
         self.rubric = next(iter(re.findall(r"# Rubric: (.*)", self.text)), None)
 
@@ -77,6 +91,15 @@ class Call:
         }
         usual |= {"severity": "moderate", "effort": "small", "confidence": "high"}
         return {"findings": [usual | each for each in findings], "scores": marks}
+
+    def assessment(self, *scores, evidence="It is plain."):
+        """The last score stands for the remaining criteria."""
+        padded = (*scores, *scores[-1:] * len(self.criteria))
+        marks = {
+            name: {"evidence": evidence, "fix": f"Improve {name}.", "score": score}
+            for name, score in zip(self.criteria, padded, strict=False)
+        }
+        return {"scores": marks, "summary": "It will do."}
 
     def usual(self):
         """The reply of a model that has no objection to anything."""
@@ -132,7 +155,12 @@ def _text(reply):
 
 
 def _as_openai(call, reply, tokens_in, tokens_out):
-    message = {"role": "assistant", "content": _text(reply)}
+    if isinstance(reply, ToolUse):
+        function = {"name": reply.name, "arguments": json.dumps(reply.arguments)}
+        calls = [{"id": "1", "type": "function", "function": function}]
+        message = {"role": "assistant", "content": None, "tool_calls": calls}
+    else:
+        message = {"role": "assistant", "content": _text(reply)}
     return {
         "id": "1",
         "object": "chat.completion",

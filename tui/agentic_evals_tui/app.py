@@ -28,7 +28,7 @@ from agentic_evals_tui.screens.deliberate import DeliberateScreen
 from agentic_evals_tui.screens.done import DoneScreen
 from agentic_evals_tui.screens.fixes import FixesScreen
 from agentic_evals_tui.screens.help import HelpScreen
-from agentic_evals_tui.screens.plan import PlanScreen
+from agentic_evals_tui.screens.plan import GRADE_ANSWERS, JUDGE_A_TEXT, PlanScreen
 from agentic_evals_tui.screens.run import RunScreen
 from agentic_evals_tui.screens.step import StepScreen
 
@@ -59,6 +59,7 @@ class WizardApp(App[None]):
         """The pages as the user edited them, for each target that was typed."""
         self.stepped_out = False
         """Plan was reached by going back from a session, which Enter should then resume."""
+        self.refuses_models = options.no_model
         self.crash: Exception | None = None
 
     async def on_mount(self) -> None:
@@ -92,7 +93,25 @@ class WizardApp(App[None]):
                 if binding.action != "app.command_palette":
                     action = partial(self.run_action, binding.action, screen)
                     yield SystemCommand(binding.tooltip, f"Key: {keys}", action)
+            if screen.heading != "Plan" and self._has_room_for_a_job():
+                yield SystemCommand(JUDGE_A_TEXT, "", self.action_texts)
+                yield SystemCommand(GRADE_ANSWERS, "", self.action_answers)
         yield SystemCommand("Change the theme", "Dark, light and others", self.action_change_theme)
+
+    async def action_texts(self) -> None:
+        from agentic_evals_tui.screens.texts import TextsScreen
+
+        await self.push_screen(TextsScreen())
+
+    async def action_answers(self) -> None:
+        from agentic_evals_tui.screens.answers import AnswersScreen
+
+        await self.push_screen(AnswersScreen())
+
+    def _has_room_for_a_job(self) -> bool:
+        """Not over another, nor over a step that may move on by itself."""
+        steps = [each for each in self.screen_stack if isinstance(each, StepScreen)]
+        return len(steps) == 1 and self.wizard.step not in ("run", "confirm")
 
     async def action_help(self) -> None:
         if isinstance(self.screen, StepScreen):

@@ -26,6 +26,8 @@ _ASPECTS = {
     "min-width": ("min-width",),
     "max-width": ("max-width",),
     "height": ("height",),
+    "min-height": ("min-height",),
+    "max-height": ("max-height",),
 }
 _FORCED = {"hover": ["hover"], "focus": ["focus", "focus-visible"]}
 _PASSED_ON = {

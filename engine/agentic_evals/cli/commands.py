@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 from agentic_evals.cli import options as o
+from agentic_evals.cli import text_commands
 from agentic_evals.cli.exits import errors_explained, leave
 
 app = Typer(
@@ -17,6 +18,8 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+app.add_typer(text_commands.texts)
+app.add_typer(text_commands.answers, name="answers")
 
 
 @app.command()
@@ -52,7 +55,7 @@ def verify(
         list[str] | None,
         Argument(metavar="[FINDING_ID]...", help="Default: the kept findings, or else all."),
     ] = None,
-    style: Annotated[o.ListFormat, Option("--format", case_sensitive=False)] = o.ListFormat.TEXT,
+    style: o.Format = o.ListFormat.TEXT,
     project: o.ProjectFolder = None,
     trust: o.Trust = False,
 ) -> None:
@@ -173,7 +176,7 @@ def fix(
     unverified: Annotated[
         bool, Option("--unverified", help="Also take the fixes that could not be verified.")
     ] = False,
-    style: Annotated[o.ListFormat, Option("--format", case_sensitive=False)] = o.ListFormat.TEXT,
+    style: o.Format = o.ListFormat.TEXT,
     project: o.ProjectFolder = None,
     trust: o.Trust = False,
 ) -> None:
@@ -189,7 +192,7 @@ def fix(
 @app.command()
 def history(
     limit: Annotated[int, Option(metavar="N", min=1, help="Show the last N runs.")] = 20,
-    style: Annotated[o.ListFormat, Option("--format", case_sensitive=False)] = o.ListFormat.TEXT,
+    style: o.Format = o.ListFormat.TEXT,
     project: o.ProjectFolder = None,
 ) -> None:
     """Show this app's runs and their trend."""
@@ -201,7 +204,7 @@ def history(
 
 @app.command()
 def scan(
-    style: Annotated[o.ListFormat, Option("--format", case_sensitive=False)] = o.ListFormat.TEXT,
+    style: o.Format = o.ListFormat.TEXT,
     project: o.ProjectFolder = None,
 ) -> None:
     """Show what the project is built with, and the evals that this gives it."""

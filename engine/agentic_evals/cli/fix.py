@@ -59,7 +59,7 @@ def run_fix(
         proposal = asyncio.run(_proposal(mending, ids, yes, unverified))
     if proposal.spend.calls:
         tell(f"{proposal.model}: {proposal.spend.summary}")
-    route = mending.route(proposal.included, named) if proposal.included else None
+    route = mending.route(proposal, named) if proposal.included else None
     out = console()
     if style is ListFormat.TEXT:
         out.print(Text(f"Run {wizard.report.run_id} of {one_line(plan.label)}", "dim"))
@@ -78,7 +78,9 @@ async def _proposal(mending: Mending, ids: list[str], yes: bool, unverified: boo
     proposal = (await mending.stored(ids) if yes else None) or await mending.propose(ids, tell)
     taken = [p.finding_id for p in proposal.patches if p.standing == "unverified" and unverified]
     try:
-        return await mending.settle(proposal, {p.finding_id for p in wanted(proposal, taken)}, tell)
+        return await mending.settle(
+            proposal, {p.finding_id for p in wanted(proposal, (), taken)}, tell
+        )
     except Changed:
         if yes:
             raise

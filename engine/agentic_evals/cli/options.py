@@ -55,6 +55,7 @@ ProjectFolder = Annotated[
         "--project", metavar="DIR", help="The project. Default: the nearest with .evals or .git."
     ),
 ]
+Format = Annotated[ListFormat, Option("--format", case_sensitive=False)]
 Trust = Annotated[
     bool, Option("--trust", help="Run the project's plugins, commands, login and flows this once.")
 ]
@@ -115,7 +116,7 @@ class Gating:
     ] = False
 
 
-class Judges:
+class Spending:
     model: Annotated[
         str | None,
         Option(metavar="NAME", help="The judges' model, as PROVIDER/MODEL. Default: none."),
@@ -126,14 +127,17 @@ class Judges:
     price: Annotated[
         str | None, Option(metavar="IN,OUT", help="The model's price, in USD for a million tokens.")
     ] = None
-    vision: Annotated[
-        bool | None, Option("--vision/--no-vision", help="Whether the model is sent screenshots.")
-    ] = None
     model_timeout: Annotated[
         float | None,
         Option(
             metavar="SECONDS", min=1, max=3600, help="The deadline of a call: 180, or 600 if local."
         ),
+    ] = None
+
+
+class Judges(Spending):
+    vision: Annotated[
+        bool | None, Option("--vision/--no-vision", help="Whether the model is sent screenshots.")
     ] = None
 
 

@@ -21,9 +21,9 @@ class _Mark(BaseModel):
     score: Annotated[Score | None, WithJsonSchema(_SCORE_SCHEMA)]
 
 
-def marks_shape(rubric: Rubric) -> type[BaseModel]:
+def marks_shape(rubric: Rubric, mark: type[BaseModel] = _Mark) -> type[BaseModel]:
     fields: dict[str, Any] = {
-        f"criterion_{index}": (_Mark, Field(alias=criterion.id))
+        f"criterion_{index}": (mark, Field(alias=criterion.id))
         for index, criterion in enumerate(rubric.criteria)
     }
     return create_model("Marks", **fields)

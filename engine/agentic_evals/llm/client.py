@@ -5,8 +5,8 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Generic
+from dataclasses import dataclass, replace
+from typing import Generic
 
 from pydantic import ValidationError
 
@@ -76,7 +76,7 @@ class Model:
         """Raises NoAnswer. Pictures and spare parts are given up if the server refuses them."""
         schema = schema_of(shape)
         format_line = Part(f"Reply with one JSON object and nothing else:\n{sketch(schema)}")
-        whole = Prompt((*prompt.system, format_line), prompt.user, prompt.reply_tokens)
+        whole = replace(prompt, system=(*prompt.system, format_line))
         while True:
             least, prompt = self._fit.of(whole, needs_vision)
             key = prompt.key(self.choice.name, self.choice.api_base, schema)
@@ -91,6 +91,14 @@ class Model:
                         self._cache.put(key, reply.model_dump(by_alias=True))
             if reply is not None:
                 return Answer(reply, least, prompt.has_images)
+
+    async def converse(self, agent: str, request: wire.Request) -> wire.Completion:
+        """One turn in plain words or with tools, which is never cached. Raises NoAnswer."""
+        try:
+            async with self._slots:
+                return await self._patiently(agent, request)
+        except wire.Failure as failure:
+            raise self._explained(failure) from None
 
     def _recall(self, agent: str, key: str, shape: type[Reply]) -> Reply | None:
         try:
@@ -118,18 +126,24 @@ class Model:
         return None
 
     async def _usable(self, agent: str, prompt: Prompt, shape: type[Reply]) -> Reply:
-        messages, tokens = prompt.messages(), prompt.tokens
-        text = await self._patiently(agent, messages, shape, tokens, prompt.reply_tokens)
+        request = wire.Request(
+            prompt.messages(),
+            prompt.tokens,
+            prompt.reply_tokens,
+            schema_of(shape),
+            temperature=1 if prompt.sample else 0,
+        )
+        text = (await self._patiently(agent, request)).text
         try:
             return parse(text, shape)
         except Unusable as fault:
             self._listener(ModelRetrying(agent, 0, "Unusable reply"))
             earlier = shorten(text.encode(errors="replace").decode().strip(), 3000) or "(nothing)"
             demand = f"That reply cannot be used: {fault}. Send it again, whole, correct and brief."
-            messages += [{"role": "assistant", "content": earlier}]
-            messages += [{"role": "user", "content": demand}]
-            tokens += tokens_in(earlier + demand)
-        text = await self._patiently(agent, messages, shape, tokens, prompt.reply_tokens)
+        repair = [{"role": "assistant", "content": earlier}, {"role": "user", "content": demand}]
+        tokens = request.tokens + tokens_in(earlier + demand)
+        request = replace(request, messages=[*request.messages, *repair], tokens=tokens)
+        text = (await self._patiently(agent, request)).text
         try:
             return parse(text, shape)
         except Unusable as fault:
@@ -137,20 +151,13 @@ class Model:
                 f"The model's reply was unusable, after a repair too: {fault}."
             ) from None
 
-    async def _patiently(
-        self,
-        agent: str,
-        messages: list[dict[str, Any]],
-        shape: type[Reply],
-        tokens: int,
-        reply: int,
-    ) -> str:
+    async def _patiently(self, agent: str, request: wire.Request) -> wire.Completion:
         waited = 0.0
         for attempt in range(1, _ATTEMPTS + 1):
             # A limit is on the key, so one call's Retry-After holds back the others too.
             await asyncio.sleep(self._quiet_until - time.monotonic())
             try:
-                return await self._call(agent, messages, shape, tokens, reply)
+                return await self._call(agent, request)
             except wire.Failure as failure:
                 # A limit is usually by the minute, so a short wait would not outlast it.
                 first = 8 if failure.status == 429 else 1
@@ -164,14 +171,8 @@ class Model:
                 self._listener(ModelRetrying(agent, wait, reason))
         raise AssertionError("The last attempt returns or raises.")
 
-    async def _call(
-        self,
-        agent: str,
-        messages: list[dict[str, Any]],
-        shape: type[Reply],
-        tokens: int,
-        reply: int,
-    ) -> str:
+    async def _call(self, agent: str, request: wire.Request) -> wire.Completion:
+        tokens, reply = request.tokens, request.reply_tokens
         most = reply + _ROOM_FOR_THOUGHT * self.choice.reasons
         most = min(most, self.choice.longest_reply or most)
         held = await self._budget.reserve(tokens, most, min(most, reply // 2))
@@ -180,15 +181,13 @@ class Model:
             if self._given_up:
                 raise self._given_up
             await wire.prepare()
-            schema = schema_of(shape) if self._fit.takes_schemas else None
+            request = request if self._fit.takes_schemas else replace(request, schema=None)
             # A call that is abandoned may still be billed, so it counts in full.
             used = (held.input_tokens, held.output_tokens)
             self._record(self._budget.committed)
             began = time.monotonic()
             async with asyncio.timeout(self.choice.seconds):
-                done = await wire.call(
-                    self.choice, messages, schema, held.output_tokens, self.choice.seconds
-                )
+                done = await wire.call(self.choice, request, held.output_tokens)
             used = (done.input_tokens or tokens, done.output_tokens or tokens_in(done.text))
         except wire.Failure as failure:
             used = used if failure.status in _GATEWAY_TIMEOUTS else None
@@ -206,7 +205,7 @@ class Model:
         self._widen((time.monotonic() - began) / tokens)
         if done.was_cut_off and 0 < done.output_tokens < held.output_tokens * 0.9:
             raise wire.Failure("too-long", 200, "The reply filled the context", None)
-        return done.text
+        return done
 
     def _widen(self, seconds_for_a_token: float) -> None:
         """Calls go singly until one has shown that the key works, and how the model counts.

@@ -46,6 +46,8 @@ class Prompt:
     user: tuple[Part, ...]
     reply_tokens: int
     """The most that a whole reply takes."""
+    sample: int = 0
+    """Each above 0 is asked for anew, and at a temperature at which replies differ."""
 
     @property
     def has_images(self) -> bool:
@@ -64,7 +66,7 @@ class Prompt:
 
         blind = (Part("You are shown no picture. Claim nothing that only a picture could show."),)
         user = kept(self.user) + (blind if self.has_images and not vision else ())
-        return Prompt(kept(self.system), user, self.reply_tokens)
+        return Prompt(kept(self.system), user, self.reply_tokens, self.sample)
 
     def messages(self) -> list[dict[str, Any]]:
         content: list[dict[str, Any]] = []
@@ -80,7 +82,8 @@ class Prompt:
         ]
 
     def key(self, *context: object) -> str:
-        return hashlib.sha256(json.dumps([*context, self.messages()]).encode()).hexdigest()
+        asked = [*context, self.messages(), *[self.sample] * bool(self.sample)]
+        return hashlib.sha256(json.dumps(asked).encode()).hexdigest()
 
 
 def tokens_in(text: str) -> int:

@@ -6,6 +6,7 @@ import logging
 import os
 import re
 import warnings
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -33,11 +34,31 @@ _PREFIXES = re.compile(r"^(?:litellm\.\w+: |\w+Error: |\w+Exception - )+")
 
 
 @dataclass(frozen=True)
+class Request:
+    messages: list[dict[str, Any]]
+    tokens: int
+    """Our count of its input."""
+    reply_tokens: int
+    schema: dict[str, Any] | None = None
+    tools: Sequence[dict[str, Any]] = ()
+    """As OpenAI's API describes functions."""
+    temperature: float = 0
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: str
+
+
+@dataclass(frozen=True)
 class Completion:
     text: str
     was_cut_off: bool
     input_tokens: int
     output_tokens: int
+    tool_calls: tuple[ToolCall, ...] = ()
 
 
 class Failure(Exception):
@@ -65,13 +86,8 @@ async def close() -> None:
             await logs.GLOBAL_LOGGING_WORKER.stop()
 
 
-async def call(
-    choice: ModelChoice,
-    messages: list[dict[str, Any]],
-    schema: dict[str, Any] | None,
-    most_output: int,
-    seconds: float,
-) -> Completion:
+async def call(choice: ModelChoice, request: Request, most_output: int) -> Completion:
+    messages, schema = request.messages, request.schema
     shape = {
         "type": "json_schema",
         "json_schema": {"name": "reply", "schema": schema, "strict": True},
@@ -84,11 +100,12 @@ async def call(
             messages=messages,
             response_format=shape if schema else None,
             max_tokens=most_output,
-            temperature=0,
+            tools=list(request.tools) or None,
+            temperature=request.temperature,
             drop_params=True,
             # Its own retries ignore Retry-After, and its time limit is for each read.
             max_retries=0,
-            timeout=seconds * 2,
+            timeout=choice.seconds * 2,
         )
         first, usage = response.choices[0], getattr(response, "usage", None)
     except Exception as error:
@@ -99,6 +116,10 @@ async def call(
         was_cut_off=first.finish_reason == "length",
         input_tokens=getattr(usage, "prompt_tokens", 0) or 0,
         output_tokens=getattr(usage, "completion_tokens", 0) or 0,
+        tool_calls=tuple(
+            ToolCall(each.id, each.function.name or "", each.function.arguments or "{}")
+            for each in first.message.tool_calls or ()
+        ),
     )
 
 

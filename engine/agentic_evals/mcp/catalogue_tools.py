@@ -7,12 +7,8 @@ from pydantic import BaseModel, Field
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.mcp import parameters as p
 from agentic_evals.mcp.desk import Turn
-from agentic_evals.mcp.errors import Refusal
 from agentic_evals.mcp.registry import tool
-from agentic_evals.mcp.replies import call
 from agentic_evals.model.rubrics import Anchors, Criterion, Example
-from agentic_evals.model.text import suggest
-from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
 from agentic_evals.publish.json_report import json_run
 from agentic_evals.services import archive
@@ -115,7 +111,7 @@ def list_rubrics(turn: Turn, project: p.ProjectFolder = None) -> Rubrics:
                 has_anchors=bool(each.rubric.anchors),
                 has_examples=bool(each.rubric.examples),
             )
-            for name, each in Library(turn.desk.project(project).folder).rubrics.items()
+            for name, each in turn.desk.library(turn.desk.project(project)).rubrics.items()
         ]
     )
 
@@ -124,13 +120,8 @@ def list_rubrics(turn: Turn, project: p.ProjectFolder = None) -> Rubrics:
 def get_rubric(turn: Turn, rubric_id: p.Name, project: p.ProjectFolder = None) -> WholeRubric:
     """Read a rubric in depth. Returns its weighted criteria, its anchors, what not to report, and
     the knowledge that it draws on."""
-    library = Library(turn.desk.project(project).folder)
-    if rubric_id not in library.rubrics:
-        message, remedy = f"There is no rubric {rubric_id}.", suggest(rubric_id, library.rubrics)
-        raise Refusal(
-            "not_found", "fix_input", message, remedy, call("list_rubrics"), rubric_id=rubric_id
-        )
-    rubric = library.rubrics[rubric_id].rubric
+    library = turn.desk.library(turn.desk.project(project))
+    rubric = library.registered(rubric_id).rubric
     return WholeRubric(
         rubric_id=rubric_id,
         name=rubric.name,

@@ -11,7 +11,9 @@ from agentic_evals.mcp.jobs import Job, Jobs, Report
 from agentic_evals.mcp.replies import call
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Options
+from agentic_evals.model.rubrics import Rubric
 from agentic_evals.model.spending import ModelChoice
+from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project, is_marked, is_too_wide, open_project
 from agentic_evals.services import archive
 from agentic_evals.services.wizard import Wizard
@@ -25,10 +27,12 @@ class Desk:
     root: Path | None
     """The folder that --project named, which no call can leave."""
     settings: Options
-    """The model and its caps. They are the user's to set, and no call can change them."""
+    """The model and its caps. They are the user's to set, and no call can raise a cap."""
     patience: float = 40
     warm: Warm = field(default_factory=Warm)
     jobs: Jobs = field(default_factory=Jobs)
+    rubrics: dict[str, Rubric] = field(default_factory=dict)
+    """Those that were registered, for as long as the server runs."""
     _latest: Path | None = None
 
     def project(self, named: str | None = None) -> Project:
@@ -51,6 +55,9 @@ class Desk:
 
     def model(self, project: Project) -> ModelChoice | None:
         return models.choose(with_spending(*opened(self.settings, project)))
+
+    def library(self, project: Project) -> Library:
+        return Library(project.folder, self.rubrics)
 
     def session(self, session_id: str) -> Wizard:
         """Read from disk for every call, so that what a person did meanwhile is seen."""

@@ -8,8 +8,9 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from agentic_evals.mcp.replies import Call, plain
+from agentic_evals.mcp.replies import Call, call, plain
 from agentic_evals.model.errors import BadInput, Busy, NotReviewed, Problem, summarise
+from agentic_evals.project.library import NoSuchRubric
 from agentic_evals.project.root import Project
 
 Category = Literal["retry", "fix_input", "ask_user"]
@@ -20,7 +21,7 @@ _KINDS: tuple[tuple[type[Problem], str, Category], ...] = (
     (NotReviewed, "not_reviewed", "ask_user"),
     (Problem, "unavailable", "ask_user"),
 )
-_FLAGS = re.compile(r"--(max-pages|new-only|block-external|insecure|timeout)\b")
+_FLAGS = re.compile(r"--(max-pages|new-only|block-external|insecure|timeout|questions|key)\b")
 
 
 class Refusal(Problem):
@@ -53,6 +54,9 @@ def described(error: Exception) -> dict[str, Any]:
         traceback.print_exception(error, file=sys.stderr)
         remedy = "What was saved is safe. The server's log has the details; please report them."
         error = Refusal("internal", "ask_user", summarise(error), remedy)
+    if isinstance(error, NoSuchRubric):
+        said, instead = (error.message, error.remedy), call("list_rubrics")
+        error = Refusal("not_found", "fix_input", *said, instead, rubric_id=error.rubric_id)
     words = {
         "message": error.message,
         # The engine's remedies name the command's flags, which are parameters here.

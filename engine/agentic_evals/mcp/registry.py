@@ -15,8 +15,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from agentic_evals.mcp.desk import Turn
 from agentic_evals.mcp.errors import bad_arguments
 
-Effect = Literal["reads", "stores", "browses", "publishes"]
-"""Reading the store; writing to it; loading pages; creating issues or files."""
+Effect = Literal["reads", "stores", "browses", "spends", "publishes"]
+"""Reading the store; writing to it; loading pages; paying a model; creating issues or files."""
 
 _OF_ANY_REPLY = {
     "status": {"type": "string", "description": "running: poll job_id"},
@@ -50,10 +50,10 @@ class Tool:
             annotations=ToolAnnotations(
                 read_only_hint=self.effect == "reads",
                 # Money that is spent cannot be had back.
-                destructive_hint=self.effect == "publishes"
+                destructive_hint=self.effect in ("spends", "publishes")
                 or (spends and "confirm" in self._arguments.model_fields),
                 idempotent_hint=self.effect == "reads",
-                open_world_hint=self.effect in ("browses", "publishes"),
+                open_world_hint=self.effect not in ("reads", "stores"),
             ),
         )
 
@@ -99,6 +99,8 @@ def _tidied(schema: dict[str, Any]) -> dict[str, Any]:
             node.pop("default", None)
         if "properties" in node:
             node["properties"] = {k: tidy(dict(v)) for k, v in node["properties"].items()}
+        if "anyOf" in node:
+            node["anyOf"] = [tidy(dict(each)) for each in node["anyOf"]]
         if "items" in node:
             node["items"] = tidy(dict(node["items"]))
         return node

@@ -117,7 +117,12 @@ def as_json(data: Any) -> str:
 
 
 def plain(reply: BaseModel) -> dict[str, Any]:
-    return reply.model_dump(mode="json", exclude_none=True)
+    """A field that is always there stays when it is null."""
+    fields = type(reply).model_fields.items()
+    nulls = {
+        name: None for name, each in fields if each.is_required() and getattr(reply, name) is None
+    }
+    return reply.model_dump(mode="json", exclude_none=True) | nulls
 
 
 def in_pieces(items: Iterable[Item], room: int = ROOM_FOR_A_LIST) -> Iterator[list[Item]]:

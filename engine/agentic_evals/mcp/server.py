@@ -19,6 +19,7 @@ from agentic_evals.mcp import (
     job_tools,
     project_tools,
     run_tools,
+    text_tools,
     wizard_tools,
 )
 from agentic_evals.mcp.desk import Desk, Turn
@@ -31,7 +32,14 @@ from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.text import suggest
 
 TOOLS = tools_in(
-    wizard_tools, run_tools, flow_tools, finding_tools, catalogue_tools, project_tools, job_tools
+    wizard_tools,
+    run_tools,
+    flow_tools,
+    finding_tools,
+    catalogue_tools,
+    project_tools,
+    text_tools,
+    job_tools,
 )
 INSTRUCTIONS = (
     "Reviews web UIs in a real browser, and proves each finding. Begin with wizard_start, or with "

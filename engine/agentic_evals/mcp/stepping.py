@@ -10,7 +10,6 @@ from agentic_evals.mcp.replies import Call, Summary, call, summary
 from agentic_evals.model.plan import CALLER
 from agentic_evals.model.session import Step
 from agentic_evals.model.text import count
-from agentic_evals.services.mending import wanted
 from agentic_evals.services.wizard import Wizard
 
 LEGAL: dict[Step, tuple[str, ...]] = {
@@ -186,7 +185,7 @@ def _at_fixes(reply: State, wizard: Wizard) -> None:
         reply.advice = "The fixes were not checked to the end."
         reply.next = advance(wizard, "choose_action", choice="fix", finding_ids=session.chosen)
         return
-    taken = wanted(proposal, session.dropped)
+    taken = mending.chosen(proposal)
     left = {each.finding_id for each in proposal.patches if each not in taken}
     shown = (each for each in proposal.patches if each.standing != "unpatched")
     reply.fixes = [fixing.fix(each, each in taken) for each in shown]
@@ -194,7 +193,7 @@ def _at_fixes(reply: State, wizard: Wizard) -> None:
     reply.tasks = fixing.tasks([each.finding for name, each in entries.items() if name in left])
     reply.advice = FOR_EACH_TASK if reply.tasks else ""
     if taken:
-        route = mending.route(taken, session.destination)
+        route = mending.route(proposal, session.destination, taken)
         reply.destination, reply.next = route.name, advance(wizard, "confirm")
         said = (
             proposal.effect,

@@ -69,8 +69,13 @@ class Scorecard(Frozen):
 
     @property
     def overall(self) -> float | None:
-        scored = [(each.score, each.weight) for each in self.criteria if each.score is not None]
-        return round(fmean(*zip(*scored, strict=True)), 1) if scored else None
+        return weighted_mean(self.criteria)
+
+
+def weighted_mean(criteria: Iterable[CriterionScore]) -> float | None:
+    """To one decimal, with a half rounded up."""
+    scored = [(each.score, each.weight) for each in criteria if each.score is not None]
+    return int(fmean(*zip(*scored, strict=True)) * 10 + 0.5 + 1e-9) / 10 if scored else None
 
 
 def mean_scores(cards: Iterable[Scorecard]) -> dict[str, float | None]:

@@ -79,7 +79,8 @@ class Session(Frozen):
     """A repository as OWNER/NAME, or the path of the plan of work."""
     chosen: tuple[str, ...] = ()
     dropped: tuple[str, ...] = ()
-    """For fixes, those that the user turned round: left out if verified, and taken if not."""
+    taken: tuple[str, ...] = ()
+    """The findings whose fixes the user wants, though they could not be verified."""
     rewrites: dict[str, Rewrite] = {}
     previewed: dict[str, dict[str, str]] = {}
     """By repository: what the latest preview said would be done with each item."""

@@ -66,6 +66,22 @@ class Spend(Frozen):
         )
 
 
+class Estimate(Frozen):
+    """The most that a job is expected to take."""
+
+    model: Line
+    calls: int
+    tokens: int
+    cost: float | None
+    """None if the price is unknown."""
+    needs_confirmation: bool
+
+    def __str__(self) -> str:
+        cost = "at an unknown price" if self.cost is None else dollars(self.cost)
+        calls, tokens = count(self.calls, "call"), thousands(self.tokens)
+        return f"{self.model}: up to {calls}, {tokens} tokens, {cost}"
+
+
 def dollars(amount: float) -> str:
     return f"${amount:.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"
 

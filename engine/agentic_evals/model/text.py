@@ -13,6 +13,8 @@ _UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
 
+_ANSI = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()][0-B]|[78=>])")
+
 
 def printable(text: str) -> str:
     """Spell out control characters, so that they are seen and never obeyed."""
@@ -22,6 +24,10 @@ def printable(text: str) -> str:
 @lru_cache(maxsize=4096)  # So that the places of a large run share their texts.
 def one_line(text: str) -> str:
     return printable(re.sub(r"[ \t\r\n]+", " ", text)).strip()
+
+
+def without_ansi(text: str) -> str:
+    return _ANSI.sub("", text)
 
 
 def shorten(text: str, limit: int) -> str:

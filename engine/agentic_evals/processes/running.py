@@ -1,7 +1,6 @@
 """Running a program so that neither it, nor anything that it starts, outlives its time."""
 
 import os
-import re
 import secrets
 import signal
 import subprocess
@@ -19,6 +18,7 @@ import psutil
 
 from agentic_evals.model.errors import Problem
 from agentic_evals.model.secrets import HIDDEN
+from agentic_evals.model.text import without_ansi
 from agentic_evals.project.environment import secrets_by_name
 
 _MARK = "AGENTIC_EVALS_PROCESS"
@@ -32,7 +32,6 @@ _QUIET = {
 _LINES_KEPT = 40
 _LONGEST_LINE = 4096
 _MOST_BYTES = 200_000_000
-_ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
 
 
 @dataclass(frozen=True)
@@ -53,6 +52,7 @@ def run(
     on_line: Callable[[str], None] = lambda _: None,
     keeps_stdout: bool = False,
     variables: Mapping[str, str] = {},
+    given: bytes | None = None,
 ) -> Ended:
     """A string goes to the shell. `search` comes before the PATH. Raises TimeoutError."""
     mark = secrets.token_hex(8)
@@ -65,7 +65,7 @@ def run(
             shell=isinstance(command, str),
             cwd=folder,
             env={**os.environ, **_QUIET, **variables, "PATH": path, _MARK: mark},
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.DEVNULL if given is None else subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE if keeps_stdout else subprocess.STDOUT,
             start_new_session=True,
@@ -77,7 +77,7 @@ def run(
         hidden = secrets_by_name().values()
         with stream:
             while raw := stream.readline(_LONGEST_LINE):
-                line = _ESCAPE.sub("", raw.decode(errors="replace")).rstrip()
+                line = without_ansi(raw.decode(errors="replace")).rstrip()
                 for secret in hidden:
                     line = line.replace(secret, HIDDEN)
                 if line:
@@ -88,7 +88,12 @@ def run(
         with stream:
             data.append(stream.read(_MOST_BYTES))
 
+    def write(stream: IO[bytes]) -> None:
+        with suppress(OSError), stream:
+            stream.write(given or b"")
+
     jobs = {process.stdout: read_data if keeps_stdout else read_lines, process.stderr: read_lines}
+    jobs[process.stdin] = write
     readers = [
         threading.Thread(target=job, args=(stream,), daemon=True)
         for stream, job in jobs.items()

@@ -34,7 +34,7 @@ def read_prose(path: Path) -> str:
     """A Markdown file's text, with plain line ends and spaces, and its comments blanked out."""
     text = unicodedata.normalize("NFC", read_text(path)).replace("\u00a0", " ")
     text = "\n".join(line.rstrip() for line in text.splitlines())
-    _refuse_conflicts(text, path)
+    refuse_conflicts(text, path)
     return _HTML_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text).rstrip()
 
 
@@ -50,7 +50,7 @@ def plain(text: str) -> str:
 
 def parse(text: str, path: Path) -> Any:
     """The value in a file's text, or None if it holds no value."""
-    _refuse_conflicts(text, path)
+    refuse_conflicts(text, path)
 
     def refuse_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         keys = [key for key, _ in pairs]
@@ -69,7 +69,7 @@ def parse(text: str, path: Path) -> Any:
         ) from None
 
 
-def _refuse_conflicts(text: str, path: Path) -> None:
+def refuse_conflicts(text: str, path: Path) -> None:
     if conflict := _CONFLICT.search(text):
         line = text.count("\n", 0, conflict.start()) + 1
         raise BadInput(f"{path}:{line} has a merge conflict.", "Resolve it, and run again.")

@@ -1,6 +1,7 @@
 """What judges read: the rubrics, the knowledge and the protocol, with a project's own on top."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,12 +9,13 @@ from typing import Literal
 
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.rubrics import Rubric
+from agentic_evals.model.terms import AGENTS
 from agentic_evals.model.text import suggest
 from agentic_evals.project import jsonc
 from agentic_evals.project.rubric_files import read_rubric
 from agentic_evals.project.shipped import documents, shipped
 
-Source = Literal["builtin", "project"]
+Source = Literal["builtin", "project", "runtime"]
 
 _PROTOCOL = "deliberation-protocol"
 _RUBRICS = (".md", ".markdown", ".json")
@@ -36,8 +38,15 @@ class Document:
     source: Source
 
 
+class NoSuchRubric(BadInput):
+    def __init__(self, rubric_id: str, remedy: str) -> None:
+        super().__init__(f"There is no rubric {rubric_id}.", remedy)
+        self.rubric_id = rubric_id
+
+
 class Library:
-    def __init__(self, project_folder: Path) -> None:
+    def __init__(self, project_folder: Path, at_runtime: Mapping[str, Rubric] = {}) -> None:
+        self._at_runtime = at_runtime
         self._own = project_folder / ".evals"
 
     @staticmethod
@@ -55,7 +64,19 @@ class Library:
         return {
             name: Registered(read_rubric(path), source, path)
             for name, (path, source) in files.items()
+        } | {
+            name: Registered(each, "runtime", Path(name)) for name, each in self._at_runtime.items()
         }
+
+    def registered(self, rubric_id: str) -> Registered:
+        if rubric_id not in self.rubrics:
+            raise NoSuchRubric(rubric_id, suggest(rubric_id, self.rubrics))
+        return self.rubrics[rubric_id]
+
+    @cached_property
+    def for_texts(self) -> list[str]:
+        """The built-in rubrics that are not for pages."""
+        return [name for name in documents(shipped("rubrics"), *_RUBRICS) if name not in AGENTS]
 
     @cached_property
     def protocol(self) -> str:
@@ -116,7 +137,7 @@ class Library:
         return self.knowledge.get(name) or short[0]
 
     def _audience(self, document: Document) -> list[str]:
-        """Every rubric, unless a line near the document's top names some."""
+        """Every rubric but ours for texts, unless a line near the document's top names some."""
         line = _APPLIES_TO.search(document.text[:600])
         names = re.findall(r"[\w-]+", line[1].lower()) if line else []
         for name in names:
@@ -125,7 +146,7 @@ class Library:
                     f'.evals/knowledge/{document.name} applies to "{name}", which is no rubric.',
                     suggest(name, self.rubrics),
                 )
-        return names or list(self.rubrics)
+        return names or [each for each in self.rubrics if each not in self.for_texts]
 
 
 def _text(path: Path) -> str:

@@ -48,6 +48,10 @@ def read_rubric(path: Path) -> Rubric:
         rubric = SettingsFile.at(path).read(Rubric)
     else:
         rubric = _from_markdown(jsonc.read_prose(path), path)
+    return checked_rubric(rubric, path)
+
+
+def checked_rubric(rubric: Rubric, path: Path | str) -> Rubric:
     ids = [criterion.id for criterion in rubric.criteria]
     if repeated := next((each for each in ids if ids.count(each) > 1), None):
         raise BadInput(f'{path} has the criterion "{repeated}" twice.', "Rename one of them.")

@@ -11,6 +11,7 @@ from agentic_evals.project.sources import source_files
 _LARGEST_FILE = 5_000_000
 _LARGEST_SEARCHED = 500_000
 _MOST_SEARCHED = 20_000_000
+_MOST_NAMESAKES = 50
 _SEARCHED = re.compile(
     r"\.(x?html?|[cm]?[jt]sx?|vue|svelte|astro|mdx?|s?css|sass|less|styl|php|erb|twig|liquid|"
     r"njk|hbs|ejs|pug|jinja2?|j2|cshtml|razor|heex|templ|tmpl)$"
@@ -84,15 +85,16 @@ class Texts:
         """Whether a build makes it, as far as git or its folder's name tells."""
         return name not in self._tracked if self._tracked else bool(_OF_BUILDS.search(name))
 
-    def ending_in(self, path: str) -> Text | None:
-        """The file that shares the longest end with a path from a URL or another machine."""
+    def ending_in(self, path: str) -> list[Text]:
+        """The files that share the longest end with a path from a URL or another machine."""
         parts = [each for each in PurePosixPath(path.replace("\\", "/")).parts if each.strip("./")]
         for start in range(len(parts)):
             end = "/".join(parts[start:])
             named = [each for each in self._names if f"/{each}".endswith(f"/{end}")]
             if named:
-                return self.get(min(named, key=len))
-        return None
+                named = [end] if end in named and not start else sorted(named, key=len)
+                return list(filter(None, map(self.get, named[:_MOST_NAMESAKES])))
+        return []
 
     @cached_property
     def searched(self) -> list[Text]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count as counting
 from pathlib import Path
 
 from agentic_evals.browser.warm import Warm
@@ -84,6 +85,19 @@ class Mending:
         ids = {each.id for each in (*self.mendable(), *urgent[:MOST_ISSUES])}
         return triage.with_status("kept") or [each for each in undecided if each.id in ids]
 
+    def chosen(self, proposal: Proposal) -> list[Patch]:
+        session = self.store.read()
+        return wanted(proposal, session.dropped, session.taken)
+
+    def turn(self, patch: Patch, is_in: bool) -> None:
+        session, own = self.store.read(), {patch.finding_id}
+        dropped, taken = set(session.dropped) - own, set(session.taken) - own
+        if not is_in:
+            dropped |= own
+        elif patch.standing == "unverified":
+            taken |= own
+        self.store.update(dropped=tuple(dropped), taken=tuple(taken))
+
     def last(self, ids: Collection[str]) -> Proposal | None:
         found = self.store.proposal()
         return found if found and {each.finding_id for each in found.patches} == set(ids) else None
@@ -119,11 +133,21 @@ class Mending:
             raise Changed("Checked again, the fixes came out otherwise.", "Look at them again.")
         return again
 
-    def route(self, patches: Sequence[Patch], named: str) -> Route:
-        name, repository = name_for([each for each in patches if each.files]), self._repository
+    def route(self, proposal: Proposal, named: str, taken: Sequence[Patch] | None = None) -> Route:
+        """For the patches that are taken, else for those that were checked together."""
+        patches, repository = proposal.included if taken is None else taken, self._repository
+        name = name_for([each for each in patches if each.files], proposal.formatted)
         if not repository:
             return Route("file", f"agentic-evals-fix-{name}.patch")
-        route = Route("branch", f"agentic-evals/fix-{name}")
+        usual = f"agentic-evals/fix-{name}"
+        # A branch that starts elsewhere, or that someone has added to, is not what was checked.
+        names = (usual + f"-{number}" * (number > 1) for number in counting(1))
+        is_usable = (
+            each
+            for each in names
+            if not repository.has_branch(each) or words.are_ours(repository.messages_on(each))
+        )
+        route = Route("branch", next(is_usable), usual)
         if not repository.remote:
             return replace(route, note="The repository has no remote.")
         if not named:
@@ -136,12 +160,17 @@ class Mending:
         if base and not repository.is_pushed(base):
             note = push_first(base)
         owner = (access.repository_of(self.project.remote) or named).partition("/")[0]
-        return Route("pull request", route.name, named, owner, base, issues, note)
+        return Route("pull request", route.name, usual, named, owner, base, issues, note)
 
     def send(self, proposal: Proposal, route: Route) -> Iterator[Outcome]:
         """Sending it again makes nothing twice."""
         fixes, repository = count(len(proposal.included), "fix"), self._repository
-        base = Base(Texts(self._folder), repository)
+        base, is_made = (
+            Base(Texts(self._folder), repository),
+            repository and repository.has_branch(route.name),
+        )
+        if not is_made and proposal.state != self._proposer().state:
+            raise Changed("The project has changed since the fixes were checked.", "Fix again.")
         if not repository:
             files = {n: data for _, own in base.steps(proposal) for n, data in own.items()}
             path = self.project.folder / route.name
@@ -155,7 +184,7 @@ class Mending:
             f"The branch {route.name}, with {fixes}",
             f"Take it with: git merge {route.name}",
         )
-        if repository.has_branch(route.name):
+        if is_made:
             yield Outcome(title=title, result="skipped", note=f"It exists already. {note}")
         else:
             steps = ((words.commit_message(p), own) for p, own in base.steps(proposal) if own)
@@ -244,12 +273,13 @@ class Mending:
         return None if self.plan.options.demo else Repository.around(self._folder)
 
 
-def wanted(proposal: Proposal, turned: Collection[str]) -> list[Patch]:
-    """The verified patches but for those that were turned round, with the unverified that were."""
+def wanted(proposal: Proposal, dropped: Collection[str], taken: Collection[str]) -> list[Patch]:
+    """The verified patches that are not dropped, and the unverified ones that are taken."""
     return [
         each
         for each in proposal.patches
-        if each.can_go_in and (each.standing == "verified") != (each.finding_id in turned)
+        if each.can_go_in and each.finding_id not in dropped
+        if each.standing == "verified" or each.finding_id in taken
     ]
 
 

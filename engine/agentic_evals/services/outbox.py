@@ -71,7 +71,9 @@ class Outbox:
             destination = str(self._new_file(destination))
         elif action == "issues" or (destination := destination.strip()):
             destination = access.repository_named(destination)
-        self._store.update(action=action, destination=destination, chosen=chosen, dropped=())
+        self._store.update(
+            action=action, destination=destination, chosen=chosen, dropped=(), taken=()
+        )
 
     def preview(self, known: Preview | None = None) -> Preview:
         """What the outbox holds. Pass an earlier preview to reuse what the tracker told it."""

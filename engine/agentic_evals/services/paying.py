@@ -1,15 +1,49 @@
-"""The model of a run or a verification, for as long as that lasts."""
+"""The model of a job: choosing it, pricing the job, and holding it for as long as that lasts."""
 
-from collections.abc import AsyncIterator
+import os
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
+from agentic_evals.llm import models
 from agentic_evals.llm.client import Model
 from agentic_evals.model.events import Listener
-from agentic_evals.model.spending import ModelChoice, Spend
+from agentic_evals.model.plan import Options
+from agentic_evals.model.spending import Estimate, ModelChoice, Spend
 from agentic_evals.project.root import Project
 from agentic_evals.store.home import app_folder
 from agentic_evals.store.replies import ReplyCache
 from agentic_evals.store.sessions import SessionStore
+from agentic_evals.swarm.configuring import with_spending
+from agentic_evals.swarm.planning import opened
+
+CONFIRMED_ABOVE = 0.5
+"""In US dollars."""
+NO_MODEL = (
+    "No model is named, so nothing was scored. Name one with --model or `model`, or set "
+    "AGENTIC_EVALS_MODEL or JUDGE_MCP_MODEL, with its provider's key."
+)
+
+
+def model_for_texts(options: Options, project: Project) -> ModelChoice | None:
+    """JUDGE_MCP_MODEL comes after a model that is named, and before the other defaults."""
+    if not (options.model or options.no_model):
+        options = options.model_copy(
+            update={"model": os.environ.get("JUDGE_MCP_MODEL", "").strip()}
+        )
+    return models.choose(with_spending(*opened(options, project)))
+
+
+def estimate(choice: ModelChoice, calls: Sequence[tuple[int, int]]) -> Estimate:
+    """Each call is its tokens in and out. An unknown price may be high, unless it is local."""
+    inputs, outputs = sum(each[0] for each in calls), sum(each[1] for each in calls)
+    cost = (
+        round(min(choice.price.of(inputs, outputs), choice.max_cost), 4) if choice.price else None
+    )
+    is_dear = bool(calls and models.receiver(choice)) if cost is None else cost > CONFIRMED_ABOVE
+    tokens = inputs + outputs
+    return Estimate(
+        model=choice.name, calls=len(calls), tokens=tokens, cost=cost, needs_confirmation=is_dear
+    )
 
 
 @asynccontextmanager

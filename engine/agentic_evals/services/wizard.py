@@ -30,7 +30,7 @@ from agentic_evals.services.briefing import Briefing, briefing
 from agentic_evals.services.calling_judge import CallingJudge
 from agentic_evals.services.decisions import Decisions
 from agentic_evals.services.filing import Preview
-from agentic_evals.services.mending import Mending, Tell, wanted
+from agentic_evals.services.mending import Mending, Tell
 from agentic_evals.services.outbox import Outbox
 from agentic_evals.services.paying import model_for
 from agentic_evals.services.rechecking import recheck
@@ -291,19 +291,20 @@ class Wizard:
         """Publish what a proposal shows, once that has been checked as a whole."""
         self._expect("confirm")
         mending, session = self.mending, self.session
-        if not (ids := {p.finding_id for p in wanted(proposal, session.dropped) if p.files}):
+        if not (ids := {p.finding_id for p in mending.chosen(proposal) if p.files}):
             raise BadInput("There is no fix to publish.", "Go back, and choose another action.")
         proposal = await mending.settle(proposal, ids, tell)
         tell("Publishing")
-        route = await asyncio.to_thread(mending.route, proposal.included, session.destination)
+        mending.store.save_proposal(proposal, "confirmed")
+        route = await asyncio.to_thread(mending.route, proposal, session.destination)
         self._move("done", outcomes=await asyncio.to_thread(tuple, mending.send(proposal, route)))
 
     def retry(self) -> tuple[Outcome, ...]:
         """Send again what was confirmed and failed."""
         self._expect("done")
         if self.session.action == "fix":
-            proposal = self._reached(self._reached(self._store).proposal())
-            route = self.mending.route(proposal.included, self.session.destination)
+            proposal = self._reached(self._reached(self._store).proposal("confirmed"))
+            route = self.mending.route(proposal, self.session.destination)
             outcomes = tuple(self.mending.send(proposal, route))
         else:
             outcomes = self.outbox.send_again()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from tinydb import TinyDB
 from tinydb.table import Table
@@ -26,6 +26,8 @@ from agentic_evals.store.database import (
 )
 from agentic_evals.store.documents import read, write
 from agentic_evals.store.home import home
+
+_Proposal = Literal["latest", "confirmed"]
 
 
 @dataclass(frozen=True)
@@ -139,12 +141,12 @@ class SessionStore:
         """What the run has spent, so that resuming it does not start its caps afresh."""
         return read(self.folder / "spend.json", Spend) or Spend()
 
-    def save_proposal(self, proposal: Proposal) -> None:
-        write(self.folder / "fixes.json", proposal)
+    def save_proposal(self, proposal: Proposal, which: _Proposal = "latest") -> None:
+        write(self.folder / "fixes" / f"{which}.json", proposal)
 
-    def proposal(self) -> Proposal | None:
+    def proposal(self, which: _Proposal = "latest") -> Proposal | None:
         with suppress(Damaged):
-            return read(self.folder / "fixes.json", Proposal)
+            return read(self.folder / "fixes" / f"{which}.json", Proposal)
         return None
 
     def save_report(self, report: Report) -> None:

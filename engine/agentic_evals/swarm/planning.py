@@ -84,7 +84,8 @@ def make_plan(
     if model := models.choose(options):
         library = Library(project.folder)
         library.check()
-        if unused := library.rubrics.keys() - {each.rubric for each in catalogue.values()}:
+        used = {*library.for_texts, *(each.rubric for each in catalogue.values())}
+        if unused := library.rubrics.keys() - used:
             notes.append(f"No plugin applies these rubrics: {', '.join(sorted(unused))}.")
     viewports = tuple(dict.fromkeys(config.viewports)) or preset.viewports
     asked_for = (

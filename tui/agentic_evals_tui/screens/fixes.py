@@ -13,7 +13,6 @@ from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.patches import Patch, Proposal, Standing
 from agentic_evals.publish.fixes.route import Route
 from agentic_evals.publish.fixes.words import verdict
-from agentic_evals.services.mending import wanted
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.dialogs import Question
@@ -77,7 +76,8 @@ class FixesScreen(StepScreen):
             proposal, patch = self._ready(), self._current()
             if not (patch and patch.can_go_in and patch.files):
                 raise BadInput("This has no patch of its own that could go in.")
-            self.wizard.outbox.toggle_dropped(patch.finding_id)
+            mending = self.wizard.mending
+            mending.turn(patch, is_in=patch not in mending.chosen(proposal))
             await self._draw(proposal)
 
     async def action_next(self) -> None:
@@ -116,15 +116,15 @@ class FixesScreen(StepScreen):
         return next((each for each in patches if each.finding_id == name), None)
 
     def _intent(self, proposal: Proposal, route: Route) -> str:
-        intent = route.intent(len(wanted(proposal, self.wizard.session.dropped)))
+        intent = route.intent(len(self.wizard.mending.chosen(proposal)))
         return intent[0].upper() + intent[1:]
 
     async def _draw(self, proposal: Proposal) -> None:
         session, mending = self.wizard.session, self.wizard.mending
-        taken = wanted(proposal, session.dropped)
+        taken = mending.chosen(proposal)
         self._route = route = None
         if any(each.files for each in taken):
-            route = await asyncio.to_thread(mending.route, taken, session.destination)
+            route = await asyncio.to_thread(mending.route, proposal, session.destination, taken)
         self._proposal, self._route = proposal, route
         ordered = sorted(proposal.patches, key=lambda each: list(_MARKS).index(each.standing))
         self.query_one(Choices).show(

@@ -17,4 +17,4 @@ class HelpScreen(Reader):
         ]
         if screen.HELP:
             rows.append(Content.styled(f"\n{screen.HELP}", look.MUTED))
-        super().__init__(f"Keys on {screen.step.title()}", look.lines(*rows))
+        super().__init__(f"Keys on {screen.heading}", look.lines(*rows))

@@ -35,6 +35,9 @@ from agentic_evals_tui.widgets.choices import Choices, picked, ticked
 from agentic_evals_tui.widgets.field import Field
 from agentic_evals_tui.widgets.team_rows import team_rows
 
+JUDGE_A_TEXT = "Judge a text against a rubric, or write one to a bar"
+GRADE_ANSWERS = "Collect an MCP server's answers, and grade them against a key"
+
 _DEMO = "--demo"
 _MOST_LACKS = 2
 _NO_MODEL = "No model"
@@ -57,6 +60,8 @@ class PlanScreen(StepScreen):
         key("p", "pages", "pages", "Find the target's pages, and edit the list"),
         key("m", "name_model", "model", "Name the judges' model"),
         key("d", "demo", "demo", "Review the demo shop"),
+        key("T", "app.texts", "text", JUDGE_A_TEXT),
+        key("A", "app.answers", "answers", GRADE_ANSWERS),
         *step_keys("Approve", "Go on to Approve", show_back=False),
     ]
     HELP = "Space turns an agent, an eval or an option on and off. No target: only the files."

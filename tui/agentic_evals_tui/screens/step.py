@@ -42,6 +42,10 @@ class StepScreen(Screen[None]):
     def wizard(self) -> Wizard:
         return self.host.wizard
 
+    @property
+    def heading(self) -> str:
+        return self.step.title()
+
     def compose(self) -> ComposeResult:
         self.step = self.wizard.step
         self._subject = one_line(self.wizard.project.app)

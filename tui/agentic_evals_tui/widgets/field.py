@@ -26,3 +26,8 @@ async def _act_at_once(field: Widget, event: events.Key) -> None:
             event.prevent_default()
             await field.run_action(binding.action)
             return
+
+
+def titled(title: str, field: Widget) -> Widget:
+    field.border_title = title
+    return field.add_class("titled")

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 _CHARACTERS = string.ascii_lowercase + string.digits + "/?.,+-[]"
 _AT_ONCE = 11
 _REACTION_SECONDS = 0.04
+_REST_SECONDS = 0.15
+_WAITS_FOR_REST = 12
 
 
 async def _gather(tab: Tab) -> Mapping[str, str]:
@@ -27,6 +29,8 @@ async def _gather(tab: Tab) -> Mapping[str, str]:
         return {}
     # Some libraries note the first key of all, to tell keyboard from pointer.
     await _type(tab, "`")
+    if not await _comes_to_rest(tab):
+        return {}
     found: dict[str, str] = {}
     for start in range(0, len(_CHARACTERS), _AT_ONCE):
         batch = _CHARACTERS[start : start + _AT_ONCE]
@@ -39,6 +43,15 @@ async def _gather(tab: Tab) -> Mapping[str, str]:
         # A shortcut that has done its work may have nothing left to do.
         found |= alone or {f"one of {batch}": joint_effect}
     return found
+
+
+async def _comes_to_rest(tab: Tab) -> bool:
+    """The end of a fade that an earlier probe set off would be put down to the first keys."""
+    guard = await tab.guard()
+    for _ in range(_WAITS_FOR_REST):
+        if not await guard.effects(_REST_SECONDS):
+            return True
+    return False
 
 
 async def _type(tab: Tab, characters: str) -> str | None:

@@ -1,11 +1,11 @@
-"""The linters' own fixes, each cut down to the lines of one finding."""
+"""The linters' own fixes, cut down to the lines of one finding where that is safe."""
 
 from collections.abc import Callable, Collection, Iterator
 from difflib import SequenceMatcher
 
 from agentic_evals.evals.code_quality import eslint, stylelint
 from agentic_evals.evals.files import Files
-from agentic_evals.model.findings import Finding
+from agentic_evals.model.findings import Finding, Place
 from agentic_evals.model.patches import Splice
 from agentic_evals.project.texts import Text
 from agentic_evals.publish.fixes.drafting import splice_of
@@ -17,28 +17,25 @@ LINTERS: dict[str, Callable[[Files, Collection[str]], None]] = {
 }
 
 
-def linter_splices(name: str, findings: list[Finding], tree: Tree) -> dict[str, list[Splice]]:
+def linter_splices(
+    name: str, findings: list[Finding], tree: Tree, reported: Collection[Place]
+) -> dict[str, list[Splice]]:
     """By finding. The linter runs on the tree, which is then put back."""
     names = {place.file for each in findings for place in each.places if place.file}
     with tree.altering(names):
         LINTERS[name](Files(tree.project), names)
         mended = {file: tree.texts.read(tree.project.folder / file) for file in names}
-    hunks = {
-        file: list(_hunks(old, new.content))
-        for file, new in mended.items()
-        if new and (old := tree.texts.get(file))
-    }
-    return {
-        finding.id: list(
-            dict.fromkeys(
-                splice
-                for place in finding.places
-                for lines, splice in hunks.get(place.file or "", ())
-                if place.line in lines
-            )
-        )
-        for finding in findings
-    }
+    splices: dict[str, list[Splice]] = {each.id: [] for each in findings}
+    for file, new in sorted(mended.items()):
+        hunks = list(_hunks(old, new.content)) if new and (old := tree.texts.get(file)) else []
+        lines = {place.line for place in reported if (place.eval, place.file) == (name, file)}
+        # A fix that moves or joins lines is several hunks, and half of it would lose code.
+        are_apart = all(len(span) == 1 and span[0] in lines for span, _ in hunks)
+        for finding in findings:
+            own = {place.line for place in finding.places if place.file == file}
+            touched = [splice for span, splice in hunks if not own.isdisjoint(span)]
+            splices[finding.id] += touched if are_apart or not own else [s for _, s in hunks]
+    return splices
 
 
 def _hunks(text: Text, new: str) -> Iterator[tuple[range, Splice]]:

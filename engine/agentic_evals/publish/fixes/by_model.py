@@ -101,7 +101,7 @@ def _excerpts(finding: Finding, cases: Sequence[Case], texts: Texts) -> list[tup
         if (origin := place.origin) and (text := texts.get(origin.file)):
             points.append((text, text.offset(origin.line - 1, origin.column - 1)))
         for path, line in _IN_A_SCRIPT.findall(place.detail) if not place.snippet else ():
-            if text := texts.ending_in(path):
+            for text in texts.ending_in(path)[:1]:
                 points.append((text, text.offset(max(0, int(line) - 1))))
     own = {(t.name, at): t for t, at in points if t and _may_change(t, texts)}
     excerpts: list[tuple[Text, int, int]] = []

@@ -11,6 +11,7 @@ from agentic_evals.swarm.sourcing.styles import value_of
 _ZOOM_LOCK = r"(?:user-scalable|maximum-scale)\s*=\s*[\w.]+"
 _TABINDEX = re.compile(r"""(\stabindex\s*=\s*["'{]*\s*)\+?0*[1-9]\d*""", re.IGNORECASE)
 _NO_OUTLINE = re.compile(r"(^|\s)(none|0(px)?|transparent|#0000)(\s|$)", re.IGNORECASE)
+_HEIGHTS = {"max-height", "min-height"}
 _LENGTH = re.compile(r"[\d.]+(px|r?em|ch|vw)")
 
 
@@ -57,6 +58,8 @@ def _dimensions(case: Case, draft: Draft) -> None:
     given = trace.attributes.get("width", "")
     if "height" in trace.attributes or not (given.isdigit() or not given):
         raise Unmendable(f"{case.place.where} has a size that is not in pixels.")
+    if any(cascade[each][0].value not in ("none", "0", "auto") for each in _HEIGHTS & {*cascade}):
+        raise Unmendable(f"{case.place.where} is sized by its height, and would be stretched.")
     # A drawing that has no size of its own fills what holds it, and must go on doing so.
     fills = not given and "width" not in cascade and trace.width > across + 1
     width = int(given or (round(trace.width) if fills else across))
@@ -90,6 +93,8 @@ def _with_style(tag: str, style: dict[str, str], spot: Spot) -> str:
         own, opening = "; ".join(f"{n}: {v}" for n, v in style.items()), r"""\sstyle\s*=\s*["']"""
     if re.search(opening, tag):
         return re.sub(opening, rf"\g<0>{own}{',' if is_jsx else ';'} ", tag, count=1)
+    if re.search(r"style\s*=|\{\s*\.\.\.", tag):
+        raise Unmendable(f"The style of {spot.source().where} is not written out.")
     return _with(tag, f"style={{{{ {own} }}}}" if is_jsx else f'style="{own}"')
 
 

@@ -1,8 +1,8 @@
-"""The nearest colour that passes. One old colour gets one new one, so a palette stays a palette."""
+"""The nearest colour that passes. Near colours become one, so that a palette stays a palette."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,6 +17,7 @@ from agentic_evals.swarm.sourcing.tracing import aspects_of, pose_of
 _TOKEN = re.compile(r"url\([^)]*\)|#\w+|[\w-]+\((?:[^()]|\([^()]*\))*\)|[$@]?[\w-]+")
 _OPPOSITE = {"text": "background", "background": "text"}
 _SAME = 4
+_ONE_COLOUR = 10
 _SMOOTHING = 0.1
 """A thin line is drawn a little fainter than it is declared."""
 
@@ -32,14 +33,20 @@ class _Demand:
     ratio: float
 
     @property
-    def key(self) -> tuple[str, bool]:
-        return self.colour, self._is_lighter(self.colour)
+    def key(self) -> tuple[object, ...]:
+        """The same on every page that has the declaration."""
+        own = self.declaration
+        return own.selector, own.name, own.value, own.line, own.column, self.is_light
+
+    @property
+    def is_light(self) -> bool:
+        return self._is_lighter(self.colour)
 
     @property
     def nearest(self) -> str | None:
         """Turning light text dark would pass, but it is a new design and no correction."""
         found = nearest_passing(self.colour, self.against, self.ratio)
-        return found if found and self._is_lighter(found) == self._is_lighter(self.colour) else None
+        return found if found and self._is_lighter(found) == self.is_light else None
 
     def _is_lighter(self, colour: str) -> bool:
         return luminance(colour) > luminance(self.against)
@@ -53,16 +60,35 @@ class Palette:
             with suppress(Unmendable):
                 for demand in _demands(case):
                     demands[demand.key].append(demand)
-        self._new: Mapping[object, str] = {
-            key: max(filter(None, (d.nearest for d in own)), key=partial(contrast, own[0].colour))
-            for key, own in demands.items()
-        }
+        needs = {key: max(own, key=_strength) for key, own in demands.items()}
+        self._new: dict[object, str] = {}
+        chosen: list[tuple[str, bool]] = []
+        for key, demand in sorted(needs.items(), key=lambda item: -_strength(item[1])):
+            colour = demand.nearest or demand.colour
+            near = (c for c, is_light in chosen if is_light == demand.is_light)
+            alike = next((each for each in near if distance(each, colour) <= _ONE_COLOUR), None)
+            self._new[key] = alike or _in_use(colour, demands[key]) or colour
+            chosen.append((self._new[key], demand.is_light))
 
     def mend(self, case: Case, draft: Draft) -> None:
         for demand in _demands(case):
             new = self._new[demand.key]
             ratios = [shown_ratio(each, demand.against) for each in (demand.colour, new)]
             draft.declaration(case, demand.declaration, partial(_recoloured, new), ratios)
+
+
+def _strength(demand: _Demand) -> float:
+    """How light a light colour has to be, or how dark a dark one."""
+    return luminance(demand.nearest or demand.colour) * (1 if demand.is_light else -1)
+
+
+def _in_use(colour: str, demands: Sequence[_Demand]) -> str | None:
+    """A colour of the same style sheet that nobody could tell from it, and that passes too."""
+    case = demands[0].case
+    spot = next(filter(None, case.finder.declaration(demands[0].declaration, case.trace)), None)
+    used = Counter(re.findall(r"#[\da-f]{6}\b", spot.text.content.lower() if spot else ""))
+    near = (each for each, _ in used.most_common() if distance(each, colour) <= _ONE_COLOUR)
+    return next((c for c in near if all(contrast(c, d.against) >= d.ratio for d in demands)), None)
 
 
 def _demands(case: Case) -> list[_Demand]:

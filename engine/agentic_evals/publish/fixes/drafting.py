@@ -64,12 +64,16 @@ class Draft:
         spot = self._chosen(case, found, str(declaration))
         self._change(spot, rewrite, measures)
         twin = found.written if found.written != spot else None
-        is_kept_in_step = not twin or styles.written_as(twin, declaration)
         origin = twin.text.name if twin else "what it is built from"
-        if not twin and (plain := _MINIFIED.sub("", spot.text.name)) != spot.text.name:
-            text, is_kept_in_step = case.finder.texts.get(plain), False
-            twin = styles.search([text], declaration) if text else None
-        if twin and styles.written_as(twin, declaration):
+        # To change a variable would change more than the browser has seen.
+        is_plain = twin and twin.content[0] not in "$@" and styles.written_as(twin, declaration)
+        is_kept_in_step, twin = bool(is_plain or not twin), twin if is_plain else None
+        if not found.written or found.written == spot:
+            plain = _MINIFIED.sub("", spot.text.name)
+            is_kept_in_step = plain == spot.text.name
+            text = None if is_kept_in_step else case.finder.texts.get(plain)
+            twin = styles.twin_in(text, declaration) if text else None
+        if twin:
             self._change(twin, rewrite, is_twin=True)
         if not is_kept_in_step:
             self.notes[f"A build would undo this in {spot.text.name}: change {origin} too."] = None

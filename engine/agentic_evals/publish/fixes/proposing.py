@@ -76,9 +76,9 @@ class Proposer:
             before = {url: self._with_judged(each) for url, each in baseline.results.items()}
             seen = {each.id: own for each in findings if (own := _as_seen(each, before))}
             self.tell("Writing the fixes")
-            writer = Writer(
-                tree, _cases(seen, baseline, trials.plan, tree), self.model, self.evidence
-            )
+            in_files = [s.place for each in before.values() for s in each.sightings if s.place.file]
+            cases = _cases(seen, baseline, trials.plan, tree)
+            writer = Writer(tree, cases, self.model, self.evidence, in_files)
             written = {each.finding_id: each for each in await writer.patches(list(seen.values()))}
             patches = [written.get(f.id) or unpatched(f, _why_unseen(f, before)) for f in findings]
             patches = self._vetted(patches, seen, trials, tree)

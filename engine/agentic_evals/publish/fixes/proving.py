@@ -12,9 +12,6 @@ from agentic_evals.publish.fixes.trials import Trial, Trials
 from agentic_evals.swarm.bench import Bench
 from agentic_evals.swarm.verifying import checked, deciding
 
-_MOST_PASSING = 4
-"""After this many harms were looked into in vain, the rest of their kind are taken to be alike."""
-
 
 class Proof:
     """All the patches are tried together, again and again, until a trial costs none of them."""
@@ -34,6 +31,7 @@ class Proof:
         self._tell = tell
         self._sought = [each.place for result in before.values() for each in result.sightings]
         self._urls = [url for url in before if url not in trials.unserved]
+        self._narrow: dict[object, set[Harm]] = {}
         self.settled: dict[str, Patch] = {}
         """Each patch that was tried, by its finding."""
         self.kept: list[Patch] = []
@@ -50,8 +48,13 @@ class Proof:
             trial = await self._trials.of(self.kept, self._sought, self._bench)
             tried = list(self.kept)
             found = harms(self._before, trial, self._urls, self._dismissals)
-            for kind in dict.fromkeys(harm.kind for harm in found if harm not in self.passing):
-                await self._trace({h: said for h, said in found.items() if h.kind == kind}, tried)
+            self._narrow.clear()
+            blamed: set[str] = set()
+            for harm, said in found.items():
+                # One of a kind is enough for this round. The next shows whether more are left.
+                if harm not in self.passing and harm.kind not in blamed:
+                    await self._trace(harm, said, tried)
+                    blamed |= set() if harm in self.passing else {harm.kind}
             was_harmed = self.kept != tried
             for patch in [each for each in self.kept if each.standing == "verified"]:
                 result = self.check(findings[patch.finding_id], trial)
@@ -84,32 +87,39 @@ class Proof:
         self.settled[patch.finding_id] = patch
         self.kept = [each for each in self.kept if each.finding_id != patch.finding_id]
 
-    async def _trace(self, alike: dict[Harm, str], tried: list[Patch]) -> None:
-        """Reject whichever patches bring on the first of some harms that is not a passing one."""
-        harm, said = next((h, said) for h, said in alike.items() if h not in self.passing)
+    async def _trace(self, harm: Harm, said: str, tried: list[Patch]) -> None:
+        """Reject the patch that brings a harm on, or find that it comes and goes by itself."""
         self._tell(f"Finding out which fix harms {harm.url}")
         # One eval is quick, but a fault may show only after what the others do to the page.
-        for evals in ([harm.eval], None):
-            while self.kept and await self._shows(harm, self.kept, evals):
-                clean, harmful = -1, len(self.kept)
-                while harmful - clean > 1:
-                    middle = (clean + harmful) // 2
-                    is_shown = await self._shows(harm, self.kept[:middle], evals)
-                    clean, harmful = (clean, middle) if is_shown else (middle, harmful)
-                if not harmful:
-                    break
-                self._drop(self.kept[harmful - 1].found("rejected", said))
+        for evals in ((harm.eval,), None):
+            if await self._shows(harm, self.kept, evals):
+                if culprit := await self._culprit(harm, evals):
+                    return self._drop(culprit.found("rejected", said))
+                break
             if self.kept != tried:
-                return
-        self.passing.add(harm)
-        if any(each not in self.passing for each in alike) and len(self.passing) < _MOST_PASSING:
-            await self._trace(alike, tried)
-        else:
-            self.passing |= alike.keys()
+                return None
+        return self.passing.add(harm)
 
-    async def _shows(self, harm: Harm, patches: list[Patch], evals: list[str] | None) -> bool:
-        trial = await self._trials.of(patches, self._sought, urls=[harm.url], evals=evals)
-        return harm in harms(self._before, trial, [harm.url], self._dismissals)
+    async def _culprit(self, harm: Harm, evals: tuple[str] | None) -> Patch | None:
+        """The last of the fewest patches that show it. That is tried twice, with it and without."""
+        clean, harmful = -1, len(self.kept)
+        while harmful - clean > 1:
+            middle = (clean + harmful) // 2
+            is_shown = await self._shows(harm, self.kept[:middle], evals)
+            clean, harmful = (clean, middle) if is_shown else (middle, harmful)
+        if not harmful:
+            return None
+        self._narrow.clear()
+        is_needed = not await self._shows(harm, self.kept[:clean], evals)
+        is_enough = is_needed and await self._shows(harm, self.kept[:harmful], evals)
+        return self.kept[clean] if is_enough else None
+
+    async def _shows(self, harm: Harm, patches: list[Patch], evals: tuple[str] | None) -> bool:
+        key = (harm.url, evals, *(each.finding_id for each in patches))
+        if key not in self._narrow:
+            trial = await self._trials.of(patches, self._sought, urls=[harm.url], evals=evals)
+            self._narrow[key] = set(harms(self._before, trial, [harm.url], self._dismissals))
+        return harm in self._narrow[key]
 
 
 def passes(result: Verified) -> str:

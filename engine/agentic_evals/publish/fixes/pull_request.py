@@ -27,7 +27,8 @@ def open_pull_request(
     base, head = route.base or github.default_branch, f"{route.owner}:{route.name}"
 
     def existing() -> PullRequest | None:
-        return next(iter(github.get_pulls(state="all", head=head)), None)
+        heads = dict.fromkeys((head, f"{route.owner}:{route.usual_name}"))
+        return next((one for h in heads for one in github.get_pulls(state="all", head=h)), None)
 
     with connection.explained():
         if found := existing():

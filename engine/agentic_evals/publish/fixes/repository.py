@@ -65,6 +65,12 @@ class Repository:
     def has_branch(self, name: str) -> bool:
         return self._holds("show-ref", "--verify", f"refs/heads/{name}")
 
+    def messages_on(self, branch: str) -> list[str] | None:
+        """Of the commits that a branch adds to the last one. None if it starts elsewhere."""
+        if not self.is_within(reference := f"refs/heads/{branch}"):
+            return None
+        return self._said("log", "-z", "--format=%B", f"{self.head}..{reference}").split("\0")[:-1]
+
     def make_branch(self, name: str, commits: Sequence[tuple[str, Mapping[str, bytes]]]) -> None:
         """Each commit is a message, and the files that it changes."""
         parent, is_known = self.head, self._holds("var", "GIT_COMMITTER_IDENT")

@@ -14,6 +14,8 @@ class Route:
     kind: Literal["pull request", "branch", "file"]
     name: str
     """Of the branch or the file."""
+    usual_name: str = ""
+    """The branch's, unless one of that name starts from another commit."""
     repository: str = ""
     owner: str = ""
     """Of the repository that the branch is pushed to, which may be a fork."""
@@ -32,10 +34,10 @@ class Route:
         return f"push {these} as {self.name}, and open a pull request{into} in {self.repository}"
 
 
-def name_for(patches: Sequence[Patch]) -> str:
+def name_for(patches: Sequence[Patch], formatted: Mapping[str, str]) -> str:
     """The same fixes get the same name on any machine, so they are never proposed twice."""
     changes = (f"{s.file} {s.old} {s.new}" for patch in patches for s in patch.splices)
-    formats = (name for patch in patches for name in patch.formats)
+    formats = (f"{name} {formatted.get(name)}" for patch in patches for name in patch.formats)
     return digest(*sorted(each.finding_id for each in patches), *sorted(changes), *formats)[:8]
 
 

@@ -144,7 +144,8 @@ class _Copying:
         target = self._copy / path.relative_to(self._top)
         if path.name in _CACHES or path.is_relative_to(self._home) or self._is_behind_link(target):
             return
-        is_installed |= path.name == "node_modules"
+        # What a package manager or a generator keeps there may be rewritten in place.
+        is_installed |= path.parent.name == "node_modules" and not path.name.startswith(".")
         if path.is_dir() and not path.is_symlink() and not (path / "pyvenv.cfg").exists():
             target.mkdir(parents=True, exist_ok=True)
             for each in path.iterdir() if os.access(path, os.R_OK | os.X_OK) else ():

@@ -24,6 +24,12 @@ def commit_message(patch: Patch) -> str:
     return f"{shorten(f'Fix: {title}', 72)}\n\n{state} by agentic-evals: {patch.finding_id}.\n"
 
 
+def are_ours(messages: list[str] | None) -> bool:
+    return bool(messages) and all(
+        "verified by agentic-evals: " in each.lower() for each in messages or ()
+    )
+
+
 def title_of(proposal: Proposal) -> str:
     return f"Fix {count(len(proposal.included), 'finding')} of a UI review"
 

@@ -48,6 +48,8 @@ class Writer:
     """By finding."""
     model: Model | None
     evidence: Path
+    in_files: Sequence[Place]
+    """All that the linters report, whether it is chosen or not."""
 
     async def patches(self, findings: Sequence[Finding]) -> list[Patch]:
         """Those that are ready to be checked are called verified until the check says otherwise."""
@@ -87,7 +89,7 @@ class Writer:
 
     def _linted(self, name: str, findings: list[Finding]) -> list[Patch]:
         try:
-            splices = linter_splices(name, findings, self.tree) if findings else {}
+            splices = linter_splices(name, findings, self.tree, self.in_files) if findings else {}
         except Problem as problem:
             return [unpatched(each, str(problem)) for each in findings]
         none = f"{name} has no fix of its own for it."

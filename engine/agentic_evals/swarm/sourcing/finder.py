@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -85,19 +86,20 @@ class Finder:
         if not written and served and not self.texts.is_built(served.text.name):
             written = served
         if not written and (named := sheet.file or urlsplit(sheet.url).path):
-            file = self.texts.ending_in(unquote(named.partition("?")[0]))
-            spot = styles.at_position(file, declaration, *position) if file else None
+            files = self.texts.ending_in(unquote(named.partition("?")[0]))
+            spot = _in_one_of(files, declaration, *position)
             is_there = spot and styles.written_as(spot, declaration)
-            written = spot if is_there else styles.search([file] if file else [], declaration)
+            written = spot if is_there else styles.search(files, declaration)
         return Found(written or styles.search(self.texts.searched, declaration), served)
 
     def _mapped(self, declaration: Declaration, sheet: Sheet) -> Spot | None:
         at = sheet.source_map and original(sheet.source_map, declaration.line, declaration.column)
         if not at or "node_modules/" in at.source:
             return None
-        beside = self._served(urljoin(sheet.map_url, at.source))
-        file = beside or self.texts.ending_in(unquote(at.source.partition("?")[0]))
-        spot = styles.at_position(file, declaration, at.line, at.column) if file else None
+        address = urljoin(sheet.map_url, at.source)
+        beside, path = self._served(address), unquote(urlsplit(address).path)
+        files = [beside] if beside else self.texts.ending_in(path)
+        spot = _in_one_of(files, declaration, at.line, at.column)
         return spot and styles.definition(spot, self.texts.searched)
 
     def _served(self, url: str) -> Text | None:
@@ -126,6 +128,11 @@ class Finder:
             is_static
         )
         return [t for t in self.texts.searched if t.name == own or not t.name.endswith(unlikely)]
+
+
+def _in_one_of(files: list[Text], declaration: Declaration, line: int, column: int) -> Spot | None:
+    spots = list(filter(None, (styles.at_position(f, declaration, line, column) for f in files)))
+    return replace(spots[0], is_guess=len(spots) > 1) if spots else None
 
 
 def _in_attribute(tag: Spot, declaration: Declaration) -> Spot | None:

@@ -53,6 +53,12 @@ def search(texts: Iterable[Text], declaration: Declaration) -> Spot | None:
     return replace(best, how="search", is_guess=True)
 
 
+def twin_in(text: Text, declaration: Declaration) -> Spot | None:
+    """The same declaration under the same selector, in the file that another is minified from."""
+    names = _names(declaration.selector)
+    return next((s for s in alike_in(text, declaration) if _names(selector_of(s)) == names), None)
+
+
 def selector_of(spot: Spot) -> str:
     before = spot.text.content[max(0, spot.start - _LOOK_BACK) : spot.start]
     opening = re.sub(r"(?s)/\*.*?\*/", "", before).rpartition("{")[0]
@@ -89,7 +95,7 @@ def _declarations(text: Text, name: str, start: int = 0, end: int | None = None)
 
 def _bare(value: str) -> str:
     """Without what a minifier would take out."""
-    return re.sub(r"\s|(?<![\d.])0(?=\.)", "", value.lower())
+    return re.sub(r"\s|(?<![\d.])0(?=\.)", "", value.lower()).replace("none", "0")
 
 
 def _names(selector: str) -> set[str]:

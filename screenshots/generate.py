@@ -16,8 +16,12 @@ from agentic_evals.project.root import Project
 from agentic_evals_tui.app import WizardApp
 from agentic_evals_tui.widgets.agent_pane import AgentPane
 from screenshots.terminal import save_pngs, svg_of
+from tests.support.answers import FILES
 from tests.support.driver import Driver
 from tests.support.github import REPOSITORY, GitHub
+from tests.support.project import write
+
+SCORES = "Q1: 9 - It names the colour.\nQ2: 0 - 250 is not 25.\nQ3: 10 - The same."
 
 
 async def walk_through(project: Path, size: tuple[int, int], theme: str) -> dict[str, str]:
@@ -65,6 +69,20 @@ async def walk_through(project: Path, size: tuple[int, int], theme: str) -> dict
         await user.press("escape", "j", "j", "a", "a", "n")
         await user.sees("Nothing has been created yet")
         await snap("6-fixes")
+        await user.press("escape")
+        await user.sees("[ Act ]")
+
+        write(project, FILES | {"scores.txt": SCORES})
+        await app.action_answers()
+        await user.press("tab", "tab", "tab", "tab", *"scores.txt", "enter")
+        await user.sees("Pass rate")
+        await snap("answers")
+        await user.press("escape")
+        await app.action_texts()
+        await user.type("Your order ships on Monday.")
+        await user.press("tab", *"monday", "enter", *"£\\d", "ctrl+n")
+        await user.sees("unscored")
+        await snap("text")
     return pictures
 
 

@@ -72,7 +72,7 @@ class Estimate(Frozen):
     model: Line
     calls: int
     tokens: int
-    cost: float | None
+    cost: float | None = None
     """None if the price is unknown."""
     needs_confirmation: bool
 

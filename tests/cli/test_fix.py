@@ -1,6 +1,5 @@
 import json
 import shutil
-import socket
 import subprocess
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import agentic_evals
 from tests.support.command import run
 from tests.support.github import REPOSITORY
 from tests.support.project import commit_all, git, push_to_github, snapshot, write
-from tests.support.server import Site, page
+from tests.support.server import Site, free_port, page
 
 DEMO = Path(agentic_evals.__file__).parent / "demo"
 PACKAGES = Path(__file__).parents[1] / "sites" / "node_modules"
@@ -132,8 +131,7 @@ def test_what_cannot_be_served_is_unverified_and_left_out(workspace, site):
 
 @pytest.mark.parametrize("is_running", [False, True])
 def test_a_react_app_is_verified_by_its_dev_server_with_its_dependencies(workspace, is_running):
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
+    port = free_port()
     command = (
         "esbuild src/app.jsx --bundle --jsx=automatic --sourcemap --outdir=www --servedir=www "
         f"--watch=forever --serve=127.0.0.1:{port}"

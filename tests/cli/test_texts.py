@@ -8,6 +8,7 @@ from tests.support.answers import FILES, KEY, QUESTIONS, SERVER, SERVER_FILE
 from tests.support.command import run
 from tests.support.model import Refusal, ToolUse
 from tests.support.project import python, write
+from tests.support.server import free_port
 
 NAME = "evaluation_set_1_output"
 
@@ -73,8 +74,7 @@ def test_a_model_answers_with_the_harmless_tools_of_a_server_over_http(workspace
 
     write(workspace, {"EVALUATION_SET_1.md": QUESTIONS})
     model.scripts["chat"] = script
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        address = listener.getsockname()
+    address = ("127.0.0.1", free_port())
     with subprocess.Popen([sys.executable, SERVER_FILE, str(address[1])]) as server:
         try:
             while server.poll() is None:
@@ -100,6 +100,14 @@ def test_a_chat_program_is_asked_and_earlier_answers_are_set_aside(workspace):
     done = run("answers", "collect", "--server", SERVER, "--tool", "as", "--fresh")
     assert (done.returncode, "Did you mean ask?" in done.stderr) == (2, True)
     assert "LARGEST" in (workspace / "EVALUATION_SET_1_OUTPUT.md").read_text()
+
+
+def test_resuming_keeps_each_answer_with_its_own_question(workspace):
+    write(workspace, {"EVALUATION_SET_1.md": "- Is it > 8?\n- Is it < 8?\n"})
+    collect = ("answers", "collect", "--command", python(r"print('**Source:** a\n' + input())"))
+    first, again = (answers_of(as_json(*collect)) for _ in range(2))
+    assert again == [("kept", answer) for _, answer in first]
+    assert again[1][1] == "**Source:** a\nIs it < 8?"
 
 
 def test_with_no_model_a_command_or_a_file_judges_and_a_gap_is_incomplete(workspace):

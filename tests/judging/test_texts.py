@@ -42,6 +42,8 @@ def test_only_what_the_text_lacks_is_a_misquotation():
         "1. Question 1: Score: 8 out of 10. Close",
         "\x1b[32m> \x1b[0mq1 - 8: Close",
         "| Q1 | 8 | Close |",
+        "| # | Score | Why |\n|--|--|--|\n| 1 | 8 | Close |",
+        "- [x] <b>Q1</b> (Colour): PASS 8/10 - Close\n## Overall\nScore: 7.5",
         "✅ Q1: [8] - Close",
         "### Q1\n**Score:** 8\n**Reason:** Close",
         "Q1: 8.0 - Close\nTo sum up, Q1 is good.\nQ1: 8",
@@ -53,7 +55,17 @@ def test_a_score_is_read_however_it_is_decorated(line):
 
 @pytest.mark.parametrize(
     "line",
-    ["Q1: 95 - x", "Q1: 4/5 - x", "Q1: -3 - x", "Q1: 8-9 - x", "Q1: 8 px is wrong", "Q1: 8\nQ1: 2"],
+    [
+        "Q1: 95 - x",
+        "Q1: 4/5 - x",
+        "Q1: -3 - x",
+        "Q1: 8-9 - x",
+        "Q1: 8 px is wrong",
+        "Q1: 8\nQ1: 2",
+        "Q1.2: 8 - x",
+        "Q1: 4.5:1 is right",
+        "Q1: N/A\nOverall\nScore: 7",
+    ],
 )
 def test_a_doubtful_score_is_no_score(line):
     assert all(each.score is None for each in marks_in(line, Scale()).values())

@@ -59,6 +59,14 @@ def labels(change):
         lambda text: re.sub(r"(?m)^## (Question \d)", r"**\1**", text),
         lambda text: text.replace("## Question", "### QUESTION"),
         lambda text: text.replace("3. ## ", "1. ## "),
+        lambda text: re.sub(r"(?m)^\d\. ## ", "", text),
+        lambda text: re.sub(r"(?s)(\d)\. ## .*?Question: ", r"**Question \1**\n\n", text),
+        lambda text: (
+            text.replace("Tokens", "Tokens {#set-1}") + "\n[image1]: <data:image/png;base64,A>"
+        ),
+        lambda text: re.sub(
+            r"(## Question \d)\n\n\*\*Question:\*\*(.*)", r"\1:\2\n\nAt noon", text
+        ),
         labels(r"\1:"),
         labels(r"**\1:**"),
         labels(r"**\1**:"),
@@ -79,6 +87,19 @@ def test_a_missing_answer_shifts_no_other(read, has_numbers):
     assert read(answers=answers) == [CLEAN[0], (2, "", "25"), CLEAN[2]]
 
 
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "## Light\nwhite\n\n## Dark\nblack",
+        "- source: a URL\n- id: a string",
+        "Set 2-column layout\n**Set 2 columns**\n    # install\nthen go on",
+    ],
+)
+def test_an_expected_answer_keeps_what_only_looks_like_structure(read, rest):
+    found = read(key=KEY.replace("Answer: 25", f"Answer: 25\n\n{rest}"))
+    assert found == [CLEAN[0], (2, "250", f"25\n\n{rest}"), CLEAN[2]]
+
+
 def test_other_wording_is_a_warning_that_names_the_line(read):
     assert read(key=KEY.replace("largest", "smallest")) == CLEAN
     (warning,) = read.warnings
@@ -86,15 +107,17 @@ def test_other_wording_is_a_warning_that_names_the_line(read):
 
 
 def test_what_looks_like_structure_within_an_answer_stays_there(read):
-    answer = "```md\n## Question 3\nAnswer: yes\n```\nSource: the web\n<!-- note -->\n```open"
+    answer = "```md\n## Question 3\nAnswer: yes\n```\n**Source:** it\nQ1 2025\n<!-- a -->\n```open"
     answers = [section(n, q[2:], answer, "a test") for n, q in enumerate(QUESTIONS.splitlines(), 1)]
     found = read(answers="\n".join(answers))
-    assert [each[1].replace("\\", "") for each in found] == [answer] * 3
+    assert [each[1] for each in found] == [answer] * 3
 
 
 @pytest.mark.parametrize(
     ("files", "message"),
     [
+        ({"answers": ANSWERS.replace("Question 2", "Question 1")}, "a.md:12 have one number"),
+        ({"key": KEY.replace("1. ## ", "4. ## ")}, "no entry for question 1"),
         ({"questions": "What is it?"}, "q.md has no questions"),
         ({"answers": "It is white."}, "a.md has no answers"),
         ({"key": ANSWERS}, "k.md has no expected answers"),

@@ -1,6 +1,7 @@
 """Web servers on loopback that a test can script."""
 
 import mimetypes
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -75,3 +76,8 @@ def page(body, head=""):
         f'<meta name="viewport" content="width=device-width">{head}</head>'
         f"<body><main><h1>Test</h1>{body}</main></body></html>"
     )
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]

@@ -135,7 +135,7 @@ class Grading(Frozen):
 
     @property
     def gate(self) -> Literal["passing", "failing", "incomplete"]:
-        if self.whole.unscored:
+        if self.whole.unscored or not self.judge:
             return "incomplete"
         is_below = 100 * self.whole.passed < (self.least_pass_rate or 0) * self.whole.total
         return "failing" if is_below else "passing"

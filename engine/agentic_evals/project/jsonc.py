@@ -67,6 +67,8 @@ def parse(text: str, path: Path) -> Any:
             f"{path}:{error.lineno}:{error.colno} is not valid JSON: {error.msg}.",
             "Correct it there.",
         ) from None
+    except (ValueError, RecursionError):
+        raise BadInput(f"{path} has a number or a nesting too large.", "Correct it.") from None
 
 
 def refuse_conflicts(text: str, path: Path) -> None:

@@ -4,44 +4,43 @@ import re
 from pathlib import Path
 
 from agentic_evals.model.errors import BadInput
-from agentic_evals.project.answer_files.lines import Entry, label_of, lines_of, next_text
-
-_HEADING = re.compile(
-    r"\s*(?P<mark>#{1,6}\s*)?(?P<bold>[*_]*)(?:question|q)\s*#?\s*(?P<number>\d+)\b(?P<rest>.*)",
-    re.IGNORECASE,
+from agentic_evals.model.text import printable
+from agentic_evals.project.answer_files.lines import (
+    QUESTION,
+    SET,
+    Entry,
+    Label,
+    Line,
+    label_of,
+    lines_of,
+    next_text,
+    titled,
 )
 
 
 def read_answers(path: Path) -> list[Entry]:
     lines = lines_of(path, "Name the answers, or make them with agentic-evals answers collect.")
-    has_headings = any(
-        _number(line.text, next_text(lines, n), line.in_code) for n, line in enumerate(lines)
-    )
+    headings = _headings(lines)
     entries: list[Entry] = []
-    current, is_marked = None, False
+    current, own = None, None
     for index, (text, where, in_code) in enumerate(lines):
         label = label_of(text)
-        # Within an answer, a label that is less marked than its own is only a word.
-        if (
-            label
-            and current == "answer"
-            and (is_marked > label.is_marked or in_code > label.is_marked)
-        ):
+        if label and own and current == "answer" and _is_only_a_word(label, own, in_code):
             label = None
         name = label.name if label else None
-        if number := _number(text, next_text(lines, index), in_code):
-            entries.append(Entry(where, number))
-            current = None
-        elif label and name == "question" and (not has_headings or (entries and not current)):
-            if not has_headings:
+        if heading := headings.get(index):
+            entries.append(Entry(where, int(heading["number"])))
+            entries[-1].fields["question"], current = [titled(heading["rest"])], None
+        elif label and name == "question" and (not headings or (entries and not current)):
+            if not headings:
                 entries.append(Entry(where, label.number))
             entries[-1].fields[current := "question"] = [label.rest]
         elif label and name == "answer" and entries and "answer" not in entries[-1].fields:
-            entries[-1].fields[current := "answer"], is_marked = [label.rest], label.is_marked
-        elif name == "source" and current == "answer":
+            entries[-1].fields[current := "answer"], own = [label.rest], label
+        elif current == "answer" and (name == "source" or (_is_set(text) and not in_code)):
             current = "source"
         elif current in ("question", "answer"):
-            entries[-1].fields[current].append(text)
+            entries[-1].fields[current].append(text.removeprefix("\\") if _acts(text) else text)
     if not any("answer" in each.fields for each in entries):
         raise BadInput(
             f"{path} has no answers.",
@@ -51,19 +50,41 @@ def read_answers(path: Path) -> list[Entry]:
 
 
 def section(number: int, question: str, answer: str, source: str) -> str:
-    """A line of the answer that would open another section is escaped."""
-    answer = re.sub(r"(?im)^(?=\s*(#+\s*)?[*_]*(question|q)\s*#?\s*\d|[<>]{7})", r"\\", answer)
+    """A line that would be read as a heading or a label is escaped, and is read back as it was."""
+
+    def escaped(text: str) -> str:
+        return "\n".join("\\" * _acts(line) + line for line in printable(text).split("\n"))
+
+    first, ending, rest = question.partition("\n")
     return (
-        f"## Question {number}\n\n**Question:** {question}\n\n**Answer:**\n{answer}\n\n"
-        f"**Source:** {source}\n"
+        f"## Question {number}\n\n**Question:** {first}{ending}{escaped(rest)}\n\n"
+        f"**Answer:**\n{escaped(answer)}\n\n**Source:** {source}\n"
     )
 
 
-def _number(text: str, following: str, in_code: bool) -> int | None:
-    """A heading that a label follows counts anywhere, since an answer may leave a fence open."""
-    if not (found := _HEADING.fullmatch(text)):
-        return None
-    label = label_of(following)
-    is_bare = found["mark"] and not in_code and not found["rest"].strip(" *_:.#")
-    is_followed = label and label.name in (("question",) if in_code else ("question", "answer"))
-    return int(found["number"]) if is_bare or is_followed else None
+def _acts(line: str) -> bool:
+    text = line.lstrip("\\").replace("\u200b", "").rstrip()
+    is_marker = re.match(r"[<>]{7}", text)
+    return bool(label_of(text) or QUESTION.fullmatch(text) or _is_set(text) or is_marker)
+
+
+def _is_set(text: str) -> bool:
+    return text.startswith("#") and bool(SET.fullmatch(text))
+
+
+def _is_only_a_word(label: Label, own: Label, in_code: bool) -> bool:
+    """Within an answer, a label that is less marked than the answer's own."""
+    return label.is_word_within(own) or (not label.is_marked and (own.is_marked or in_code))
+
+
+def _headings(lines: list[Line]) -> dict[int, re.Match[str]]:
+    """One that a label follows counts anywhere, since an answer may leave a fence open."""
+    found, level = dict[int, re.Match[str]](), None
+    for index, line in enumerate(lines):
+        if heading := QUESTION.fullmatch(line.text):
+            label, mark = label_of(next_text(lines, index)), (heading["mark"] or "").strip()
+            is_followed = label and label.name in ("question", *["answer"] * (not line.in_code))
+            is_alike = mark == level or (not found and heading["rest"][:1] in ("", ":", "*", "."))
+            if is_followed or (mark and is_alike and not line.in_code):
+                found[index], level = heading, level or mark
+    return found

@@ -1,5 +1,6 @@
 """Pairing each question with its answer and its key: by number, else by position."""
 
+from itertools import pairwise
 from pathlib import Path
 
 from agentic_evals.model.answers import Pair
@@ -40,6 +41,11 @@ def read_pairs(questions: Path, answers: Path, key: Path) -> tuple[list[Pair], l
 
 
 def _answers(asked: _Joined, entries: list[Entry], path: Path) -> _Joined:
+    numbers = {wording(each.text("question")): number for number, each in asked.items()}
+    worded = {numbers.get(wording(each.text("question")), 0): each for each in entries}
+    # With some missing, the rest may have been counted off anew, so their wording tells best.
+    if len(worded) == len(entries) < len(asked) == len(numbers) and 0 not in worded:
+        return worded
     if numbered := _by_number(entries):
         for number in sorted(numbered.keys() - asked.keys()):
             raise BadInput(
@@ -47,13 +53,11 @@ def _answers(asked: _Joined, entries: list[Entry], path: Path) -> _Joined:
                 "Check that the answers are to these questions.",
             )
         return numbered
+    if len({each.number for each in entries}) > 1:
+        for one, other in (pair for pair in pairwise(entries) if pair[0].number == pair[1].number):
+            raise BadInput(f"{one.where} and {other.where} have one number.", "Keep one of them.")
     if len(entries) == len(asked):
         return dict(zip(asked, entries, strict=True))
-    # With some missing and no numbers, only the wording tells which they are.
-    numbers = {wording(each.text("question")): number for number, each in asked.items()}
-    worded = {numbers.get(wording(each.text("question")), 0): each for each in entries}
-    if len(worded) == len(entries) and 0 not in worded:
-        return worded
     raise _mismatch(asked, entries, f"{path} has {count(len(entries), 'answer')}")
 
 
@@ -61,7 +65,7 @@ def _key(asked: _Joined, entries: list[Entry], path: Path) -> _Joined:
     numbered = _by_number(entries)
     if numbered.keys() == asked.keys():
         return numbered
-    if len(entries) == len(asked) and (not numbered or min(numbered) != min(asked)):
+    if len(entries) == len(asked) and (numbered.keys().isdisjoint(asked) or 0 in numbered):
         return dict(zip(asked, entries, strict=True))
     for number in sorted(asked.keys() - numbered.keys() if numbered else ()):
         raise BadInput(

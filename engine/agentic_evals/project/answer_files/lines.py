@@ -13,9 +13,21 @@ from agentic_evals.project import jsonc
 MOST_QUESTIONS = 2000
 RULE = re.compile(r"\s*([-*_=])(\s*\1){2,}\s*")
 
+SET = re.compile(
+    r"\s*(?:#+\s*[*_]*(set\s+(?:\d+\b|[a-z]\s*[:.–—-]).*?)"
+    r"|[*_]*(set\s+\d+(?:(?:\s*:|\s+[–—-]\s).{0,80}?)?))[\s*_#]*",
+    re.IGNORECASE,
+)
+QUESTION = re.compile(
+    r"\s*(?P<mark>#{1,6}\s*)?[*_]*(?:question|q)\s*#?\s*(?P<number>\d{1,6})\b(?P<rest>.*)",
+    re.IGNORECASE,
+)
+
+_OF_AN_EXPORT = re.compile(r"(?m)^\[image\d+\]: <data:.*$|[ \t]*\{#[^{}\s]*\}[ \t]*$")
+"""What Google Docs adds to Markdown."""
 _FENCE = re.compile(r"(?:\s*|.*:[*_]*\s+)(`{3,}|~{3,})([^`]*)")
 _LABEL = re.compile(
-    r"\s*(?:[-*+•>]\s+|(?P<number>\d+)\\?[.)]\s+)?(?P<mark>#+\s+)?(?P<open>[*_]{0,3})"
+    r"\s*(?:(?P<bullet>[-*+•>])\s+|(?P<number>\d{1,6})\\?[.)]\s+)?(?P<mark>#+\s+)?(?P<open>[*_]{0,3})"
     r"(?P<name>expected[ _-]+answer|question|answer|sources?|id)"
     r"(?:\s*[:：]\s*(?P=open)|(?P=open)\s*[:：]|(?(mark)(?P=open)\s*$|(?!))|(?P<whole>\s*[:：]))"
     r"\s*(?P<rest>.*)",
@@ -35,7 +47,12 @@ class Label(NamedTuple):
     rest: str
     is_marked: bool
     """In bold, or as a heading."""
+    is_listed: bool
     number: int | None
+
+    def is_word_within(self, own: "Label") -> bool:
+        """Whether it is a part of the answer that `own` opened, as in a list of properties."""
+        return self.is_listed > own.is_listed
 
 
 @dataclass
@@ -61,6 +78,7 @@ def lines_of(path: Path, remedy: str) -> list[Line]:
         "NFC", without_ansi(jsonc.read_text(path).replace("\r\n", "\n").replace("\r", "\n"))
     )
     jsonc.refuse_conflicts(text, path)
+    text = _OF_AN_EXPORT.sub("", text)
     text = re.sub(
         r"(?s)\A---\n(?:\w[^\n]*:[^\n]*\n)+---\n", lambda m: "\n" * m[0].count("\n"), text
     )
@@ -85,11 +103,17 @@ def label_of(text: str) -> Label | None:
     # The bold may run on to the end of the line.
     rest = found["rest"].removesuffix(found["open"]) if found["whole"] else found["rest"]
     number = int(found["number"]) if found["number"] else None
-    return Label(name, rest, bool(found["open"] or found["mark"]), number)
+    return Label(name, rest, bool(found["open"] or found["mark"]), bool(found["bullet"]), number)
 
 
 def next_text(lines: list[Line], index: int) -> str:
     return next((lines[n].text for n in range(index + 1, len(lines)) if lines[n].text), "")
+
+
+def titled(rest: str) -> str:
+    """The question that follows its number in a heading, if that is a question and no topic."""
+    text = rest.strip(" *_:.#)–—-")
+    return text if text.endswith(("?", "？")) else ""
 
 
 def unescaped(text: str) -> str:
@@ -98,4 +122,4 @@ def unescaped(text: str) -> str:
 
 def wording(text: str) -> str:
     """Equal for two writings of one question."""
-    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
+    return " ".join(re.findall(r"[^\W_]+|[<>=+%]", unicodedata.normalize("NFKC", text).casefold()))

@@ -12,7 +12,7 @@ from agentic_evals.project.answer_files.lines import (
     unescaped,
 )
 
-_ITEM = re.compile(r"(\s*)(?:[-*+•]|(\d+)\\?[.)])\s+(\S.*)")
+_ITEM = re.compile(r"(\s*)(?:[-*+•]|(\d{1,6})\\?[.)])\s+(\S.*)")
 
 
 def read_questions(path: Path) -> list[Entry]:

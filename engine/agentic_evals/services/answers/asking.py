@@ -28,7 +28,9 @@ _TASK = (
 _MOST_TURNS = 8
 _REPLY_TOKENS = 1500
 _LONGEST_RESULT = 20_000
-_TOOL_USE = re.compile(r"(?s)\A.*Using tool:.*?^(?=> )", re.MULTILINE)
+_TOOL_USE = re.compile(
+    r"(?s)\A.*(?:Using tool:[^\n]*|Completed in [\d.]+m?s)\s*^(?=> )", re.MULTILINE
+)
 
 
 async def by_command(command: str, seconds: float, question: str, transcript: Transcript) -> str:

@@ -18,7 +18,7 @@ from agentic_evals.model.terms import Frozen
 from agentic_evals.model.text import Line, Prose, one_line, printable
 from agentic_evals.project import jsonc
 from agentic_evals.project.answer_files.answers import read_answers, section
-from agentic_evals.project.answer_files.lines import wording
+from agentic_evals.project.answer_files.lines import Entry
 from agentic_evals.project.answer_files.questions import read_questions
 from agentic_evals.project.files import write_atomically
 from agentic_evals.project.root import Project
@@ -169,21 +169,17 @@ class _Record:
         self._full = path.with_stem(stem)
         self._set_aside: list[Path] = []
         self._is_written = False
-        earlier, is_read = {}, not path.exists()
+        entries, is_read = [], not path.exists()
         with suppress(BadInput):
-            entries = [each for each in read_answers(path) if each.text("answer")]
-            earlier, is_read = (
-                {wording(e.text("question")): e.text("answer") for e in entries},
-                True,
-            )
-        self.answers = {each.question_num: each for each in asked}
-        kept = (
-            {} if afresh else {n: earlier.get(wording(a.question)) for n, a in self.answers.items()}
-        )
-        for number, answer in kept.items():
-            fields = {"answer": answer, "outcome": "kept", "reason": "an earlier collection"}
-            self.answers[number] = self.answers[number].model_copy(update=fields if answer else {})
-        self._would_lose = not is_read or bool(set(earlier.values()) - set(kept.values()))
+            entries, is_read = [each for each in read_answers(path) if each.text("answer")], True
+        earlier = {
+            each.question_num: None if afresh else _answer_to(each, asked, entries)
+            for each in asked
+        }
+        self.answers = {
+            each.question_num: _kept(each, earlier[each.question_num]) for each in asked
+        }
+        self._would_lose = not is_read or any(each not in earlier.values() for each in entries)
         self._transcript = "" if afresh else jsonc.read_text(self._full)
 
     def add(self, answered: Answered, transcript: asking.Transcript) -> None:
@@ -214,6 +210,23 @@ class _Record:
         )
         write_atomically(self._full, self._transcript.encode(errors="replace"))
         write_atomically(self._path, "\n".join(sections).encode(errors="replace"))
+
+
+def _answer_to(question: Answered, asked: list[Answered], entries: list[Entry]) -> Entry | None:
+    """By its very words. If two questions share those, by its number too."""
+    words = question.question.split()
+    alike = [each for each in entries if each.text("question").split() == words]
+    is_only_one = len(alike) == 1 == sum(each.question.split() == words for each in asked)
+    return next(
+        (each for each in alike if is_only_one or each.number == question.question_num), None
+    )
+
+
+def _kept(question: Answered, entry: Entry | None) -> Answered:
+    if not entry:
+        return question
+    kept = {"answer": entry.text("answer"), "outcome": "kept", "reason": "an earlier collection"}
+    return question.model_copy(update=kept)
 
 
 def _copy(path: Path) -> Path:

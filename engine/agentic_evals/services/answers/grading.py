@@ -183,7 +183,8 @@ class Grader:
             warnings=tuple(warnings),
             spend=spend,
         )
-        if judge:
+        # A judge that failed must not cost the results of the last one that did not.
+        if judge and (not self._answered or any(each.score is not None for each in given.values())):
             text = grading_report.results(grading)
             files = [*files, self._write("evaluation_results_with_pass_fail", "txt", text)]
         return grading.model_copy(update={"files": tuple(files)})

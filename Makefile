@@ -4,7 +4,7 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := $(VENV)/.installed
 TEST_APP := tests/sites/dist/orders_app.js
 
-.PHONY: demo test test-model lint setup screenshots docs lock
+.PHONY: demo test stress pin test-model lint setup screenshots docs lock
 
 demo: setup
 	$(BIN)/agentic-evals tui --demo
@@ -12,6 +12,12 @@ demo: setup
 test: lint setup $(TEST_APP)
 	$(BIN)/agentic-evals doctor --install
 	$(BIN)/pytest -n 2
+
+stress: setup
+	$(BIN)/pytest -n 2 -m stress -o faulthandler_timeout=0
+
+pin: $(INSTALLED)
+	$(BIN)/python -m tests.compat.surface
 
 test-model: setup
 	$(BIN)/pytest -rA -o faulthandler_timeout=0 tests/llm/test_real_model.py

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import asyncio
 import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from playwright.async_api import Dialog, Error, Page, Route
+from playwright.async_api import Dialog, Error, Frame, Page, Route, Worker
 
 from agentic_evals.browser.scripts import script
 from agentic_evals.browser.world import World
@@ -16,6 +17,9 @@ from agentic_evals.model.harm import sounds_harmful
 
 _READING = ("GET", "HEAD", "OPTIONS")
 _FETCHES = re.compile("fetch|xhr|document|ping")
+_GUARDED = 'void dispatchEvent(new Event("agentic-evals:guarded"))'
+_NO_SENDING = "void (WebSocket.prototype.send = () => {})"
+_SECONDS_TO_DISARM = 2
 _MOST_REPEATS = 30
 """Of one path, so that putting the clock forward does not send an hour's polls."""
 
@@ -50,6 +54,12 @@ class Guard:
         page.on("dialog", guard._dismiss)
         await world.in_console(script("js/guard-page.js"))
         await world.install("js/guard.js")
+        await world.in_console(_GUARDED)
+        await page.context.add_init_script(_GUARDED)
+        await asyncio.gather(
+            *(_try(frame, _GUARDED) for frame in page.frames if frame.parent_frame),
+            *(_try(each, _NO_SENDING) for each in (*page.workers, *page.context.service_workers)),
+        )
         return guard
 
     async def effects(self, wait_seconds: float = 0) -> Effects:
@@ -80,3 +90,9 @@ class Guard:
         self._alerts += 1
         with suppress(Error):
             await dialog.dismiss()
+
+
+async def _try(part: Frame | Worker, expression: str) -> None:
+    """A frame that has not loaded never answers, and a worker may have ended."""
+    with suppress(Error, TimeoutError):
+        await asyncio.wait_for(part.evaluate(expression), _SECONDS_TO_DISARM)

@@ -31,6 +31,7 @@ from agentic_evals.model.terms import Viewport
 from agentic_evals.model.urls import host_of, origin_of
 
 _DESKTOP = Viewport(1280, 800)
+_BEFORE_THE_PAGE = ("js/before-page.js", "js/timers-page.js", "js/channels-page.js")
 
 
 class Links(NamedTuple):
@@ -158,8 +159,7 @@ class Browser:
                 service_workers="block" if credentials.headers or credentials.cookies else "allow",
             )
             await store_in(context, credentials)
-            await context.add_init_script(script("js/before-page.js"))
-            await context.add_init_script(script("js/timers-page.js"))
+            await context.add_init_script("\n".join(map(script, _BEFORE_THE_PAGE)))
             page = await context.new_page()
             page.on("popup", close)
             traffic = Traffic(page, only_host, access.secrets)

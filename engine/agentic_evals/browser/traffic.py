@@ -20,6 +20,7 @@ _HOT_RELOAD = re.compile(
     r"webpack[_-]hmr|/sockjs-node/|/__vite_ping|/browser-sync/socket|/livereload|[?&]EIO=\d"
 )
 _FILE = re.compile(r"^[^?#]*\.(m?js|css|png|jpe?g|gif|svg|webp|avif|woff2?|ttf)($|\?)", re.I)
+_DOWNLOAD = re.compile(r"^\s*attachment|application/(octet-stream|zip|gzip|x-)", re.IGNORECASE)
 _MOST_ENTRIES = 500
 
 
@@ -107,25 +108,37 @@ class Traffic:
     def _on_request(self, request: Request) -> None:
         if self._is_top(request):
             self.last_navigation = request.url
-            for record in (self._pending, self._errors, self._failed, self._blocked):
-                record.clear()
-            self._pages_for_files.clear()
-            self._unauthorised.clear()
         if request.resource_type not in _STREAMS and not _HOT_RELOAD.search(request.url):
             self._pending[request] = None
             self.active_at = time.monotonic()
 
+    def _on_document(self, response: Response) -> None:
+        """A download that a page starts leaves that page where it is."""
+        headers = response.headers
+        kind = f"{headers.get('content-disposition', '')} {headers.get('content-type', '')}"
+        if not (_DOWNLOAD.search(kind) and self._page.url != "about:blank"):
+            self.document = response
+            self._pending = {each: None for each in self._pending if each == response.request}
+            for record in (self._errors, self._failed, self._blocked, self._unauthorised):
+                record.clear()
+            self._pages_for_files.clear()
+
     def _on_response(self, response: Response) -> None:
+        if self._is_top(response.request):
+            self._on_document(response)
         address = scrubbed(response.url.partition("?")[0], self._secrets)
         if response.status == 401 and host_of(address) == host_of(self._page.url):
             self._unauthorised[address] = None
         elif response.ok:
             self._unauthorised.pop(address, None)
-        if self._is_top(response.request):
-            self.document = response
-        elif response.status >= 400:
+        is_part = not self._is_top(response.request)
+        if is_part and response.status >= 400:
             self._record(response.request, response.status)
-        elif "text/html" in response.headers.get("content-type", "") and _FILE.search(response.url):
+        elif (
+            is_part
+            and "text/html" in response.headers.get("content-type", "")
+            and _FILE.search(response.url)
+        ):
             self._pages_for_files.append(response)
         if response.headers.get("content-type", "").startswith("text/event-stream"):
             self._on_end(response.request)

@@ -99,18 +99,35 @@ def run(
         for stream, job in jobs.items()
         if stream
     ]
-    deadline = time.monotonic() + seconds
+    deadline, watchdog = time.monotonic() + seconds, None
     try:
+        watchdog = _watchdog_of(process)
         for reader in readers:
             reader.start()
         while process.poll() is None:
             if stop.wait(0.02) or time.monotonic() > deadline:
                 raise TimeoutError
     finally:
+        if watchdog:
+            watchdog.kill()
+            watchdog.communicate()
         _end_tree(process, mark)
     for reader in readers:
         reader.join(max(1, deadline - time.monotonic()))
     return Ended(process.returncode, tuple(tail), b"".join(data))
+
+
+def _watchdog_of(process: subprocess.Popen[bytes]) -> subprocess.Popen[bytes] | None:
+    """It ends the process's group when its pipe closes, as that does even if we are killed."""
+    if sys.platform == "win32":
+        return None
+    return subprocess.Popen(
+        ["/bin/sh", "-c", f"read _; kill -s KILL -- -{process.pid}"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
 
 
 def _end_tree(process: subprocess.Popen[bytes], mark: str) -> None:

@@ -38,6 +38,7 @@ from agentic_evals.store import trust
 from agentic_evals.store.database import Damaged
 from agentic_evals.store.history import HistoryStore
 from agentic_evals.store.home import app_folder
+from agentic_evals.store.pruning import prune
 from agentic_evals.store.sessions import SessionStore
 from agentic_evals.swarm.baselining import baseline_for
 from agentic_evals.swarm.configuring import muted
@@ -262,6 +263,7 @@ class Wizard:
         async with self._run(listener, reach) as run:
             self._open(await run.complete())
             self._move("deliberate", closed=not self.report.has_results)
+        await asyncio.to_thread(prune, self._app_folder)
         return self.report
 
     def cancel(self) -> None:

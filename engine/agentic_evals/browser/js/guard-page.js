@@ -8,6 +8,4 @@
   window.close = refuse("closes the window");
   window.print = refuse("prints");
   history.back = history.forward = history.go = refuse("leaves the page");
-  WebSocket.prototype.send = () => {};
-  if (window.RTCDataChannel) RTCDataChannel.prototype.send = () => {};
 })();

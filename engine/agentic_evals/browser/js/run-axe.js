@@ -23,6 +23,15 @@
     };
   }
 
+  // axe takes text that is narrower than its letters for an icon font's ligature, and leaves its
+  // contrast unchecked. In scripts whose letters join, that is all text. Only our world sees this.
+  const JOINING = /[\u0600-\u08ff\u0900-\u0dff\u1800-\u18af]/;
+  const { measureText } = CanvasRenderingContext2D.prototype;
+  CanvasRenderingContext2D.prototype.measureText = function (text) {
+    if (!JOINING.test(text)) return measureText.call(this, text);
+    return { width: text.split("").reduce((sum, letter) => sum + measureText.call(this, letter).width, 0) };
+  };
+
   ae.axeRules = () =>
     axe._audit.rules.map(({ id, tags }) => ({ id, tags }));
 

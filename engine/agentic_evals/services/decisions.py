@@ -104,7 +104,7 @@ class Decisions:
                 dismissals=entries,
                 reason=reason,
             )
-            after = Triage.of(self._report, [*self._log, decision])
+            after = before.after(decision, self._report, [*self._log, decision])
             self._write_dismissals(before, after)
             log.append(decision)
         self._log.append(decision)

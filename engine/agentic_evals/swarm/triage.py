@@ -66,6 +66,14 @@ class Triage:
             triage.entries = {entry.finding.id: entry for entry in ranked}
         return triage
 
+    def after(self, decision: Decision, report: Report, log: Iterable[Decision]) -> "Triage":
+        """With one more decision, which ends the log. A change of status moves no other finding."""
+        if decision.kind not in _STATUSES:
+            return Triage.of(report, log)
+        triage = Triage(dict(self.entries), [*self.applied, decision])
+        triage._apply(decision)
+        return triage
+
     def find(self, prefix: str) -> Entry:
         """The entry with an id, an old id, or a unique prefix of either."""
         if prefix in self.entries:
@@ -91,7 +99,7 @@ class Triage:
         return [
             finding
             for finding in report.findings + report.dismissed
-            if not muted.issuperset(place.id for place in finding.places)
+            if finding.places[0].id not in muted or any(p.id not in muted for p in finding.places)
         ]
 
     def dismissals(self) -> dict[Dismissal, None]:

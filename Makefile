@@ -11,6 +11,7 @@ demo: setup
 
 test: lint setup $(TEST_APP)
 	$(BIN)/agentic-evals doctor --install
+	$(BIN)/python -m compileall -q -x starter engine tui
 	$(BIN)/pytest -n 2
 
 stress: setup

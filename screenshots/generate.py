@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import os
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 
 from agentic_evals.browser.chromium import Chromium
@@ -31,7 +32,7 @@ async def walk_through(project: Path, size: tuple[int, int], theme: str) -> dict
     pictures = {}
     async with app.run_test(size=size) as pilot:
         app.theme = theme
-        user = Driver(pilot, patience=600)
+        user = Driver(pilot, patience=240)
 
         async def snap(name):
             await pilot.pause(0.5)
@@ -66,7 +67,7 @@ async def walk_through(project: Path, size: tuple[int, int], theme: str) -> dict
         await snap("7-done")
         await user.press("W")
         await user.sees("The report is in")
-        await user.press("escape", "j", "j", "a", "a", "n")
+        await user.press("escape", "j", "j", "a", "n")
         await user.sees("Nothing has been created yet")
         await snap("6-fixes")
         await user.press("escape")
@@ -102,7 +103,8 @@ def main() -> None:
     columns, rows = map(int, arguments.size.split("x"))
     with tempfile.TemporaryDirectory() as scratch, GitHub() as github:
         os.environ.update(github.environment, AGENTIC_EVALS_HOME=f"{scratch}/home")
-        pictures = asyncio.run(walk_through(Path(scratch), (columns, rows), arguments.theme))
+        with chdir(scratch):
+            pictures = asyncio.run(walk_through(Path(scratch), (columns, rows), arguments.theme))
         report = Path(scratch, "agentic-evals-report.html")
         asyncio.run(photograph(report, arguments.folder / "report.png"))
     asyncio.run(

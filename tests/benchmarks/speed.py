@@ -6,10 +6,12 @@ installed. Lighthouse is the one that `doctor --install` gets.
 
 import argparse
 import asyncio
+import compileall
 import fcntl
 import json
 import os
 import pty
+import re
 import struct
 import subprocess
 import sys
@@ -19,6 +21,8 @@ import time
 from pathlib import Path
 from statistics import median
 
+import agentic_evals
+import agentic_evals_tui
 from agentic_evals.browser import find
 from agentic_evals.browser.folder_server import serve
 from agentic_evals.model.plan import Options
@@ -148,6 +152,9 @@ def main():
     parser.add_argument("--turns", type=int, default=5)
     parser.add_argument("--only", nargs="+", help="page, full, site, verify, help, frame or key")
     arguments = parser.parse_args()
+    # As pip does when it installs a wheel.
+    for package in (agentic_evals, agentic_evals_tui):
+        compileall.compile_dir(package.__path__[0], rx=re.compile("starter"), quiet=1)
     pages = sorted(arguments.site.glob("*.html"), key=lambda path: path.stem != "index")
     with tempfile.TemporaryDirectory() as scratch, serve(str(arguments.site)) as origin:
         os.chdir(scratch)

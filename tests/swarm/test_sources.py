@@ -63,6 +63,13 @@ async def test_a_source_map_leads_to_the_variable_in_sass(workspace, review):
     assert sources(await review("dist"), "color-contrast") == {("scss/site.scss:1", False)}
 
 
+async def test_a_dev_server_that_names_its_file_leads_to_the_variable(workspace, site, review):
+    write(workspace, {"src/a.scss": "\n$soft: #aaa;\nmain { .a { color: $soft } }"})
+    styles = f'<style data-vite-dev-id="{workspace}/src/a.scss">main .a {{ color: #aaa }}</style>'
+    site.routes["/"] = page('<p class="a">Faint</p>', styles)
+    assert sources(await review(site.url), "color-contrast") == {("src/a.scss:2", True)}
+
+
 async def test_a_site_that_is_not_the_projects_has_no_source(workspace, tmp_path, review):
     markup = page('<button id="only-one"></button>')
     write(workspace, {"index.html": markup})

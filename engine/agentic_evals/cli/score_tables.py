@@ -1,6 +1,8 @@
 """Scores of texts and of answers as tables, for the terminal and for the wizard's screens."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -123,7 +125,8 @@ def _checks(checks: Sequence[Checked]) -> list[Text]:
 
 
 def _files(files: Sequence[str]) -> list[Text]:
-    return [Text(f"Wrote {printable(each)}", "dim") for each in files]
+    here = f"{Path.cwd()}{os.sep}"
+    return [Text(f"Wrote {printable(each.removeprefix(here))}", "dim") for each in files]
 
 
 def _spent(spend: Spend | None) -> list[Text]:

@@ -2,6 +2,7 @@
 
 import colorsys
 import re
+from functools import lru_cache
 
 _STEPS = 510
 _HUES = (
@@ -39,6 +40,7 @@ def distance(first: str, second: str) -> float:
     return max(abs(a - b) for a, b in zip(_channels(first), _channels(second), strict=True)) * 255
 
 
+@lru_cache(maxsize=4096)
 def luminance(colour: str) -> float:
     red, green, blue = (
         value / 12.92 if value <= 0.04045 else ((value + 0.055) / 1.055) ** 2.4
@@ -57,6 +59,7 @@ def shown_ratio(first: str, second: str) -> str:
     return f"{int(contrast(first, second) * 100) / 100:g}:1"
 
 
+@lru_cache(maxsize=1024)
 def nearest_passing(colour: str, against: str, ratio: float) -> str | None:
     """The colour of the same hue and the closest lightness that reaches a ratio, if any does."""
     hue, lightness, saturation = colorsys.rgb_to_hls(*_channels(colour))

@@ -29,6 +29,7 @@ _QUIET = {
     "FORCE_COLOR": "0",
     "npm_config_update_notifier": "false",
 }
+_SECONDS_OF_GRACE = 1
 _LINES_KEPT = 40
 _LONGEST_LINE = 4096
 _MOST_BYTES = 200_000_000
@@ -138,6 +139,9 @@ def _end_tree(process: subprocess.Popen[bytes], mark: str) -> None:
             doomed = psutil.Process(process.pid).children(recursive=True)
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
+            # A dev server that is killed outright leaves a lock, and the next one refuses to start.
+            os.killpg(process.pid, signal.SIGTERM)
+            _wait_for(doomed)
             os.killpg(process.pid, signal.SIGKILL)
     process.kill()
     process.wait()
@@ -145,3 +149,11 @@ def _end_tree(process: subprocess.Popen[bytes], mark: str) -> None:
         with suppress(psutil.Error, OSError):
             if each in doomed or each.environ().get(_MARK) == mark:
                 each.kill()
+
+
+def _wait_for(processes: list[psutil.Process]) -> None:
+    deadline = time.monotonic() + _SECONDS_OF_GRACE
+    for each in processes:
+        with suppress(psutil.Error):
+            while each.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
+                time.sleep(0.01)

@@ -35,7 +35,7 @@ def outlined(screenshot: Screenshot, box: Box) -> tuple[bytes, Box]:
         right, bottom = min(width - 1, box.right + gap), min(height - 1, box.bottom + gap)
         draw.rectangle((x, y, max(x, right), max(y, bottom)), outline=colour, width=thickness)
     png = io.BytesIO()
-    crop.save(png, "PNG", compress_level=3)
+    crop.save(png, "PNG", compress_level=1)
     return png.getvalue(), box
 
 

@@ -62,7 +62,7 @@ class Proof:
                 if result and result.outcome == "fixed":
                     self.settled[patch.finding_id] = patch.found("verified", passes(result))
                 elif not was_harmed:
-                    self._fail(patch, result)
+                    self._fail(patch, result, trial.failure)
             if self.kept == tried:
                 self.last = trial
                 return
@@ -71,9 +71,11 @@ class Proof:
         is_seen = all(place.part in trial.results for place in deciding(finding))
         return checked(finding, self._before, trial.results) if is_seen else None
 
-    def _fail(self, patch: Patch, result: Verified | None) -> None:
+    def _fail(self, patch: Patch, result: Verified | None, failure: str) -> None:
         if not result:
-            return self._drop(patch.found("unverified", "Its pages could not be served."))
+            return self._drop(
+                patch.found("unverified", f"Its pages could not be served. {failure}")
+            )
         outcomes = {each.outcome: each for each in reversed(result.places)}
         if worst := outcomes.get("still-failing") or outcomes.get("gone"):
             failing = sum(each.outcome == worst.outcome for each in result.places)

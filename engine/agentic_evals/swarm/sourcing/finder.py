@@ -90,6 +90,7 @@ class Finder:
             spot = _in_one_of(files, declaration, *position)
             is_there = spot and styles.written_as(spot, declaration)
             written = spot if is_there else styles.search(files, declaration)
+            written = written or styles.by_variable(files, declaration, self.texts.searched)
         return Found(written or styles.search(self.texts.searched, declaration), served)
 
     def _mapped(self, declaration: Declaration, sheet: Sheet) -> Spot | None:

@@ -1,7 +1,7 @@
 """Finding a CSS declaration in the project's files."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from agentic_evals.model.traces import Declaration
@@ -51,6 +51,18 @@ def search(texts: Iterable[Text], declaration: Declaration) -> Spot | None:
     if not (best and (likeness(best) or is_telling)):
         return None
     return replace(best, how="search", is_guess=True)
+
+
+def by_variable(
+    files: Iterable[Text], declaration: Declaration, texts: Sequence[Text]
+) -> Spot | None:
+    """With no source map: the one variable that gives such a declaration its value there."""
+    used = (spot for text in files for spot in _declarations(text, declaration.name))
+    defined = (definition(spot, texts) for spot in used if _VARIABLE.search(value_of(spot)))
+    found = {
+        (each.text.name, each.start): each for each in defined if written_as(each, declaration)
+    }
+    return replace(found.popitem()[1], how="search", is_guess=True) if len(found) == 1 else None
 
 
 def twin_in(text: Text, declaration: Declaration) -> Spot | None:

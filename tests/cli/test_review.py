@@ -29,6 +29,7 @@ def test_the_demo_fails_with_its_planted_faults_in_the_public_json():
         ("label", "violation"),
         ("meta-viewport", "violation"),
         ("select-name", "violation"),
+        ("tabindex", "advice"),
         ("uncaught-error", "violation"),
     }
     finding = report["findings"][0]

@@ -74,8 +74,8 @@ class Mending:
     def mendable(self) -> list[Finding]:
         """The undecided findings that a rule may mend. Prettier is not imposed on a project."""
         undecided = self.decisions.triage.with_status("undecided")
-        is_imposed = {"prettier/format": "advice"}
-        return [f for f in undecided if has_rule(f) and is_imposed.get(f.rule) != f.verdict]
+        unasked = ("prettier/format", "advice")
+        return [f for f in undecided if has_rule(f) and (f.rule, f.verdict) != unasked]
 
     def suggested(self) -> list[Finding]:
         """The kept findings, else those that a rule may mend and the P0 and P1 violations."""
@@ -164,34 +164,33 @@ class Mending:
 
     def send(self, proposal: Proposal, route: Route) -> Iterator[Outcome]:
         """Sending it again makes nothing twice."""
-        fixes, repository = count(len(proposal.included), "fix"), self._repository
-        base, is_made = (
-            Base(Texts(self._folder), repository),
-            repository and repository.has_branch(route.name),
-        )
+        repository = self._repository
+        is_made = repository and repository.has_branch(route.name)
         if not is_made and proposal.state != self._proposer().state:
             raise Changed("The project has changed since the fixes were checked.", "Fix again.")
         if not repository:
-            files = {n: data for _, own in base.steps(proposal) for n, data in own.items()}
-            path = self.project.folder / route.name
-            write_atomically(
-                path, (diffs.to_apply(n, base.data(n), files[n]) for n in sorted(files))
-            )
-            note = f"Apply it with: patch -p1 < {route.name}"
-            yield Outcome(title=f"A patch of {fixes}", result="created", link=str(path), note=note)
+            yield self._patch_file(proposal, route.name)
             return
-        title, note = (
-            f"The branch {route.name}, with {fixes}",
-            f"Take it with: git merge {route.name}",
-        )
-        if is_made:
-            yield Outcome(title=title, result="skipped", note=f"It exists already. {note}")
-        else:
-            steps = ((words.commit_message(p), own) for p, own in base.steps(proposal) if own)
-            repository.make_branch(route.name, list(steps))
-            yield Outcome(title=title, result="created", note=note)
+        yield self._branch(repository, proposal, route.name)
         if route.kind == "pull request":
             yield self._pull_request(repository, proposal, route)
+
+    def _patch_file(self, proposal: Proposal, name: str) -> Outcome:
+        base, path = Base(Texts(self._folder), None), self.project.folder / name
+        files = {file: data for _, own in base.steps(proposal) for file, data in own.items()}
+        write_atomically(path, (diffs.to_apply(n, base.data(n), files[n]) for n in sorted(files)))
+        title = f"A patch of {count(len(proposal.included), 'fix')}"
+        note = f"Apply it with: patch -p1 < {name}"
+        return Outcome(title=title, result="created", link=str(path), note=note)
+
+    def _branch(self, repository: Repository, proposal: Proposal, name: str) -> Outcome:
+        title = f"The branch {name}, with {count(len(proposal.included), 'fix')}"
+        note = f"Take it with: git merge {name}"
+        if repository.has_branch(name):
+            return Outcome(title=title, result="skipped", note=f"It exists already. {note}")
+        steps = Base(Texts(self._folder), repository).steps(proposal)
+        repository.make_branch(name, [(words.commit_message(p), own) for p, own in steps if own])
+        return Outcome(title=title, result="created", note=note)
 
     def _pull_request(self, repository: Repository, proposal: Proposal, route: Route) -> Outcome:
         from agentic_evals.publish.fixes.pull_request import open_pull_request

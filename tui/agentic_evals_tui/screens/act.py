@@ -23,7 +23,7 @@ from agentic_evals_tui.widgets.field import Field
 _ACTIONS: dict[Action | None, tuple[str, str]] = {
     "issues": ("Issues", "file, update and close"),
     "actionize": ("Actionize", "a Markdown plan of work"),
-    "fix": ("Fix", "patch, verify, pull request"),
+    "fix": ("Fix", "patch and verify"),
     None: ("Nothing", "finish here"),
 }
 _DESTINATIONS: dict[Action, tuple[str, str]] = {

@@ -1,7 +1,7 @@
 """Writing to a brief, and revising by the judge's fixes until the text reaches a bar."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -14,6 +14,7 @@ from agentic_evals.llm.client import Model
 from agentic_evals.llm.failures import CapReached, NoAnswer
 from agentic_evals.llm.prompt import Part, Prompt, quoted
 from agentic_evals.model.assessments import Best, Check, Iteration, Round, Stop
+from agentic_evals.model.events import Tell
 
 DRAFT_TOKENS = 3000
 
@@ -56,7 +57,7 @@ class Revision:
         system = (Part(_TASK), Part(rubric_text(self.judge.rubric)))
         return Prompt(system, (Part("\n".join(parts)),), DRAFT_TOKENS)
 
-    async def run(self, model: Model, tell: Callable[[str], None]) -> Iteration:
+    async def run(self, model: Model, tell: Tell) -> Iteration:
         rounds: list[Round] = []
         while not (stop := self._stop(rounds)):
             number, draft = len(rounds) + 1, None

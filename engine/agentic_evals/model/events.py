@@ -114,3 +114,6 @@ Event = (
     | Concluded
 )
 Listener = Callable[[Event], None]
+
+Tell = Callable[[str], None]
+"""Takes a line of progress."""

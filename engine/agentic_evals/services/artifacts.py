@@ -3,7 +3,7 @@
 import asyncio
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from agentic_evals.judging.text_judge import TextJudge
 from agentic_evals.llm.failures import NoAnswer
 from agentic_evals.model.assessments import LONGEST_TEXT, MOST_ROUNDS, Assessment, Check, Iteration
 from agentic_evals.model.errors import BadInput
+from agentic_evals.model.events import Tell
 from agentic_evals.model.rubrics import Rubric
 from agentic_evals.model.spending import Estimate, ModelChoice, dollars
 from agentic_evals.project import jsonc
@@ -23,8 +24,6 @@ from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
 from agentic_evals.project.rubric_files import checked_rubric
 from agentic_evals.services.paying import CONFIRMED_ABOVE, NO_MODEL, estimate, model_for
-
-Tell = Callable[[str], None]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A session's fixes: choosing the findings, having patches proved, and publishing those."""
 
 import asyncio
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +10,7 @@ from pathlib import Path
 
 from agentic_evals.browser.warm import Warm
 from agentic_evals.model.errors import BadInput, Problem
+from agentic_evals.model.events import Tell
 from agentic_evals.model.findings import Finding, Sighting
 from agentic_evals.model.patches import Patch, Proposal
 from agentic_evals.model.plan import Plan
@@ -37,8 +38,6 @@ from agentic_evals.store.sessions import SessionStore
 from agentic_evals.swarm.configuring import muted
 from agentic_evals.swarm.sourcing.finder import source_folder
 from agentic_evals.swarm.sourcing.tracing import is_at_hand
-
-Tell = Callable[[str], None]
 
 
 class Changed(Problem):

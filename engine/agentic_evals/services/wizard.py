@@ -16,7 +16,7 @@ from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.model.access import Given
 from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput, Problem
-from agentic_evals.model.events import Listener
+from agentic_evals.model.events import Listener, Tell
 from agentic_evals.model.patches import Proposal
 from agentic_evals.model.plan import Listing, Options, Plan
 from agentic_evals.model.report import PageResult, Report, RunSummary
@@ -30,7 +30,7 @@ from agentic_evals.services.briefing import Briefing, briefing
 from agentic_evals.services.calling_judge import CallingJudge
 from agentic_evals.services.decisions import Decisions
 from agentic_evals.services.filing import Preview
-from agentic_evals.services.mending import Mending, Tell
+from agentic_evals.services.mending import Mending
 from agentic_evals.services.outbox import Outbox
 from agentic_evals.services.paying import model_for
 from agentic_evals.services.rechecking import recheck
@@ -306,8 +306,9 @@ class Wizard:
         self._expect("done")
         if self.session.action == "fix":
             proposal = self._reached(self._reached(self._store).proposal("confirmed"))
-            route = self.mending.route(proposal, self.session.destination)
-            outcomes = tuple(self.mending.send(proposal, route))
+            mending = self.mending
+            route = mending.route(proposal, self.session.destination)
+            outcomes = tuple(mending.send(proposal, route))
         else:
             outcomes = self.outbox.send_again()
         self._move("done", outcomes=outcomes)

@@ -63,20 +63,18 @@ class Draft:
         found = case.finder.declaration(declaration, case.trace)
         spot = self._chosen(case, found, str(declaration))
         self._change(spot, rewrite, measures)
-        twin = found.written if found.written != spot else None
-        origin = twin.text.name if twin else "what it is built from"
-        # To change a variable would change more than the browser has seen.
-        is_plain = twin and twin.content[0] not in "$@" and styles.written_as(twin, declaration)
-        is_kept_in_step, twin = bool(is_plain or not twin), twin if is_plain else None
-        if not found.written or found.written == spot:
-            plain = _MINIFIED.sub("", spot.text.name)
-            is_kept_in_step = plain == spot.text.name
-            text = None if is_kept_in_step else case.finder.texts.get(plain)
-            twin = styles.twin_in(text, declaration) if text else None
-        if twin:
-            self._change(twin, rewrite, is_twin=True)
-        if not is_kept_in_step:
-            self.notes[f"A build would undo this in {spot.text.name}: change {origin} too."] = None
+        name, written = spot.text.name, found.written
+        if written and written != spot:
+            # To change a variable would change more than the browser has seen.
+            if written.content[0] not in "$@" and styles.written_as(written, declaration):
+                self._change(written, rewrite, is_twin=True)
+            else:
+                self._warn_of_build(name, written.text.name)
+        elif (plain := _MINIFIED.sub("", name)) != name:
+            text = case.finder.texts.get(plain)
+            if text and (twin := styles.twin_in(text, declaration)):
+                self._change(twin, rewrite, is_twin=True)
+            self._warn_of_build(name, "what it is built from")
 
     def tag(self, case: Case, rewrite: Rewrite) -> None:
         found = case.finder.element(case.trace)
@@ -84,6 +82,9 @@ class Draft:
         if not spot.content:
             raise Unmendable(f"No plain tag makes the <{case.trace.tag}> at {case.place.where}.")
         self._change(spot, rewrite)
+
+    def _warn_of_build(self, file: str, origin: str) -> None:
+        self.notes[f"A build would undo this in {file}: change {origin} too."] = None
 
     def _chosen(self, case: Case, found: Found, what: str) -> Spot:
         if found.served and not case.finder.texts.is_built(found.served.text.name):

@@ -10,6 +10,7 @@ from pathlib import Path
 from agentic_evals.browser.warm import Warm
 from agentic_evals.evals.catalogue import built_in
 from agentic_evals.llm.client import Model
+from agentic_evals.model.events import Tell
 from agentic_evals.model.findings import Dismissal, Finding, Sighting
 from agentic_evals.model.patches import Counts, Patch, Proposal
 from agentic_evals.model.plan import Plan
@@ -51,7 +52,7 @@ class Proposer:
     judged: Sequence[Sighting] = ()
     """The run's sightings of the judged findings among those that are chosen."""
     model: Model | None = None
-    tell: Callable[[str], None] = lambda _: None
+    tell: Tell = lambda _: None
 
     @property
     def state(self) -> str:

@@ -1,7 +1,8 @@
 """Keeping only the patches whose findings are fixed, and with which nothing else breaks."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
+from agentic_evals.model.events import Tell
 from agentic_evals.model.findings import Dismissal, Finding
 from agentic_evals.model.patches import Patch
 from agentic_evals.model.report import PageResult
@@ -22,7 +23,7 @@ class Proof:
         before: Mapping[str, PageResult],
         dismissals: list[Dismissal],
         bench: Bench | None,
-        tell: Callable[[str], None],
+        tell: Tell,
     ) -> None:
         self._trials = trials
         self._before = before

@@ -13,6 +13,7 @@ from typing import Literal
 from agentic_evals.llm.client import Model
 from agentic_evals.llm.failures import CapReached
 from agentic_evals.model.errors import BadInput, Problem, summarise
+from agentic_evals.model.events import Tell
 from agentic_evals.model.spending import ModelChoice, Spend
 from agentic_evals.model.terms import Frozen
 from agentic_evals.model.text import Line, Prose, one_line, printable
@@ -86,7 +87,7 @@ async def collect(
     output: Path,
     way: Way,
     afresh: bool,
-    tell: Callable[[str], None],
+    tell: Tell,
 ) -> Collection:
     """An answer that the file already has to the same question is kept, unless it starts afresh."""
     way.check()
@@ -108,9 +109,7 @@ def _lock_on(output: Path, questions: Path) -> Path:
     return lock_for(str(output.resolve()))
 
 
-async def _ask_all(
-    record: "_Record", way: Way, model: Model | None, tell: Callable[[str], None]
-) -> None:
+async def _ask_all(record: "_Record", way: Way, model: Model | None, tell: Tell) -> None:
     waiting = [each for each in record.answers.values() if each.outcome == "failed"]
     # After a failure the server may be stuck or gone, so it is started or connected to again.
     while waiting:

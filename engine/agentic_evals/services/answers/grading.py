@@ -1,7 +1,7 @@
 """Grading collected answers, and writing the three files of a grading."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +17,7 @@ from agentic_evals.judging.answer_judge import (
 from agentic_evals.llm.failures import NoAnswer
 from agentic_evals.model.answers import Grade, Grading, Pair, Scale
 from agentic_evals.model.errors import BadInput, Problem
+from agentic_evals.model.events import Tell
 from agentic_evals.model.spending import Estimate, ModelChoice, Spend
 from agentic_evals.model.text import some_of
 from agentic_evals.processes.chat_program import put_to
@@ -71,7 +72,7 @@ class Grader:
         """It writes what a judge would need."""
         return self._graded({}, None, self._prepare(), _NO_JUDGE)
 
-    async def by_model(self, choice: ModelChoice, tell: Callable[[str], None]) -> Grading:
+    async def by_model(self, choice: ModelChoice, tell: Tell) -> Grading:
         files, marks = self._prepare(), dict[int, Mark]()
         async with model_for(choice, self.project) as model:
 

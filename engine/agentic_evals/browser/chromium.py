@@ -5,21 +5,20 @@ from __future__ import annotations
 import asyncio
 import re
 import socket
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from functools import partial
-from typing import Any
 from urllib.parse import urlsplit
 
 from playwright import async_api
 from playwright.async_api import Error, ProxySettings
 
 from agentic_evals.browser import find
+from agentic_evals.browser.blank_tabs import BlankTab, BlankTabs, Kind, close, new_tab
 from agentic_evals.browser.credentials import intercept, store_in
 from agentic_evals.browser.flags import flags
 from agentic_evals.model.access import Credentials
 from agentic_evals.model.errors import Problem, summarise
 
-_CLOSE_SECONDS = 10
 _CONNECT_MS = 15_000
 
 
@@ -45,6 +44,7 @@ class Chromium:
         self._stack = AsyncExitStack()
         self._starting = asyncio.Lock()
         self.executable: str | None = None
+        self.blanks = BlankTabs()
 
     async def __aenter__(self) -> Chromium:
         async with AsyncExitStack() as stack:
@@ -57,6 +57,7 @@ class Chromium:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        self.blanks.forget()
         await close(self._browser)
         await self._stack.aclose()
 
@@ -67,8 +68,14 @@ class Chromium:
     async def running(self) -> async_api.Browser:
         async with self._starting:
             if not self._browser.is_connected():
+                self.blanks.forget()
                 self._browser = await self._launch()
         return self._browser
+
+    async def blank_tab(self, kind: Kind) -> BlankTab:
+        browser, host = await self.running(), kind.only_host
+        proxy = self.proxy(host) if host else None
+        return await self.blanks.take(kind) or await new_tab(browser, kind, proxy)
 
     def proxy(self, allowed_host: str | None = None) -> ProxySettings:
         """A proxy that leads nowhere. Unlike interception, it also stops sockets and redirects."""
@@ -145,8 +152,3 @@ def _free_port() -> int:
 
 def _hang_up(_: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
     writer.close()
-
-
-async def close(thing: Any) -> None:
-    with suppress(Error, TimeoutError):
-        await asyncio.wait_for(thing.close(), _CLOSE_SECONDS)

@@ -1,4 +1,4 @@
-"""A review's browser, which opens each page in a context of its own."""
+"""A review's browser, which opens each page in a blank tab."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Error
 
-from agentic_evals.browser.chromium import Chromium, close
+from agentic_evals.browser.blank_tabs import Kind, close
+from agentic_evals.browser.chromium import Chromium
 from agentic_evals.browser.credentials import intercept, session_storage, state_of, store_in
 from agentic_evals.browser.fetching import Answer, Fetcher
 from agentic_evals.browser.load import Loader
 from agentic_evals.browser.replaying import Replay
-from agentic_evals.browser.scripts import script
 from agentic_evals.browser.tab import Tab
 from agentic_evals.browser.traffic import Traffic, crashed
 from agentic_evals.browser.walls import Walls, is_for_signing_in
@@ -31,7 +31,6 @@ from agentic_evals.model.terms import Viewport
 from agentic_evals.model.urls import host_of, origin_of
 
 _DESKTOP = Viewport(1280, 800)
-_BEFORE_THE_PAGE = ("js/before-page.js", "js/timers-page.js", "js/channels-page.js")
 
 
 class Links(NamedTuple):
@@ -83,7 +82,8 @@ class Browser:
                     ).run()
             loaded = await (loader.rest() if flow else loader.load(url))
             fetcher = self._fetcher(loader, loaded.url, credentials)
-            yield Tab(loader, loaded, viewport, self._options, selectors, fetcher)
+            yield (tab := Tab(loader, loaded, viewport, self._options, selectors, fetcher))
+            loader.only_read = None if flow or tab.is_disturbed else loaded.world
 
     async def links(self, url: str) -> Links:
         """Load a page for its links."""
@@ -93,6 +93,7 @@ class Browser:
             await loader.veil.lift()
             await loaded.world.install("js/links.js")
             links = await loader.traffic.unless_lost(loaded.world.call("linksToCrawl"))
+            loader.only_read = loaded.world
             return Links(loaded.url, [tuple(each) for each in links])
 
     async def fetch(self, url: str) -> tuple[int, bytes]:
@@ -148,26 +149,20 @@ class Browser:
 
         browser = await self.chromium.running()
         only_host = host_of(url) if options.block_external else None
-        context = traffic = None
+        # What a service worker requests is not intercepted.
+        is_intercepted = bool(credentials.headers or credentials.cookies)
+        kind = Kind(viewport, options.insecure, only_host, has_service_workers=not is_intercepted)
+        blank = traffic = only_read = None
         try:
-            context = await browser.new_context(
-                viewport={"width": viewport.width, "height": viewport.height},
-                ignore_https_errors=options.insecure,
-                accept_downloads=False,
-                proxy=self.chromium.proxy(only_host) if only_host else None,
-                # What a service worker requests is not intercepted.
-                service_workers="block" if credentials.headers or credentials.cookies else "allow",
-            )
-            await store_in(context, credentials)
-            await context.add_init_script("\n".join(map(script, _BEFORE_THE_PAGE)))
-            page = await context.new_page()
-            page.on("popup", close)
+            blank = await self.chromium.blank_tab(kind)
+            page = blank.page
+            await store_in(page.context, credentials)
             traffic = Traffic(page, only_host, access.secrets)
-            cdp = await context.new_cdp_session(page)
+            cdp = await page.context.new_cdp_session(page)
             await intercept(cdp, credentials, stops if is_wary else None)
             signed_out = options.signed_out or bool(flow and flow.signed_out)
             walls = Walls(access, credentials.signs_in, signed_out, is_signing_in)
-            yield Loader(page, cdp, traffic, walls, options.timeout)
+            yield (loader := Loader(page, cdp, traffic, walls, options.timeout))
         except (NotReviewed, Error) as error:
             if traffic and traffic.last_navigation in stopped:
                 path = urlsplit(traffic.last_navigation).path
@@ -183,9 +178,14 @@ class Browser:
         else:
             if traffic.is_lost:
                 raise crashed()
+            is_private = is_intercepted or credentials.signs_in or access.mask or access.secrets
+            only_read = None if is_private else loader.only_read
         finally:
-            if context:
-                await close(context)
+            if blank and traffic and only_read:
+                traffic.stop()
+                await self.chromium.blanks.keep(blank, only_read)
+            elif blank:
+                await close(blank.page.context)
 
 
 def _sounds_harmful(url: str) -> bool:

@@ -17,8 +17,8 @@ from agentic_evals.browser.masking import Veil
 from agentic_evals.browser.traffic import Traffic
 from agentic_evals.browser.walls import Walls
 from agentic_evals.browser.watching import (
-    NETWORK_QUIET_SECONDS,
     POLL_SECONDS,
+    QUIET_SECONDS,
     RAISE_TIMEOUT,
     PageState,
     Watch,
@@ -59,6 +59,8 @@ class Loader:
         self.access = walls.access
         self.timeout = timeout
         self.veil = Veil(page, cdp, self.access)
+        self.only_read: World | None = None
+        """Set in the end if nothing was done to the page, so that its tab can be used again."""
         self._to_dismiss = list(self.access.dismiss)
 
     @property
@@ -68,7 +70,8 @@ class Loader:
     async def load(self, url: str) -> Loaded:
         """A page at rest, or NotReviewed."""
         await self._navigate(url)
-        return await self._rendered(lambda watch: self._rest(watch, url))
+        # The rest of the quiet passes while the page is scrolled through.
+        return await self._rendered(lambda watch: self._rest(watch, url), QUIET_SECONDS / 2)
 
     async def go(self, url: str) -> World:
         """To a page that may still be used and left."""
@@ -114,16 +117,18 @@ class Loader:
         sent_to = self.traffic.last_navigation
         return self.walls.provider_at(sent_to, asked) or refusals.blocked_redirect(sent_to)
 
-    async def _rendered(self, then: Callable[[Watch], Awaitable[Result]]) -> Result:
+    async def _rendered(
+        self, then: Callable[[Watch], Awaitable[Result]], quiet: float = QUIET_SECONDS
+    ) -> Result:
         traffic = self.traffic
         try:
             for _ in range(_MOST_NAVIGATIONS):
                 document = traffic.document
                 try:
-                    return await traffic.unless_lost(self._watch(then))
+                    return await traffic.unless_lost(self._watch(then, quiet))
                 except (Error, ScriptFailed):
                     # A script redirected, or a dev server reloaded: start over on the new document.
-                    await asyncio.sleep(NETWORK_QUIET_SECONDS)
+                    await asyncio.sleep(QUIET_SECONDS)
                     is_error_page = self.page.url.startswith("chrome-error:")
                     if traffic.document is document and not is_error_page:
                         raise
@@ -132,7 +137,7 @@ class Loader:
             refusal.status = traffic.document.status if traffic.document else None
             raise
 
-    async def _watch(self, then: Callable[[Watch], Awaitable[Result]]) -> Result:
+    async def _watch(self, then: Callable[[Watch], Awaitable[Result]], quiet: float) -> Result:
         traffic, access = self.traffic, self.access
         refusals.check_response(traffic.document, self.walls)
         await self._wait_for_document()
@@ -148,7 +153,7 @@ class Loader:
                     message = f'"{invalid[0]}" in .evals/config.json is not a CSS selector.'
                     raise BadInput(message, "Correct it there.")
                 watch = Watch(world, self.cdp, traffic, deadline, self.timeout)
-                await watch.until_rendered()
+                await watch.until_rendered(quiet)
                 return await then(watch)
         except TimeoutError:
             raise _frozen() from None

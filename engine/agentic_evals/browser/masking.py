@@ -23,7 +23,8 @@ class Veil:
         self._access = access
         self._worlds: list[World] = []
         self._is_whole = False
-        page.on("framenavigated", lambda _: setattr(self, "_is_whole", False))
+        if access.mask or access.secrets:
+            page.on("framenavigated", lambda _: setattr(self, "_is_whole", False))
 
     async def draw(self) -> None:
         """Over every frame. It then follows the page's changes by itself."""

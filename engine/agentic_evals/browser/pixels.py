@@ -9,7 +9,8 @@ from agentic_evals.model.terms import Box
 
 
 def decoded(png: bytes) -> Image.Image:
-    return Image.open(io.BytesIO(png)).convert("RGBX")
+    image = Image.open(io.BytesIO(png))
+    return image if image.mode == "RGB" else image.convert("RGB")
 
 
 def within(image: Image.Image, box: Box) -> Sequence[int]:
@@ -18,7 +19,7 @@ def within(image: Image.Image, box: Box) -> Sequence[int]:
     right, bottom = min(image.width, round(box.right)), min(image.height, round(box.bottom))
     if right <= left or bottom <= top:
         return []
-    return memoryview(image.crop((left, top, right, bottom)).tobytes()).cast("I")
+    return memoryview(image.crop((left, top, right, bottom)).tobytes("raw", "RGBX")).cast("I")
 
 
 def colour(pixel: int) -> str:

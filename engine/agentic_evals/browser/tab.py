@@ -13,7 +13,7 @@ from agentic_evals.browser.fetching import Fetcher
 from agentic_evals.browser.frame import Frame
 from agentic_evals.browser.guard import Guard
 from agentic_evals.browser.load import Loaded, Loader
-from agentic_evals.browser.probe import Evidence, Probe
+from agentic_evals.browser.probe import Evidence, Probe, Stage
 from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import Problem
 from agentic_evals.model.evidence import Picture, Screenshot
@@ -42,6 +42,8 @@ class Tab:
         self.selectors = selectors
         self.fetcher = fetcher
         self.top = Frame(loaded.world)
+        self.is_disturbed = False
+        """Whether more was done to the page than reading it."""
         self._cdp = loader.cdp
         self._turn = asyncio.Lock()
         self._guard: Guard | None = None
@@ -78,6 +80,7 @@ class Tab:
 
     async def guard(self) -> Guard:
         """From now on nothing that is pressed or clicked can write or navigate."""
+        self.is_disturbed = True
         self._guard = self._guard or await Guard.raise_on(self.page, self.top.world)
         return self._guard
 
@@ -120,6 +123,7 @@ class Tab:
     async def _attempt(self, probe: Probe[Evidence]) -> Evidence | Exception:
         seconds = self.options.timeout * 2
         self._probe_began = time.monotonic()
+        self.is_disturbed |= probe.stage > Stage.AT_REST
         try:
             return await asyncio.wait_for(self.traffic.unless_lost(probe.gather(self)), seconds)
         except TimeoutError:

@@ -3,7 +3,7 @@
 import asyncio
 import re
 import time
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 from playwright.async_api import Error, Page, Request, Response, WebError
@@ -44,13 +44,21 @@ class Traffic:
         """The answer to the top frame's latest navigation."""
         self.last_navigation = ""
         self._lost = asyncio.Event()
-        page.on("request", self._on_request)
-        page.on("response", self._on_response)
-        page.on("requestfinished", self._on_end)
-        page.on("requestfailed", self._on_failure)
-        page.on("crash", lambda _: self._lost.set())
-        page.on("close", lambda _: self._lost.set())
-        page.context.on("weberror", self._on_error)
+        self._listeners: list[tuple[Any, str, Callable[[Any], None]]] = [
+            (page, "request", self._on_request),
+            (page, "response", self._on_response),
+            (page, "requestfinished", self._on_end),
+            (page, "requestfailed", self._on_failure),
+            (page, "crash", lambda _: self._lost.set()),
+            (page, "close", lambda _: self._lost.set()),
+            (page.context, "weberror", self._on_error),
+        ]
+        for source, event, listener in self._listeners:
+            source.on(event, listener)
+
+    def stop(self) -> None:
+        for source, event, listener in self._listeners:
+            source.remove_listener(event, listener)
 
     @property
     def pending(self) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -11,21 +11,31 @@ if TYPE_CHECKING:
 
 
 class Warm:
-    """Pages share nothing through it, since each is opened in a context of its own."""
+    """Pages share nothing through it, since each is opened in a blank tab."""
 
     def __init__(self) -> None:
         self._stack = AsyncExitStack()
-        self._starting = asyncio.Lock()
-        self._running: dict[tuple[bool, str | None], Chromium] = {}
+        self._starts: dict[tuple[bool, str | None], asyncio.Task[Chromium]] = {}
 
     async def chromium(self, blocking: bool, endpoint: str | None = None) -> Chromium:
-        from agentic_evals.browser.chromium import Chromium
+        """A start goes on if its caller is cancelled, and one that failed is tried again."""
+        start = self._starts.get((blocking, endpoint))
+        if not start or (start.done() and (start.cancelled() or start.exception())):
+            start = asyncio.create_task(self._start(blocking, endpoint))
+            self._starts[blocking, endpoint] = start
+        return await asyncio.shield(start)
 
-        async with self._starting:
-            if (blocking, endpoint) not in self._running:
-                chromium = Chromium(blocking, endpoint=endpoint)
-                self._running[blocking, endpoint] = await self._stack.enter_async_context(chromium)
-        return self._running[blocking, endpoint]
+    async def get_ready(self, blocking: bool) -> None:
+        """Ahead of a review, which reports whatever goes wrong here when it meets that itself."""
+        with suppress(Exception):
+            await self.chromium(blocking)
 
     async def close(self) -> None:
+        await asyncio.gather(*self._starts.values(), return_exceptions=True)
+        self._starts.clear()
         await self._stack.aclose()
+
+    async def _start(self, blocking: bool, endpoint: str | None) -> Chromium:
+        from agentic_evals.browser.chromium import Chromium
+
+        return await self._stack.enter_async_context(Chromium(blocking, endpoint=endpoint))

@@ -12,8 +12,9 @@ from agentic_evals.model.errors import NotReviewed
 from agentic_evals.model.text import some_of
 from agentic_evals.model.urls import host_of
 
-POLL_SECONDS = 0.05
-NETWORK_QUIET_SECONDS = 0.2
+POLL_SECONDS = 0.04
+QUIET_SECONDS = 0.2
+"""How long neither the page nor its requests may have changed, when it is read."""
 RAISE_TIMEOUT = "If it is only slow, raise --timeout."
 _RESTLESS_SECONDS = 2.5
 """How long to wait for a page that has its content, but never stops changing or polling."""
@@ -26,7 +27,7 @@ class PageState:
     blank: bool
     only_loading: bool
     partly_loading: bool
-    changing: bool
+    unchanged_for: float
     restyling: bool
     asks_password: bool
     behind_dialog: bool
@@ -42,7 +43,7 @@ class Watch:
     deadline: asyncio.Timeout
     timeout: float
 
-    async def until_rendered(self) -> None:
+    async def until_rendered(self, quiet: float = QUIET_SECONDS) -> None:
         started = time.monotonic()
         while True:
             state = await self.state()
@@ -50,7 +51,7 @@ class Watch:
             if state.blank or state.only_loading:
                 if self._is_hopeless(waited):
                     raise self._nothing_rendered(state, waited)
-            elif waited >= await self._patience(state):
+            elif waited >= await self._patience(state, quiet):
                 return
             await asyncio.sleep(POLL_SECONDS * (1 + waited))
 
@@ -58,8 +59,9 @@ class Watch:
         """Wait for whatever scrolling set off."""
         started = time.monotonic()
         while True:
+            await self.world.call("hurry")
             state = await self.state()
-            is_quiet = not (state.changing or state.restyling or self.traffic.pending)
+            is_quiet = self._quiet_for(state) >= QUIET_SECONDS and not state.restyling
             if is_quiet or time.monotonic() - started >= min(_RESTLESS_SECONDS, self.timeout):
                 return state
             await asyncio.sleep(POLL_SECONDS)
@@ -74,7 +76,7 @@ class Watch:
             )
         return state
 
-    async def _patience(self, state: PageState) -> float:
+    async def _patience(self, state: PageState, quiet: float) -> float:
         """How long a page in this state is worth waiting for, in all."""
         if not state.loaded or (state.partly_loading and self.traffic.pending):
             return self.timeout / 2
@@ -83,8 +85,11 @@ class Watch:
         timers = await self.cdp.send(
             "Runtime.evaluate", {"expression": "__agenticEvalsTimerPending"}
         )
-        is_restless = state.changing or self._idle_for() < NETWORK_QUIET_SECONDS
+        is_restless = self._quiet_for(state) < quiet
         return _RESTLESS_SECONDS if is_restless or timers["result"].get("value") else 0
+
+    def _quiet_for(self, state: PageState) -> float:
+        return min(state.unchanged_for, self._idle_for())
 
     def _idle_for(self) -> float:
         return 0 if self.traffic.pending else time.monotonic() - self.traffic.active_at

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from agentic_evals.cli.console import console
 from agentic_evals.cli.exits import Exit, tell
+from agentic_evals.cli.head_start import HeadStart
 from agentic_evals.cli.options import BaselineVerb
 from agentic_evals.cli.running import reviewed
 from agentic_evals.model.errors import BadInput
@@ -23,7 +24,9 @@ def run_baseline(verb: BaselineVerb, folder: Path | None, options: Options) -> E
     if not options.model_fields_set:
         with suppress(BadInput):
             wizard = latest_run(project)
-    wizard = wizard or reviewed(project, options.model_copy(update={"no_model": True}))
+    if not wizard:
+        with HeadStart() as start:
+            wizard = reviewed(project, options.model_copy(update={"no_model": True}), start)
     report, plan, out = wizard.report, wizard.plan, console()
     for gap in report.gaps():
         tell(gap)

@@ -42,9 +42,16 @@ def review(
     """Review pages without the wizard, and print a report."""
     with errors_explained():
         from agentic_evals.cli.given import review_options
-        from agentic_evals.cli.review import run_review
+        from agentic_evals.cli.head_start import HeadStart
+        from agentic_evals.project.root import open_project
 
-        leave(run_review(review_options(context), project, style, output or [], resume))
+        options, opened = review_options(context), open_project(project)
+        with HeadStart() as start:
+            if options.starts_a_browser(opened.config.usual_targets):
+                start.start_browser(options.block_external)
+            from agentic_evals.cli.review import run_review
+
+            leave(run_review(options, opened, style, output or [], resume, start))
 
 
 @app.command()

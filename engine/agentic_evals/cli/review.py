@@ -8,13 +8,14 @@ from pathlib import Path
 
 from agentic_evals.cli.console import console
 from agentic_evals.cli.exits import Exit, tell
+from agentic_evals.cli.head_start import HeadStart
 from agentic_evals.cli.options import ReportFormat
 from agentic_evals.cli.running import reviewed
 from agentic_evals.cli.text_report import print_report
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Options
 from agentic_evals.project.files import write_atomically
-from agentic_evals.project.root import open_project
+from agentic_evals.project.root import Project
 from agentic_evals.publish.json_report import json_report
 from agentic_evals.publish.markdown_report import markdown_report
 from agentic_evals.publish.sarif_report import sarif_report
@@ -34,16 +35,17 @@ _EXITS = {"passing": Exit.CLEAN, "failing": Exit.VIOLATION, "incomplete": Exit.I
 
 def run_review(
     options: Options,
-    project: Path | None,
+    project: Project,
     style: ReportFormat | None,
     outputs: list[Path],
     resumes: bool,
+    start: HeadStart,
 ) -> Exit:
     if style and len(outputs) > 1:
         raise BadInput("--format goes with one --output.", "Drop it: each suffix names a format.")
     for output in outputs:
         _check_writable(output)
-    wizard = reviewed(open_project(project), options, resumes)
+    wizard = reviewed(project, options, start, resumes)
     report = wizard.report
     result = gate(report, report.findings, wizard.plan.options.fail_on)
     if not outputs and style in (None, ReportFormat.TEXT):

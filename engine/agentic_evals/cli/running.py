@@ -6,6 +6,7 @@ import sys
 from contextlib import AsyncExitStack, redirect_stdout
 
 from agentic_evals.cli.exits import tell
+from agentic_evals.cli.head_start import HeadStart
 from agentic_evals.cli.progress import preparing, progress
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Options
@@ -14,10 +15,10 @@ from agentic_evals.services.archive import interrupted
 from agentic_evals.services.wizard import Wizard
 
 
-def reviewed(project: Project, options: Options, resumes: bool = False) -> Wizard:
+def reviewed(project: Project, options: Options, start: HeadStart, resumes: bool = False) -> Wizard:
     # A plugin may print.
     with redirect_stdout(sys.stderr):
-        wizard = interrupted(project, options) if resumes else None
+        wizard = interrupted(project, options, start.warm) if resumes else None
         if resumes and not (wizard or options.targets or options.demo):
             raise BadInput("The latest run left nothing to resume.", "Drop --resume.")
         if resumes:
@@ -25,10 +26,10 @@ def reviewed(project: Project, options: Options, resumes: bool = False) -> Wizar
                 f"Resuming {wizard.plan.label}." if wizard else "Nothing to resume: starting over."
             )
         if not wizard:
-            wizard = Wizard(project, headless=True)
+            wizard = Wizard(project, headless=True, warm=start.warm)
             wizard.prepare(options)
         try:
-            asyncio.run(_interruptibly(wizard))
+            start.run(_interruptibly(wizard))
         except asyncio.CancelledError:
             raise KeyboardInterrupt from None
     return wizard

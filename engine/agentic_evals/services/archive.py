@@ -73,14 +73,14 @@ def latest_run(
     raise refusal or BadInput(f"{project.app} has no finished run.", "Review something first.")
 
 
-def interrupted(project: Project, options: Options) -> Wizard | None:
+def interrupted(project: Project, options: Options, warm: Warm | None = None) -> Wizard | None:
     """The latest run of some targets, or of any, ready to go on if it left something undone."""
     seen_since: set[tuple[str, str]] = set()
     for session in islice(newest_first(app_folder(project.app)), _SESSIONS_SEARCHED):
         then, pages = session.plan.options, {page.key for page in session.plan.pages}
         is_meant = (then.targets, then.demo) == (options.targets, options.demo)
         if session.step != "approve" and (is_meant or not (options.targets or options.demo)):
-            wizard = Wizard.resume(project, session.id, given=options.given)
+            wizard = Wizard.resume(project, session.id, warm, options.given)
             # Its results would undo what a later run has found on those pages.
             if pages & seen_since or (wizard.step != "run" and wizard.report.complete):
                 return None

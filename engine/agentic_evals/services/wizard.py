@@ -322,7 +322,7 @@ class Wizard:
         if self.step == "run" and not keeps_pages:
             self._controls = Controls()
             return self
-        options, wizard = self.plan.options, Wizard(self.project, self._headless)
+        options, wizard = self.plan.options, Wizard(self.project, self._headless, self._warm)
         changes = {name: getattr(typed, name) for name in typed.model_fields_set} if typed else {}
         options = options.model_copy(update=changes)
         is_same = all(getattr(options, n) == getattr(self.plan.options, n) for n in _OF_A_LISTING)

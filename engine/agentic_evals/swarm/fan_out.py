@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import replace
 
 from agentic_evals.browser.folder_server import serving
 from agentic_evals.model.errors import Problem, first_of
@@ -17,7 +18,8 @@ from agentic_evals.swarm.page_review import Reviewed, Visitor, review
 from agentic_evals.swarm.page_visit import PageVisit, Visit
 from agentic_evals.swarm.sourcing.finder import Finder, source_folder
 
-TABS = min(4, max(2, (os.cpu_count() or 2) // 2))
+TABS = min(6, max(3, (os.cpu_count() or 2) // 2))
+"""More than there are cores to spare, since a tab waits for much of its time."""
 
 Keep = Callable[[int, Reviewed], Awaitable[None]]
 _Opening = Callable[[Crew, Collection[Page]], AbstractAsyncContextManager[tuple[Visitor, int]]]
@@ -48,6 +50,8 @@ async def _review_pages(pages: dict[int, Page], crew: Crew, keep: Keep) -> None:
     crashed: dict[int, Page] = {}
     folder = source_folder(crew.plan, crew.evals.project)
     texts = Texts(folder) if folder else None
+    if not texts and crew.tracing == "to show":
+        crew = replace(crew, tracing="off")
 
     async def work(waiting: Iterator[tuple[int, Page]], visitor: Visitor, may_retry: bool) -> None:
         for number, page in waiting:

@@ -1,6 +1,8 @@
 """Cropped screenshots with the element outlined."""
 
 import io
+import struct
+import zlib
 from functools import lru_cache
 
 from PIL import Image, ImageDraw
@@ -34,9 +36,22 @@ def outlined(screenshot: Screenshot, box: Box) -> tuple[bytes, Box]:
         x, y = max(0, box.x - gap), max(0, box.y - gap)
         right, bottom = min(width - 1, box.right + gap), min(height - 1, box.bottom + gap)
         draw.rectangle((x, y, max(x, right), max(y, bottom)), outline=colour, width=thickness)
-    png = io.BytesIO()
-    crop.save(png, "PNG", compress_level=1)
-    return png.getvalue(), box
+    return _as_png(crop), box
+
+
+def _as_png(image: Image.Image) -> bytes:
+    """Pillow tries filters on each row, which takes three times as long and gains nothing here."""
+
+    def chunk(kind: bytes, data: bytes) -> bytes:
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
+
+    # Each row begins with the number of its filter, so the padding after one serves the next.
+    rows = b"\0" + image.tobytes("raw", "RGB", image.width * 3 + 1)[:-1]
+    header = struct.pack(">2I5B", *image.size, 8, 2, 0, 0, 0)
+    chunks = chunk(b"IHDR", header), chunk(b"IDAT", zlib.compress(rows, 1)), chunk(b"IEND", b"")
+    return b"".join((b"\x89PNG\r\n\x1a\n", *chunks))
 
 
 def _span(start: float, length: float, limit: int, least: float, most: int) -> tuple[int, int]:

@@ -112,8 +112,8 @@
       blank: hasScripts && !page.content && !page.indicators.length,
       only_loading: (inMain.indicators.length > 0 && !inMain.content) || page.indicators.some(coversPage),
       partly_loading: hasScripts && (page.indicators.length > 0 || Array.from(document.querySelectorAll(MOUNTS)).some(isEmpty)),
-      changing: performance.now() - changedAt < 200 || document.fonts.status === "loading",
-      restyling: performance.now() - restyledAt < 150,
+      unchanged_for: document.fonts.status === "loading" ? 0 : (performance.now() - changedAt) / 1000,
+      restyling: performance.now() - restyledAt < 80,
       behind_dialog: isBehindDialog(),
       asks_password: Array.from(document.querySelectorAll("input[type=password]")).some(isVisible),
     };
@@ -121,12 +121,16 @@
 
   ae.isErrorPage = () => location.protocol === "chrome-error:";
 
-  // Two frames, so that intersection observers have reported. A timer covers a throttled tab.
-  const painted = () =>
+  // A timer covers a throttled tab.
+  const frames = (count) =>
     new Promise((resolve) => {
-      requestAnimationFrame(() => requestAnimationFrame(resolve));
+      const next = () => (count-- ? requestAnimationFrame(next) : resolve());
+      next();
       setTimeout(resolve, 200);
     });
+
+  // Two frames, so that intersection observers have reported.
+  const painted = () => frames(2);
 
   // Returns whether the end was reached, which it never is on a page that keeps growing.
   ae.scrollThrough = async (mostSteps) => {
@@ -156,6 +160,20 @@
       }
     }
     return reachedEnd;
+  };
+
+  // For as long as the page reads its clock in every frame.
+  ae.hurry = async () => {
+    do {
+      dispatchEvent(new Event("agentic-evals:watch-clock"));
+      await frames(1);
+    } while (!dispatchEvent(new Event("agentic-evals:hurry", { cancelable: true })));
+  };
+
+  let isLeaving = false;
+  ae.leavePage = () => {
+    isLeaving = true;
+    setTimeout(() => location.replace("about:blank"));
   };
 
   ae.painted = painted;
@@ -203,7 +221,7 @@
     dispatchEvent(new Event("agentic-evals:at-rest"));
     // A hot reload or a timed refresh must not take the page away while it is being read.
     globalThis.navigation?.addEventListener("navigate", (event) => {
-      if (!event.cancelable || event.destination.sameDocument) return;
+      if (isLeaving || !event.cancelable || event.destination.sameDocument) return;
       event.preventDefault();
       ae.triedToLeave ??= new URL(event.destination.url).pathname;
     });

@@ -53,15 +53,25 @@ async def _on_page(tab: Tab, numbers: list[int]) -> dict[int, Pairs]:
     page = await tab.evidence(SCREENSHOT)
     areas = zip(numbers, await tab.top.world.call("textAreas", numbers, True), strict=True)
     lines = {
-        number: [Box(*line).moved(-page.area.x, 0) for line in area]
+        number: [Box(*line) for line in area]
         for number, area in areas
         if area and area[0][1] < page.area.height
     }
     if not lines:
         return {}
-    bottom = max(line.bottom for area in lines.values() for line in area)
+    every = [line for area in lines.values() for line in area]
+    across, down = (await tab.top.world.call("extent"))["scrolled"]
+    window = Box(across, down, *tab.viewport)
+    # A picture of the window takes a quarter of the time.
+    if all(window.holds(*line[:2]) and window.holds(line.right, line.bottom) for line in every):
+        return await _measure(tab, await tab.photograph(), _from(window, lines), None)
+    bottom = max(line.bottom for line in every)
     clip = Box(0, 0, page.area.width, min(page.area.height, max(bottom + 1, 1)))
-    return await _measure(tab, page.png, lines, clip)
+    return await _measure(tab, page.png, _from(page.area._replace(y=0), lines), clip)
+
+
+def _from(corner: Box, lines: dict[int, list[Box]]) -> dict[int, list[Box]]:
+    return {n: [line.moved(-corner.x, -corner.y) for line in area] for n, area in lines.items()}
 
 
 async def _in_window(tab: Tab, number: int) -> Pairs:

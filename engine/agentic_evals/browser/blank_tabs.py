@@ -1,0 +1,139 @@
+"""Tabs with nothing in them: new ones, or ones that were wiped after their page was only read.
+
+A wiped tab keeps its process and its compiled scripts, which saves a quarter of a quick scan.
+"""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from playwright.async_api import Browser, CDPSession, Error, Page, ProxySettings, Request
+
+from agentic_evals.browser.scripts import script
+from agentic_evals.browser.world import ScriptFailed, World
+from agentic_evals.model.terms import Viewport
+from agentic_evals.model.urls import origin_of
+
+_BEFORE_THE_PAGE = (
+    "js/before-page.js",
+    "js/timers-page.js",
+    "js/clock-page.js",
+    "js/channels-page.js",
+)
+_MOST_KEPT = 6
+_MOST_USES = 20
+"""A renderer's memory grows with each page."""
+_WIPE_SECONDS = 2
+_CLOSE_SECONDS = 10
+
+
+class Kind(NamedTuple):
+    """What cannot be changed once a tab is open."""
+
+    viewport: Viewport
+    is_insecure: bool
+    only_host: str | None
+    has_service_workers: bool
+
+
+@dataclass(eq=False)
+class BlankTab:
+    """It is alone in its context."""
+
+    page: Page
+    kind: Kind
+    uses: int = 0
+    origins: set[str] = field(default_factory=set)
+    """Of every document that it has asked for since it was blank."""
+
+    def note(self, request: Request) -> None:
+        if request.is_navigation_request():
+            self.origins.add(origin_of(request.url))
+
+
+class BlankTabs:
+    def __init__(self) -> None:
+        self._kept: dict[BlankTab, asyncio.Task[bool]] = {}
+        """Each with its wiping, the oldest first."""
+
+    async def take(self, kind: Kind) -> BlankTab | None:
+        while tab := next((each for each in self._kept if each.kind == kind), None):
+            if await self._kept.pop(tab) and not tab.page.is_closed():
+                return tab
+        return None
+
+    async def keep(self, tab: BlankTab, world: World) -> None:
+        """Wipe a tab for a later page, or close it if it may hold what a wipe would not reach."""
+        context = tab.page.context
+        tab.uses += 1
+        is_alone = len(tab.origins) == len(context.pages) == 1 and not context.service_workers
+        if not is_alone or tab.uses >= _MOST_USES:
+            await close(context)
+            return
+        self._kept[tab] = asyncio.create_task(_wiped(tab, world))
+        if len(self._kept) > _MOST_KEPT:
+            oldest = next(iter(self._kept))
+            await self._kept.pop(oldest)
+            await close(oldest.page.context)
+
+    def forget(self) -> None:
+        """Their browser is closing, or has died."""
+        while self._kept:
+            self._kept.popitem()[1].cancel()
+
+
+async def new_tab(browser: Browser, kind: Kind, proxy: ProxySettings | None) -> BlankTab:
+    context = await browser.new_context(
+        viewport={"width": kind.viewport.width, "height": kind.viewport.height},
+        ignore_https_errors=kind.is_insecure,
+        accept_downloads=False,
+        proxy=proxy,
+        service_workers="allow" if kind.has_service_workers else "block",
+    )
+    try:
+        await context.add_init_script("\n".join(map(script, _BEFORE_THE_PAGE)))
+        tab = BlankTab(await context.new_page(), kind)
+    except BaseException:
+        await close(context)
+        raise
+    tab.page.on("popup", close)
+    tab.page.on("request", tab.note)
+    return tab
+
+
+async def _wiped(tab: BlankTab, world: World) -> bool:
+    try:
+        async with asyncio.timeout(_WIPE_SECONDS):
+            await _leave(tab.page, world)
+            await _clear(tab.page, world.cdp, tab.origins.pop())
+    except (Error, ScriptFailed, TimeoutError):
+        await close(tab.page.context)
+        return False
+    return True
+
+
+async def _leave(page: Page, world: World) -> None:
+    """A page may store things as it goes. A blank that it opens itself shares its storage."""
+    async with page.expect_event("framenavigated", lambda frame: frame.url == "about:blank"):
+        await world.call("leavePage")
+    await page.evaluate("sessionStorage.clear(); window.name = ''")
+
+
+async def _clear(page: Page, cdp: CDPSession, origin: str) -> None:
+    await asyncio.gather(
+        page.context.clear_cookies(),
+        cdp.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "all"}),
+        cdp.send("Network.clearBrowserCache"),
+        # This empties the renderer's own cache.
+        cdp.send("Network.setCacheDisabled", {"cacheDisabled": True}),
+        cdp.send("Page.resetNavigationHistory"),
+    )
+    await cdp.detach()
+
+
+async def close(thing: Any) -> None:
+    with suppress(Error, TimeoutError):
+        await asyncio.wait_for(thing.close(), _CLOSE_SECONDS)

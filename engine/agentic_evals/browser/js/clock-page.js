@@ -1,0 +1,28 @@
+// Runs in the page's own world, before any of its scripts: lets Date be put forward a little, so
+// that a script's animation ends at once, as those of style sheets are made to.
+(() => {
+  // Some libraries discount a longer gap between two frames.
+  const STEP_MS = 450;
+  const MOST_AHEAD_MS = 3600;
+  const { construct } = Reflect;
+  const RealDate = Date;
+  const realNow = Date.now;
+  let ahead = 0;
+  let wasRead = false;
+
+  const now = () => {
+    wasRead = true;
+    return realNow() + ahead;
+  };
+  RealDate.now = new Proxy(realNow, { apply: now });
+  window.Date = RealDate.prototype.constructor = new Proxy(RealDate, {
+    construct: (original, args, kind) => construct(original, args.length ? args : [now()], kind),
+  });
+
+  addEventListener("agentic-evals:watch-clock", () => (wasRead = false));
+  addEventListener("agentic-evals:hurry", (event) => {
+    if (!wasRead || ahead >= MOST_AHEAD_MS) return;
+    ahead += STEP_MS;
+    event.preventDefault();
+  });
+})();

@@ -129,7 +129,7 @@ async def test_each_picture_shows_its_element_even_out_of_a_scrolled_pane(start,
         assert picture.getpixel((x + width / 2, y + height / 2)) == (0, 0, 255)
         assert picture.getpixel((x + width + 4, y + height / 2)) == (255, 31, 107)
     trees = [path.read_text() for path in wizard.folder.glob("evidence/*.aria.yaml")]
-    assert [tree.count('heading "Test"') for tree in trees] == [1, 1]
+    assert [tree.count('heading "Test"') for tree in trees] == [1]
 
 
 async def test_block_external_lets_nothing_reach_another_host(review_html, site):

@@ -4,43 +4,34 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from textual.app import App, SystemCommand
 from textual.screen import Screen
 from textual.theme import Theme
 
+from agentic_evals.browser.warm import Warm
 from agentic_evals.cli.exits import Exit, tell, unexpected
 from agentic_evals.llm import models
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.plan import Listing, Options
-from agentic_evals.model.session import Step
 from agentic_evals.project.root import Project, open_project
 from agentic_evals.services.wizard import Wizard
 from agentic_evals.store import preferences
 from agentic_evals.swarm.planning import opened
 from agentic_evals.swarm.teams import assemble
 from agentic_evals_tui import look
-from agentic_evals_tui.screens.act import ActScreen
-from agentic_evals_tui.screens.approve import ApproveScreen
-from agentic_evals_tui.screens.confirm import ConfirmScreen
-from agentic_evals_tui.screens.deliberate import DeliberateScreen
-from agentic_evals_tui.screens.done import DoneScreen
-from agentic_evals_tui.screens.fixes import FixesScreen
 from agentic_evals_tui.screens.help import HelpScreen
 from agentic_evals_tui.screens.plan import GRADE_ANSWERS, JUDGE_A_TEXT, PlanScreen
-from agentic_evals_tui.screens.run import RunScreen
 from agentic_evals_tui.screens.step import StepScreen
 
-_SCREENS: dict[Step, type[StepScreen]] = {
-    "plan": PlanScreen,
-    "approve": ApproveScreen,
-    "run": RunScreen,
-    "deliberate": DeliberateScreen,
-    "act": ActScreen,
-    "confirm": ConfirmScreen,
-    "done": DoneScreen,
-}
+
+def _screen_named(name: str) -> StepScreen:
+    """Imported only now, so that the first frame does not wait for it."""
+    module = import_module(f"agentic_evals_tui.screens.{name}")
+    screen: StepScreen = getattr(module, f"{name.title()}Screen")()
+    return screen
 
 
 class WizardApp(App[None]):
@@ -49,9 +40,11 @@ class WizardApp(App[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]
 
-    def __init__(self, project: Project, options: Options) -> None:
+    def __init__(self, project: Project, options: Options, warm: Warm | None = None) -> None:
+        """It closes the warm browsers that it is given. With none, each run starts its own."""
         super().__init__()
-        self.wizard = Wizard(project)
+        self.warm = warm
+        self.wizard = Wizard(project, warm=warm)
         self.options, self.catalogue = opened(options, project)
         """What Plan starts from."""
         assemble(self.options, self.catalogue)
@@ -72,19 +65,28 @@ class WizardApp(App[None]):
         self.theme_changed_signal.subscribe(self, self._remember_theme)
         await self.push_screen(PlanScreen())
 
+    async def on_unmount(self) -> None:
+        if self.warm:
+            await self.warm.close()
+
+    def start_browser(self) -> None:
+        """While the user is still choosing."""
+        if self.warm and self.options.uses_own_browser:
+            self.run_worker(self.warm.get_ready(self.options.block_external), group="browser")
+
     async def show_step(self) -> None:
         if self.wizard.step == "plan":
             # A mistake that was made in the project's files meanwhile is reported on leaving Plan.
             with suppress(Problem):
                 _, self.catalogue = opened(self.options, self.wizard.project)
         has_fixes = self.wizard.step == "confirm" and self.wizard.session.action == "fix"
-        await self.switch_screen(FixesScreen() if has_fixes else _SCREENS[self.wizard.step]())
+        await self.switch_screen(_screen_named("fixes" if has_fixes else self.wizard.step))
 
     async def start_again(self) -> None:
         self.options = self.wizard.plan.options
         self.listings.clear()
         self.stepped_out = self.wizard.step == "deliberate" and not self.wizard.session.closed
-        self.wizard = Wizard(self.wizard.project)
+        self.wizard = Wizard(self.wizard.project, warm=self.warm)
         await self.show_step()
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
@@ -133,7 +135,7 @@ class WizardApp(App[None]):
 
 def run_wizard(options: Options, project: Path | None) -> Exit:
     models.named(options)
-    app = WizardApp(open_project(project), options)
+    app = WizardApp(open_project(project), options, Warm())
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise BadInput("The wizard needs a terminal.", "Without one, use agentic-evals review.")
     app.run()

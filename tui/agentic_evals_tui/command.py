@@ -1,5 +1,7 @@
 """The console script: the engine's commands, and `tui`, which is also the bare command."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -29,6 +31,9 @@ def _options(
 
 
 def main() -> None:
+    # With its usual settings, collecting garbage takes a tenth of the start, and most of the exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     arguments = sys.argv[1:]
     first = arguments[0] if arguments else "--"
     if first == "--version":

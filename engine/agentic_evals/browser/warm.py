@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from contextlib import AsyncExitStack, suppress
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ class Warm:
     async def get_ready(self, blocking: bool) -> None:
         """Ahead of a review, which reports whatever goes wrong here when it meets that itself."""
         with suppress(Exception):
+            await asyncio.to_thread(import_module, "playwright.async_api")
             await self.chromium(blocking)
 
     async def close(self) -> None:

@@ -47,7 +47,8 @@ def review(
 
         options, opened = review_options(context), open_project(project)
         with HeadStart() as start:
-            if options.starts_a_browser(opened.config.usual_targets):
+            has_pages = options.targets or options.demo or opened.config.usual_targets
+            if has_pages and options.uses_own_browser:
                 start.start_browser(options.block_external)
             from agentic_evals.cli.review import run_review
 

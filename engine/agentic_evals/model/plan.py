@@ -50,10 +50,9 @@ class Options(Frozen):
     def checks(self, rule: str, level: Level) -> bool:
         return within(level, self.level) or rule in self.rules_on
 
-    def starts_a_browser(self, usual_targets: Sequence[str]) -> bool:
-        """As far as can be told before there is a plan."""
-        is_elsewhere = self.given.scheduler or self.given.browser_endpoint
-        return bool(self.targets or self.demo or usual_targets) and not is_elsewhere
+    @property
+    def uses_own_browser(self) -> bool:
+        return not (self.given.scheduler or self.given.browser_endpoint)
 
 
 class Page(Frozen):

@@ -31,7 +31,7 @@ _CRITERIA_OF_LOOKS = frozenset(
 )
 
 
-async def capture(page: Page, tab: Tab) -> ViewRecord:
+async def capture(page: Page, tab: Tab, with_tree: bool = True) -> ViewRecord:
     dom, log, loaded = await tab.evidence(DOM), await tab.evidence(LOAD_LOG), tab.loaded
     conditions = Conditions(
         final_route=_final_route(page, loaded.url),
@@ -59,7 +59,8 @@ async def capture(page: Page, tab: Tab) -> ViewRecord:
         notes.append(Note(f"{count(len(dom.unread_frames), 'frame')} not read: {frames}."))
     try:
         view.screenshot = await tab.evidence(SCREENSHOT)
-        view.accessibility_tree = await tab.evidence(ACCESSIBILITY_TREE)
+        if with_tree:
+            view.accessibility_tree = await tab.evidence(ACCESSIBILITY_TREE)
     except NotReviewed:
         raise
     except Exception as error:

@@ -121,7 +121,8 @@ class PageVisit:
                 self._ledger.give_up(crew.plan.team, viewport, "errored", str(refusal))
 
     async def _work_on(self, tab: Tab) -> None:
-        view = await capture(self._page, tab)
+        is_first = tab.viewport == self._ledger.viewports[0]
+        view = await capture(self._page, tab, with_tree=is_first and not self._crew.sought)
         loaded = tab.loaded
         self._views[tab.viewport] = view
         self._outcome = self._outcome or PageOutcome(

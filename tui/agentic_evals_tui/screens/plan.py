@@ -116,7 +116,7 @@ class PlanScreen(StepScreen):
         else:
             target = self.query_one(Input)
             self.set_focus(self._list("preset") if target.value else target)
-        self._find_missing()
+        self.call_after_refresh(self._find_missing)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ("resume", "close_session") or self._list("sessions").display
@@ -140,7 +140,7 @@ class PlanScreen(StepScreen):
             if not (typed or assemble(self.host.options, self._evals, has_pages=False)):
                 self.action_focus_target()
                 raise BadInput("There is nothing to review yet.", f"Type a target, or {_DEMO}.")
-            wizard, options = Wizard(self.wizard.project), self.host.options
+            wizard, options = Wizard(self.wizard.project, warm=self.host.warm), self.host.options
             wizard.prepare(options, listing=self.host.listings.get(_scope(options)))
             needed = [each for each in wizard.untrusted if each.kind in ("server", "login", "flow")]
 
@@ -205,7 +205,7 @@ class PlanScreen(StepScreen):
         if session_id := self._list("sessions").current:
             with self.explaining():
                 self.host.wizard = Wizard.resume(
-                    self.wizard.project, session_id, given=self.host.options.given
+                    self.wizard.project, session_id, self.host.warm, self.host.options.given
                 )
                 await self.host.show_step()
 
@@ -244,6 +244,7 @@ class PlanScreen(StepScreen):
     def _switch(self, event: OptionList.OptionSelected) -> None:
         name = str(event.option_id)
         self._change(**{name: not getattr(self.host.options, name)})
+        self.host.start_browser()
 
     @on(OptionList.OptionSelected, "#team")
     def _toggle(self, event: OptionList.OptionSelected) -> None:
@@ -261,6 +262,7 @@ class PlanScreen(StepScreen):
     async def _find_missing(self) -> None:
         self._missing = await asyncio.to_thread(setup.unavailable)
         self._draw()
+        self.host.start_browser()
 
     def _use_model(self, name: str | None) -> None:
         if name:

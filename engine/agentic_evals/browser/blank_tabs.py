@@ -48,6 +48,17 @@ class BlankTab:
     uses: int = 0
     origins: set[str] = field(default_factory=set)
     """Of every document that it has asked for since it was blank."""
+    cached_for: object = None
+    """The review whose files it has in its cache."""
+
+    async def keep_files_of(self, review: object, cdp: CDPSession) -> None:
+        """Empty the cache unless it is that review's. None is no review's."""
+        if self.uses and (review is None or review is not self.cached_for):
+            await cdp.send("Network.clearBrowserCache")
+            # This empties the renderer's own cache.
+            for is_off in (True, False):
+                await cdp.send("Network.setCacheDisabled", {"cacheDisabled": is_off})
+        self.cached_for = review
 
     def note(self, request: Request) -> None:
         if request.is_navigation_request():
@@ -126,9 +137,6 @@ async def _clear(page: Page, cdp: CDPSession, origin: str) -> None:
     await asyncio.gather(
         page.context.clear_cookies(),
         cdp.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "all"}),
-        cdp.send("Network.clearBrowserCache"),
-        # This empties the renderer's own cache.
-        cdp.send("Network.setCacheDisabled", {"cacheDisabled": True}),
         cdp.send("Page.resetNavigationHistory"),
     )
     await cdp.detach()

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import urlsplit
 
 from playwright.async_api import Dialog, Error, Frame, Page, Route, Worker
@@ -63,7 +64,13 @@ class Guard:
         return guard
 
     async def effects(self, wait_seconds: float = 0) -> Effects:
-        inside = await self._world.call("takeEffects", wait_seconds * 1000)
+        return self._with(await self._world.call("takeEffects", wait_seconds * 1000))
+
+    async def aftermath(self, most_seconds: float) -> Effects:
+        """As `effects`, where no reaction is awaited. The wait ends as soon as the page is idle."""
+        return self._with(await self._world.call("takeEffects", most_seconds * 1000, True))
+
+    def _with(self, inside: dict[str, Any]) -> Effects:
         outside, self._outside = self._outside, 0
         stopped, self._stopped = self._stopped, 0
         alerts, self._alerts = self._alerts, 0

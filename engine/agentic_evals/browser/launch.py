@@ -43,8 +43,14 @@ class Browser:
     """Use with `async with`. Given warm browsers it takes one of them, and leaves it running."""
 
     def __init__(
-        self, options: Options, warm: Warm | None = None, access: Access | None = None
+        self,
+        options: Options,
+        warm: Warm | None = None,
+        access: Access | None = None,
+        caches: bool = False,
     ) -> None:
+        """If it caches, a page may get files that an earlier one of its own pages has loaded."""
+        self._cache = object() if caches else None
         self._options = options
         self._access = access or Access()
         self._warm = warm or Warm()
@@ -159,6 +165,7 @@ class Browser:
             await store_in(page.context, credentials)
             traffic = Traffic(page, only_host, access.secrets)
             cdp = await page.context.new_cdp_session(page)
+            await blank.keep_files_of(self._cache, cdp)
             await intercept(cdp, credentials, stops if is_wary else None)
             signed_out = options.signed_out or bool(flow and flow.signed_out)
             walls = Walls(access, credentials.signs_in, signed_out, is_signing_in)

@@ -7,6 +7,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import replace
 
 from agentic_evals.browser.folder_server import serving
+from agentic_evals.browser.probes.loading import LOADING
 from agentic_evals.model.errors import Problem, first_of
 from agentic_evals.model.events import PageCrashed, PageFinished, PhaseStarted
 from agentic_evals.model.plan import FILES, Page
@@ -101,8 +102,9 @@ async def _here(crew: Crew, _: Collection[Page]) -> AsyncIterator[tuple[Visitor,
     from agentic_evals.browser.launch import Browser
 
     tabs, has_judges = asyncio.Semaphore(TABS), bool(crew.bench)
+    times_loads = any(LOADING in crew.evals[name].needs for name in crew.plan.evals)
     with serving() as url_for:
-        async with Browser(crew.plan.options, crew.warm, crew.access) as browser:
+        async with Browser(crew.plan.options, crew.warm, crew.access, not times_loads) as browser:
 
             async def visit(page: Page) -> Visit:
                 return await PageVisit(page, url_for(page), crew, browser, tabs, has_judges).run()

@@ -2,9 +2,9 @@
 
 import io
 import struct
-import zlib
 from functools import lru_cache
 
+from isal import isal_zlib as zlib
 from PIL import Image, ImageDraw
 
 from agentic_evals.model.dom import Element
@@ -40,7 +40,7 @@ def outlined(screenshot: Screenshot, box: Box) -> tuple[bytes, Box]:
 
 
 def _as_png(image: Image.Image) -> bytes:
-    """Pillow tries filters on each row, which takes three times as long and gains nothing here."""
+    """Pillow tries filters on each row, which takes ten times as long, and gains nothing here."""
 
     def chunk(kind: bytes, data: bytes) -> bytes:
         return (

@@ -3,11 +3,13 @@
 (() => {
   // Some libraries discount a longer gap between two frames.
   const STEP_MS = 450;
-  const MOST_AHEAD_MS = 3600;
+  // A page that still reads its clock after these has no end to come to, and is left alone.
+  const MOST_STEPS = 8;
   const { construct } = Reflect;
   const RealDate = Date;
   const realNow = Date.now;
   let ahead = 0;
+  let steps = 0;
   let wasRead = false;
 
   const now = () => {
@@ -21,7 +23,9 @@
 
   addEventListener("agentic-evals:watch-clock", () => (wasRead = false));
   addEventListener("agentic-evals:hurry", (event) => {
-    if (!wasRead || ahead >= MOST_AHEAD_MS) return;
+    if (steps === MOST_STEPS) return;
+    steps = wasRead ? steps + 1 : 0;
+    if (!wasRead) return;
     ahead += STEP_MS;
     event.preventDefault();
   });

@@ -99,6 +99,12 @@
     };
   };
 
+  // It differs whenever the window might look different, but for the focus.
+  ae.scene = (number) => {
+    const panes = Array.from(lineage(ae.element(number))).filter((each) => each.scrollTop || each.scrollLeft);
+    return [ae.changesEver, scrollX, scrollY, ...panes.flatMap((pane) => [pane.scrollTop, pane.scrollLeft])].join();
+  };
+
   ae.leave = async () => {
     ae.blur();
     await ae.painted();

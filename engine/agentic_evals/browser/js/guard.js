@@ -33,8 +33,10 @@
     return element === document.body || element === document.documentElement ? null : element;
   };
 
-  ae.takeEffects = async (milliseconds = 0) => {
-    await ae.pause(milliseconds);
+  ae.changesEver = 0;
+  ae.takeEffects = async (milliseconds = 0, endsEarly = false) => {
+    await (endsEarly ? ae.calm : ae.pause)(milliseconds);
+    ae.changesEver += changes;
     const effects = { departures, changes };
     departures = [];
     changes = 0;

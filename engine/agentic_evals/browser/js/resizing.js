@@ -5,7 +5,7 @@
 
   ae.afterResize = async (milliseconds) => {
     await ae.painted();
-    await ae.pause(milliseconds);
+    await ae.calm(milliseconds);
     ae.finishAnimations();
     scrollTo({ left: 0, top: 0, behavior: "instant" });
     return ae.extent();

@@ -170,6 +170,23 @@
     } while (!dispatchEvent(new Event("agentic-evals:hurry", { cancelable: true })));
   };
 
+  // Whether two frames pass with no change, and with nothing that could make one in some time.
+  ae.isIdle = async (milliseconds) => {
+    const hasNoScriptDue = () => dispatchEvent(new CustomEvent("agentic-evals:is-idle", { cancelable: true, detail: milliseconds }));
+    const isRunning = (each) => each.playState === "running" && each.effect?.getComputedTiming().endTime < Infinity;
+    await ae.hurry();
+    hasNoScriptDue();
+    const began = performance.now();
+    await frames(1);
+    return hasNoScriptDue() && Math.max(changedAt, restyledAt) < began && !document.getAnimations().some(isRunning);
+  };
+
+  // A pause that ends early on a page that is idle.
+  ae.calm = async (milliseconds) => {
+    const end = performance.now() + milliseconds;
+    while (performance.now() < end && !(await ae.isIdle(end - performance.now())));
+  };
+
   let isLeaving = false;
   ae.leavePage = () => {
     isLeaving = true;

@@ -19,6 +19,12 @@
     if (delay >= SHORTEST_NOTED_MS || repeats) timers[id] = { id, callback, rest, delay, repeats, dueAt: now() + delay };
   };
 
+  // When the latest brief timer or callback of a frame is due.
+  let briefUntil = 0;
+  const noteBrief = (delay) => {
+    if (now() + delay > briefUntil) briefUntil = now() + delay;
+  };
+
   const watch = (owner, name, seen) => {
     owner[name] = new Proxy(owner[name], {
       apply(original, self, args) {
@@ -32,9 +38,12 @@
   watch(window, "setTimeout", (id, args) => {
     const delay = +args[1];
     note(id, args, false);
+    if (!timers[id]) noteBrief(delay || 0);
     // The same delay again and again is a clock or a poll, which never ends.
     if (!atRest && delay <= LONGEST_AWAITED_MS && (uses[delay] = (uses[delay] ?? 0) + 1) <= MOST_REPEATS) awaited[id] = now() + delay;
   });
+  watch(window, "requestAnimationFrame", () => noteBrief(0));
+  watch(window, "requestIdleCallback", () => noteBrief(50));
   for (const name of ["clearTimeout", "clearInterval"]) {
     watch(window, name, (_, [id]) => typeof id === "number" && delete awaited[id] && delete timers[id]);
   }
@@ -55,6 +64,15 @@
       if (late > 0 && !timer.repeats) delete timers[id];
     }
   }
+
+  // Cancelled if a script was due since the last asking, or is due within some milliseconds.
+  let askedAt = 0;
+  addEventListener("agentic-evals:is-idle", (event) => {
+    if (briefUntil >= askedAt) event.preventDefault();
+    for (const id in timers) if (timers[id].dueAt < now() + event.detail) event.preventDefault();
+    catchUp();
+    askedAt = now();
+  });
 
   function run(timer) {
     if (timer.repeats) timer.dueAt += timer.delay;

@@ -61,7 +61,7 @@ async def _gather(tab: Tab) -> Controls:
         for row in await top.ask("dragOnly")
     )
     await guard.effects()
-    is_restless = bool((found or groups) and await guard.effects(REACTION_SECONDS * 3))
+    is_restless = bool((found or groups) and await guard.aftermath(REACTION_SECONDS * 3))
     beyond = [top.elements[row["number"]] for row in groups if await _needs_pointer(tab, row)]
 
     # Repeated rows share their handlers, so one of each kind is tried.
@@ -115,7 +115,7 @@ async def _point_at(tab: Tab, number: int) -> list[float] | None:
     point: list[float] | None = await tab.top.world.call("aimAt", number)
     if point:
         await tab.page.mouse.move(point[0], point[1])
-        await (await tab.guard()).effects(REACTION_SECONDS)
+        await (await tab.guard()).aftermath(REACTION_SECONDS)
     return point
 
 

@@ -49,44 +49,65 @@ async def _gather(tab: Tab) -> FocusLooks:
         if not (is_plain or is_passing or stop.dropped or stop.opaque or stop.cover):
             alike.setdefault(stop.look, []).append(stop)
     groups = list(alike.values())
-    looks = []
-    for stops in groups[:MOST_LOOKS]:
-        look = await _look(tab, stops, 0)
+    camera = _Camera(tab)
+    looks = [await camera.look(stops) for stops in groups[:MOST_LOOKS]]
+    return FocusLooks(tuple(filter(None, looks)), sum(map(len, groups[MOST_LOOKS:])))
+
+
+class _Camera:
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+        self._world = tab.top.world
+        self._unfocused: tuple[str, Image.Image] | None = None
+        """The latest picture with nothing in focus, and the scene that it shows."""
+
+    async def look(self, stops: list[Stop]) -> Look | None:
+        if not await self._tab_to(stops[0]):
+            return None
+        is_idle = await self._world.call("isIdle", _SLOW_SCRIPT_MS)
+        look = await self._compare(stops, pause=0, is_idle=is_idle)
+        if not look or look.is_changed_only_nearby or (is_idle and not look.is_changed):
+            return look
         # A script may be slow to draw the ring, or something else may have moved just then.
-        if look and not look.is_changed_only_nearby:
-            look = await _look(tab, stops, _SLOW_SCRIPT_MS)
-        if look:
-            looks.append(look)
-    return FocusLooks(tuple(looks), sum(map(len, groups[MOST_LOOKS:])))
+        if not await self._tab_to(stops[0]):
+            return None
+        return await self._compare(stops, pause=_SLOW_SCRIPT_MS, is_idle=False)
 
+    async def _tab_to(self, stop: Stop) -> bool:
+        """Some pages draw an indicator only for focus that came by key."""
+        if not await self._world.call("focus", stop.number):
+            return False
+        await self._tab.page.keyboard.press("Shift+Tab")
+        await self._tab.page.keyboard.press("Tab")
+        return True
 
-async def _look(tab: Tab, stops: list[Stop], pause: int) -> Look | None:
-    world = tab.top.world
-    if not await world.call("focus", stops[0].number):
-        return None
-    # Some pages draw an indicator only for focus that came by key.
-    await tab.page.keyboard.press("Shift+Tab")
-    await tab.page.keyboard.press("Tab")
-    now = await world.call("stop", pause)
-    if now.get("number") != stops[0].number or now["at"] != "element" or now["cover"] is not None:
-        return None
-    focused = await tab.window()
-    await world.call("leave")
-    with_focus, without = pixels.decoded(focused.png), pixels.decoded(await tab.photograph())
-    box = Box(*now["box"])
-    outer = box.grown(_RING_WIDTH)
-    changed = ImageChops.difference(with_focus, without).getbbox()
-    is_nearby = pixels.within(with_focus, outer) != pixels.within(without, outer)
-    if changed and not is_nearby and pause:
-        # A change far from the control counts only on a page that otherwise keeps still.
-        await world.call("pause", _NOISE_MS)
-        if ImageChops.difference(without, pixels.decoded(await tab.photograph())).getbbox():
-            changed = None
-    is_only_nearby = changed and outer.holds(*changed[:2]) and outer.holds(*changed[2:])
-    ring = _ring(with_focus, without, box) if is_only_nearby else []
-    return Look(
-        tuple(stops), Picture(focused, box), changed is not None, bool(is_only_nearby), ring
-    )
+    async def _compare(self, stops: list[Stop], pause: int, is_idle: bool) -> Look | None:
+        tab, number = self._tab, stops[0].number
+        now = await self._world.call("stop", pause)
+        if now.get("number") != number or now["at"] != "element" or now["cover"] is not None:
+            return None
+        focused = await tab.window()
+        with_focus, without = pixels.decoded(focused.png), await self._without(number, is_idle)
+        box = Box(*now["box"])
+        outer = box.grown(_RING_WIDTH)
+        changed = ImageChops.difference(with_focus, without).getbbox()
+        if changed and pause and pixels.within(with_focus, outer) == pixels.within(without, outer):
+            # A change far from the control counts only on a page that otherwise keeps still.
+            await self._world.call("pause", _NOISE_MS)
+            if ImageChops.difference(without, pixels.decoded(await tab.photograph())).getbbox():
+                changed = None
+        is_only_nearby = changed and outer.holds(*changed[:2]) and outer.holds(*changed[2:])
+        ring = _ring(with_focus, without, box) if is_only_nearby else []
+        picture = Picture(focused, box)
+        return Look(tuple(stops), picture, changed is not None, bool(is_only_nearby), ring)
+
+    async def _without(self, number: int, is_idle: bool) -> Image.Image:
+        """On an idle page, one picture serves until something changes or scrolls."""
+        scene = await self._world.call("scene", number)
+        if not (is_idle and self._unfocused and self._unfocused[0] == scene):
+            await self._world.call("leave")
+            self._unfocused = scene, pixels.decoded(await self._tab.photograph())
+        return self._unfocused[1]
 
 
 def _ring(with_focus: Image.Image, without: Image.Image, box: Box) -> list[tuple[str, str]]:

@@ -49,7 +49,7 @@ async def _comes_to_rest(tab: Tab) -> bool:
     """The end of a fade that an earlier probe set off would be put down to the first keys."""
     guard = await tab.guard()
     for _ in range(_WAITS_FOR_REST):
-        if not await guard.effects(_REST_SECONDS):
+        if not await guard.aftermath(_REST_SECONDS):
             return True
     return False
 

@@ -9,7 +9,8 @@ from __future__ import annotations
 
 import asyncio
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING
 
 from agentic_evals.browser import pixels
@@ -59,15 +60,27 @@ async def _on_page(tab: Tab, numbers: list[int]) -> dict[int, Pairs]:
     }
     if not lines:
         return {}
-    every = [line for area in lines.values() for line in area]
     across, down = (await tab.top.world.call("extent"))["scrolled"]
     window = Box(across, down, *tab.viewport)
-    # A picture of the window takes a quarter of the time.
-    if all(window.holds(*line[:2]) and window.holds(line.right, line.bottom) for line in every):
-        return await _measure(tab, await tab.photograph(), _from(window, lines), None)
-    bottom = max(line.bottom for line in every)
-    clip = Box(0, 0, page.area.width, min(page.area.height, max(bottom + 1, 1)))
-    return await _measure(tab, page.png, _from(page.area._replace(y=0), lines), clip)
+    in_window = _from(window, lines)
+    if all(window.holds(*b[:2]) and window.holds(b.right, b.bottom) for b in _every(lines)):
+        # A clip is measured from the page's left edge, which is not the window's if it is mirrored.
+        clip = None if page.area.x else _up_to(in_window, window).moved(across, down)
+        shoot = partial(tab.photograph, clip, is_in_window=True)
+        return await _measure(tab, await shoot(), in_window, shoot)
+    lines = _from(page.area._replace(y=0), lines)
+    return await _measure(tab, page.png, lines, partial(tab.photograph, _up_to(lines, page.area)))
+
+
+def _every(lines: dict[int, list[Box]]) -> list[Box]:
+    return [line for area in lines.values() for line in area]
+
+
+def _up_to(lines: dict[int, list[Box]], whole: Box) -> Box:
+    """As much of a picture, from its corner, as holds some lines."""
+    right = max(1, *(int(line.right) + 2 for line in _every(lines)))
+    bottom = max(1, *(int(line.bottom) + 2 for line in _every(lines)))
+    return Box(0, 0, min(whole.width, right), min(whole.height, bottom))
 
 
 def _from(corner: Box, lines: dict[int, list[Box]]) -> dict[int, list[Box]]:
@@ -80,19 +93,19 @@ async def _in_window(tab: Tab, number: int) -> Pairs:
     try:
         [area] = await world.call("textAreas", [number], False)
         lines = {number: [Box(*line) for line in area or ()]}
-        return (await _measure(tab, await tab.photograph(), lines, None))[number]
+        return (await _measure(tab, await tab.photograph(), lines, tab.photograph))[number]
     finally:
         await world.call("scrollBack")
 
 
 async def _measure(
-    tab: Tab, as_it_is: bytes, lines: dict[int, list[Box]], clip: Box | None
+    tab: Tab, as_it_is: bytes, lines: dict[int, list[Box]], shoot: Callable[[], Awaitable[bytes]]
 ) -> dict[int, Pairs]:
     shots = [as_it_is]
     try:
         for mode in ("ink", "paper"):
             await tab.top.world.call("paintText", list(lines), mode)
-            shots.append(await tab.photograph(clip))
+            shots.append(await shoot())
     finally:
         await tab.top.world.call("unpaintText")
     return await asyncio.to_thread(_read, shots, lines)

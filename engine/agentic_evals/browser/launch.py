@@ -6,6 +6,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -39,6 +40,14 @@ class Links(NamedTuple):
     """Each with its name, and the other words that tell what it does."""
 
 
+@dataclass(frozen=True, eq=False)
+class Haste:
+    """For a review that times no load. Its pages share the files that they have loaded."""
+
+    scripts: tuple[str, ...]
+    """To install while a page is awaited."""
+
+
 class Browser:
     """Use with `async with`. Given warm browsers it takes one of them, and leaves it running."""
 
@@ -47,10 +56,9 @@ class Browser:
         options: Options,
         warm: Warm | None = None,
         access: Access | None = None,
-        caches: bool = False,
+        haste: Haste | None = None,
     ) -> None:
-        """If it caches, a page may get files that an earlier one of its own pages has loaded."""
-        self._cache = object() if caches else None
+        self._haste = haste
         self._options = options
         self._access = access or Access()
         self._warm = warm or Warm()
@@ -86,7 +94,8 @@ class Browser:
                     await Replay(
                         loader, credentials, flow, url, [] if trail is None else trail
                     ).run()
-            loaded = await (loader.rest() if flow else loader.load(url))
+            scripts = self._haste.scripts if self._haste else ()
+            loaded = await (loader.rest() if flow else loader.load(url, scripts))
             fetcher = self._fetcher(loader, loaded.url, credentials)
             yield (tab := Tab(loader, loaded, viewport, self._options, selectors, fetcher))
             loader.only_read = None if flow or tab.is_disturbed else loaded.world
@@ -165,7 +174,7 @@ class Browser:
             await store_in(page.context, credentials)
             traffic = Traffic(page, only_host, access.secrets)
             cdp = await page.context.new_cdp_session(page)
-            await blank.keep_files_of(self._cache, cdp)
+            await blank.keep_files_of(self._haste, cdp)
             await intercept(cdp, credentials, stops if is_wary else None)
             signed_out = options.signed_out or bool(flow and flow.signed_out)
             walls = Walls(access, credentials.signs_in, signed_out, is_signing_in)

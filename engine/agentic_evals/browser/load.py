@@ -3,7 +3,7 @@
 import asyncio
 import base64
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
@@ -61,14 +61,16 @@ class Loader:
         self.veil = Veil(page, cdp, self.access)
         self.only_read: World | None = None
         """Set in the end if nothing was done to the page, so that its tab can be used again."""
+        self._scripts: Sequence[str] = ()
         self._to_dismiss = list(self.access.dismiss)
 
     @property
     def url(self) -> str:
         return scrubbed(self.page.url, self.access.secrets)
 
-    async def load(self, url: str) -> Loaded:
-        """A page at rest, or NotReviewed."""
+    async def load(self, url: str, scripts: Sequence[str] = ()) -> Loaded:
+        """A page at rest with some scripts installed, or NotReviewed."""
+        self._scripts = scripts
         await self._navigate(url)
         # The rest of the quiet passes while the page is scrolled through.
         return await self._rendered(lambda watch: self._rest(watch, url), QUIET_SECONDS / 2)
@@ -152,6 +154,7 @@ class Loader:
                 if invalid := await world.call("invalidSelectors", list(filter(None, selectors))):
                     message = f'"{invalid[0]}" in .evals/config.json is not a CSS selector.'
                     raise BadInput(message, "Correct it there.")
+                await world.install(*self._scripts)
                 watch = Watch(world, self.cdp, traffic, deadline, self.timeout)
                 await watch.until_rendered(quiet)
                 return await then(watch)

@@ -38,3 +38,5 @@ class Probe(Generic[Evidence]):
     needs: tuple[Probe[Any], ...] = ()
     """Probes that run first. Only their evidence may be asked for while gathering."""
     stage: Stage = Stage.AT_REST
+    scripts: tuple[str, ...] = ()
+    """Large ones that it installs, which may as well be installed while the page is awaited."""

@@ -26,6 +26,8 @@ class Crew:
     warm: Warm | None = None
     sought: tuple[Place, ...] = ()
     """Places of an earlier run, whose elements are looked for."""
+    unpictured: frozenset[str] = frozenset()
+    """The ids of the places that nobody will be shown."""
     access: Access = field(default_factory=Access)
     tracing: Tracing = "to show"
 

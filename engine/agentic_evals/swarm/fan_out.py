@@ -99,15 +99,18 @@ def _sourced(reviewed: Reviewed, finder: Finder) -> Reviewed:
 @asynccontextmanager
 async def _here(crew: Crew, _: Collection[Page]) -> AsyncIterator[tuple[Visitor, int]]:
     # Importing Playwright takes long enough to stall a front end's first frame.
-    from agentic_evals.browser.launch import Browser
+    from agentic_evals.browser.launch import Browser, Haste
 
-    tabs, has_judges = asyncio.Semaphore(TABS), bool(crew.bench)
-    times_loads = any(LOADING in crew.evals[name].needs for name in crew.plan.evals)
+    probes = {probe for name in crew.plan.evals for probe in crew.evals[name].needs}
+    haste = None if LOADING in probes else Haste(tuple(s for each in probes for s in each.scripts))
+    # A load that is timed should have fewer neighbours.
+    at_once = TABS + bool(haste)
+    tabs, has_judges = asyncio.Semaphore(at_once), bool(crew.bench)
     with serving() as url_for:
-        async with Browser(crew.plan.options, crew.warm, crew.access, not times_loads) as browser:
+        async with Browser(crew.plan.options, crew.warm, crew.access, haste) as browser:
 
             async def visit(page: Page) -> Visit:
                 return await PageVisit(page, url_for(page), crew, browser, tabs, has_judges).run()
 
             # A page that waits for its judges holds no tab, so more can be under way.
-            yield visit, TABS * 2 if has_judges else TABS
+            yield visit, at_once * 2 if has_judges else at_once

@@ -46,7 +46,7 @@ async def review(visit: Visit, crew: Crew) -> Reviewed:
             ledger.give_up(plan.team, viewport, "skipped", CANCELLED)
         else:
             ledger.give_up(plan.team, viewport, "errored", outcome.reason or "It was not reached.")
-    sightings, files = await asyncio.to_thread(join_views, visit.every_view)
+    sightings, files = await asyncio.to_thread(join_views, visit.every_view, crew.unpictured)
     sightings = [with_opinion(each, judging.opinions.get(each.place.id)) for each in sightings]
     result = PageResult(
         page=page,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -81,6 +82,7 @@ class PageVisit:
         self._outcome: PageOutcome | None = None
         self._refusals: dict[Viewport, NotReviewed] = {}
         self._traced: set[str] = set()
+        self._is_read: defaultdict[Viewport, asyncio.Event] = defaultdict(asyncio.Event)
         self._trails: dict[Viewport, list[Footprint]] = {}
 
     async def run(self) -> Visit:
@@ -97,9 +99,19 @@ class PageVisit:
         )
 
     async def _all_views(self) -> None:
+        """Views that go on to be used are loaded and read in turn, the one with most to do first.
+
+        Each then fills the time that the one before it spends waiting for the page to react.
+        """
+        evals, views = self._crew.evals, self._crew.plan.views_of(self._page)
+        uses = Counter(
+            v for name in views if evals[name].stage > Stage.AT_REST for v in views[name]
+        )
         async with asyncio.TaskGroup() as group:
-            for viewport in self._ledger.viewports:
+            for viewport in sorted(self._ledger.viewports, key=lambda each: -uses[each]):
                 group.create_task(self._view(viewport))
+                if uses[viewport]:
+                    await self._is_read[viewport].wait()
 
     async def _view(self, viewport: Viewport) -> None:
         crew, flow = self._crew, self._page.flow
@@ -119,6 +131,7 @@ class PageVisit:
                 refusal = error if isinstance(error, NotReviewed) else NotReviewed(summarise(error))
                 self._refusals[viewport] = refusal
                 self._ledger.give_up(crew.plan.team, viewport, "errored", str(refusal))
+            self._is_read[viewport].set()
 
     async def _work_on(self, tab: Tab) -> None:
         is_first = tab.viewport == self._ledger.viewports[0]
@@ -139,6 +152,7 @@ class PageVisit:
             team = self._crew.plan.team
             await asyncio.gather(*(self._agent(each, stage, tab, view) for each in team))
             await take_close_ups(tab, view)
+            self._is_read[tab.viewport].set()
 
     async def _agent(self, member: Member, stage: Stage, tab: Tab, view: ViewRecord) -> None:
         skipped = self._crew.controls.skipped[member.agent]

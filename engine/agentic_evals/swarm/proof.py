@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections import Counter
+from collections.abc import Container
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -52,7 +53,9 @@ async def take_close_ups(tab: Tab, view: ViewRecord) -> None:
                     )
 
 
-def join_views(views: list[ViewRecord]) -> tuple[list[Sighting], dict[str, bytes]]:
+def join_views(
+    views: list[ViewRecord], unpictured: Container[str] = ()
+) -> tuple[list[Sighting], dict[str, bytes]]:
     """The page's sightings, and the files of its evidence by name."""
     by_place: dict[str, list[_Seen]] = {}
     files: dict[str, bytes] = {}
@@ -79,7 +82,8 @@ def join_views(views: list[ViewRecord]) -> tuple[list[Sighting], dict[str, bytes
         evidence = [screenshot_name(view)] if view.screenshot else []
         outline = None
         picture = observation.picture or _picture(view, observation.element)
-        if picture and crops[finding_id(sighting)] < _CROPS_FOR_A_FINDING:
+        is_wanted = sighting.place.id not in unpictured
+        if picture and is_wanted and crops[finding_id(sighting)] < _CROPS_FOR_A_FINDING:
             crops[finding_id(sighting)] += 1
             evidence.insert(0, f"{_stem(view)}-{sighting.place.id}.png")
             files[evidence[0]], outline = pictures.outlined(picture.screenshot, picture.box)

@@ -48,6 +48,7 @@ async def verify(
         bench=bench,
         warm=reach.warm,
         sought=tuple(s.place for s in sightings if s.place.id in ids or s.place.file),
+        unpictured=frozenset(each.place.id for each in sightings) - ids,
         access=reach.access,
         tracing="off",
     )

@@ -76,7 +76,7 @@
     observer.observe(document, { attributeFilter: ["style", "class"], subtree: true });
     const busy = async (milliseconds) => {
       counts.clear();
-      await ae.pause(milliseconds);
+      await ae.calm(milliseconds);
       return Array.from(counts.keys()).filter((each) => counts.get(each) > 1 && each.checkVisibility() && !showsWaiting(each)).slice(0, 10);
     };
     const found = await busy(350);

@@ -19,6 +19,7 @@ from agentic_evals.model.terms import LEVELS, Level
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
+_SCRIPTS = ("axe-core/axe.min.js", "js/run-axe.js")
 _LEFT_OUT_TAGS = {"experimental", "deprecated", "review-item"}
 _LEVEL_TAG = re.compile(r"wcag2\d?(a{1,3})")
 
@@ -53,7 +54,7 @@ class _Run:
 
 
 async def _install(frame: Frame) -> None:
-    await frame.world.install("axe-core/axe.min.js", "js/run-axe.js")
+    await frame.world.install(*_SCRIPTS)
 
 
 async def _element_internals(frame: Frame) -> Any:
@@ -117,4 +118,4 @@ def _result(row: dict[str, Any], top: Frame) -> AxeResult:
     )
 
 
-AXE = Probe("axe-core's results", run_axe, needs=(DOM,))
+AXE = Probe("axe-core's results", run_axe, needs=(DOM,), scripts=_SCRIPTS)

@@ -28,7 +28,8 @@ async def whole_page(tab: Tab, dom: Dom) -> Screenshot:
     width = min(max(dom.scroll_width, tab.viewport.width), _WIDEST)
     height = min(max(dom.scroll_height, tab.viewport.height), _TALLEST)
     area = Box(0, 0, width, height)
-    return Screenshot(await tab.photograph(area), area.moved(dom.left_edge, 0))
+    fits = (width, height) == tab.viewport and tab.page.viewport_size == tab.viewport._asdict()
+    return Screenshot(await tab.photograph(None if fits else area), area.moved(dom.left_edge, 0))
 
 
 SCREENSHOT = Probe("the screenshot", _gather, needs=(DOM,))

@@ -10,6 +10,7 @@ from tests.support.github import GitHub
 from tests.support.model import ScriptedModel
 from tests.support.orders_app import OrdersApp, Recording
 from tests.support.server import Site
+from tests.support.shared_browser import SharedBrowser
 
 _OUTSIDE = (
     "GITHUB_TOKEN",
@@ -85,8 +86,8 @@ def model(monkeypatch):
 def start():
     """A wizard that is about to run a quick scan."""
 
-    def start(*targets, **options):
-        wizard = Wizard(open_project())
+    def start(*targets, warm=None, **options):
+        wizard = Wizard(open_project(), warm=warm)
         usual = {} if "evals" in options else {"preset": "quick-scan"}
         wizard.prepare(Options(targets=targets, **usual | options))
         wizard.approve()
@@ -95,10 +96,16 @@ def start():
     return start
 
 
+@pytest.fixture(scope="session")
+def browser():
+    with SharedBrowser() as browser:
+        yield browser
+
+
 @pytest.fixture
-def review(start):
+def review(start, browser):
     async def review(*targets, **options):
-        return await start(*targets, **options).run(lambda _: None)
+        return await browser.run(start(*targets, warm=browser.warm, **options).run(lambda _: None))
 
     return review
 

@@ -4,6 +4,7 @@ import pytest
 
 from agentic_evals.llm import models
 from agentic_evals.model.plan import Options
+from agentic_evals.services.delivery import Delivery
 from agentic_evals.services.mending import Changed
 from tests.support.project import commit_all, git, snapshot, write
 from tests.support.server import page
@@ -137,8 +138,8 @@ async def test_a_change_of_mind_or_of_the_files_is_checked_before_it_is_publishe
 
     fewer = await mending.settle(proposal, {colour.finding_id}, told.append)
     assert (fewer.checked, fewer.after.findings) == ({colour.finding_id}, 1)
-    route = mending.route(fewer, "")
-    list(mending.send(fewer, route))
+    route = Delivery(mending).route(fewer, "")
+    list(Delivery(mending).send(fewer, route))
     assert 'tabindex="3"' in git(workspace, "show", f"{route.name}:index.html")
 
     write(workspace, {"index.html": page(body.replace("#aaa", "#000"))})

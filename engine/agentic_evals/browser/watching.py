@@ -16,6 +16,8 @@ POLL_SECONDS = 0.04
 QUIET_SECONDS = 0.2
 """How long neither the page nor its requests may have changed, when it is read."""
 RAISE_TIMEOUT = "If it is only slow, raise --timeout."
+_RESTYLING_MS = 80
+"""The longest gap between the steps of a script's animation."""
 _RESTLESS_SECONDS = 2.5
 """How long to wait for a page that has its content, but never stops changing or polling."""
 
@@ -28,7 +30,7 @@ class PageState:
     only_loading: bool
     partly_loading: bool
     unchanged_for: float
-    restyling: bool
+    since_restyled: float
     asks_password: bool
     behind_dialog: bool
 
@@ -59,12 +61,13 @@ class Watch:
         """Wait for whatever scrolling set off."""
         started = time.monotonic()
         while True:
-            await self.world.call("hurry")
+            is_idle = await self.world.call("isIdle", _RESTYLING_MS)
             state = await self.state()
-            is_quiet = self._quiet_for(state) >= QUIET_SECONDS and not state.restyling
+            is_restyling = not is_idle and state.since_restyled * 1000 < _RESTYLING_MS
+            is_quiet = self._quiet_for(state) >= QUIET_SECONDS and not is_restyling
             if is_quiet or time.monotonic() - started >= min(_RESTLESS_SECONDS, self.timeout):
                 return state
-            await asyncio.sleep(POLL_SECONDS)
+            await asyncio.sleep(min(POLL_SECONDS, QUIET_SECONDS - self._quiet_for(state)))
 
     async def state(self) -> PageState:
         state = PageState(**await self.world.call("state"))

@@ -27,6 +27,7 @@ from agentic_evals.publish.fixes.words import verdict
 from agentic_evals.publish.fixes.writing import NO_RULE
 from agentic_evals.publish.json_report import json_fixes
 from agentic_evals.services.archive import latest_run
+from agentic_evals.services.delivery import Delivery
 from agentic_evals.services.mending import Changed, Mending, wanted
 from agentic_evals.swarm.configuring import with_spending
 from agentic_evals.swarm.planning import opened
@@ -59,12 +60,12 @@ def run_fix(
         proposal = asyncio.run(_proposal(mending, ids, yes, unverified))
     if proposal.spend.calls:
         tell(f"{proposal.model}: {proposal.spend.summary}")
-    route = mending.route(proposal, named) if proposal.included else None
+    route = Delivery(mending).route(proposal, named) if proposal.included else None
     out = console()
     if style is ListFormat.TEXT:
         out.print(Text(f"Run {wizard.report.run_id} of {one_line(plan.label)}", "dim"))
         _print(out, proposal, route, yes)
-    outcomes = list(mending.send(proposal, route)) if yes and route else []
+    outcomes = list(Delivery(mending).send(proposal, route)) if yes and route else []
     if style is ListFormat.JSON:
         sys.stdout.write(json_fixes(proposal, route, outcomes))
     else:

@@ -10,6 +10,7 @@ from agentic_evals.mcp.replies import Call, Summary, call, summary
 from agentic_evals.model.plan import CALLER
 from agentic_evals.model.session import Step
 from agentic_evals.model.text import count
+from agentic_evals.services.delivery import Delivery
 from agentic_evals.services.wizard import Wizard
 
 LEGAL: dict[Step, tuple[str, ...]] = {
@@ -193,7 +194,7 @@ def _at_fixes(reply: State, wizard: Wizard) -> None:
     reply.tasks = fixing.tasks([each.finding for name, each in entries.items() if name in left])
     reply.advice = FOR_EACH_TASK if reply.tasks else ""
     if taken:
-        route = mending.route(proposal, session.destination, taken)
+        route = Delivery(mending).route(proposal, session.destination, taken)
         reply.destination, reply.next = route.name, advance(wizard, "confirm")
         said = (
             proposal.effect,

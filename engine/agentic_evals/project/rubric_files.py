@@ -5,8 +5,6 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from markdown_it import MarkdownIt
-
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.rubrics import Anchors, Criterion, Example, Rubric
 from agentic_evals.project import jsonc
@@ -98,6 +96,8 @@ def _from_markdown(text: str, path: Path) -> Rubric:
 
 def _outline(text: str, path: Path) -> _Section:
     text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
+    from markdown_it import MarkdownIt
+
     lines, tokens = text.split("\n"), MarkdownIt().parse(text)
     headings = [
         (token.map, int(token.tag[1]), tokens[index + 1].content)

@@ -1,11 +1,10 @@
-"""A session's fixes: choosing the findings, having patches proved, and publishing those."""
+"""A session's fixes: choosing the findings, and having patches proved."""
 
 import asyncio
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count as counting
 from pathlib import Path
 
 from agentic_evals.browser.warm import Warm
@@ -14,23 +13,12 @@ from agentic_evals.model.events import Tell
 from agentic_evals.model.findings import Finding, Sighting
 from agentic_evals.model.patches import Patch, Proposal
 from agentic_evals.model.plan import Plan
-from agentic_evals.model.session import Outcome
 from agentic_evals.model.spending import ModelChoice
-from agentic_evals.model.text import count
-from agentic_evals.project import git
-from agentic_evals.project.files import write_atomically
 from agentic_evals.project.root import Project
-from agentic_evals.project.texts import Texts
-from agentic_evals.publish import access
-from agentic_evals.publish.fixes import diffs, words
-from agentic_evals.publish.fixes.commits import Base
 from agentic_evals.publish.fixes.proposing import Proposer
 from agentic_evals.publish.fixes.repository import Repository
-from agentic_evals.publish.fixes.route import Route, name_for, push_first
 from agentic_evals.publish.fixes.writing import NO_RULE, has_rule, unpatched
-from agentic_evals.publish.issue import draft
 from agentic_evals.services.decisions import Decisions
-from agentic_evals.services.filing import connect
 from agentic_evals.services.outbox import MOST_ISSUES
 from agentic_evals.services.paying import model_for
 from agentic_evals.store import trust
@@ -68,7 +56,7 @@ class Mending:
             )
 
     def can_patch(self, ids: Sequence[str]) -> bool:
-        return self.is_possible and bool(self.model or any(map(has_rule, self._findings(ids))))
+        return self.is_possible and bool(self.model or any(map(has_rule, self.findings(ids))))
 
     def mendable(self) -> list[Finding]:
         """The undecided findings that a rule may mend. Prettier is not imposed on a project."""
@@ -106,7 +94,7 @@ class Mending:
         found, model = self.last(ids), self.model.name if self.model else None
         if not found:
             return None
-        state = await asyncio.to_thread(lambda: self._proposer().state)
+        state = await asyncio.to_thread(self.state)
         return found if (found.model, found.state) == (model, state) else None
 
     async def propose(self, ids: Sequence[str], tell: Tell) -> Proposal:
@@ -132,90 +120,9 @@ class Mending:
             raise Changed("Checked again, the fixes came out otherwise.", "Look at them again.")
         return again
 
-    def route(self, proposal: Proposal, named: str, taken: Sequence[Patch] | None = None) -> Route:
-        """For the patches that are taken, else for those that were checked together."""
-        patches, repository = proposal.included if taken is None else taken, self._repository
-        name = name_for([each for each in patches if each.files], proposal.formatted)
-        if not repository:
-            return Route("file", f"agentic-evals-fix-{name}.patch")
-        usual = f"agentic-evals/fix-{name}"
-        # A branch that starts elsewhere, or that someone has added to, is not what was checked.
-        names = (usual + f"-{number}" * (number > 1) for number in counting(1))
-        is_usable = (
-            each
-            for each in names
-            if not repository.has_branch(each) or words.are_ours(repository.messages_on(each))
-        )
-        route = Route("branch", next(is_usable), usual)
-        if not repository.remote:
-            return replace(route, note="The repository has no remote.")
-        if not named:
-            return replace(route, note="No GitHub repository is named for a pull request.")
-        if not access.token():
-            return replace(route, note="A pull request needs GITHUB_TOKEN, or gh auth login.")
-        base = git.branch(self.project.folder)
-        base = base if base and repository.has_branch(base) else None
-        issues, note = self._issues(patches, named)
-        if base and not repository.is_pushed(base):
-            note = push_first(base)
-        owner = (access.repository_of(self.project.remote) or named).partition("/")[0]
-        return Route("pull request", route.name, usual, named, owner, base, issues, note)
-
-    def send(self, proposal: Proposal, route: Route) -> Iterator[Outcome]:
-        """Sending it again makes nothing twice."""
-        repository = self._repository
-        is_made = repository and repository.has_branch(route.name)
-        if not is_made and proposal.state != self._proposer().state:
-            raise Changed("The project has changed since the fixes were checked.", "Fix again.")
-        if not repository:
-            yield self._patch_file(proposal, route.name)
-            return
-        yield self._branch(repository, proposal, route.name)
-        if route.kind == "pull request":
-            yield self._pull_request(repository, proposal, route)
-
-    def _patch_file(self, proposal: Proposal, name: str) -> Outcome:
-        base, path = Base(Texts(self._folder), None), self.project.folder / name
-        files = {file: data for _, own in base.steps(proposal) for file, data in own.items()}
-        write_atomically(path, (diffs.to_apply(n, base.data(n), files[n]) for n in sorted(files)))
-        title = f"A patch of {count(len(proposal.included), 'fix')}"
-        note = f"Apply it with: patch -p1 < {name}"
-        return Outcome(title=title, result="created", link=str(path), note=note)
-
-    def _branch(self, repository: Repository, proposal: Proposal, name: str) -> Outcome:
-        title = f"The branch {name}, with {count(len(proposal.included), 'fix')}"
-        note = f"Take it with: git merge {name}"
-        if repository.has_branch(name):
-            return Outcome(title=title, result="skipped", note=f"It exists already. {note}")
-        steps = Base(Texts(self._folder), repository).steps(proposal)
-        repository.make_branch(name, [(words.commit_message(p), own) for p, own in steps if own])
-        return Outcome(title=title, result="created", note=note)
-
-    def _pull_request(self, repository: Repository, proposal: Proposal, route: Route) -> Outcome:
-        from agentic_evals.publish.fixes.pull_request import open_pull_request
-
-        title = words.title_of(proposal)
-        body = words.body_of(proposal, route.issues, self.store.folder.name)
-        shown = f"Pull request: {title}"
-        try:
-            url, is_new = open_pull_request(repository, route, title, body, access.token() or "")
-        except Problem as problem:
-            return Outcome(title=shown, result="failed", note=str(problem))
-        if is_new:
-            return Outcome(title=shown, result="created", link=url)
-        return Outcome(title=shown, result="skipped", link=url, note="It was opened before.")
-
-    def _issues(self, patches: Sequence[Patch], named: str) -> tuple[dict[str, int], str]:
-        try:
-            tracker = connect(named)
-        except Problem as problem:
-            return {}, f"No issue can be linked. {problem}"
-        drafts = (
-            draft(each, self.plan, "", self.project.issue_template)
-            for each in self._findings([each.finding_id for each in patches])
-        )
-        filed = {each.finding_id: tracker.find(each) for each in drafts}
-        return {name: each.number for name, each in filed.items() if each and each.is_open}, ""
+    def state(self) -> str:
+        """Of the files and settings that patches are checked against."""
+        return self._proposer().state
 
     async def _proposed(
         self,
@@ -225,10 +132,10 @@ class Mending:
         unverified: Collection[str] = (),
     ) -> Proposal:
         self.check_possible()
-        findings = self._findings(ids)
+        findings = self.findings(ids)
         if not self.can_patch(ids):
             patches = tuple(unpatched(each, NO_RULE) for each in findings)
-            return Proposal(state=self._proposer().state, patches=patches)
+            return Proposal(state=self.state(), patches=patches)
         async with AsyncExitStack() as stack:
             proposer = replace(self._proposer(), judged=self._judged(findings), tell=tell)
             if not self.warm:
@@ -243,8 +150,8 @@ class Mending:
         trusted = trust.trusted(self.project.folder) | self.plan.options.trusted
         return Proposer(
             project=self.project,
-            folder=self._folder,
-            repository=self._repository,
+            folder=self.folder,
+            repository=self.repository,
             plan=self.plan.with_options(trusted=trusted),
             evidence=self.store.folder,
             dismissals=muted(self.project),
@@ -257,18 +164,18 @@ class Mending:
         stored = (self.store.page(n) for n, page in enumerate(self.plan.pages) if page.url in urls)
         return [s for result in stored if result for s in result.sightings if s.place.id in ids]
 
-    def _findings(self, ids: Sequence[str]) -> list[Finding]:
+    def findings(self, ids: Sequence[str]) -> list[Finding]:
         entries = self.decisions.triage.entries
         return [entry.finding for name, entry in entries.items() if name in ids]
 
     @cached_property
-    def _folder(self) -> Path:
+    def folder(self) -> Path:
         return (source_folder(self.plan, self.project) or self.project.folder).resolve()
 
     @cached_property
-    def _repository(self) -> Repository | None:
+    def repository(self) -> Repository | None:
         """The demo's fixes do not belong in the repository that it is run from."""
-        return None if self.plan.options.demo else Repository.around(self._folder)
+        return None if self.plan.options.demo else Repository.around(self.folder)
 
 
 def wanted(proposal: Proposal, dropped: Collection[str], taken: Collection[str]) -> list[Patch]:

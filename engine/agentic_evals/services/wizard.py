@@ -6,10 +6,9 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from agentic_evals.browser.warm import Warm
 from agentic_evals.evals.catalogue import Catalogue
@@ -29,9 +28,6 @@ from agentic_evals.project.root import Project
 from agentic_evals.services.briefing import Briefing, briefing
 from agentic_evals.services.calling_judge import CallingJudge
 from agentic_evals.services.decisions import Decisions
-from agentic_evals.services.filing import Preview
-from agentic_evals.services.mending import Mending
-from agentic_evals.services.outbox import Outbox
 from agentic_evals.services.paying import model_for
 from agentic_evals.services.rechecking import recheck
 from agentic_evals.store import trust
@@ -49,6 +45,13 @@ from agentic_evals.swarm.proof import screenshot_of
 from agentic_evals.swarm.reaching.access import Reach, reaching
 from agentic_evals.swarm.run import Run
 
+# What publishes is imported when it is asked for, since a review has no need of it.
+if TYPE_CHECKING:
+    from agentic_evals.services.delivery import Delivery
+    from agentic_evals.services.filing import Preview
+    from agentic_evals.services.mending import Mending
+    from agentic_evals.services.outbox import Outbox
+
 _BACK: dict[Step, Step] = {
     "approve": "plan",
     "act": "deliberate",
@@ -64,13 +67,6 @@ class OutOfOrder(Problem):
     pass
 
 
-@dataclass(frozen=True)
-class _Results:
-    report: Report
-    decisions: Decisions
-    outbox: Outbox
-
-
 class Wizard:
     def __init__(self, project: Project, headless: bool = False, warm: Warm | None = None) -> None:
         self.project = project
@@ -81,7 +77,9 @@ class Wizard:
         self._controls = Controls()
         self._plan: Plan | None = None
         self._store: SessionStore | None = None
-        self._results: _Results | None = None
+        self._report: Report | None = None
+        self._decisions: Decisions | None = None
+        self._outbox: Outbox | None = None
         self._confined = False
         self._earlier: SessionStore | None = None
 
@@ -121,15 +119,21 @@ class Wizard:
 
     @property
     def report(self) -> Report:
-        return self._reached(self._results).report
+        return self._reached(self._report)
 
     @property
     def decisions(self) -> Decisions:
-        return self._reached(self._results).decisions
+        return self._reached(self._decisions)
 
     @property
     def outbox(self) -> Outbox:
-        return self._reached(self._results).outbox
+        from agentic_evals.services.outbox import Outbox
+
+        store = self._reached(self._store)
+        self._outbox = self._outbox or Outbox(
+            self.project, store, self.plan, self.report, self.decisions
+        )
+        return self._outbox
 
     @property
     def library(self) -> Library:
@@ -165,8 +169,16 @@ class Wizard:
 
     @property
     def mending(self) -> Mending:
+        from agentic_evals.services.mending import Mending
+
         store, plan = self._reached(self._store), self.plan
         return Mending(self.project, store, plan, self.decisions, plan.model, self._warm)
+
+    @property
+    def delivery(self) -> Delivery:
+        from agentic_evals.services.delivery import Delivery
+
+        return Delivery(self.mending)
 
     def decisions_by(self, name: str) -> Decisions:
         return Decisions(self.project, self._reached(self._store), self.report, name)
@@ -292,23 +304,14 @@ class Wizard:
     async def confirm_fixes(self, proposal: Proposal, tell: Tell) -> None:
         """Publish what a proposal shows, once that has been checked as a whole."""
         self._expect("confirm")
-        mending, session = self.mending, self.session
-        if not (ids := {p.finding_id for p in mending.chosen(proposal) if p.files}):
-            raise BadInput("There is no fix to publish.", "Go back, and choose another action.")
-        proposal = await mending.settle(proposal, ids, tell)
-        tell("Publishing")
-        mending.store.save_proposal(proposal, "confirmed")
-        route = await asyncio.to_thread(mending.route, proposal, session.destination)
-        self._move("done", outcomes=await asyncio.to_thread(tuple, mending.send(proposal, route)))
+        self._move("done", outcomes=await self.delivery.confirm(proposal, tell))
 
     def retry(self) -> tuple[Outcome, ...]:
         """Send again what was confirmed and failed."""
         self._expect("done")
         if self.session.action == "fix":
             proposal = self._reached(self._reached(self._store).proposal("confirmed"))
-            mending = self.mending
-            route = mending.route(proposal, self.session.destination)
-            outcomes = tuple(mending.send(proposal, route))
+            outcomes = self.delivery.publish(proposal)
         else:
             outcomes = self.outbox.send_again()
         self._move("done", outcomes=outcomes)
@@ -402,10 +405,9 @@ class Wizard:
         return make_plan(options, self.project, self._confined, listing, is_shown)
 
     def _open(self, report: Report) -> None:
-        store = self._reached(self._store)
-        decisions = Decisions(self.project, store, report)
-        outbox = Outbox(self.project, store, self.plan, report, decisions)
-        self._results = _Results(report, decisions, outbox)
+        self._report = report
+        self._decisions = Decisions(self.project, self._reached(self._store), report)
+        self._outbox = None
 
     def _move(self, step: Step, **fields: Any) -> None:
         if self._store:

@@ -13,6 +13,7 @@ from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.patches import Patch, Proposal, Standing
 from agentic_evals.publish.fixes.route import Route
 from agentic_evals.publish.fixes.words import verdict
+from agentic_evals.services.delivery import Delivery
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.dialogs import Question
@@ -124,7 +125,9 @@ class FixesScreen(StepScreen):
         taken = mending.chosen(proposal)
         self._route = route = None
         if any(each.files for each in taken):
-            route = await asyncio.to_thread(mending.route, proposal, session.destination, taken)
+            route = await asyncio.to_thread(
+                Delivery(mending).route, proposal, session.destination, taken
+            )
         self._proposal, self._route = proposal, route
         ordered = sorted(proposal.patches, key=lambda each: list(_MARKS).index(each.standing))
         self.query_one(Choices).show(

@@ -10,7 +10,7 @@
   });
 
   // A script's own animation, such as a button that fades as the page scrolls, shows only here.
-  let restyledAt = -Infinity;
+  let restyledAt = 0;
   new MutationObserver(() => (restyledAt = performance.now())).observe(document, {
     attributeFilter: ["style", "class"],
     subtree: true,
@@ -113,7 +113,7 @@
       only_loading: (inMain.indicators.length > 0 && !inMain.content) || page.indicators.some(coversPage),
       partly_loading: hasScripts && (page.indicators.length > 0 || Array.from(document.querySelectorAll(MOUNTS)).some(isEmpty)),
       unchanged_for: document.fonts.status === "loading" ? 0 : (performance.now() - changedAt) / 1000,
-      restyling: performance.now() - restyledAt < 80,
+      since_restyled: (performance.now() - restyledAt) / 1000,
       behind_dialog: isBehindDialog(),
       asks_password: Array.from(document.querySelectorAll("input[type=password]")).some(isVisible),
     };

@@ -1,0 +1,127 @@
+"""Publishing a session's fixes: as a pull request, a branch or a patch file."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count as counting
+
+from agentic_evals.model.errors import BadInput, Problem
+from agentic_evals.model.events import Tell
+from agentic_evals.model.patches import Patch, Proposal
+from agentic_evals.model.session import Outcome
+from agentic_evals.model.text import count
+from agentic_evals.project import git
+from agentic_evals.project.files import write_atomically
+from agentic_evals.project.texts import Texts
+from agentic_evals.publish import access
+from agentic_evals.publish.fixes import diffs, words
+from agentic_evals.publish.fixes.commits import Base
+from agentic_evals.publish.fixes.repository import Repository
+from agentic_evals.publish.fixes.route import Route, name_for, push_first
+from agentic_evals.publish.issue import draft
+from agentic_evals.services.filing import connect
+from agentic_evals.services.mending import Changed, Mending
+
+
+@dataclass(frozen=True)
+class Delivery:
+    mending: Mending
+
+    async def confirm(self, proposal: Proposal, tell: Tell) -> tuple[Outcome, ...]:
+        """Publish what is chosen of a proposal, once that has been checked as a whole."""
+        if not (ids := {each.finding_id for each in self.mending.chosen(proposal) if each.files}):
+            raise BadInput("There is no fix to publish.", "Go back, and choose another action.")
+        proposal = await self.mending.settle(proposal, ids, tell)
+        tell("Publishing")
+        self.mending.store.save_proposal(proposal, "confirmed")
+        return await asyncio.to_thread(self.publish, proposal)
+
+    def publish(self, proposal: Proposal) -> tuple[Outcome, ...]:
+        """To the session's destination."""
+        route = self.route(proposal, self.mending.store.read().destination)
+        return tuple(self.send(proposal, route))
+
+    def route(self, proposal: Proposal, named: str, taken: Sequence[Patch] | None = None) -> Route:
+        """For the patches that are taken, else for those that were checked together."""
+        patches, repository = proposal.included if taken is None else taken, self.mending.repository
+        name = name_for([each for each in patches if each.files], proposal.formatted)
+        if not repository:
+            return Route("file", f"agentic-evals-fix-{name}.patch")
+        usual = f"agentic-evals/fix-{name}"
+        # A branch that starts elsewhere, or that someone has added to, is not what was checked.
+        names = (usual + f"-{number}" * (number > 1) for number in counting(1))
+        is_usable = (
+            each
+            for each in names
+            if not repository.has_branch(each) or words.are_ours(repository.messages_on(each))
+        )
+        route = Route("branch", next(is_usable), usual)
+        if not repository.remote:
+            return replace(route, note="The repository has no remote.")
+        if not named:
+            return replace(route, note="No GitHub repository is named for a pull request.")
+        if not access.token():
+            return replace(route, note="A pull request needs GITHUB_TOKEN, or gh auth login.")
+        base = git.branch(self.mending.project.folder)
+        base = base if base and repository.has_branch(base) else None
+        issues, note = self._issues(patches, named)
+        if base and not repository.is_pushed(base):
+            note = push_first(base)
+        owner = (access.repository_of(self.mending.project.remote) or named).partition("/")[0]
+        return Route("pull request", route.name, usual, named, owner, base, issues, note)
+
+    def send(self, proposal: Proposal, route: Route) -> Iterator[Outcome]:
+        """Sending it again makes nothing twice."""
+        repository = self.mending.repository
+        is_made = repository and repository.has_branch(route.name)
+        if not is_made and proposal.state != self.mending.state():
+            raise Changed("The project has changed since the fixes were checked.", "Fix again.")
+        if not repository:
+            yield self._patch_file(proposal, route.name)
+            return
+        yield self._branch(repository, proposal, route.name)
+        if route.kind == "pull request":
+            yield self._pull_request(repository, proposal, route)
+
+    def _patch_file(self, proposal: Proposal, name: str) -> Outcome:
+        base, path = Base(Texts(self.mending.folder), None), self.mending.project.folder / name
+        files = {file: data for _, own in base.steps(proposal) for file, data in own.items()}
+        write_atomically(path, (diffs.to_apply(n, base.data(n), files[n]) for n in sorted(files)))
+        title = f"A patch of {count(len(proposal.included), 'fix')}"
+        note = f"Apply it with: patch -p1 < {name}"
+        return Outcome(title=title, result="created", link=str(path), note=note)
+
+    def _branch(self, repository: Repository, proposal: Proposal, name: str) -> Outcome:
+        title = f"The branch {name}, with {count(len(proposal.included), 'fix')}"
+        note = f"Take it with: git merge {name}"
+        if repository.has_branch(name):
+            return Outcome(title=title, result="skipped", note=f"It exists already. {note}")
+        steps = Base(Texts(self.mending.folder), repository).steps(proposal)
+        repository.make_branch(name, [(words.commit_message(p), own) for p, own in steps if own])
+        return Outcome(title=title, result="created", note=note)
+
+    def _pull_request(self, repository: Repository, proposal: Proposal, route: Route) -> Outcome:
+        from agentic_evals.publish.fixes.pull_request import open_pull_request
+
+        title = words.title_of(proposal)
+        body = words.body_of(proposal, route.issues, self.mending.store.folder.name)
+        shown = f"Pull request: {title}"
+        try:
+            url, is_new = open_pull_request(repository, route, title, body, access.token() or "")
+        except Problem as problem:
+            return Outcome(title=shown, result="failed", note=str(problem))
+        if is_new:
+            return Outcome(title=shown, result="created", link=url)
+        return Outcome(title=shown, result="skipped", link=url, note="It was opened before.")
+
+    def _issues(self, patches: Sequence[Patch], named: str) -> tuple[dict[str, int], str]:
+        try:
+            tracker = connect(named)
+        except Problem as problem:
+            return {}, f"No issue can be linked. {problem}"
+        drafts = (
+            draft(each, self.mending.plan, "", self.mending.project.issue_template)
+            for each in self.mending.findings([each.finding_id for each in patches])
+        )
+        filed = {each.finding_id: tracker.find(each) for each in drafts}
+        return {name: each.number for name, each in filed.items() if each and each.is_open}, ""

@@ -167,3 +167,18 @@ async def test_a_chain_of_timers_is_awaited_and_a_warning_overlay_is_not_an_erro
     script = "setTimeout(() => setTimeout(() => late.innerHTML = `" + IMAGE + "`, 900), 400)"
     report = await review_html(page(f"{overlay}<p id=late></p><script>{script}</script>"))
     assert selectors(report) == ["#fault"]
+
+
+async def test_an_animation_by_the_clock_is_read_at_its_end(review_html):
+    script = f"""const began = Date.now();
+    const draw = () => Date.now() - began < 3000 ? requestAnimationFrame(draw) : ({RENDER});
+    draw()"""
+    assert selectors(await review_html(SHELL.format("<p>Soon</p>", script))) == ["#fault"]
+
+
+async def test_an_endless_animation_puts_the_clock_forward_by_a_few_seconds_only(review_html):
+    script = f"""const began = Date.now() - performance.now();
+    const draw = () => Date.now() - began - performance.now() < 4000 ?
+      requestAnimationFrame(draw) : ({RENDER});
+    draw()"""
+    assert selectors(await review_html(SHELL.format("<p>Never</p>", script))) == []

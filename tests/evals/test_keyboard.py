@@ -105,6 +105,15 @@ async def test_focus_must_change_some_pixel_and_a_lone_ring_must_have_contrast(r
     ]
 
 
+async def test_a_picture_is_not_reused_once_the_page_has_changed_or_scrolled(review_html):
+    style = "<style>a {display: block; margin: 4px; outline: none} .far {margin-top: 200vh}</style>"
+    body = """<a id="first" href="/">First</a>
+        <a id="marks" href="/" onblur="after.style.background = 'black'">Marks the next</a>
+        <a id="after" href="/">After</a><a id="far" class="far" href="/">Far</a>"""
+    report = await review_html(page(body, style), evals=("focus-indicator",))
+    assert found(report) == [f"focus-invisible #{n}" for n in ("after", "far", "first", "marks")]
+
+
 async def test_a_skip_link_with_no_target_is_one_finding_for_all_who_see_it(review_html):
     skip = (
         '<a id="skip" href="#nowhere" style="position: absolute; left: -999px">Skip to content</a>'

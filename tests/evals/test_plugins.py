@@ -1,12 +1,11 @@
 import json
-import re
-from pathlib import Path
 
 import pytest
 
 import agentic_evals
 from agentic_evals.model.errors import BadInput
 from tests.support.command import run
+from tests.support.manual import blocks
 from tests.support.project import lines_of, plugin, row_of, write
 from tests.support.server import page
 from tests.support.shop import FAULTY, SHOP
@@ -22,8 +21,7 @@ def test_the_public_names():
 
 
 async def test_the_manuals_plugins_work(workspace, review_html):
-    manual = (Path(__file__).parents[2] / "docs/plugins.md").read_text(encoding="utf-8")
-    sources = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    sources = blocks("plugins", "python")
     write(workspace, {f".evals/plugins/deterministic/{n}.py": s for n, s in enumerate(sources)})
     write(workspace, {"src/a.css": "a {\n  color: red !important;\n}"})
     html = page('<p style="font-size:9px">Small</p><form></form><form><button>Go</button></form>')

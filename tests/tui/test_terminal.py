@@ -3,8 +3,10 @@
 import os
 import select
 import subprocess
+import time
 from contextlib import contextmanager
 
+import psutil
 import pytest
 
 from agentic_evals.services.wizard import Wizard
@@ -30,6 +32,7 @@ def terminal():
             seen += os.read(ours, 65536)
 
     try:
+        send.process = psutil.Process(process.pid)
         yield send
     finally:
         process.kill()
@@ -51,3 +54,16 @@ def test_a_kill_during_triage_loses_no_decision_even_of_keys_typed_in_one_burst(
     kept, dismissed, *_ = entries
     assert (kept.status, dismissed.finding.title) == ("kept", "A quiz title")
     assert dismissed.finding.dismissal.reason == "Not ours"
+
+
+def test_the_browser_starts_on_plan_and_ends_with_the_wizard():
+    with terminal() as send:
+        send("", until="Preset")
+        deadline = time.monotonic() + 60
+        while len(children := send.process.children(recursive=True)) < 4:
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+        send("\x11", until="\x1b[?1049l")
+        assert send.process.wait(60) == 0
+        _, alive = psutil.wait_procs(children, 30)
+        assert [each for each in alive if each.status() != "zombie"] == []

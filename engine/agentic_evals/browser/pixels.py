@@ -10,6 +10,8 @@ from agentic_evals.model.terms import Box
 
 def decoded(png: bytes) -> Image.Image:
     image = Image.open(io.BytesIO(png))
+    # Two threads must not both be the first to read it.
+    image.load()
     return image if image.mode == "RGB" else image.convert("RGB")
 
 

@@ -1,12 +1,12 @@
 """Cropped screenshots with the element outlined."""
 
-import io
 import struct
 from functools import lru_cache
 
 from isal import isal_zlib as zlib
 from PIL import Image, ImageDraw
 
+from agentic_evals.browser.pixels import decoded
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Screenshot
 from agentic_evals.model.terms import Box
@@ -15,6 +15,7 @@ _MARGIN = 48
 _LEAST_HEIGHT, _MOST_HEIGHT, _MOST_WIDTH = 220, 700, 1400
 _ASPECT = 2.6
 _OUTLINE = "#ff1f6b"
+_decoded = lru_cache(maxsize=2)(decoded)
 
 
 def can_be_pictured(element: Element | None) -> bool:
@@ -58,10 +59,3 @@ def _span(start: float, length: float, limit: int, least: float, most: int) -> t
     size = int(min(max(length + 2 * _MARGIN, least), most, limit))
     centred = start + min(length, size - 2 * _MARGIN) / 2 - size / 2
     return int(min(max(0, centred), limit - size)), size
-
-
-@lru_cache(maxsize=2)
-def _decoded(png: bytes) -> Image.Image:
-    image = Image.open(io.BytesIO(png))
-    image.load()
-    return image if image.mode == "RGB" else image.convert("RGB")

@@ -1,0 +1,78 @@
+"""A tab that is used again shows nothing of the page that it had before."""
+
+import pytest
+
+from agentic_evals.browser.launch import Browser, Haste
+from agentic_evals.model.plan import Options
+from agentic_evals.model.terms import Viewport
+from tests.support.server import page
+
+SIZE = Viewport(800, 600)
+STORES = """<script>
+const store = (name) => {
+  document.cookie = `${name}=1`;
+  localStorage[name] = sessionStorage[name] = window.name = name;
+};
+store("early");
+addEventListener("pagehide", () => store("late"));
+indexedDB.open("base");
+caches.open("files");
+history.pushState({}, "", "/next");
+</script>"""
+STORED = """async () => [
+  document.cookie, window.name, ...Object.keys(localStorage), ...Object.keys(sessionStorage),
+  ...(await indexedDB.databases()).map((each) => each.name), ...(await caches.keys()),
+].filter(Boolean).sort()"""
+
+
+async def visit(browser, url, expression):
+    async with browser.open(url, SIZE) as tab:
+        return tab.page, await tab.page.evaluate(expression)
+
+
+async def test_what_a_page_stored_is_gone_even_if_it_did_so_as_it_left(site):
+    site.routes |= {"/": page(STORES), "/other": page("")}
+    async with Browser(Options()) as browser:
+        first, stored = await visit(browser, site.url, STORED)
+        second, left = await visit(browser, f"{site.url}/other", STORED)
+    assert stored == ["base", "early", "early", "early", "early=1", "files"]
+    assert (second is first, left) == (True, [])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<script>navigator.serviceWorker.register('/worker.js')</script>",
+        "<iframe title=F src='http://localhost:PORT/other'></iframe>",
+    ],
+    ids=["service worker", "other origin"],
+)
+async def test_a_tab_that_a_wipe_would_not_clear_is_closed(site, body):
+    body = body.replace("PORT", str(site.port))
+    site.routes |= {"/": page(body), "/other": page(""), "/worker.js": "// Idle"}
+    async with Browser(Options()) as browser:
+        first, _ = await visit(browser, site.url, "navigator.serviceWorker.getRegistration()")
+        assert first.is_closed()
+
+
+async def test_a_tab_in_which_keys_were_pressed_is_closed(site):
+    site.routes["/"] = page("")
+    async with Browser(Options()) as browser:
+        async with browser.open(site.url, SIZE) as tab:
+            await tab.guard()
+        assert tab.page.is_closed()
+
+
+async def test_files_are_shared_only_within_one_review_that_times_no_load(site, browser):
+    def sheet(handler):
+        css = f"h1 {{ order: {site.requests.count('/a.css')} }}"
+        handler.reply(css, kind="text/css", headers={"Cache-Control": "max-age=3600"})
+
+    async def loads(haste):
+        order = "getComputedStyle(document.querySelector('h1')).order"
+        async with Browser(Options(), browser.warm, haste=haste) as review:
+            return [(await visit(review, site.url, order))[1] for _ in range(2)]
+
+    site.routes |= {"/": page("", '<link rel="stylesheet" href="/a.css">'), "/a.css": sheet}
+    seen = [await browser.run(loads(haste)) for haste in (Haste(()), Haste(()), None)]
+    assert seen == [["1", "1"], ["2", "2"], ["3", "4"]]

@@ -32,7 +32,7 @@ _DIFF_STYLES = {"+": look.GOOD, "-": look.BAD, "@": look.MUTED}
 class FixesScreen(StepScreen):
     AUTO_FOCUS = "#items"
     BINDINGS = [
-        key("x,space", "turn", "in or out", "Leave this fix out, or take it in"),
+        key("x,space", "turn", "in or out", "Leave this fix out, or take it in", display="x"),
         key("r", "check", "check again", "Write and check the fixes again"),
         *step_keys("confirm…", "Confirm; this asks first"),
     ]

@@ -5,49 +5,35 @@ import os
 import shlex
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any
 
 from textual import on, work
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 from textual.worker import Worker
 
-from agentic_evals.llm import models
 from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.plan import Options
 from agentic_evals.model.text import count, one_line, shorten
 from agentic_evals.services import archive, setup
 from agentic_evals.services.wizard import Wizard
-from agentic_evals.swarm.configuring import with_spending
 from agentic_evals.swarm.listing.named import with_usual_targets
-from agentic_evals.swarm.presets import PRESETS
-from agentic_evals.swarm.teams import assemble, evals_of, idle_agents, preset_of, with_evals
+from agentic_evals.swarm.teams import assemble
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.dialogs import ModelDialog, TrustDialog
 from agentic_evals_tui.screens.pages import PagesDialog
 from agentic_evals_tui.screens.step import StepScreen
-from agentic_evals_tui.widgets.choices import Choices, picked, ticked
+from agentic_evals_tui.widgets.choices import Choices
 from agentic_evals_tui.widgets.field import Field
-from agentic_evals_tui.widgets.team_rows import team_rows
+from agentic_evals_tui.widgets.review_options import ReviewOptions
 
 JUDGE_A_TEXT = "Judge a text against a rubric, or write one to a bar"
 GRADE_ANSWERS = "Collect an MCP server's answers, and grade them against a key"
 
 _DEMO = "--demo"
-_MOST_LACKS = 2
-_NO_MODEL = "No model"
-_SWITCHES = {
-    "crawl": "Crawl its links",
-    "block_external": "Block other hosts",
-    "insecure": "Accept a bad certificate",
-}
-
-
 _Then = Callable[[Wizard], Awaitable[None]]
 
 
@@ -85,28 +71,16 @@ class PlanScreen(StepScreen):
         )
         target.border_title = "Target"
         yield target
-        with Horizontal(id="choices"):
-            with Vertical(id="settings"):
-                yield Choices("Preset", id="preset")
-                yield Choices("Model", id="model")
-                yield Choices("Options", id="switches")
-            yield Choices("Team: space toggles", id="team")
+        self._evals = self.host.catalogue
+        self._review = ReviewOptions(options, self._evals, self._use)
+        yield self._review
         unavailable = Static(id="unavailable")
         unavailable.border_title = "Unavailable"
         yield unavailable
 
     def on_mount(self) -> None:
         self._missing: list[str] = []
-        self._evals = self.host.catalogue
-        self._suggested = dict(models.suggestions())
-        usual = next(iter(self._suggested), None)
-        if configured := self.wizard.project.config.model:
-            self._suggested[configured] = "from config.json"
-        self._models = dict.fromkeys(self._suggested)
-        if not self.host.options.no_model:
-            self._use_model(models.named(with_spending(self.host.options, self._evals)) or usual)
-        self._draw()
-        self._list("preset").highlighted = list(PRESETS).index(preset_of(self.host.options).id)
+        self._review.begin(self.wizard.project.config.model)
         self._draw_sessions()
         options = self.host.options
         if self._list("sessions").display and (
@@ -136,7 +110,9 @@ class PlanScreen(StepScreen):
             return
         with self.explaining():
             typed = self.query_one(Input).value.strip()
-            self._change(demo=typed == _DEMO, targets=() if typed == _DEMO else _targets(typed))
+            self._review.change(
+                demo=typed == _DEMO, targets=() if typed == _DEMO else _targets(typed)
+            )
             if not (typed or assemble(self.host.options, self._evals, has_pages=False)):
                 self.action_focus_target()
                 raise BadInput("There is nothing to review yet.", f"Type a target, or {_DEMO}.")
@@ -226,37 +202,13 @@ class PlanScreen(StepScreen):
     async def action_name_model(self) -> None:
         def use(name: str | None) -> None:
             if name is not None:
-                self._use_model(name or None)
+                self._review.use_model(name or None)
 
         await self.ask(ModelDialog(self.host.options.model or ""), use)
 
-    @on(OptionList.OptionSelected, "#model")
-    def _choose_model(self, event: OptionList.OptionSelected) -> None:
-        self._use_model(None if event.option_id == _NO_MODEL else event.option_id)
-
-    @on(OptionList.OptionHighlighted, "#preset")
-    def _choose_preset(self) -> None:
-        chosen = self._list("preset").current
-        if chosen != preset_of(self.host.options).id:
-            self._change(preset=chosen, evals=(), skip=())
-
     @on(OptionList.OptionSelected, "#switches")
-    def _switch(self, event: OptionList.OptionSelected) -> None:
-        name = str(event.option_id)
-        self._change(**{name: not getattr(self.host.options, name)})
+    def _switched(self) -> None:
         self.host.start_browser()
-
-    @on(OptionList.OptionSelected, "#team")
-    def _toggle(self, event: OptionList.OptionSelected) -> None:
-        named = {
-            each.id for each in self._evals.values() if event.option_id in (each.id, each.agent)
-        }
-        chosen = {
-            name for member in assemble(self.host.options, self._evals) for name in member.evals
-        }
-        usual = named & {each.id for each in evals_of(preset_of(self.host.options), self._evals)}
-        chosen = chosen - named if named & chosen else chosen | (usual or named)
-        self._use(with_evals(self.host.options, chosen, self._evals))
 
     @work
     async def _find_missing(self) -> None:
@@ -264,53 +216,16 @@ class PlanScreen(StepScreen):
         self._draw()
         self.host.start_browser()
 
-    def _use_model(self, name: str | None) -> None:
-        if name:
-            self._models[name] = None
-        self._change(model=name, no_model=not name)
-
-    def _change(self, **fields: Any) -> None:
-        self._use(self.host.options.model_copy(update=fields))
-
     def _use(self, options: Options) -> None:
         self._stop_finding()
         self.host.options = options
         self._draw()
 
     def _draw(self) -> None:
-        options = self.host.options
-        current, listing = preset_of(options), self.host.listings.get(_scope(options))
+        listing = self.host.listings.get(_scope(self.host.options))
         pages = f"{count(len(listing.pages), 'page')}, as you edited them" if listing else None
         self.query_one(Input).border_subtitle = pages
-        self._list("preset").show(
-            Option(picked(name == current.id, name), name) for name in PRESETS
-        )
-        self._list("preset").border_subtitle = current.summary
-        self._list("model").show(
-            Option(picked(name == (options.model or _NO_MODEL), name), name)
-            for name in (*self._models, _NO_MODEL)
-        )
-        self._list("model").border_subtitle = self._suggested.get(
-            options.model or "", "m names one"
-        )
-        self._list("switches").show(
-            Option(ticked(bool(getattr(options, name)), text), name)
-            for name, text in _SWITCHES.items()
-        )
-        self._list("team").border_subtitle = Content(self._evals.files.signals.summary)
-        self._list("team").show(team_rows(options, self._evals))
-        missing = list(self._missing)
-        if not options.model:
-            missing.append(
-                "Judges: they need a model. Set a provider's key, or press m to name one."
-            )
-        team = (name for member in assemble(options, self._evals) for name in member.evals)
-        lacking = (name for name in team if self._evals.status(name) in ("missing", "broken"))
-        missing += [each.reason for each in map(self._evals.obstacle, lacking) if each][
-            :_MOST_LACKS
-        ]
-        if idle := idle_agents(current, self._evals):
-            missing.append(f"Agents with no evals here: {', '.join(idle)}.")
+        missing = [*self._missing, *self._review.lacks()]
         self.query_one("#unavailable", Static).update(look.lines(*missing))
         self.query_one("#unavailable").display = bool(missing)
 

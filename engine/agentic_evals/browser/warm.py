@@ -15,7 +15,6 @@ class Warm:
     """Pages share nothing through it, since each is opened in a blank tab."""
 
     def __init__(self) -> None:
-        self._stack = AsyncExitStack()
         self._starts: dict[tuple[bool, str | None], asyncio.Task[Chromium]] = {}
 
     async def chromium(self, blocking: bool, endpoint: str | None = None) -> Chromium:
@@ -33,11 +32,14 @@ class Warm:
             await self.chromium(blocking)
 
     async def close(self) -> None:
-        await asyncio.gather(*self._starts.values(), return_exceptions=True)
-        self._starts.clear()
-        await self._stack.aclose()
+        """Whoever asks for a browser meanwhile gets a new one."""
+        starts, self._starts = self._starts, {}
+        async with AsyncExitStack() as stack:
+            for started in await asyncio.gather(*starts.values(), return_exceptions=True):
+                if not isinstance(started, BaseException):
+                    stack.push_async_exit(started)
 
     async def _start(self, blocking: bool, endpoint: str | None) -> Chromium:
         from agentic_evals.browser.chromium import Chromium
 
-        return await self._stack.enter_async_context(Chromium(blocking, endpoint=endpoint))
+        return await Chromium(blocking, endpoint=endpoint).__aenter__()

@@ -9,7 +9,7 @@ from agentic_evals.cli.exits import tell
 from agentic_evals.cli.head_start import HeadStart
 from agentic_evals.cli.progress import preparing, progress
 from agentic_evals.model.errors import BadInput
-from agentic_evals.model.events import Event, PhaseStarted
+from agentic_evals.model.events import Event, PagesVisited
 from agentic_evals.model.plan import Options
 from agentic_evals.project.root import Project
 from agentic_evals.services.archive import interrupted
@@ -67,8 +67,8 @@ async def _run(wizard: Wizard) -> None:
 
             def listen(event: Event) -> None:
                 show(event)
-                # The pages are done, so the browser can close while the report is made.
-                if event == PhaseStarted("remember"):
+                # The browser closes while the report is made.
+                if isinstance(event, PagesVisited):
                     stack.push_async_callback(
                         asyncio.wait, [asyncio.create_task(reach.warm.close())]
                     )

@@ -59,6 +59,11 @@ class PageFinished:
 
 
 @dataclass(frozen=True)
+class PagesVisited:
+    """No page is still to be loaded, but for an audit."""
+
+
+@dataclass(frozen=True)
 class PageCrashed:
     """What was reported of it is void, and it will be reviewed again."""
 
@@ -107,6 +112,7 @@ Event = (
     | EvalFinished
     | PageFinished
     | PageCrashed
+    | PagesVisited
     | ModelRetrying
     | ModelAnswered
     | Scored

@@ -9,7 +9,7 @@ from dataclasses import replace
 from agentic_evals.browser.folder_server import serving
 from agentic_evals.browser.probes.loading import LOADING
 from agentic_evals.model.errors import Problem, first_of
-from agentic_evals.model.events import PageCrashed, PageFinished, PhaseStarted
+from agentic_evals.model.events import PageCrashed, PageFinished, PagesVisited, PhaseStarted
 from agentic_evals.model.plan import FILES, Page
 from agentic_evals.project.texts import Texts
 from agentic_evals.swarm.cluster.client import on_cluster
@@ -49,6 +49,7 @@ async def fan_out(pages: dict[int, Page], crew: Crew, keep: Keep) -> None:
 
 async def _review_pages(pages: dict[int, Page], crew: Crew, keep: Keep) -> None:
     crashed: dict[int, Page] = {}
+    unvisited = set(pages)
     folder = source_folder(crew.plan, crew.evals.project)
     texts = Texts(folder) if folder else None
     if not texts and crew.tracing == "to show":
@@ -61,6 +62,9 @@ async def _review_pages(pages: dict[int, Page], crew: Crew, keep: Keep) -> None:
                 crashed[number] = page
                 crew.listener(PageCrashed(page.url))
                 continue
+            unvisited.remove(number)
+            if not unvisited:
+                crew.listener(PagesVisited())
             reviewed = await review(done, crew) if isinstance(done, Visit) else done
             if texts and reviewed.traces:
                 reviewed = await asyncio.to_thread(_sourced, reviewed, Finder(texts, page))

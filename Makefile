@@ -4,15 +4,20 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := $(VENV)/.installed
 TEST_APP := tests/sites/dist/orders_app.js
 
-.PHONY: demo test stress pin test-model lint setup screenshots docs lock
+.PHONY: demo test test-slow test-tools stress pin test-model lint setup screenshots docs lock
 
 demo: setup
 	$(BIN)/agentic-evals tui --demo
 
-test: lint setup $(TEST_APP)
+test: lint test-tools
+	$(BIN)/pytest -n 3 -m "not slow and not stress"
+
+test-slow: test-tools
+	$(BIN)/pytest -n 3 -m "slow and not stress"
+
+test-tools: setup $(TEST_APP)
 	$(BIN)/agentic-evals doctor --install
 	$(BIN)/python -m compileall -q -x starter engine tui
-	$(BIN)/pytest -n 2
 
 stress: setup
 	$(BIN)/pytest -n 2 -m stress -o faulthandler_timeout=0

@@ -78,6 +78,7 @@ async def test_a_server_that_is_down_costs_only_its_own_page(review, site):
     assert not report.complete
 
 
+@pytest.mark.slow
 async def test_a_page_with_a_resource_that_never_loads_is_reviewed_but_resolves_nothing(
     review_html, site
 ):

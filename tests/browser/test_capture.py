@@ -3,6 +3,7 @@
 import io
 import time
 
+import pytest
 from PIL import Image
 
 from tests.support.data import places, rules
@@ -33,6 +34,7 @@ async def test_content_that_waits_for_data_is_awaited(review_html, site):
     assert selectors(await review_html(page(f"<p id=list></p><script>{script}</script>")))
 
 
+@pytest.mark.slow
 async def test_a_slow_first_compile_a_reload_and_a_hot_reload_stream_are_allowed_for(review, site):
     def compile_slowly(handler):
         site.routes["/"] = page(f"{IMAGE}<script>new EventSource('/__webpack_hmr')</script>")

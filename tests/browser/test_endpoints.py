@@ -40,6 +40,7 @@ async def test_a_running_chrome_is_used_and_left_running(chrome, review_html):
     assert await own.evaluate("1 + 1") == 2
 
 
+@pytest.mark.slow
 async def test_a_playwright_server_is_used_and_reaches_our_folder(chrome, review, workspace):
     launch = {"executablePath": chrome.executable, "host": "127.0.0.1"}
     launch["args"] = flags(False, "http://127.0.0.1:9")
@@ -56,6 +57,7 @@ async def test_a_playwright_server_is_used_and_reaches_our_folder(chrome, review
     assert given.browser_endpoint.rpartition("/")[2] not in str(raised.value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("signs_in", [True, False])
 async def test_what_a_person_signs_in_to_is_saved(chrome, app, signs_in):
     endpoint = f"http://127.0.0.1:{chrome.port}"

@@ -21,6 +21,7 @@ def baseline(workspace):
     return workspace / ".evals" / "baseline.json"
 
 
+@pytest.mark.slow
 def test_only_a_new_place_fails_on_a_new_machine_under_another_host(baseline, site, tmp_path):
     site.routes["/"] = images("a", "b")
     assert run("review", site.url, *AXE).returncode == 1
@@ -47,6 +48,7 @@ def test_only_a_new_place_fails_on_a_new_machine_under_another_host(baseline, si
         assert gate().returncode == 1
 
 
+@pytest.mark.slow
 def test_what_was_not_checked_again_is_kept(baseline, site):
     site.routes |= {"/": images("a"), "/b": images("b")}
     run("baseline", "accept", site.url, f"{site.url}/b", *AXE)
@@ -60,6 +62,7 @@ def test_what_was_not_checked_again_is_kept(baseline, site):
     assert baseline.read_text() == before
 
 
+@pytest.mark.slow
 def test_a_newer_rule_or_eval_warns_until_it_is_accepted(baseline, site, workspace):
     site.routes["/"] = images()
     run("baseline", "accept", site.url, *AXE)
@@ -76,6 +79,7 @@ def test_a_newer_rule_or_eval_warns_until_it_is_accepted(baseline, site, workspa
     assert run(*review).returncode == 1
 
 
+@pytest.mark.slow
 def test_two_branches_changes_merge(baseline, site, workspace):
     routes = ("/a", "/m", "/z")
 

@@ -11,6 +11,8 @@ from tests.support.github import REPOSITORY
 from tests.support.project import commit_all, git, push_to_github, snapshot, write
 from tests.support.server import Site, free_port, page
 
+pytestmark = pytest.mark.slow
+
 DEMO = Path(agentic_evals.__file__).parent / "demo"
 PACKAGES = Path(__file__).parents[1] / "sites" / "node_modules"
 FAINT = page('\n<p class="note">Faint</p>\n', '<link rel="stylesheet" href="site.css">')

@@ -1,5 +1,6 @@
 import subprocess
 
+import pytest
 from markdown_it import MarkdownIt
 
 from agentic_evals.model.session import Edit
@@ -56,6 +57,7 @@ def test_a_failure_to_file_exits_3(github):
     assert run(*FILE, "--yes").returncode == 3
 
 
+@pytest.mark.slow
 def test_hostile_page_text_is_printed_and_filed_literally(github, site):
     site.routes["/"] = HOSTILE_PAGE
     printed = run("review", site.url, "--preset", "quick-scan").stdout

@@ -19,6 +19,7 @@ def test_a_key_in_the_environment_is_not_consent(model, site, monkeypatch):
     assert any(row["optional"] for row in report["coverage"])
 
 
+@pytest.mark.slow
 def test_scores_spend_and_the_debate_reach_every_report(model, site):
     model.scripts["judge"] = lambda call: call.verdict(
         vague_button(call), {"ref": "e99", "title": "Invented"}, score=6

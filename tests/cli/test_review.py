@@ -51,6 +51,7 @@ def test_the_demo_fails_with_its_planted_faults_in_the_public_json():
         assert Path(place["evidence"][0]).read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_the_demos_mended_twin_has_no_violation():
     done = run("review", str(MENDED_SHOP), "--preset", "deep-dive", "--fail-on", "P3")
     assert done.returncode == 0
@@ -58,6 +59,7 @@ def test_the_demos_mended_twin_has_no_violation():
     assert "4 of 4 pages reviewed" in done.stdout
 
 
+@pytest.mark.slow
 def test_fail_on_sets_the_bar_and_history_shows_the_trend(site, workspace):
     site.routes["/"] = page('<p style="color:#aaa">Faint</p><h4>Advice</h4>')
     assert run("review", site.url, *QUICK).returncode == 1
@@ -73,6 +75,7 @@ def test_fail_on_sets_the_bar_and_history_shows_the_trend(site, workspace):
     assert [(each["new"], each["resolved"]) for each in runs] == [(2, 0), (0, 0), (0, 1)]
 
 
+@pytest.mark.slow
 def test_incomplete_wins_over_failing_and_the_report_is_still_written(site, workspace):
     site.routes["/"] = page("<button></button>")
     done = run("review", site.url, f"{site.url}/gone", *QUICK, "--output", "report.json")
@@ -108,6 +111,7 @@ def test_bad_usage_exits_2_with_the_reason_on_stderr(arguments, message):
     assert message in done.stderr
 
 
+@pytest.mark.slow
 def test_a_missing_browser_is_explained_by_review_and_by_doctor(monkeypatch):
     assert run("doctor").returncode == 0
     monkeypatch.setenv("AGENTIC_EVALS_BROWSER", "/no/such/browser")
@@ -116,6 +120,7 @@ def test_a_missing_browser_is_explained_by_review_and_by_doctor(monkeypatch):
         assert "not an executable" in done.stdout + done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="It sends a POSIX signal.")
 def test_ctrl_c_still_reports_what_was_done(site):
     site.routes.update({"/": page("<button></button>"), "/slow": lambda handler: handler.hang()})

@@ -26,6 +26,7 @@ def flows(workspace, monkeypatch):
     write(workspace, {".evals/flows/sign-in.json": SIGN_IN, ".evals/flows/order.json": NEW_ORDER})
 
 
+@pytest.mark.slow
 def test_it_is_signed_into_crawled_and_reviewed_with_no_harm_and_no_leak(app, workspace, flows):
     config = {
         "targets": [app.url],
@@ -60,6 +61,7 @@ def test_it_is_signed_into_crawled_and_reviewed_with_no_harm_and_no_leak(app, wo
         assert secret.encode() not in written
 
 
+@pytest.mark.slow
 def test_an_expired_login_is_incomplete_and_resolves_nothing(app):
     review = (
         "review",
@@ -86,6 +88,7 @@ def test_an_expired_login_is_incomplete_and_resolves_nothing(app):
     }
 
 
+@pytest.mark.slow
 def test_a_saved_login_is_private_used_and_forgotten(app, workspace, flows):
     assert "agentic-evals login" in run("review", f"{app.url}/orders", *QUICK).stderr
     assert run("login", app.url, "--flow", "sign-in").returncode == 3
@@ -103,6 +106,7 @@ def test_a_saved_login_is_private_used_and_forgotten(app, workspace, flows):
     assert "still-failing" in run("verify", "--storage-state", state).stdout
 
 
+@pytest.mark.slow
 def test_a_login_that_fails_says_so_once_with_a_picture(app, workspace, flows, monkeypatch):
     write(workspace, {".evals/config.json": {"login": {"flow": "sign-in"}}})
     review = ("review", f"{app.url}/orders", f"{app.url}/account", *QUICK)
@@ -117,12 +121,14 @@ def test_a_login_that_fails_says_so_once_with_a_picture(app, workspace, flows, m
     assert (unset.returncode, "needs ORDERS_PASSWORD" in unset.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_an_error_boundary_is_not_reviewed(app):
     done = run("review", f"{app.url}/reports", *QUICK, "--cookie", f"session={app.session()}")
     assert done.returncode == 3
     assert 'It shows an error instead: "Something went wrong"' in done.stderr
 
 
+@pytest.mark.slow
 def test_lighthouse_is_signed_in_too(app, tools):
     done = run(
         *("review", f"{app.url}/orders", "--eval", "lighthouse", "--format", "json"),

@@ -4,6 +4,8 @@ import subprocess
 import sys
 import time
 
+import pytest
+
 from tests.support.answers import FILES, KEY, QUESTIONS, SERVER, SERVER_FILE
 from tests.support.command import run
 from tests.support.model import Refusal, ToolUse
@@ -23,6 +25,7 @@ def answers_of(collection):
     return [(each["outcome"], each["answer"]) for each in collection["answers"]]
 
 
+@pytest.mark.slow
 def test_judge_gates_on_a_score_and_iterate_writes_the_best_text(workspace, model):
     write(workspace, {"note.txt": "We ship on Monday."})
     model.scripts["text"] = lambda call: call.assessment(7)
@@ -36,6 +39,7 @@ def test_judge_gates_on_a_score_and_iterate_writes_the_best_text(workspace, mode
     assert (workspace / "best.txt").read_text() == "We ship on Monday.\n"
 
 
+@pytest.mark.slow
 def test_answers_are_collected_from_a_server_resumed_and_graded(workspace, model, monkeypatch):
     write(workspace, {"EVALUATION_SET_1.md": QUESTIONS, "EVALUATION_SET_1_ANSWER_KEY.md": KEY})
     collect = ("answers", "collect", "--server", SERVER, "--tool", "ask", "--timeout", "3")
@@ -64,6 +68,7 @@ def test_answers_are_collected_from_a_server_resumed_and_graded(workspace, model
     }
 
 
+@pytest.mark.slow
 def test_a_model_answers_with_the_harmless_tools_of_a_server_over_http(workspace, model):
     def script(call):
         last = call.body["messages"][-1]
@@ -90,6 +95,7 @@ def test_a_model_answers_with_the_harmless_tools_of_a_server_over_http(workspace
     assert 'ask({"query"' in (workspace / "EVALUATION_SET_1_FULL_OUTPUT.md").read_text()
 
 
+@pytest.mark.slow
 def test_a_chat_program_is_asked_and_earlier_answers_are_set_aside(workspace):
     write(workspace, FILES)
     chat = python(r"print('...\rUsing tool: x\n\x1b[35m> \x1b[0m' + input().upper())")
@@ -134,6 +140,7 @@ def test_with_no_model_a_command_or_a_file_judges_and_a_gap_is_incomplete(worksp
     ]
 
 
+@pytest.mark.slow
 def test_an_answer_that_the_model_cannot_score_stays_in_the_total(workspace, model):
     write(workspace, FILES)
     fine = {"comparison": "Fine.", "score": 8}

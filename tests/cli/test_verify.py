@@ -1,7 +1,11 @@
 import json
 
+import pytest
+
 from tests.support.command import run
 from tests.support.server import page
+
+pytestmark = pytest.mark.slow
 
 FAULTY = """
     <img src="data:,a" width="9" height="9"><p><button></button></p><p><a href="/x">

@@ -76,6 +76,7 @@ def test_each_command_and_flag_exists(name):
         assert set(re.findall(r"--[a-z-]+", line)) <= flags, line
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "exits"),
     [

@@ -1,6 +1,7 @@
 import asyncio
 
 import psutil
+import pytest
 
 from agentic_evals.model.events import EvalStarted
 from agentic_evals.publish.brief import brief
@@ -68,6 +69,7 @@ async def test_a_command_that_hangs_or_is_missing_leaves_a_gap_and_the_rest_run(
     assert len(report.gaps()) == 3
 
 
+@pytest.mark.slow
 async def test_a_command_waits_for_the_pages_and_cancelling_ends_it(workspace, site, start):
     site.routes["/"] = "<p>Hi"
     started = asyncio.Event()

@@ -1,3 +1,5 @@
+import pytest
+
 from agentic_evals.model.events import EvalFinished, EvalStarted
 from agentic_evals.model.plan import Page
 from agentic_evals.services.archive import score_trends
@@ -14,6 +16,7 @@ def selectors(report):
     return {f.rule: [place.selector for place in f.places] for f in report.findings}
 
 
+@pytest.mark.slow
 async def test_alone_it_finds_faults_at_their_elements_and_its_scores_meet_thresholds(
     tools, workspace, site, start
 ):
@@ -36,6 +39,7 @@ async def test_alone_it_finds_faults_at_their_elements_and_its_scores_meet_thres
     assert [line.split()[0] for line in lines] == list(report.lighthouse[0].scores)
 
 
+@pytest.mark.slow
 async def test_it_runs_last_on_a_sample_and_merges_with_our_findings(tools, workspace, site, start):
     write(workspace, {".evals/config.json": {"lighthousePages": 1}})
     site.routes |= {"/": FAULTY, "/other": FAULTY}
@@ -82,6 +86,7 @@ def test_the_sample_takes_a_page_of_each_section_first():
     assert sample(pages, 3) == ("/", "/blog/a", "/shop/a")
 
 
+@pytest.mark.slow
 async def test_an_audit_that_is_cut_short_resolves_nothing(tools, review_html):
     report = await review_html(page(f"{IMAGE}>" * 31), evals=("lighthouse",))
     assert len(selectors(report)["image-alt"]) == 30

@@ -1,6 +1,8 @@
 import json
 import shutil
 
+import pytest
+
 from agentic_evals.processes import node_tools
 from tests.support.command import run
 from tests.support.project import lines_of, row_of, write
@@ -120,6 +122,7 @@ async def test_a_review_of_files_in_which_nothing_ran_does_not_pass(workspace, r
     assert not (await review()).complete
 
 
+@pytest.mark.slow
 async def test_a_place_outlasts_moved_lines_and_only_a_real_check_resolves_it(
     tools, workspace, start
 ):

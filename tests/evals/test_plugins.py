@@ -32,6 +32,7 @@ async def test_the_manuals_plugins_work(workspace, review_html):
     assert ("no-important", "src/a.css", 2) in lines_of(report)
 
 
+@pytest.mark.slow
 def test_a_plugin_replaces_a_built_in_and_what_it_prints_stays_out_of_the_json(workspace, site):
     site.routes["/"] = FAULTY
     body = 'print("working"); yield Observation(rule=RULE, detail="Seen.", fix="Mend it.")'
@@ -96,6 +97,7 @@ async def test_a_judged_plugin_gets_its_rubric_and_only_the_evidence_it_names(
     ]
 
 
+@pytest.mark.slow
 async def test_a_finding_whose_plugin_changed_or_went_is_unverifiable(workspace, site, start):
     site.routes["/"] = SHOP
     write(workspace, plugin("axe") | plugin("ours"))

@@ -90,6 +90,7 @@ def test_a_client_that_goes_away_leaves_nothing(started, site):
     assert started.left() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGHUP, signal.SIGKILL], ids=str)
 def test_the_apps_server_ends_with_the_review(started, site, workspace, how):
     port = free_port()

@@ -32,6 +32,7 @@ def use_everything(site):
     return [run(*each) for each in commands]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pattern", STORED)
 def test_a_damaged_file_is_set_aside_and_the_next_review_works(stored, site, pattern):
     (path,) = stored.glob(pattern)
@@ -40,6 +41,7 @@ def test_a_damaged_file_is_set_aside_and_the_next_review_works(stored, site, pat
     assert damage in [each.read_bytes() for each in path.parent.glob(f"{path.name}.damaged-*")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pattern", STORED)
 def test_a_newer_format_is_refused_and_left_alone(stored, site, pattern):
     (path,) = stored.glob(pattern)
@@ -86,6 +88,7 @@ def test_a_home_that_cannot_be_written_is_explained(site, workspace, monkeypatch
     assert (done.returncode, "AGENTIC_EVALS_HOME" in done.stderr) == (3, True)
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_explained_and_loses_nothing(stored):
     def fill():
         resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))

@@ -1,6 +1,9 @@
+import pytest
+
 from tests.benchmarks.judges import benchmark
 
 
+@pytest.mark.slow
 async def test_the_benchmark_counts_true_false_and_withdrawn_findings(model, tmp_path):
     def judge(call):
         if call.rubric != "Content and copy":

@@ -120,6 +120,7 @@ async def test_a_cap_stops_the_spending(model, review_html, cap, flag):
     assert sum(card.overall is not None for card in report.scores) == len(model.calls)
 
 
+@pytest.mark.slow
 async def test_a_second_run_of_an_unchanged_page_makes_no_call(model, review_html):
     model.scripts["judge"] = lambda call: call.verdict(vague_button(call, severity="serious"))
     first = await review_html(FAULTY, evals=("axe", *THREE))

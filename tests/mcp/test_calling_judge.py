@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from agentic_evals.model.plan import Options
 from agentic_evals.project.root import open_project
 from agentic_evals_tui.app import WizardApp
@@ -21,6 +23,7 @@ def claim(text, words, **more):
     return {"ref": ref, "criterion": criterion, "confidence": "high"} | usual | more
 
 
+@pytest.mark.slow
 async def test_what_the_caller_submits_is_checked_and_labelled(site):
     site.routes["/"] = FAULTY
     async with in_process() as agent:
@@ -59,6 +62,7 @@ async def test_what_the_caller_submits_is_checked_and_labelled(site):
     assert "sceptical colleague" in reply["protocol"]
 
 
+@pytest.mark.slow
 async def test_an_earlier_finding_is_resolved_only_by_an_answer(site):
     site.routes["/"] = SHOP
     async with in_process() as agent:
@@ -78,6 +82,7 @@ async def test_an_earlier_finding_is_resolved_only_by_an_answer(site):
         assert (review["findings"], review["counts"]["resolved"]) == ([], 1)
 
 
+@pytest.mark.slow
 async def test_a_large_page_and_long_guidelines_come_in_pieces(site, workspace):
     (workspace / ".evals/knowledge").mkdir()
     (workspace / ".evals/knowledge/brand.md").write_text("We are green.\n" * 3000 + "The end.")

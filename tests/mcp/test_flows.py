@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 from tests.support.agent import in_process
 from tests.support.orders_app import NEW_ORDER, PASSWORD, SIGN_IN
 from tests.support.project import write
@@ -40,6 +42,7 @@ async def test_a_saved_flow_needs_trust_and_a_wrong_step_is_named(workspace):
         assert wrong["message"].startswith("Step 1")
 
 
+@pytest.mark.slow
 async def test_a_crawl_is_in_the_plan_that_is_approved(site):
     site.routes |= {"/": page('<a href="/b">Next page</a>'), "/b": page("<button></button>")}
     async with in_process() as agent:

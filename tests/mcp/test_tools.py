@@ -34,6 +34,7 @@ async def test_every_tool_is_described_and_all_fit_in_a_context():
     )
 
 
+@pytest.mark.slow
 async def test_a_fix_loop(workspace):
     file = workspace / "index.html"
     file.write_text(FAULTY)
@@ -52,6 +53,7 @@ async def test_a_fix_loop(workspace):
     assert not browser.is_connected()
 
 
+@pytest.mark.slow
 async def test_a_slow_run_is_a_job_with_progress_that_can_be_cancelled(site, workspace):
     site.routes.update({"/": FAULTY, "/slow": lambda handler: handler.hang()})
     config = {"targets": [site.url, f"{site.url}/slow"]}
@@ -151,6 +153,7 @@ async def test_files_and_projects_outside_are_refused(workspace, tmp_path):
         assert (await agent.call("wizard_status", session_id=session))["error"] == "outside_project"
 
 
+@pytest.mark.slow
 async def test_spending_is_previewed_first(site, model):
     site.routes["/"] = FAULTY
     model.scripts["judge"] = lambda call: call.verdict(vague_button(call))
@@ -253,6 +256,7 @@ async def test_the_catalogue_resources_and_prompts():
         ]
 
 
+@pytest.mark.slow
 async def test_evidence_and_history_of_a_hostile_page(site):
     site.routes.update(
         {"/": HOSTILE_PAGE, "/plain": page("<button>Go</button><script>oops()</script>")}

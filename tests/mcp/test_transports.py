@@ -33,6 +33,7 @@ def _clone(github):
     subprocess.run(["git", "remote", "add", "origin", f"git@github.com:{REPOSITORY}"], check=True)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("_clone")
 @pytest.mark.parametrize("transport", ["stdio", "http"])
 @pytest.mark.parametrize(("mode", "version"), [("auto", "2026-07-28"), ("legacy", "2025-11-25")])
@@ -71,6 +72,7 @@ async def test_next_calls_alone_lead_to_issues_across_restarts(
     assert len(github.issues) == 1
 
 
+@pytest.mark.slow
 async def test_the_tui_mcp_and_the_command_find_the_same(site):
     site.routes["/"] = FAULTY.replace("#222222", "#bbbbbb")
 
@@ -94,6 +96,7 @@ async def test_the_tui_mcp_and_the_command_find_the_same(site):
     assert by_command == by_mcp == found()
 
 
+@pytest.mark.slow
 def test_the_npm_sdk_lists_and_calls_tools(site, tmp_path):
     if not (npm := shutil.which("npm")):
         pytest.skip("npm is not installed")

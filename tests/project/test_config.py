@@ -74,6 +74,7 @@ def test_a_mistake_gets_its_place_and_its_remedy(workspace, file, text, message)
         make_plan(Options(targets=("localhost:1",)), open_project())
 
 
+@pytest.mark.slow
 def test_a_rule_can_be_muted_or_checked_above_the_level(workspace, site):
     site.routes["/"] = FAULTY.replace("#222222", "#707070")
     rules = {"image-alt": False, "color-contrast-enhanced": True}

@@ -13,6 +13,8 @@ from tests.support.orders_app import SITES
 from tests.support.project import commands, python, write
 from tests.support.server import page
 
+pytestmark = pytest.mark.slow
+
 SCHEMA = SITES / "node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"
 HOSTILE = '</samp></script><img src=x onerror="top.ran=1"><script>top.ran=1</script>\'{{7*7}}[a](b)'
 

@@ -39,6 +39,7 @@ def editing(old, new, file="index.html"):
     return lambda _: {"approach": "As I see fit.", "edits": [edit]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "standing", "reason"),
     [
@@ -89,6 +90,7 @@ async def test_no_label_or_alternative_text_is_made_up(propose):
     assert {(each.standing, each.diff) for each in proposal.patches} == {("unpatched", "")}
 
 
+@pytest.mark.slow
 async def test_a_colour_that_would_harm_another_page_is_rejected(propose):
     files = {
         "site.css": ".a { color: #aaa }\n.b { color: #e8a }\n.dark { background: #222 }\n",
@@ -101,6 +103,7 @@ async def test_a_colour_that_would_harm_another_page_is_rejected(propose):
     assert patches["#ee88aa"].standing == "verified"
 
 
+@pytest.mark.slow
 async def test_states_lines_outlines_and_widths_are_mended_in_both_twins(propose, workspace):
     styles = """.buy { border: 2px solid #2c8; background-color: #2c8; color: #fff; }
 .buy:hover { background-color: #1a6; }
@@ -127,6 +130,7 @@ a:focus { outline: 0; }
     assert "A build would undo this" in proposal.included[0].notes[0]
 
 
+@pytest.mark.slow
 async def test_a_change_of_mind_or_of_the_files_is_checked_before_it_is_published(
     propose, workspace
 ):

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.support.agent import connected, in_process, over_stdio
 from tests.support.command import run
 from tests.support.project import plugin, python, write
@@ -16,6 +18,7 @@ def findings(*arguments):
     return {each["rule"]: each["places"] for each in report["findings"]}
 
 
+@pytest.mark.slow
 def test_init_overwrites_nothing_changes_no_review_and_its_examples_work(workspace, model):
     write(
         workspace,
@@ -57,6 +60,7 @@ async def test_a_copy_that_is_edited_overrides_ours(workspace, model, review_htm
     assert [line for line in ours if line in sent] == []
 
 
+@pytest.mark.slow
 def test_what_the_command_scaffolds_runs_unedited_and_the_configs_comments_stay(workspace):
     config = '// Mine.\r\n{\r\n  "evals": {"overflow": false}, // Why.\r\n}\r\n'
     html = page(f'<p class="old">Cheap <b>plants</b></p><p>TODO: {"say " * 200}"cheap"</p>')
@@ -79,6 +83,7 @@ def test_what_the_command_scaffolds_runs_unedited_and_the_configs_comments_stay(
     assert counts == {"no-old": 1, "class": 2, "plain": 1, "our-build": 1}
 
 
+@pytest.mark.slow
 async def test_brand_compliance_goes_from_scaffold_to_findings(workspace, model, monkeypatch):
     write(workspace, {"index.html": SHOP})
     claim = {"title": "The button is off brand", "quote": "Proceed"}
@@ -103,6 +108,7 @@ async def test_brand_compliance_goes_from_scaffold_to_findings(workspace, model,
     assert list(found) == ["brand-compliance/colour"]
 
 
+@pytest.mark.slow
 async def test_what_is_registered_runs_by_name_once_trusted_and_writes_nothing(workspace):
     (source,) = plugin("trial", top='print("noise", flush=True)').values()
     write(workspace, {"index.html": SHOP, "checks/trial.py": source, "checks/bad.py": "\ndef ("})

@@ -12,6 +12,8 @@ from tests.support.driver import Driver
 from tests.support.project import commands, plugin, python, write
 from tests.support.shop import SHOP
 
+pytestmark = pytest.mark.slow
+
 EVERY_KIND = {"plugin", "command", "script", "eslint", "stylelint", "prettier", "lighthouse"}
 QUICKLY = ("--eval", "overflow,ours,code-quality,lighthouse")
 

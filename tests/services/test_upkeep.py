@@ -12,6 +12,8 @@ from tests.support.github import REPOSITORY, GitHub
 from tests.support.project import write
 from tests.support.server import page
 
+pytestmark = pytest.mark.slow
+
 
 def images(*names):
     return page("".join(f'<img src="/{name}.png" width="9" height="9">' for name in names))

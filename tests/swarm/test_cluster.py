@@ -26,6 +26,7 @@ def essence(report):
     return findings, report["coverage"], report["complete"]
 
 
+@pytest.mark.slow
 def test_two_workers_find_what_one_machine_does_also_when_one_is_killed(workspace, tmp_path):
     write(workspace, plugin("house"))
     review = ("review", "--demo", "--preset", "quick-scan", "--trust", "--format", "json")
@@ -47,6 +48,7 @@ def test_two_workers_find_what_one_machine_does_also_when_one_is_killed(workspac
             assert essence(json.load(running.stdout)) == essence(alone)
 
 
+@pytest.mark.slow
 async def test_workers_sign_in_and_the_judging_stays_here(app, model, review, tmp_path):
     given = Given(cookies={"session": app.session()})
     alone = await review(f"{app.url}/orders", given=given)

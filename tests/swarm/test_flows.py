@@ -19,6 +19,7 @@ def flow(workspace, steps, **more):
     write(workspace, {".evals/flows/send.json": {"steps": steps, "viewports": "widest"} | more})
 
 
+@pytest.mark.slow
 async def test_each_named_state_is_reviewed_and_each_step_leaves_evidence(site, start, workspace):
     site.routes |= {"/": FORM, "/sent": page("<img src='data:,'>")}
     flow(workspace, STEPS)
@@ -46,6 +47,7 @@ async def test_each_named_state_is_reviewed_and_each_step_leaves_evidence(site, 
     assert site.requests.count("/sent") == 1
 
 
+@pytest.mark.slow
 async def test_a_failed_step_names_itself_and_resolves_nothing(site, review, start, workspace):
     site.routes["/"] = FORM
     flow(workspace, [{"click": "Accept", "optional": True}, {"click": "Open"}])

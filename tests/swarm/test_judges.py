@@ -174,6 +174,7 @@ async def test_a_run_without_the_model_resolves_nothing_that_was_judged(model, r
     assert len((await review_html(page(LEAD), evals=JUDGE)).resolved) == 1
 
 
+@pytest.mark.slow
 async def test_verifying_a_judged_finding_asks_one_question(model, site, start):
     model.scripts["judge"] = lambda call: call.verdict(vague_button(call))
     site.routes["/"] = SHOP

@@ -63,6 +63,7 @@ async def test_a_crawl_lists_each_page_of_its_origin_once(site, workspace):
     assert "signing out: /logout." in " ".join(plan.notes)
 
 
+@pytest.mark.slow
 async def test_a_crawl_samples_patterns_and_escapes_what_never_ends(site, workspace):
     write(workspace, {".evals/config.json": {"crawl": {"routes": "/blog/:slug", "depth": 4}}})
 
@@ -92,6 +93,7 @@ async def test_a_crawl_samples_patterns_and_escapes_what_never_ends(site, worksp
     assert "The crawl stopped at 3 pages" in " ".join(short.notes)
 
 
+@pytest.mark.slow
 async def test_robots_txt_holds_except_on_loopback(site, monkeypatch):
     site.routes |= {
         "/": links("/private/a", "/open"),

@@ -53,6 +53,7 @@ async def test_a_server_that_already_answers_is_used(workspace, review, site):
     assert (await review(**AXE)).complete
 
 
+@pytest.mark.slow
 async def test_a_page_is_waited_for_and_its_banner_dismissed(workspace, review_html):
     html = page(
         '<dialog id="d"><button onclick="d.close()">Accept all</button></dialog><script>'
@@ -66,6 +67,7 @@ async def test_a_page_is_waited_for_and_its_banner_dismissed(workspace, review_h
     assert 'Nothing matched "#never"' in (await review_html(html, timeout=2, **AXE)).gaps()[0]
 
 
+@pytest.mark.slow
 async def test_what_is_masked_is_neither_stored_nor_sent(workspace, site, start, model):
     name = "Wilhelmina Quarrington"
     site.routes["/"] = html = page(

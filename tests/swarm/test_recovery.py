@@ -34,6 +34,7 @@ def kill_all(kind):
                 each.kill()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["tab", "browser"])
 async def test_a_crash_costs_a_retry(pages, start, kind):
     wizard = start(*pages, evals=("axe",))
@@ -63,6 +64,7 @@ async def test_a_page_that_crashes_again_is_given_up(pages, start):
     assert "crashed" in gap
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_run_resumes_with_the_pages_that_remain(pages, site, how):
     site.routes["/f"] = lambda handler: handler.hang()
@@ -79,6 +81,7 @@ def test_an_interrupted_run_resumes_with_the_pages_that_remain(pages, site, how)
     assert run("review", "--resume").returncode == 2
 
 
+@pytest.mark.slow
 def test_a_crawl_that_failed_is_incomplete_and_is_made_again(pages, site):
     answers = iter([500])
     site.routes["/"] = lambda h: h.reply(page('<a href="/a">Onwards</a>'), next(answers, 200))

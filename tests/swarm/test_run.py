@@ -73,6 +73,7 @@ async def test_a_crash_or_a_hang_costs_only_that_eval(review_html, monkeypatch):
     }
 
 
+@pytest.mark.slow
 async def test_a_probe_that_freezes_the_page_costs_only_its_eval(review_html, monkeypatch):
     freezing = Probe("a loop", lambda tab: tab.page.evaluate("while (true);"))
     monkeypatch.setitem(built_in(), "axe", replace(built_in()["axe"], needs=(freezing,)))

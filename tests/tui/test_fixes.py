@@ -9,6 +9,7 @@ from tests.support.project import commit_all, git, push_to_github, write
 from tests.support.server import page
 
 
+@pytest.mark.slow
 async def test_fixes_are_shown_chosen_and_opened_as_a_pull_request(tui, workspace, github):
     body = '\n<p style="color: #aaa">Faint</p>\n<button tabindex="3">Go</button><button></button>'
     write(workspace, {"index.html": page(body)})

@@ -1,5 +1,7 @@
 import threading
 
+import pytest
+
 from tests.support.model import Refusal
 from tests.support.shop import FAULTY, vague_button
 
@@ -16,6 +18,7 @@ async def test_plan_suggests_a_model_from_a_key_and_approve_shows_its_cost(tui, 
         assert "no model is used" in user.screen
 
 
+@pytest.mark.slow
 async def test_retries_spend_scores_and_withdrawals_are_on_screen(tui, site, model):
     seen = threading.Event()
 

@@ -1,8 +1,11 @@
+import pytest
+
 from tests.support.orders_app import PASSWORD, SIGN_IN
 from tests.support.project import write
 from tests.support.server import page
 
 
+@pytest.mark.slow
 async def test_the_pages_of_a_crawl_are_shown_edited_and_reviewed(tui, site, workspace):
     site.routes |= {
         "/": page('<p><a href="/dropped">One page</a></p><p><a href="/kept">Another</a></p>'),
@@ -45,6 +48,7 @@ async def test_a_crawl_that_must_sign_in_asks_for_trust_first(tui, app, workspac
         assert f"{app.url}/orders" in user.screen
 
 
+@pytest.mark.slow
 async def test_a_login_wall_offers_to_sign_in(tui, app):
     async with tui(f"{app.url}/orders", f"{app.url}/account") as user:
         await user.press("n", "n")

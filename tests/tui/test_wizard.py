@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.github import REPOSITORY
 from tests.support.hostile import HOSTILE_PAGE, HOSTILE_TEXTS
 from tests.support.server import page
@@ -44,6 +46,7 @@ async def test_plan_to_done_by_keyboard_and_again_creates_nothing(tui, site, git
     assert [issue["title"] for issue in github.issues] == ["[P0] [Accessibility] Name a quiz box"]
 
 
+@pytest.mark.slow
 async def test_hostile_text_is_shown_literally_on_every_screen(tui, site, github):
     site.routes["/"] = HOSTILE_PAGE
 
@@ -125,6 +128,7 @@ async def test_a_finding_is_rechecked_on_demand(tui, site):
         await user.sees("✓ Fixed: Buttons have no name")
 
 
+@pytest.mark.slow
 async def test_a_fixed_fault_is_closed_from_confirm(tui, site, github):
     site.routes["/"] = page("<button></button>")
     async with tui(site.url) as user:

@@ -1,8 +1,9 @@
-"""A tab that is used again shows nothing of the page that it had before."""
+"""A page can tell neither that its tab was used before, nor that its window is rolled up."""
 
 import pytest
 
 from agentic_evals.browser.launch import Browser, Haste
+from agentic_evals.browser.pixels import decoded
 from agentic_evals.model.plan import Options
 from agentic_evals.model.terms import Viewport
 from tests.support.server import page
@@ -76,3 +77,20 @@ async def test_files_are_shared_only_within_one_review_that_times_no_load(site, 
     site.routes |= {"/": page("", '<link rel="stylesheet" href="/a.css">'), "/a.css": sheet}
     seen = [await browser.run(loads(haste)) for haste in (Haste(()), Haste(()), None)]
     assert seen == [["1", "1"], ["2", "2"], ["3", "4"]]
+
+
+async def test_a_frame_of_another_site_at_the_foot_of_the_window_is_drawn_and_clicked(site):
+    cover = "position:fixed; left:0; bottom:0; width:100%; border:0"
+    turns_red = "this.style.background = 'red'"
+    site.routes |= {
+        "/": page(
+            f'<iframe title=F style="{cover}" src="http://localhost:{site.port}/in"></iframe>'
+        ),
+        "/in": page(f'<button style="{cover}; height:100%" onclick="{turns_red}"></button>'),
+    }
+    async with Browser(Options()) as browser, browser.open(site.url, SIZE) as tab:
+        await tab.page.frame_locator("iframe").locator("button").click()
+        picture = decoded(await tab.photograph())
+        heights = await tab.page.evaluate("[innerHeight, outerHeight]")
+    assert (picture.size, picture.getpixel((400, 550))) == (SIZE, (255, 0, 0))
+    assert heights == [600, 600]

@@ -28,6 +28,8 @@ _MOST_USES = 20
 """A renderer's memory grows with each page."""
 _WIPE_SECONDS = 2
 _CLOSE_SECONDS = 10
+_STRIP = 16
+"""How much of a page its window shows. With none in sight, it would get one frame a second."""
 
 
 class Kind(NamedTuple):
@@ -107,12 +109,27 @@ async def new_tab(browser: Browser, kind: Kind, proxy: ProxySettings | None) -> 
     try:
         await context.add_init_script("\n".join(map(script, _BEFORE_THE_PAGE)))
         tab = BlankTab(await context.new_page(), kind)
+        await _roll_up(tab.page, kind.viewport)
     except BaseException:
         await close(context)
         raise
     tab.page.on("popup", close)
     tab.page.on("request", tab.note)
     return tab
+
+
+async def _roll_up(page: Page, viewport: Viewport) -> None:
+    """Even a headless Chrome draws its window, at a seventh of a review's cost.
+
+    The page keeps its size, and is whole in screenshots. The headless shell has no such window.
+    """
+    cdp = await page.context.new_cdp_session(page)
+    with suppress(Error):
+        window = await cdp.send("Browser.getWindowForTarget")
+        if (toolbars := window["bounds"]["height"] - viewport.height) > 0:
+            bounds = {"height": toolbars + _STRIP}
+            await cdp.send("Browser.setWindowBounds", window | {"bounds": bounds})
+    await cdp.detach()
 
 
 async def _wiped(tab: BlankTab, world: World) -> bool:

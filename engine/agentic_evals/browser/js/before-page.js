@@ -7,6 +7,9 @@
   addEventListener("agentic-evals:resizing", () => (atRest = false));
   addEventListener("resize", (event) => atRest && event.stopImmediatePropagation(), true);
 
+  // The real window is rolled up, and the emulated screen is as high as the page.
+  Object.defineProperty(window, "outerHeight", { get: () => screen.height });
+
   const thrown = [];
   const { stringify } = JSON;
   const noteThrown = (value) => {

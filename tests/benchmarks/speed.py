@@ -18,6 +18,7 @@ import sys
 import tempfile
 import termios
 import time
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -29,6 +30,7 @@ from agentic_evals.model.plan import Options
 from agentic_evals.processes import node_tools
 from agentic_evals.project.root import open_project
 from agentic_evals_tui.app import WizardApp
+from tests.benchmarks.scale import peak_of
 from tests.support.agent import connected, over_stdio
 from tests.support.command import COMMAND
 from tests.support.data import at_deliberate, sighting
@@ -53,6 +55,14 @@ def review(preset, urls):
         return report["complete"] and report["findings"] and len(report["pages"]) == len(urls)
 
     return timed([COMMAND, "review", *urls, "--preset", preset, *OURS], is_whole)
+
+
+def megabytes(preset, urls):
+    command = [COMMAND, "review", *urls, "--preset", preset, *OURS]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        peak = peak_of(process)
+    assert process.returncode in (0, 1)
+    return round(peak / 1e6)
 
 
 class Peers:
@@ -166,6 +176,9 @@ def main():
                 ours, theirs = map(median, zip(*turns, strict=True))
                 ratio = median(one / other for one, other in turns)
                 print(f"{name:<7}{ours:7.3f} s against {theirs:7.3f} s: {ratio:.2f}", flush=True)
+        if not arguments.only:
+            for preset, count in product(("quick-scan", "full-review"), (1, len(urls))):
+                print(f"{preset} of {count}: {megabytes(preset, urls[:count])} MB at the peak")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from agentic_evals.evals.api import Depth, Note, View, measured, measured_files
     from agentic_evals.evals.files import Files
     from agentic_evals.model.dom import Element
-    from agentic_evals.model.findings import Observation, Rule
+    from agentic_evals.model.observations import Observation, Rule
 
 __all__ = [
     "DOM",

@@ -11,7 +11,7 @@ from agentic_evals.judging.answer_judge import marks_in
 from agentic_evals.model.answers import Scale
 from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import BadInput
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.patches import spliced
 from agentic_evals.project import jsonc, sitemaps
 from agentic_evals.project.answer_files.answers import read_answers, section

@@ -2,7 +2,8 @@
 
 from datetime import UTC, datetime
 
-from agentic_evals.model.findings import Place, Rule, Sighting
+from agentic_evals.model.findings import Place, Sighting
+from agentic_evals.model.observations import Rule
 from agentic_evals.model.plan import Options, Page
 from agentic_evals.model.report import Conditions, Coverage, PageOutcome, PageResult, Report
 from agentic_evals.model.stable import digest

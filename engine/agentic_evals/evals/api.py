@@ -12,7 +12,7 @@ from agentic_evals.evals.files import Files, Setup
 from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.evidence import State
-from agentic_evals.model.findings import Observation, Question, Rule
+from agentic_evals.model.observations import Observation, Question, Rule
 from agentic_evals.model.terms import AGENTS, Basis, Level, Viewport, Viewports, among
 from agentic_evals.model.text import suggest
 from agentic_evals.project.settings_file import slug

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal
 
 from agentic_evals.model.colour import luminance, nearest_passing, shown_ratio
-from agentic_evals.model.findings import Observation, Swatch
+from agentic_evals.model.observations import Observation, Swatch
 from agentic_evals.model.text import shorten
 
 

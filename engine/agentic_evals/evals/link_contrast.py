@@ -5,7 +5,7 @@ from dataclasses import replace
 from agentic_evals.browser.probes.link_colours import LinkColours, link_colours
 from agentic_evals.evals.api import Recheck
 from agentic_evals.model.colour import contrast, shown_ratio
-from agentic_evals.model.findings import Observation
+from agentic_evals.model.observations import Observation
 
 _REQUIRED = 3
 

@@ -3,7 +3,7 @@
 import re
 
 from agentic_evals.model.dom import Element
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import is_control
 from agentic_evals.model.text import shorten
 

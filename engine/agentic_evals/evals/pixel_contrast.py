@@ -6,7 +6,7 @@ from agentic_evals.browser.probes.text_pixels import Pairs, text_pixels
 from agentic_evals.evals.api import Recheck
 from agentic_evals.evals.contrast import faint_text
 from agentic_evals.model.colour import contrast, shown_ratio
-from agentic_evals.model.findings import Observation
+from agentic_evals.model.observations import Observation
 from agentic_evals.model.reading import required_contrast
 
 _FEWEST_PIXELS = 12

@@ -15,7 +15,7 @@ from agentic_evals.evals.api import Depth, Eval, InState, Note, Result, Source, 
 from agentic_evals.evals.files import Setup
 from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput, Problem, summarise
-from agentic_evals.model.findings import Observation
+from agentic_evals.model.observations import Observation
 from agentic_evals.project import jsonc
 from agentic_evals.project.library import Library
 from agentic_evals.project.plugin_files import Declared, JudgedPlugin, declared_in

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from agentic_evals.browser.probes.widths import TooWide
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.evidence import Picture
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 
 RULE = Rule(
     id="horizontal-overflow",

@@ -1,16 +1,13 @@
-"""Findings and their places, from an eval's observation to a ranked result."""
+"""What is kept of observations: their places, and the findings that those merge into."""
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator
 
-from agentic_evals.model.colour import contrast
-from agentic_evals.model.dom import Element
-from agentic_evals.model.evidence import Picture
+from agentic_evals.model.observations import Remark, Rule, Swatch
 from agentic_evals.model.plan import FILES, Page
 from agentic_evals.model.terms import (
     Basis,
@@ -18,7 +15,6 @@ from agentic_evals.model.terms import (
     Effort,
     Frozen,
     History,
-    Level,
     Plentiful,
     Priority,
     Severity,
@@ -34,105 +30,9 @@ _OPINIONS = {
 }
 
 
-class Rule(Frozen, extra="forbid"):
-    id: Annotated[str, AfterValidator(str.lower)]
-    title: Line
-    why: Line
-    """Whom the fault hurts, and how."""
-    severity: Severity
-    effort: Effort = "small"
-    wcag: tuple[str, ...] = ()
-    level: Level = "A"
-    """The lowest --level at which the rule is checked."""
-    test: Line = ""
-    """How it is decided, and what is exempt, for the list of rules."""
-
-
 @lru_cache(maxsize=1024)
 def _shared(rule: Rule) -> Rule:
     return rule
-
-
-class Swatch(Frozen):
-    """A pair of colours as measured, and the nearest pair that passes."""
-
-    text: Line
-    now: tuple[str, str]
-    fixed: tuple[str, str]
-    required: float
-    of: Literal["text", "hover", "focus", "placeholder", "ring", "edge"] = "text"
-
-    @property
-    def shortfall(self) -> float:
-        return self.required / contrast(*self.now)
-
-
-class Remark(Frozen):
-    """One turn in the debate on a place or a finding."""
-
-    step: str
-    by: str
-    outcome: str
-    reason: Line
-    round: int | None = None
-
-    @property
-    def heading(self) -> str:
-        when = f", round {self.round}" if self.round else ""
-        return f"{self.step.capitalize()}{when}: {self.outcome} ({self.by})"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Question:
-    """What an eval cannot decide of one element, and leaves to a model."""
-
-    rule: Rule
-    element: Element
-    text: str
-    """It says what counts as a fault, and what does not."""
-    needs_picture: bool = False
-
-
-@dataclass(frozen=True, kw_only=True)
-class Observation:
-    """One rule broken at one place, as an eval reports it."""
-
-    rule: Rule
-    detail: str
-    """The measured and the required value."""
-    fix: str
-    element: Element | None = None
-    file: str = ""
-    """For an eval on files: a path from the project's folder."""
-    line: int | None = None
-    column: int | None = None
-    output: str = ""
-    verdict: Verdict = "violation"
-    subject: str = ""
-    """What tells this place from others, when no element does or the element is incidental."""
-    cause: str = ""
-    """Observations of a rule merge into one finding when their causes are equal."""
-    title: str = ""
-    """Replaces the rule's title when the cause allows a sharper one."""
-    swatch: Swatch | None = None
-    steps: str = ""
-    """What to do on the page to see it, if looking is not enough."""
-    picture: Picture | None = None
-    extent: str = ""
-    """A sentence on how far it goes, which is kept when another eval reports the same place."""
-    recheck: str = ""
-    """What targeted evidence showed of an observation that was unsure."""
-    withdrawn: bool = False
-    confidence: float | None = None
-    debate: tuple[Remark, ...] = ()
-    context: str = ""
-
-    @property
-    def heading(self) -> str:
-        usual = self.rule.title
-        if self.verdict == "unsure":
-            usual = f"To check: {usual if usual[1:2].isupper() else usual[0].lower() + usual[1:]}"
-        return self.title or usual
 
 
 class Anchor(Plentiful):

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from agentic_evals.model.baseline import Comparison
-from agentic_evals.model.findings import Finding, Place, Remark, Source
+from agentic_evals.model.findings import Finding, Place, Source
 from agentic_evals.model.flows import StepTaken, state_in
+from agentic_evals.model.observations import Remark
 from agentic_evals.model.patches import Proposal
 from agentic_evals.model.report import Coverage, Report, RunSummary
 from agentic_evals.model.rubrics import Scorecard

@@ -15,7 +15,7 @@ from agentic_evals.evals.api import Eval, InState, Note, Result, View
 from agentic_evals.evals.files import Files
 from agentic_evals.judging.shown import prose_of
 from agentic_evals.model.errors import Problem
-from agentic_evals.model.findings import Observation, Question
+from agentic_evals.model.observations import Observation, Question
 from agentic_evals.swarm.view_record import ViewRecord
 
 if TYPE_CHECKING:

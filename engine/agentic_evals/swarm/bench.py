@@ -12,7 +12,8 @@ from agentic_evals.judging.questions import Opinion, ask_about
 from agentic_evals.llm.client import Model
 from agentic_evals.llm.failures import NeedsVision
 from agentic_evals.model.evidence import Picture
-from agentic_evals.model.findings import Question, Sighting
+from agentic_evals.model.findings import Sighting
+from agentic_evals.model.observations import Question
 from agentic_evals.model.plan import Page
 from agentic_evals.project.library import Library
 from agentic_evals.swarm.proof import crop_of

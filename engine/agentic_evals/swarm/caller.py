@@ -9,7 +9,7 @@ from agentic_evals.judging.page_judge import Claim, Judgement
 from agentic_evals.judging.questions import Opinion
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture
-from agentic_evals.model.findings import Question
+from agentic_evals.model.observations import Question
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.rubrics import CriterionScore
 from agentic_evals.swarm.bench import Bench

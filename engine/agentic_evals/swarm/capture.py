@@ -12,7 +12,7 @@ from agentic_evals.browser.probes.load_log import LOAD_LOG
 from agentic_evals.browser.probes.screenshot import SCREENSHOT
 from agentic_evals.evals.api import Note
 from agentic_evals.model.errors import NotReviewed, summarise
-from agentic_evals.model.findings import Observation
+from agentic_evals.model.observations import Observation
 from agentic_evals.model.plan import Page
 from agentic_evals.model.report import Conditions
 from agentic_evals.model.routes import pattern_of

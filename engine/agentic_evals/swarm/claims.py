@@ -7,7 +7,8 @@ from agentic_evals.judging.page_judge import Claim, Judgement
 from agentic_evals.judging.questions import Opinion
 from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import summarise
-from agentic_evals.model.findings import Observation, Question, Remark, Rule, Sighting
+from agentic_evals.model.findings import Sighting
+from agentic_evals.model.observations import Observation, Question, Remark, Rule
 from agentic_evals.model.stable import digest
 
 _CONFIDENCE = {"high": 0.8, "medium": 0.6, "low": 0.4}

@@ -12,7 +12,8 @@ from typing import TypeVar
 from agentic_evals.judging.debate import CHAIR, Challenge, Table
 from agentic_evals.model.errors import summarise
 from agentic_evals.model.events import Debating, Listener
-from agentic_evals.model.findings import Finding, Place, Remark
+from agentic_evals.model.findings import Finding, Place
+from agentic_evals.model.observations import Remark
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.terms import AGENTS, SEVERITIES
 from agentic_evals.swarm.bench import ModelBench

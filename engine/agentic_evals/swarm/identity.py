@@ -7,7 +7,7 @@ among its siblings, because those change with every build.
 from collections import Counter
 
 from agentic_evals.model.dom import HEADINGS, Element
-from agentic_evals.model.findings import Observation
+from agentic_evals.model.observations import Observation
 from agentic_evals.model.stable import digest, stable_text, stable_url
 
 _NAMING_ATTRIBUTES = (

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from agentic_evals.judging.questions import whether
-from agentic_evals.model.findings import Observation, Question, Remark, Sighting
+from agentic_evals.model.findings import Sighting
+from agentic_evals.model.observations import Observation, Question, Remark
 from agentic_evals.swarm import claims
 from agentic_evals.swarm.bench import Bench
 from agentic_evals.swarm.deliberation import finding_id

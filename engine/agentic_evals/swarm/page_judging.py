@@ -9,7 +9,8 @@ from agentic_evals.llm.failures import CapReached, NeedsVision
 from agentic_evals.model.access import is_masked
 from agentic_evals.model.errors import summarise
 from agentic_evals.model.events import EvalStarted, Reevaluating, Scored
-from agentic_evals.model.findings import Observation, Remark, Sighting
+from agentic_evals.model.findings import Sighting
+from agentic_evals.model.observations import Observation, Remark
 from agentic_evals.model.plan import Member
 from agentic_evals.model.rubrics import CriterionScore, Scorecard
 from agentic_evals.model.terms import Viewport

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture
-from agentic_evals.model.findings import Observation, Sighting
+from agentic_evals.model.findings import Sighting
+from agentic_evals.model.observations import Observation
 from agentic_evals.model.plan import Page
 from agentic_evals.model.reading import is_in_sight
 from agentic_evals.model.stable import digest

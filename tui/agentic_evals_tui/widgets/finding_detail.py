@@ -7,7 +7,8 @@ from textual.content import Content
 from textual.widgets import Static
 
 from agentic_evals.model.colour import shown_ratio
-from agentic_evals.model.findings import Finding, Place, Swatch
+from agentic_evals.model.findings import Finding, Place
+from agentic_evals.model.observations import Swatch
 from agentic_evals.model.plan import CALLER
 from agentic_evals.model.report import Report, RunSummary
 from agentic_evals.model.session import Decision

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.fields import Field, fields_of, group_name, text_before
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import is_heading
 
 _WHY = "People who find typing or remembering hard must enter by hand what their browser knows."

@@ -15,7 +15,7 @@ from agentic_evals.evals.contrast import faint_text
 from agentic_evals.evals.link_contrast import FROM_STYLES
 from agentic_evals.evals.pixel_contrast import FROM_PIXELS
 from agentic_evals.model.evidence import AxeResult
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.terms import Level, Severity, Verdict
 from agentic_evals.model.text import some_of
 

@@ -9,7 +9,7 @@ from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.passages import is_worded
 from agentic_evals.model.dom import Element
 from agentic_evals.model.fields import holds_field
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import (
     closest,
     is_control,

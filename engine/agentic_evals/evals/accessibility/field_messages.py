@@ -9,7 +9,7 @@ from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.colour import from_css, hue_name
 from agentic_evals.model.dom import Element
 from agentic_evals.model.fields import Field, fields_of, holds_field
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import closest, is_control, is_exposed, is_seen
 
 UNTIED = Rule(

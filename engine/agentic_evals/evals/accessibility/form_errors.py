@@ -10,7 +10,7 @@ from agentic_evals.evals.accessibility.field_messages import UNTIED, untied_mess
 from agentic_evals.evals.api import Depth, InState, Note, View, measured
 from agentic_evals.evals.messages import SILENT, VANISHES, silent, vanishing
 from agentic_evals.model.fields import fields_of
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.text import shorten
 
 COLOUR_ONLY = Rule(

@@ -8,7 +8,7 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.fields import Field, fields_of, group_name, holds_field, text_before
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import closest, is_heading, is_seen
 
 UNTIED_LABEL = Rule(

@@ -5,7 +5,7 @@ from functools import partial
 
 from agentic_evals.browser.probes.hover import POPUPS, Popup
 from agentic_evals.evals.api import Depth, Note, View, measured
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.text import count, shorten
 
 HOVER_ONLY = Rule(

@@ -8,7 +8,7 @@ from agentic_evals.browser.probes.inputs import INPUTS, MOVES_FOCUS, Change
 from agentic_evals.evals.api import Depth, Note, View, measured
 from agentic_evals.evals.messages import SILENT, is_message, silent
 from agentic_evals.model.dom import Element
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.text import count
 
 ON_INPUT = Rule(

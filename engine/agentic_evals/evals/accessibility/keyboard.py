@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from agentic_evals.browser.probes.focus_walk import FOCUS_WALK, FocusWalk, Stop, Trap
 from agentic_evals.evals.api import Depth, Note, View, measured
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import closest
 from agentic_evals.model.text import count
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, asking
 from agentic_evals.model.fields import fields_of
-from agentic_evals.model.findings import Question, Rule
+from agentic_evals.model.observations import Question, Rule
 from agentic_evals.model.reading import is_exposed, is_seen
 
 WRONG_ALT = Rule(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.media import MEDIA, Media, Player
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Element
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import is_exposed
 
 # It has the id of axe's rule, which leaves this undecided, so that the two make one finding.

@@ -9,7 +9,7 @@ from agentic_evals.browser.probes.time_limits import TIME_LIMITS
 from agentic_evals.evals.api import Depth, Note, View, measured
 from agentic_evals.evals.messages import VANISHES, vanishing
 from agentic_evals.model.colour import luminance
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 
 UNSTOPPABLE = Rule(
     id="motion-unstoppable",

@@ -12,7 +12,7 @@ from agentic_evals.evals.accessibility.forms import forms
 from agentic_evals.evals.api import Depth, InState, View, measured
 from agentic_evals.evals.content_copy.link_text import link_text
 from agentic_evals.evals.content_copy.placeholders import placeholders
-from agentic_evals.model.findings import Observation
+from agentic_evals.model.observations import Observation
 
 
 @measured(

@@ -10,7 +10,7 @@ from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.passages import is_worded
 from agentic_evals.model.colour import from_css, hue_name
 from agentic_evals.model.dom import Element
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import closest, is_exposed, is_seen, name_of, says_nothing
 from agentic_evals.model.text import some_of
 

@@ -6,7 +6,7 @@ from typing import Any
 from agentic_evals.evals.api import Depth, Result, measured_files
 from agentic_evals.evals.code_quality.linter import SCRIPTS, Job, Linter
 from agentic_evals.evals.files import Files
-from agentic_evals.model.findings import Observation
+from agentic_evals.model.observations import Observation
 from agentic_evals.processes import node_tools
 
 _ESLINT = Linter(

@@ -12,7 +12,7 @@ from agentic_evals.evals.api import Checked, Note
 from agentic_evals.evals.files import Files, Setup, Unavailable
 from agentic_evals.model.code import Code
 from agentic_evals.model.errors import Problem
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.terms import Severity
 from agentic_evals.model.text import count, shorten, some_of
 from agentic_evals.processes import node_tools

@@ -7,7 +7,7 @@ from pathlib import Path
 from agentic_evals.evals.api import Depth, Result, measured_files
 from agentic_evals.evals.code_quality.linter import SCRIPTS, Job, Linter
 from agentic_evals.evals.files import Files
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.text import shorten
 from agentic_evals.processes import node_tools
 

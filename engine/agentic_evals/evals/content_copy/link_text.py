@@ -8,7 +8,7 @@ from urllib.parse import urljoin, urlsplit
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Element
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import closest, is_exposed, is_heading, is_link, name_of
 from agentic_evals.model.text import shorten, some_of
 from agentic_evals.model.urls import without_origin

@@ -8,7 +8,7 @@ from agentic_evals.evals.api import Depth, Note, View, measured
 from agentic_evals.evals.passages import limit_of
 from agentic_evals.model.colour import from_css, hue_name
 from agentic_evals.model.dom import Element
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import is_control, is_filler
 
 SENSORY = Rule(

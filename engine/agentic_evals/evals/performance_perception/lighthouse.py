@@ -16,8 +16,8 @@ from agentic_evals.evals.performance_perception.vitals import DEVELOPMENT, SHIFT
 from agentic_evals.model.code import Code
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.evidence import AxeCheck, AxeResult
-from agentic_evals.model.findings import Observation, Rule
 from agentic_evals.model.lighthouse import CATEGORIES, Category, LighthouseScores
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.stable import stable_url
 from agentic_evals.model.text import shorten, some_of
 from agentic_evals.model.urls import without_origin

@@ -11,7 +11,7 @@ from agentic_evals.browser.probes.load_log import LOAD_LOG
 from agentic_evals.evals.api import Note, View, measured
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import FailedRequest, LoadLog, ScriptError
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.stable import stable_text, stable_url
 from agentic_evals.model.text import shorten, some_of
 from agentic_evals.model.urls import host_of, without_origin

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.loading import LOADING, Image
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.performance_perception.vitals import is_development_build
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.stable import stable_url
 from agentic_evals.model.urls import without_origin
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Element
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import closest, is_control, is_seen
 
 NO_VIEWPORT = Rule(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.fields import fields_of
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 
 KEYBOARD = Rule(
     id="input-type-mismatch",

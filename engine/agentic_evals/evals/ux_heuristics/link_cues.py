@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.passages import GENERATED
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import is_exposed, is_link, name_of
 
 NEW_WINDOW = Rule(

@@ -13,7 +13,7 @@ from agentic_evals.evals.contrast import faint_line
 from agentic_evals.model.colour import contrast, distance, from_css, nearest_passing, shown_ratio
 from agentic_evals.model.dom import Element
 from agentic_evals.model.fields import Field, fields_of
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import is_control, is_seen
 from agentic_evals.model.terms import Box
 

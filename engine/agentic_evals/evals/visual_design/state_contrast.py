@@ -10,7 +10,7 @@ from agentic_evals.evals.api import Depth, InState, Note, View, measured
 from agentic_evals.evals.contrast import faint_text
 from agentic_evals.model.colour import contrast
 from agentic_evals.model.evidence import AxeResult
-from agentic_evals.model.findings import Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import required_contrast
 
 IN_STATE = Rule(

@@ -11,7 +11,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 from typing import TYPE_CHECKING, Literal
 
 from agentic_evals.model.dom import Dom, Element
-from agentic_evals.model.findings import Observation, Swatch
+from agentic_evals.model.observations import Observation, Swatch
 from agentic_evals.model.plan import Page
 from agentic_evals.model.traces import Cascade, Declaration, Pose, Trace
 from agentic_evals.project.targets import APP_SITE, DEMO_SITE

@@ -32,7 +32,9 @@ async def test_each_decision_moves_on_and_survives_a_restart_with_its_undo(tui, 
     async with tui() as user:
         await user.press("enter", "a", "z", "x", "enter")
         assert "needs a reason" in user.screen
-        await user.press("down", "enter")
+        await user.press("down")
+        assert "needs a reason" not in user.screen
+        await user.press("enter")
         assert "Title of four" in cursor(user)
     assert [entry.reason for entry in dismissals.read(session.project.dismissed_file)] == [
         "Intended"

@@ -61,7 +61,7 @@ def verify(
     context: Context,
     ids: Annotated[
         list[str] | None,
-        Argument(metavar="[FINDING_ID]...", help="Default: the kept findings, or else all."),
+        Argument(metavar="FINDING_ID", help="Default: the kept findings, or else all."),
     ] = None,
     style: o.Format = o.ListFormat.TEXT,
     project: o.ProjectFolder = None,
@@ -80,7 +80,7 @@ def verify(
 def login(
     context: Context,
     url: Annotated[
-        str | None, Argument(metavar="[URL]", help="Default: the config's target.")
+        str | None, Argument(metavar="URL", help="Default: the config's target.")
     ] = None,
     by_flow: Annotated[
         str | None, Option("--flow", metavar="NAME", help="Let a flow sign in, with no window.")
@@ -121,9 +121,12 @@ def serve(
     context: Context,
     http: Annotated[bool, Option("--http", help="Serve streamable HTTP instead of stdio.")] = False,
     host: Annotated[
-        str, Option(help="With --http. Any but loopback needs AGENTIC_EVALS_MCP_TOKEN.")
+        str,
+        Option(
+            metavar="ADDRESS", help="With --http. Any but loopback needs AGENTIC_EVALS_MCP_TOKEN."
+        ),
     ] = "127.0.0.1",
-    port: Annotated[int, Option(min=0, max=65535, help="With --http.")] = 8765,
+    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="With --http.")] = 8765,
     project: o.ProjectFolder = None,
     wait: Annotated[
         float, Option(metavar="SECONDS", min=0, max=44, help="How long a call may block.")
@@ -144,7 +147,7 @@ def issues(
     ids: Annotated[
         list[str] | None,
         Argument(
-            metavar="[FINDING_ID]...",
+            metavar="FINDING_ID",
             help="Default: the kept findings, or else the P0 and P1 violations.",
         ),
     ] = None,
@@ -172,7 +175,7 @@ def fix(
     ids: Annotated[
         list[str] | None,
         Argument(
-            metavar="[FINDING_ID]...",
+            metavar="FINDING_ID",
             help="Default: the kept findings, or else the P0 and P1 violations and all that a rule "
             "can mend.",
         ),
@@ -239,8 +242,8 @@ def init(
 
 @app.command()
 def scaffold(
-    kind: Annotated[o.EvalKind, Argument(case_sensitive=False)],
-    name: str,
+    kind: Annotated[o.EvalKind, Argument(metavar="measured|command|judged", case_sensitive=False)],
+    name: Annotated[str, Argument(metavar="NAME", help="The new eval's id.")],
     description: Annotated[str, Option(metavar="TEXT", help="What it checks.")] = "",
     agent: Annotated[str | None, Option(metavar="ID", help="Whose eval it is.")] = None,
     selector: Annotated[

@@ -65,7 +65,7 @@ class Pages:
     targets: Annotated[
         list[str] | None,
         Argument(
-            metavar="[TARGET]...",
+            metavar="TARGET",
             help="A URL, a sitemap, an HTML file, a folder, or a .txt file of URLs.",
         ),
     ] = None

@@ -25,11 +25,13 @@ answers = Typer(
 @o.taking(o.Spending)
 def judge(
     context: Context,
-    text: Annotated[str | None, Argument(metavar="[FILE|TEXT]", help="Default: stdin.")] = None,
+    text: Annotated[str | None, Argument(metavar="FILE|TEXT", help="Default: stdin.")] = None,
     rubric: Rubric = "writing-clarity",
     check: Checks = None,
     samples: Annotated[int, Option(metavar="N", min=1, max=9, help="Take the median of N.")] = 1,
-    threshold: Annotated[float, Option(min=0, max=10, help="Exit with 1 below this score.")] = 0,
+    threshold: Annotated[
+        float, Option(metavar="SCORE", min=0, max=10, help="Exit with 1 below this score.")
+    ] = 0,
     style: o.Format = o.ListFormat.TEXT,
     project: o.ProjectFolder = None,
 ) -> None:
@@ -46,10 +48,12 @@ def judge(
 @o.taking(o.Spending)
 def iterate(
     context: Context,
-    brief: Annotated[str | None, Argument(metavar="[BRIEF|FILE]", help="Default: stdin.")] = None,
+    brief: Annotated[str | None, Argument(metavar="BRIEF|FILE", help="Default: stdin.")] = None,
     rubric: Rubric = "writing-clarity",
     check: Checks = None,
-    threshold: Annotated[float, Option(min=0, max=10, help="The score to reach.")] = 8,
+    threshold: Annotated[
+        float, Option(metavar="SCORE", min=0, max=10, help="The score to reach.")
+    ] = 8,
     max_rounds: Annotated[int, Option(metavar="N", min=1, max=10)] = 3,
     dry_run: Annotated[bool, Option("--dry-run", help="Only say what it could cost.")] = False,
     yes: Annotated[bool, Option("--yes", help="Go on though it could cost over $0.50.")] = False,
@@ -112,7 +116,7 @@ def collect(
 @o.taking(o.Spending)
 def grade(
     context: Context,
-    file: Annotated[Path, Argument(metavar="[ANSWERS]")] = Path("EVALUATION_SET_1_OUTPUT.md"),
+    file: Annotated[Path, Argument(metavar="ANSWERS")] = Path("EVALUATION_SET_1_OUTPUT.md"),
     questions: Questions = Path("EVALUATION_SET_1.md"),
     key: Annotated[Path, Option(metavar="FILE")] = Path("EVALUATION_SET_1_ANSWER_KEY.md"),
     out: Annotated[Path, Option(metavar="DIR", help="Where the three files go.")] = Path(),
@@ -124,7 +128,8 @@ def grade(
     ] = None,
     scale: Annotated[int, Option(metavar="N", min=1, max=100, help="The highest score.")] = 10,
     threshold: Annotated[
-        float | None, Option(help="The lowest score that passes. Default: 6 of 10.")
+        float | None,
+        Option(metavar="SCORE", help="The lowest score that passes. Default: 6 of 10."),
     ] = None,
     prompt: Annotated[Path | None, Option(metavar="FILE", help="Your guide for the judge.")] = None,
     min_pass_rate: Annotated[

@@ -25,7 +25,8 @@ def print_report(out: Console, wizard: Wizard) -> None:
     viewports = f" at {', '.join(map(str, plan.viewports))}" if plan.pages else ""
     out.print(Text(f"Review of {one_line(plan.label)}", "bold"))
     preset = f"{plan.preset}: " if plan.pages else ""
-    out.print(Text(f"{preset}{some_of(plan.evals, 5)}{viewports}", "dim"))
+    used = [name for name in plan.evals if plan.judge or name not in plan.judged]
+    out.print(Text(f"{preset}{some_of(used or plan.evals, 5)}{viewports}", "dim"))
     baseline = report.baseline
     for finding in baseline.only("new", report.findings) if baseline else report.findings:
         out.print()

@@ -18,6 +18,9 @@ from agentic_evals_tui.widgets.field import Field
 Answer = TypeVar("Answer")
 
 _USUAL_REASONS = ("Intended", "False alarm", "Not ours to fix", "Will not fix")
+_WHERE_IT_GOES = Content.styled(
+    "The reason goes in .evals/dismissed.json, and later runs stay quiet about this.", look.MUTED
+)
 
 
 class Dialog(ModalScreen[Answer | None], Generic[Answer]):
@@ -86,8 +89,10 @@ class DismissDialog(Dialog[str]):
             yield Field(
                 placeholder="Why? Type a reason, or press ↓ for the usual ones", compact=True
             )
-            hint = "The reason goes in .evals/dismissed.json, and later runs stay quiet about this."
-            yield Static(Content.styled(hint, look.MUTED), id="hint")
+            yield Static(_WHERE_IT_GOES, id="hint")
+
+    def on_input_changed(self) -> None:
+        self.query_one("#hint", Static).update(_WHERE_IT_GOES)
 
     def action_suggest(self, steps: int) -> None:
         field = self.query_one(Input)

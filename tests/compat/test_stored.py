@@ -2,6 +2,7 @@ import json
 
 from agentic_evals.project.root import open_project
 from agentic_evals.services import archive
+from agentic_evals.services.archive import comparable_runs
 from tests.compat.stored import FOLDER, PAGE, restore
 from tests.support.command import run
 from tests.support.github import REPOSITORY
@@ -26,7 +27,7 @@ def test_a_session_opens_whole_with_its_decisions(workspace):
         {"button-name", "label"},
     )
     assert [len(each.sightings) for each in wizard.results()] == [5]
-    assert "Name them" in wizard.outbox.html(wizard.trend())
+    assert "Name them" in wizard.outbox.html(comparable_runs(wizard))
     while wizard.decisions.triage.applied:
         wizard.decisions.undo()
     assert list(statuses().values()) == ["undecided"] * 5

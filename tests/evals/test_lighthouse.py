@@ -2,7 +2,7 @@ import pytest
 
 from agentic_evals.model.events import EvalFinished, EvalStarted
 from agentic_evals.model.plan import Page
-from agentic_evals.services.archive import score_trends
+from agentic_evals.services.archive import comparable_runs, score_trends
 from agentic_evals.swarm.auditing import sample
 from tests.support.project import row_of, write
 from tests.support.server import Site, page
@@ -35,7 +35,7 @@ async def test_alone_it_finds_faults_at_their_elements_and_its_scores_meet_thres
     low = next(f for f in report.findings if f.rule == "lighthouse-score")
     assert low.reaches("P1")
     assert f"It is {report.lighthouse[0].scores['seo']}; it needs 100" in low.places[0].detail
-    (lines,) = score_trends(wizard.trend()).values()
+    (lines,) = score_trends(comparable_runs(wizard)).values()
     assert [line.split()[0] for line in lines] == list(report.lighthouse[0].scores)
 
 

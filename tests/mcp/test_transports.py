@@ -15,7 +15,7 @@ from agentic_evals.cli.serve import run_serve
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Options
 from agentic_evals.project.root import open_project
-from agentic_evals.services.archive import latest_run
+from agentic_evals.services.archive import comparable_runs, latest_run
 from agentic_evals_tui.app import WizardApp
 from tests.support.agent import connected, in_process, over_http, over_stdio
 from tests.support.command import COMMAND, run
@@ -91,7 +91,7 @@ async def test_the_tui_mcp_and_the_command_find_the_same(site):
         await pilot.pause()
         await Driver(pilot).press("n", "n")
         await Driver(pilot).sees("Enter goes on")
-    assert len(latest_run(open_project()).trend()) == 2
+    assert len(comparable_runs(latest_run(open_project()))) == 2
     assert len(by_command) == 2
     assert by_command == by_mcp == found()
 

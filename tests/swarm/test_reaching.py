@@ -6,6 +6,7 @@ import socket
 import pytest
 
 from agentic_evals.model.access import Given
+from agentic_evals.services.archive import screenshots
 from tests.support.data import places, rules
 from tests.support.project import PYTHON, python, write
 from tests.support.server import Site, page
@@ -88,7 +89,7 @@ async def test_what_is_masked_is_neither_stored_nor_sent(workspace, site, start,
     site.routes["/"] = html.replace(name, "Bartolomeo Featherings")
     other = start(site.url, **AXE)
     await other.run(lambda _: None)
-    assert other.screenshots()[0].read_bytes() == wizard.screenshots()[0].read_bytes()
+    assert screenshots(other)[0].read_bytes() == screenshots(wizard)[0].read_bytes()
 
 
 async def test_basic_auth_reaches_only_its_origin(site, review):

@@ -101,7 +101,9 @@ def login(
 @o.taking(o.Pages, o.Checks, o.Loading, o.Reaching)
 def baseline(
     context: Context,
-    verb: Annotated[o.BaselineVerb, Argument(metavar="accept|prune", case_sensitive=False)],
+    verb: Annotated[
+        o.BaselineVerb, Argument(metavar="accept|prune", case_sensitive=False, hidden=True)
+    ],
     project: o.ProjectFolder = None,
 ) -> None:
     """Accept today's violations for --new-only, or prune those that are fixed.
@@ -242,7 +244,9 @@ def init(
 
 @app.command()
 def scaffold(
-    kind: Annotated[o.EvalKind, Argument(metavar="measured|command|judged", case_sensitive=False)],
+    kind: Annotated[
+        o.EvalKind, Argument(metavar="measured|command|judged", case_sensitive=False, hidden=True)
+    ],
     name: Annotated[str, Argument(metavar="NAME", help="The new eval's id.")],
     description: Annotated[str, Option(metavar="TEXT", help="What it checks.")] = "",
     agent: Annotated[str | None, Option(metavar="ID", help="Whose eval it is.")] = None,

@@ -19,6 +19,7 @@ from agentic_evals.project.root import Project
 from agentic_evals.publish.json_report import json_report
 from agentic_evals.publish.markdown_report import markdown_report
 from agentic_evals.publish.sarif_report import sarif_report
+from agentic_evals.services.archive import comparable_runs
 from agentic_evals.services.gate import gate
 from agentic_evals.services.wizard import Wizard
 
@@ -84,7 +85,7 @@ def _rendered(wizard: Wizard, style: ReportFormat) -> Iterable[str]:
     if style is ReportFormat.SARIF:
         return sarif_report(wizard.report, wizard.plan, wizard.project.folder)
     if style is ReportFormat.HTML:
-        return [wizard.outbox.html(wizard.trend())]
+        return [wizard.outbox.html(comparable_runs(wizard))]
     text = io.StringIO()
     print_report(console(text), wizard)
     return [text.getvalue()]

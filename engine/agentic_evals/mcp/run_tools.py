@@ -16,6 +16,7 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Options
 from agentic_evals.model.terms import Viewport
 from agentic_evals.model.text import shorten, some_of
+from agentic_evals.services.archive import screenshots
 from agentic_evals.services.looking import look
 from agentic_evals.services.wizard import Wizard
 from agentic_evals.swarm.reaching.access import Reach
@@ -60,7 +61,7 @@ async def review_page(
     options = p.options_for(turn.desk, url, preset=preset, block_external=block_external)
     reply = await _review(turn, options, project, again, one_page=True)
     if reply.session_id:
-        paths = turn.desk.session(reply.session_id).screenshots()
+        paths = screenshots(turn.desk.session(reply.session_id))
         reply.screenshots = [call("get_screenshot", path=str(path)) for path in paths]
     return reply
 

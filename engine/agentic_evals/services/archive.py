@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from agentic_evals.browser.warm import Warm
@@ -14,9 +15,11 @@ from agentic_evals.model.report import RunSummary
 from agentic_evals.model.session import Session
 from agentic_evals.project.root import Project
 from agentic_evals.services.wizard import Wizard
+from agentic_evals.store.database import Damaged
 from agentic_evals.store.history import HistoryStore
 from agentic_evals.store.home import app_folder
 from agentic_evals.store.sessions import SessionStore, newest_first
+from agentic_evals.swarm.proof import screenshot_of
 from agentic_evals.swarm.reaching.access import check_given
 
 _SESSIONS_SEARCHED = 30
@@ -92,6 +95,21 @@ def interrupted(project: Project, options: Options, warm: Warm | None = None) ->
 
 def runs(project: Project) -> list[RunSummary]:
     return HistoryStore(app_folder(project.app)).runs()
+
+
+def comparable_runs(wizard: Wizard) -> list[RunSummary]:
+    """Those of the same pages and evals, oldest first."""
+    try:
+        return [run for run in runs(wizard.project) if run.scope == wizard.plan.scope]
+    except Damaged:
+        return []
+
+
+def screenshots(wizard: Wizard) -> list[Path]:
+    """Of each whole page at rest."""
+    plan = wizard.plan
+    names = (screenshot_of(page, str(size)) for page in plan.pages for size in plan.viewports)
+    return [path for name in names if (path := wizard.folder / name).exists()]
 
 
 def trend_line(comparable: list[RunSummary]) -> str:

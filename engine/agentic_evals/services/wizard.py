@@ -18,7 +18,7 @@ from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.events import Listener, Tell
 from agentic_evals.model.patches import Proposal
 from agentic_evals.model.plan import Listing, Options, Plan
-from agentic_evals.model.report import PageResult, Report, RunSummary
+from agentic_evals.model.report import PageResult, Report
 from agentic_evals.model.session import Action, Outcome, Session, Step
 from agentic_evals.model.spending import ModelChoice
 from agentic_evals.model.verification import Verification
@@ -31,7 +31,6 @@ from agentic_evals.services.decisions import Decisions
 from agentic_evals.services.paying import model_for
 from agentic_evals.services.rechecking import recheck
 from agentic_evals.store import trust
-from agentic_evals.store.database import Damaged
 from agentic_evals.store.history import HistoryStore
 from agentic_evals.store.home import app_folder
 from agentic_evals.store.pruning import prune
@@ -41,7 +40,6 @@ from agentic_evals.swarm.configuring import muted
 from agentic_evals.swarm.controls import Controls
 from agentic_evals.swarm.listing.finding import find_pages
 from agentic_evals.swarm.planning import make_plan
-from agentic_evals.swarm.proof import screenshot_of
 from agentic_evals.swarm.reaching.access import Reach, reaching
 from agentic_evals.swarm.run import Run
 
@@ -361,23 +359,6 @@ class Wizard:
         )
         plan = self.plan.with_options(trusted=self.plan.options.trusted | trusted)
         return await recheck(findings, plan, self.project, store, choice, self._warm)
-
-    def screenshots(self) -> list[Path]:
-        """Of each whole page at rest."""
-        paths = (
-            self.folder / screenshot_of(page, str(v))
-            for page in self.plan.pages
-            for v in self.plan.viewports
-        )
-        return [path for path in paths if path.exists()]
-
-    def trend(self) -> list[RunSummary]:
-        """The runs of the same pages and evals, oldest first."""
-        try:
-            runs = HistoryStore(self._app_folder).runs()
-        except Damaged:
-            return []
-        return [run for run in runs if run.scope == self.plan.scope]
 
     @asynccontextmanager
     async def _run(self, listener: Listener, reach: Reach | None = None) -> AsyncIterator[Run]:

@@ -16,6 +16,7 @@ from agentic_evals.model.stable import digest
 from agentic_evals.model.terms import Priority
 from agentic_evals.model.text import count
 from agentic_evals.publish.brief import titled_brief
+from agentic_evals.services.archive import comparable_runs
 from agentic_evals.services.gate import gate
 from agentic_evals.swarm.sourcing.finder import source_folder
 from agentic_evals.swarm.triage import Entry
@@ -81,7 +82,9 @@ class DeliberateScreen(StepScreen):
         yield Field(placeholder="Filter: enter keeps it, esc clears it", id="filter", compact=True)
         with Horizontal(id="panes"):
             yield FindingList()
-            yield FindingDetail(self.wizard.folder, self.wizard.trend(), self.wizard.report)
+            yield FindingDetail(
+                self.wizard.folder, comparable_runs(self.wizard), self.wizard.report
+            )
 
     def on_mount(self) -> None:
         # The collector would go through a large report now and then, and stall a key for that.

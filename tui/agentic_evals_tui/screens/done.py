@@ -13,7 +13,7 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.report import RunSummary
 from agentic_evals.model.session import Outcome
 from agentic_evals.model.text import count
-from agentic_evals.services.archive import score_trends, trend_line
+from agentic_evals.services.archive import comparable_runs, score_trends, trend_line
 from agentic_evals_tui import desktop, look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.step import StepScreen
@@ -40,7 +40,7 @@ class DoneScreen(StepScreen):
         self._outcomes = self.wizard.session.outcomes
         yield Static(id="status")
         yield Choices("Results", id="outcomes")
-        trend = Static(_trend(self.wizard.trend()), id="trend")
+        trend = Static(_trend(comparable_runs(self.wizard)), id="trend")
         trend.border_title = "Findings over runs"
         yield trend
 
@@ -84,7 +84,7 @@ class DoneScreen(StepScreen):
     async def action_export_html(self) -> None:
         self.say("Writing the report…", look.MUTED)
         with self.explaining():
-            text = await asyncio.to_thread(self.wizard.outbox.html, self.wizard.trend())
+            text = await asyncio.to_thread(self.wizard.outbox.html, comparable_runs(self.wizard))
             self.say(f"The report is in {self.wizard.outbox.export(text, '.html')}")
 
     @work

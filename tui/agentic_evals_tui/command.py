@@ -3,6 +3,7 @@
 import atexit
 import gc
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 from typer import Context, Option
@@ -10,6 +11,8 @@ from typer import Context, Option
 from agentic_evals.cli import options as o
 from agentic_evals.cli.commands import app
 from agentic_evals.cli.exits import errors_explained, leave
+
+_M_ARENA_MAX = -8
 
 
 @app.command()
@@ -30,10 +33,20 @@ def _options(
     pass
 
 
-def main() -> None:
+def _tune_memory() -> None:
     # With its usual settings, collecting garbage takes a tenth of the start, and most of the exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    if sys.platform == "linux":
+        # glibc gives each thread a heap of its own, and each would stay as large as its pictures.
+        with suppress(ImportError, AttributeError):
+            import ctypes
+
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+def main() -> None:
+    _tune_memory()
     arguments = sys.argv[1:]
     first = arguments[0] if arguments else "--"
     if first == "--version":

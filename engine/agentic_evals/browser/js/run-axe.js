@@ -3,7 +3,10 @@
   axe.utils.nodeSerializer.update({
     toSpec: (node) => ({
       selector: node.element instanceof Element ? [ae.number(node.element)] : node.selector,
-      ancestry: node.ancestry,
+      // It takes as long as the element has siblings, and many nodes are dropped unread.
+      get ancestry() {
+        return node.ancestry;
+      },
       nodeIndexes: node.nodeIndexes,
       fromFrame: node.fromFrame,
       source: "",

@@ -49,16 +49,20 @@ def timed(command, did_the_work=bool):
     return seconds
 
 
+def our_command(preset, urls):
+    return [COMMAND, "review", *urls, "--preset", preset, *OURS]
+
+
 def review(preset, urls):
     def is_whole(output):
         report = json.loads(output)
         return report["complete"] and report["findings"] and len(report["pages"]) == len(urls)
 
-    return timed([COMMAND, "review", *urls, "--preset", preset, *OURS], is_whole)
+    return timed(our_command(preset, urls), is_whole)
 
 
 def megabytes(preset, urls):
-    command = [COMMAND, "review", *urls, "--preset", preset, *OURS]
+    command = our_command(preset, urls)
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         peak = peak_of(process)
     assert process.returncode in (0, 1)

@@ -1,5 +1,6 @@
 """Crashes and interruptions in a run of many pages."""
 
+import asyncio
 import json
 import signal
 import subprocess
@@ -25,13 +26,32 @@ def pages(site, workspace):
     return [f"{site.url}/{name}" for name in NAMES]
 
 
-def kill_all(kind):
+def kill_all(kind, how=signal.SIGKILL):
     for each in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
             line = " ".join(each.cmdline())
             is_browser = "--remote-debugging-pipe" in line and "--type=" not in line
             if is_browser if kind == "browser" else "--type=renderer" in line:
-                each.kill()
+                each.send_signal(how)
+
+
+@pytest.mark.parametrize(
+    ("kind", "how", "idle"),
+    [
+        ("tab", signal.SIGKILL, 0),
+        ("tab", signal.SIGKILL, 1),
+        ("browser", signal.SIGKILL, 0),
+        pytest.param("tab", signal.SIGSTOP, 0, marks=pytest.mark.slow),
+    ],
+)
+async def test_what_dies_or_freezes_between_two_reviews_is_replaced(pages, review, kind, how, idle):
+    await review(pages[0], evals=("axe",))
+    await asyncio.sleep(1)
+    kill_all(kind, how)
+    await asyncio.sleep(idle)
+    report = await asyncio.wait_for(review(pages[1], evals=("axe",)), 60)
+    kill_all("tab")
+    assert (report.complete, len(report.findings)) == (True, 1)
 
 
 @pytest.mark.slow

@@ -74,8 +74,9 @@ class BlankTabs:
 
     async def take(self, kind: Kind) -> BlankTab | None:
         while tab := next((each for each in self._kept if each.kind == kind), None):
-            if await self._kept.pop(tab) and not tab.page.is_closed():
+            if await self._kept.pop(tab) and await _answers(tab.page):
                 return tab
+            await close(tab.page.context)
         return None
 
     async def keep(self, tab: BlankTab, world: World) -> None:
@@ -141,6 +142,14 @@ async def _wiped(tab: BlankTab, world: World) -> bool:
         await close(tab.page.context)
         return False
     return True
+
+
+async def _answers(page: Page) -> bool:
+    """Its process may have been killed while it waited, as when memory runs short."""
+    with suppress(Error, TimeoutError):
+        async with asyncio.timeout(_WIPE_SECONDS):
+            return bool(await page.evaluate("true"))
+    return False
 
 
 async def _leave(page: Page, world: World) -> None:

@@ -32,6 +32,7 @@ from agentic_evals.model.terms import Viewport
 from agentic_evals.model.urls import host_of, origin_of
 
 _DESKTOP = Viewport(1280, 800)
+_SECONDS_TO_GET_READY = 60
 
 
 class Links(NamedTuple):
@@ -170,13 +171,14 @@ class Browser:
         kind = Kind(viewport, options.insecure, only_host, has_service_workers=not is_intercepted)
         blank = traffic = only_read = None
         try:
-            blank = await self.chromium.blank_tab(kind)
-            page = blank.page
-            await store_in(page.context, credentials)
-            traffic = Traffic(page, only_host, access.secrets)
-            cdp = await page.context.new_cdp_session(page)
-            await blank.keep_files_of(self._haste, cdp)
-            await intercept(cdp, credentials, stops if is_wary else None)
+            async with _in_time():
+                blank = await self.chromium.blank_tab(kind)
+                page = blank.page
+                await store_in(page.context, credentials)
+                traffic = Traffic(page, only_host, access.secrets)
+                cdp = await page.context.new_cdp_session(page)
+                await traffic.unless_lost(blank.keep_files_of(self._haste, cdp))
+                await traffic.unless_lost(intercept(cdp, credentials, stops if is_wary else None))
             signed_out = options.signed_out or bool(flow and flow.signed_out)
             walls = Walls(access, credentials.signs_in, signed_out, is_signing_in)
             yield (loader := Loader(page, cdp, traffic, walls, options.timeout))
@@ -203,6 +205,16 @@ class Browser:
                 await self.chromium.blanks.keep(blank, only_read)
             elif blank:
                 await close(blank.page.context)
+
+
+@asynccontextmanager
+async def _in_time() -> AsyncIterator[None]:
+    """A tab that does not get ready is as good as crashed, so its page is tried once more."""
+    try:
+        async with asyncio.timeout(_SECONDS_TO_GET_READY):
+            yield
+    except TimeoutError:
+        raise crashed() from None
 
 
 def _sounds_harmful(url: str) -> bool:

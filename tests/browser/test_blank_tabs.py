@@ -4,6 +4,7 @@ import pytest
 
 from agentic_evals.browser.launch import Browser, Haste
 from agentic_evals.browser.pixels import decoded
+from agentic_evals.browser.probes.axe import AXE
 from agentic_evals.model.plan import Options
 from agentic_evals.model.terms import Viewport
 from tests.support.server import page
@@ -91,6 +92,18 @@ async def test_a_frame_of_another_site_at_the_foot_of_the_window_is_drawn_and_cl
     async with Browser(Options()) as browser, browser.open(site.url, SIZE) as tab:
         await tab.page.frame_locator("iframe").locator("button").click()
         picture = decoded(await tab.photograph())
-        heights = await tab.page.evaluate("[innerHeight, outerHeight]")
+        sizes = await tab.page.evaluate("[innerWidth, innerHeight, outerWidth, outerHeight]")
     assert (picture.size, picture.getpixel((400, 550))) == (SIZE, (255, 0, 0))
-    assert heights == [600, 600]
+    assert sizes == [*SIZE, *SIZE]
+
+
+async def test_scripts_that_a_tab_holds_are_out_of_the_pages_sight_and_serve_each_page(site):
+    site.routes |= {"/": page("<button></button>"), "/other": page("<a href=/></a>")}
+    seen, pages = [], set()
+    async with Browser(Options(), haste=Haste(AXE.scripts)) as browser:
+        for path in ("/", "/other"):
+            async with browser.open(site.url + path, SIZE) as tab:
+                seen += [each.rule for each in (await tab.evidence(AXE)).results]
+                assert await tab.page.evaluate("typeof held + typeof axe") == "undefined" * 2
+                pages.add(tab.page)
+    assert (seen, len(pages)) == (["button-name", "link-name"], 1)

@@ -1,11 +1,18 @@
 """Pages that are hard to read. Each hides an image with no alt where only a full capture looks."""
 
+import asyncio
 import io
 import time
 
 import pytest
 from PIL import Image
 
+from agentic_evals.browser.launch import Browser
+from agentic_evals.browser.probe import Probe
+from agentic_evals.browser.probes.dom import DOM
+from agentic_evals.model.errors import Problem
+from agentic_evals.model.plan import Options
+from agentic_evals.model.terms import Viewport
 from tests.support.data import places, rules
 from tests.support.server import Site, page
 
@@ -184,3 +191,13 @@ async def test_an_endless_animation_puts_the_clock_forward_by_a_few_seconds_only
       requestAnimationFrame(draw) : ({RENDER});
     draw()"""
     assert selectors(await review_html(SHELL.format("<p>Never</p>", script))) == []
+
+
+async def test_a_probe_has_longer_on_a_larger_page(site, monkeypatch):
+    monkeypatch.setattr("agentic_evals.browser.tab._USUAL_ELEMENTS", 100)
+    site.routes["/"] = page("<p>Line</p>" * 300)
+    async with Browser(Options()) as browser, browser.open(site.url, Viewport(800, 600)) as tab:
+        await tab.evidence(DOM)
+        tab.options = tab.options.model_copy(update={"timeout": 0.1})
+        with pytest.raises(Problem, match=r"more than 0\.6 s"):
+            await tab.once(Probe("nothing", lambda _: asyncio.Event().wait()))

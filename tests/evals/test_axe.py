@@ -1,5 +1,6 @@
 from agentic_evals.evals.accessibility.axe import wording
 from agentic_evals.model.colour import contrast
+from tests.support.data import places
 from tests.support.server import page
 
 
@@ -57,3 +58,15 @@ async def test_text_on_which_axe_throws_costs_only_itself(review_html):
     report = await review_html(page(f'{drawer}<p style="color: #bbb">Faint</p>'), evals=("axe",))
     assert report.complete
     assert "Text is too faint with #bbbbbb" in [each.title for each in report.findings]
+
+
+async def test_headings_and_landmarks_are_followed_into_frames(site, review_html):
+    def framed(name, body):
+        site.routes[f"/{name}"] = f"<!doctype html><html lang=en><title>{name}</title>{body}"
+        return f'<iframe title="{name}" src="/{name}"></iframe>'
+
+    inside = framed("inside", "<h2>Two</h2><p>In a landmark</p>") + "<h3>Three</h3><h5>Five</h5>"
+    outside = framed("outside", "<p id=lost>In none</p>")
+    report = await review_html(page(inside) + outside)
+    assert [each.snippet for each in places(report.findings, "heading-order")] == ["<h5>Five</h5>"]
+    assert [each.selector[-5:] for each in places(report.findings, "region")] == ["#lost"]

@@ -41,7 +41,7 @@ async def test_a_hard_page_is_reviewed_whole(site, review_html, body):
     site.routes["/file"] = lambda handler: handler.reply(
         "PK", kind="application/zip", headers=DOWNLOAD
     )
-    report = await review_html(page(body + BUTTON), timeout=600 if len(body) > 10_000 else 30)
+    report = await review_html(page(body + BUTTON))
     assert report.gaps() == []
     (place,) = places(report.findings, "button-name")
     assert place.outline

@@ -6,6 +6,7 @@ A wiped tab keeps its process and its compiled scripts, which saves a quarter of
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 from playwright.async_api import Browser, CDPSession, Error, Page, ProxySettings, Request
 
 from agentic_evals.browser.scripts import script
-from agentic_evals.browser.world import ScriptFailed, World
+from agentic_evals.browser.world import ScriptFailed, World, hand_over
 from agentic_evals.model.terms import Viewport
 from agentic_evals.model.urls import origin_of
 
@@ -30,6 +31,7 @@ _WIPE_SECONDS = 2
 _CLOSE_SECONDS = 10
 _STRIP = 16
 """How much of a page its window shows. With none in sight, it would get one frame a second."""
+_NARROW = 100
 
 
 class Kind(NamedTuple):
@@ -47,11 +49,20 @@ class BlankTab:
 
     page: Page
     kind: Kind
+    cdp: CDPSession
+    """It outlasts the session that each page is read through."""
     uses: int = 0
     origins: set[str] = field(default_factory=set)
     """Of every document that it has asked for since it was blank."""
     cached_for: object = None
     """The review whose files it has in its cache."""
+    held: set[str] = field(default_factory=set)
+
+    async def hold(self, scripts: Iterable[str]) -> None:
+        """Have some of our scripts at hand in each of its documents."""
+        if missing := set(scripts) - self.held:
+            await hand_over(self.cdp, sorted(missing))
+            self.held |= missing
 
     async def keep_files_of(self, review: object, cdp: CDPSession) -> None:
         """Empty the cache unless it is that review's. None is no review's."""
@@ -74,7 +85,7 @@ class BlankTabs:
 
     async def take(self, kind: Kind) -> BlankTab | None:
         while tab := next((each for each in self._kept if each.kind == kind), None):
-            if await self._kept.pop(tab) and await _answers(tab.page):
+            if await self._kept.pop(tab) and await _answers(tab):
                 return tab
             await close(tab.page.context)
         return None
@@ -109,8 +120,9 @@ async def new_tab(browser: Browser, kind: Kind, proxy: ProxySettings | None) -> 
     )
     try:
         await context.add_init_script("\n".join(map(script, _BEFORE_THE_PAGE)))
-        tab = BlankTab(await context.new_page(), kind)
-        await _roll_up(tab.page, kind.viewport)
+        page = await context.new_page()
+        tab = BlankTab(page, kind, await context.new_cdp_session(page))
+        await _roll_up(tab.cdp, kind.viewport)
     except BaseException:
         await close(context)
         raise
@@ -119,24 +131,22 @@ async def new_tab(browser: Browser, kind: Kind, proxy: ProxySettings | None) -> 
     return tab
 
 
-async def _roll_up(page: Page, viewport: Viewport) -> None:
+async def _roll_up(cdp: CDPSession, viewport: Viewport) -> None:
     """Even a headless Chrome draws its window, at a seventh of a review's cost.
 
     The page keeps its size, and is whole in screenshots. The headless shell has no such window.
     """
-    cdp = await page.context.new_cdp_session(page)
     with suppress(Error):
         window = await cdp.send("Browser.getWindowForTarget")
         if (toolbars := window["bounds"]["height"] - viewport.height) > 0:
-            bounds = {"height": toolbars + _STRIP}
+            bounds = {"width": _NARROW, "height": toolbars + _STRIP}
             await cdp.send("Browser.setWindowBounds", window | {"bounds": bounds})
-    await cdp.detach()
 
 
 async def _wiped(tab: BlankTab, world: World) -> bool:
     try:
         async with asyncio.timeout(_WIPE_SECONDS):
-            await _leave(tab.page, world)
+            await _leave(tab, world)
             await _clear(tab.page, world.cdp, tab.origins.pop())
     except (Error, ScriptFailed, TimeoutError):
         await close(tab.page.context)
@@ -144,19 +154,25 @@ async def _wiped(tab: BlankTab, world: World) -> bool:
     return True
 
 
-async def _answers(page: Page) -> bool:
+async def _answers(tab: BlankTab) -> bool:
     """Its process may have been killed while it waited, as when memory runs short."""
     with suppress(Error, TimeoutError):
         async with asyncio.timeout(_WIPE_SECONDS):
-            return bool(await page.evaluate("true"))
+            return await _runs(tab, "0")
     return False
 
 
-async def _leave(page: Page, world: World) -> None:
+async def _runs(tab: BlankTab, source: str) -> bool:
+    """Playwright's own way would first install its helpers."""
+    return "exceptionDetails" not in await tab.cdp.send("Runtime.evaluate", {"expression": source})
+
+
+async def _leave(tab: BlankTab, world: World) -> None:
     """A page may store things as it goes. A blank that it opens itself shares its storage."""
-    async with page.expect_event("framenavigated", lambda frame: frame.url == "about:blank"):
+    async with tab.page.expect_event("framenavigated", lambda frame: frame.url == "about:blank"):
         await world.call("leavePage")
-    await page.evaluate("sessionStorage.clear(); window.name = ''")
+    if not await _runs(tab, "sessionStorage.clear(); window.name = ''"):
+        raise ScriptFailed("Its storage is out of reach.")
 
 
 async def _clear(page: Page, cdp: CDPSession, origin: str) -> None:

@@ -22,6 +22,7 @@ from agentic_evals.browser.tab import Tab
 from agentic_evals.browser.traffic import Traffic, crashed
 from agentic_evals.browser.walls import Walls, is_for_signing_in
 from agentic_evals.browser.warm import Warm
+from agentic_evals.browser.world import FIRST_SCRIPTS
 from agentic_evals.model.access import Access, BrowserState, Credentials
 from agentic_evals.model.errors import NoPage, NotReviewed
 from agentic_evals.model.flows import FlowState, Footprint
@@ -178,6 +179,8 @@ class Browser:
                 traffic = Traffic(page, only_host, access.secrets)
                 cdp = await page.context.new_cdp_session(page)
                 await traffic.unless_lost(blank.keep_files_of(self._haste, cdp))
+                if self._haste:
+                    await traffic.unless_lost(blank.hold([*FIRST_SCRIPTS, *self._haste.scripts]))
                 await traffic.unless_lost(intercept(cdp, credentials, stops if is_wary else None))
             signed_out = options.signed_out or bool(flow and flow.signed_out)
             walls = Walls(access, credentials.signs_in, signed_out, is_signing_in)

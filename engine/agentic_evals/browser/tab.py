@@ -22,6 +22,9 @@ from agentic_evals.model.terms import Box, Viewport
 
 Item = TypeVar("Item")
 
+_USUAL_ELEMENTS = 10_000
+"""A probe gets its time once for each so many."""
+
 
 class Tab:
     def __init__(
@@ -126,7 +129,7 @@ class Tab:
         return Picture(window, own.moved(sum(b.x for b in frames), sum(b.y for b in frames)))
 
     async def _attempt(self, probe: Probe[Evidence]) -> Evidence | Exception:
-        seconds = self.options.timeout * 2
+        seconds = self.options.timeout * 2 * max(1, len(self.top.elements) // _USUAL_ELEMENTS)
         self._probe_began = time.monotonic()
         self.is_disturbed |= probe.stage > Stage.AT_REST
         try:

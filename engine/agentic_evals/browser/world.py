@@ -6,7 +6,9 @@ There the page's DOM is shared but its JavaScript is not, so a strict CSP, a glo
 
 from __future__ import annotations
 
+import asyncio
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from playwright.async_api import CDPSession, Error, Page
@@ -16,6 +18,9 @@ from agentic_evals.model.access import MASKED, Access
 from agentic_evals.model.secrets import scrubbed_data
 
 _CALL = "async function (name, args) { return JSON.stringify(await ae[name](...JSON.parse(args))) }"
+_NAME = "agentic-evals"
+_HELD = "(globalThis.held ??= {})"
+FIRST_SCRIPTS = ("js/core.js", "js/settle.js", "js/walls.js", "js/elements.js")
 
 
 class ScriptFailed(Exception):
@@ -29,6 +34,7 @@ class World:
         self.cdp = cdp
         self._context_id = context_id
         self._installed: set[str] = set()
+        self._held: list[str] = []
 
     @classmethod
     async def named(
@@ -45,8 +51,9 @@ class World:
         cls, page: Page, cdp: CDPSession, access: Access, frame_id: str | None = None
     ) -> World:
         frame_id = frame_id or await _top_frame_id(cdp)
-        world = await cls.named("agentic-evals", page, cdp, frame_id, access)
-        await world.install("js/core.js", "js/settle.js", "js/walls.js", "js/elements.js")
+        world = await cls.named(_NAME, page, cdp, frame_id, access)
+        world._held = (await world._evaluate(f"Object.keys({_HELD}).join()"))["value"].split(",")
+        await world.install(*FIRST_SCRIPTS)
         if access.mask:
             await world.call("setMask", access.mask, MASKED)
         return world
@@ -58,7 +65,8 @@ class World:
 
     async def install(self, *names: str) -> None:
         if missing := [name for name in names if name not in self._installed]:
-            await self._evaluate(";\n".join([*map(script, missing), "undefined"]))
+            sources = (f"{_HELD}[{n!r}]()" if n in self._held else script(n) for n in missing)
+            await self._evaluate(";\n".join([*sources, "undefined"]))
             self._installed.update(missing)
 
     async def call(self, name: str, *arguments: Any) -> Any:
@@ -127,6 +135,15 @@ class World:
         if failure := reply.get("exceptionDetails"):
             raise ScriptFailed(failure.get("exception", {}).get("description", failure["text"]))
         return reply["result"]
+
+
+async def hand_over(cdp: CDPSession, names: Iterable[str]) -> None:
+    """Send scripts once for all later documents, where they wait to be installed."""
+    source = "".join(f"{_HELD}[{name!r}] = function () {{\n{script(name)}\n}};" for name in names)
+    await asyncio.gather(
+        cdp.send("Page.enable"),
+        cdp.send("Page.addScriptToEvaluateOnNewDocument", {"source": source, "worldName": _NAME}),
+    )
 
 
 async def _top_frame_id(cdp: CDPSession) -> str:

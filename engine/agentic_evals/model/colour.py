@@ -2,6 +2,7 @@
 
 import colorsys
 import re
+from bisect import bisect_left
 from functools import lru_cache
 
 _STEPS = 510
@@ -63,10 +64,18 @@ def shown_ratio(first: str, second: str) -> str:
 def nearest_passing(colour: str, against: str, ratio: float) -> str | None:
     """The colour of the same hue and the closest lightness that reaches a ratio, if any does."""
     hue, lightness, saturation = colorsys.rgb_to_hls(*_channels(colour))
-    for step in range(_STEPS + 1):
-        for candidate in (lightness - step / _STEPS, lightness + step / _STEPS):
-            channels = colorsys.hls_to_rgb(hue, min(1.0, max(0.0, candidate)), saturation)
-            found = "#" + bytes(round(value * 255) for value in channels).hex()
-            if contrast(found, against) >= ratio:
-                return found
-    return None
+
+    def shade(steps: int) -> str:
+        moved = min(1.0, max(0.0, lightness + steps / _STEPS))
+        channels = colorsys.hls_to_rgb(hue, moved, saturation)
+        return "#" + bytes(round(value * 255) for value in channels).hex()
+
+    def passes(steps: int) -> bool:
+        return contrast(shade(steps), against) >= ratio
+
+    if passes(0):
+        return shade(0)
+    # Whichever way one goes from a shade that fails, every shade after the first to pass does so.
+    ways = (way for way in (range(0, -_STEPS - 1, -1), range(_STEPS + 1)) if passes(way[-1]))
+    firsts = [way[bisect_left(way, True, key=passes)] for way in ways]
+    return shade(min(firsts, key=abs)) if firsts else None

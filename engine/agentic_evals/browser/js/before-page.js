@@ -7,7 +7,8 @@
   addEventListener("agentic-evals:resizing", () => (atRest = false));
   addEventListener("resize", (event) => atRest && event.stopImmediatePropagation(), true);
 
-  // The real window is rolled up, and the emulated screen is as high as the page.
+  // The real window is rolled up, and the emulated screen is as large as the page.
+  Object.defineProperty(window, "outerWidth", { get: () => screen.width });
   Object.defineProperty(window, "outerHeight", { get: () => screen.height });
 
   const thrown = [];

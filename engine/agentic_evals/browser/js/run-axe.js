@@ -1,11 +1,14 @@
 // Runs axe-core on this frame, with elements named by our own numbers instead of selectors.
 (() => {
+  // axe's own path to an element takes as long as it has siblings. Only these are looked up by it.
+  const needsPath = (element) => !(element instanceof Element) || element.matches("html, h1, h2, h3, h4, h5, h6, [role], iframe, frame") || element.localName.includes?.("-");
+
+  axe.configure({ noHtml: true });
   axe.utils.nodeSerializer.update({
     toSpec: (node) => ({
       selector: node.element instanceof Element ? [ae.number(node.element)] : node.selector,
-      // It takes as long as the element has siblings, and many nodes are dropped unread.
       get ancestry() {
-        return node.ancestry;
+        return needsPath(node.element) ? node.ancestry : [String(ae.number(node.element))];
       },
       nodeIndexes: node.nodeIndexes,
       fromFrame: node.fromFrame,
@@ -56,8 +59,9 @@
     const parts = frameContext?.numbers?.map(ae.element).filter((part) => part.isConnected);
     const context = parts ? { include: parts.length ? parts : [document.head] } : (frameContext ?? { exclude: [ae.DEV_TOOLS] });
     axe.externalAPIs({ getElementInternals: internals ? async () => internals : null });
-    const contexts = axe.utils.getFrameContexts(context, options).map((frame) => frame.frameContext);
     const partial = await axe.runPartial(context, options);
+    const contexts = partial.frames.length ? axe.utils.getFrameContexts(context, options).map((frame) => frame.frameContext) : [];
+    axe.teardown();
     const frames = partial.frames.map((frame, index) => ({ number: frame.selector[0], context: contexts[index] }));
     partial.results.forEach(dropPasses);
     if (window !== top) return { partial: JSON.stringify(partial), frames };

@@ -67,7 +67,8 @@ async def _on_page(tab: Tab, numbers: list[int]) -> dict[int, Pairs]:
         # A clip is measured from the page's left edge, which is not the window's if it is mirrored.
         clip = None if page.area.x else _up_to(in_window, window).moved(across, down)
         shoot = partial(tab.photograph, clip, is_in_window=True)
-        return await _measure(tab, await shoot(), in_window, shoot)
+        as_it_is = page.png if page.area == window and not tab.is_disturbed else await shoot()
+        return await _measure(tab, as_it_is, in_window, shoot)
     lines = _from(page.area._replace(y=0), lines)
     return await _measure(tab, page.png, lines, partial(tab.photograph, _up_to(lines, page.area)))
 

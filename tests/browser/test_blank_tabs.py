@@ -1,5 +1,7 @@
 """A page can tell neither that its tab was used before, nor that its window is rolled up."""
 
+import asyncio
+
 import pytest
 
 from agentic_evals.browser.launch import Browser, Haste
@@ -107,3 +109,18 @@ async def test_scripts_that_a_tab_holds_are_out_of_the_pages_sight_and_serve_eac
                 assert await tab.page.evaluate("typeof held + typeof axe") == "undefined" * 2
                 pages.add(tab.page)
     assert (seen, len(pages)) == (["button-name", "link-name"], 1)
+
+
+async def test_a_tab_of_another_size_shows_a_page_as_a_new_one_does(site):
+    site.routes["/"] = page('<p style="position:fixed; right:0; bottom:0">Corner</p>')
+    sizes = "[innerWidth, innerHeight, screen.width, screen.height, outerWidth, outerHeight]"
+
+    async def look(browser):
+        async with browser.open(site.url, Viewport(390, 844)) as tab:
+            return tab.page, await tab.page.evaluate(sizes), await tab.photograph()
+
+    async with Browser(Options()) as browser:
+        first, _ = await visit(browser, site.url, "0")
+        (used, *in_used), (new, *in_new) = await asyncio.gather(look(browser), look(browser))
+    assert (used is first, new is first) == (True, False)
+    assert in_used == in_new

@@ -57,4 +57,11 @@ def main() -> None:
     # A plain word is left to be a command, so that a misspelt one is told apart from a target.
     if first not in ("-h", "--help") and not first.isalpha():
         arguments = ["tui", *arguments]
-    app(arguments, prog_name="agentic-evals")
+    if first == "review" and {"-h", "--help"}.isdisjoint(arguments):
+        from agentic_evals.cli.head_start import HeadStart
+
+        with errors_explained(), HeadStart() as start:
+            start.start_driver()
+            app(arguments, prog_name="agentic-evals", obj=start)
+    else:
+        app(arguments, prog_name="agentic-evals")

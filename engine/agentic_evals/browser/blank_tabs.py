@@ -37,7 +37,6 @@ _NARROW = 100
 class Kind(NamedTuple):
     """What cannot be changed once a tab is open."""
 
-    viewport: Viewport
     is_insecure: bool
     only_host: str | None
     has_service_workers: bool
@@ -49,6 +48,7 @@ class BlankTab:
 
     page: Page
     kind: Kind
+    viewport: Viewport
     cdp: CDPSession
     """It outlasts the session that each page is read through."""
     uses: int = 0
@@ -83,9 +83,11 @@ class BlankTabs:
         self._kept: dict[BlankTab, asyncio.Task[bool]] = {}
         """Each with its wiping, the oldest first."""
 
-    async def take(self, kind: Kind) -> BlankTab | None:
-        while tab := next((each for each in self._kept if each.kind == kind), None):
-            if await self._kept.pop(tab) and await _answers(tab):
+    async def take(self, kind: Kind, viewport: Viewport) -> BlankTab | None:
+        """One of another size will do, since a new one costs as much as a page."""
+        while alike := [each for each in self._kept if each.kind == kind]:
+            tab = min(alike, key=lambda each: each.viewport != viewport)
+            if await self._kept.pop(tab) and await _gets_ready(tab, viewport):
                 return tab
             await close(tab.page.context)
         return None
@@ -110,9 +112,11 @@ class BlankTabs:
             self._kept.popitem()[1].cancel()
 
 
-async def new_tab(browser: Browser, kind: Kind, proxy: ProxySettings | None) -> BlankTab:
+async def new_tab(
+    browser: Browser, kind: Kind, viewport: Viewport, proxy: ProxySettings | None
+) -> BlankTab:
     context = await browser.new_context(
-        viewport={"width": kind.viewport.width, "height": kind.viewport.height},
+        viewport={"width": viewport.width, "height": viewport.height},
         ignore_https_errors=kind.is_insecure,
         accept_downloads=False,
         proxy=proxy,
@@ -121,8 +125,8 @@ async def new_tab(browser: Browser, kind: Kind, proxy: ProxySettings | None) -> 
     try:
         await context.add_init_script("\n".join(map(script, _BEFORE_THE_PAGE)))
         page = await context.new_page()
-        tab = BlankTab(page, kind, await context.new_cdp_session(page))
-        await _roll_up(tab.cdp, kind.viewport)
+        tab = BlankTab(page, kind, viewport, await context.new_cdp_session(page))
+        await _roll_up(tab.cdp, viewport)
     except BaseException:
         await close(context)
         raise
@@ -154,10 +158,16 @@ async def _wiped(tab: BlankTab, world: World) -> bool:
     return True
 
 
-async def _answers(tab: BlankTab) -> bool:
+async def _gets_ready(tab: BlankTab, viewport: Viewport) -> bool:
     """Its process may have been killed while it waited, as when memory runs short."""
     with suppress(Error, TimeoutError):
         async with asyncio.timeout(_WIPE_SECONDS):
+            if tab.viewport != viewport:
+                await tab.page.set_viewport_size(
+                    {"width": viewport.width, "height": viewport.height}
+                )
+                await _roll_up(tab.cdp, viewport)
+                tab.viewport = viewport
             return await _runs(tab, "0")
     return False
 

@@ -18,6 +18,7 @@ from agentic_evals.browser.credentials import intercept, store_in
 from agentic_evals.browser.flags import flags
 from agentic_evals.model.access import Credentials
 from agentic_evals.model.errors import Problem, summarise
+from agentic_evals.model.terms import Viewport
 
 _CONNECT_MS = 15_000
 
@@ -47,8 +48,13 @@ class Chromium:
         self.blanks = BlankTabs()
 
     async def __aenter__(self) -> Chromium:
+        return await self.start()
+
+    async def start(self, driver: async_api.Playwright | None = None) -> Chromium:
+        """A driver that it is given ends with it."""
         async with AsyncExitStack() as stack:
-            self._playwright = await stack.enter_async_context(async_api.async_playwright())
+            self._playwright = driver or await async_api.async_playwright().start()
+            stack.push_async_callback(self._playwright.stop)
             server = await asyncio.start_server(_hang_up, "127.0.0.1", 0)
             stack.callback(server.close)
             self._dead_end = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
@@ -72,10 +78,11 @@ class Chromium:
                 self._browser = await self._launch()
         return self._browser
 
-    async def blank_tab(self, kind: Kind) -> BlankTab:
+    async def blank_tab(self, kind: Kind, viewport: Viewport) -> BlankTab:
         browser, host = await self.running(), kind.only_host
         proxy = self.proxy(host) if host else None
-        return await self.blanks.take(kind) or await new_tab(browser, kind, proxy)
+        kept = await self.blanks.take(kind, viewport)
+        return kept or await new_tab(browser, kind, viewport, proxy)
 
     def proxy(self, allowed_host: str | None = None) -> ProxySettings:
         """A proxy that leads nowhere. Unlike interception, it also stops sockets and redirects."""

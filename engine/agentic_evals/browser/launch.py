@@ -169,11 +169,11 @@ class Browser:
         only_host = host_of(url) if options.block_external else None
         # What a service worker requests is not intercepted.
         is_intercepted = bool(credentials.headers or credentials.cookies)
-        kind = Kind(viewport, options.insecure, only_host, has_service_workers=not is_intercepted)
+        kind = Kind(options.insecure, only_host, has_service_workers=not is_intercepted)
         blank = traffic = only_read = None
         try:
             async with _in_time():
-                blank = await self.chromium.blank_tab(kind)
+                blank = await self.chromium.blank_tab(kind, viewport)
                 page = blank.page
                 await store_in(page.context, credentials)
                 traffic = Traffic(page, only_host, access.secrets)

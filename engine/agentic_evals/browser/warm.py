@@ -8,6 +8,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from playwright.async_api import Playwright
+
     from agentic_evals.browser.chromium import Chromium
 
 
@@ -16,6 +18,13 @@ class Warm:
 
     def __init__(self) -> None:
         self._starts: dict[tuple[bool, str | None], asyncio.Task[Chromium]] = {}
+        self._drivers: list[asyncio.Task[Playwright]] = []
+
+    def start_driver(self, loop: asyncio.AbstractEventLoop) -> None:
+        """Playwright's own process, for the next browser, whatever that one's settings will be."""
+        from playwright.async_api import async_playwright
+
+        self._drivers.append(loop.create_task(async_playwright().start()))
 
     async def chromium(self, blocking: bool, endpoint: str | None = None) -> Chromium:
         """A start goes on if its caller is cancelled, and one that failed is tried again."""
@@ -38,8 +47,12 @@ class Warm:
             for started in await asyncio.gather(*starts.values(), return_exceptions=True):
                 if not isinstance(started, BaseException):
                     stack.push_async_exit(started)
+            while self._drivers:
+                with suppress(Exception):
+                    stack.push_async_callback((await self._drivers.pop()).stop)
 
     async def _start(self, blocking: bool, endpoint: str | None) -> Chromium:
         from agentic_evals.browser.chromium import Chromium
 
-        return await Chromium(blocking, endpoint=endpoint).__aenter__()
+        driver = await self._drivers.pop() if self._drivers else None
+        return await Chromium(blocking, endpoint=endpoint).start(driver)

@@ -1,5 +1,6 @@
 """The command line. Commands import the engine only when they run, which keeps --help fast."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -46,7 +47,7 @@ def review(
         from agentic_evals.project.root import open_project
 
         options, opened = review_options(context), open_project(project)
-        with HeadStart() as start:
+        with nullcontext(context.obj) if context.obj else HeadStart() as start:
             has_pages = options.targets or options.demo or opened.config.usual_targets
             if has_pages and options.uses_own_browser:
                 start.start_browser(options.block_external)

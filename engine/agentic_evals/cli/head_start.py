@@ -26,19 +26,29 @@ class HeadStart:
         finally:
             self._runner.close()
 
+    def start_driver(self) -> None:
+        self.warm.start_driver(self._runner.get_loop())
+        self._turn()
+
     def start_browser(self, blocking: bool) -> None:
         # Two threads that import one package can each be given half of it.
         import_module("agentic_evals.browser.chromium")
-        loop = self._runner.get_loop()
-        self._starting = loop.create_task(self.warm.get_ready(blocking))
-        self._thread = threading.Thread(target=loop.run_forever, daemon=True)
-        self._thread.start()
+        self._stop_turning()
+        self._starting = self._runner.get_loop().create_task(self.warm.get_ready(blocking))
+        self._turn()
 
     def run(self, work: Coroutine[Any, Any, None]) -> None:
         """In this thread, which is the one that signals reach."""
+        self._stop_turning()
+        self._runner.run(work)
+
+    def _turn(self) -> None:
+        self._thread = threading.Thread(target=self._runner.get_loop().run_forever, daemon=True)
+        self._thread.start()
+
+    def _stop_turning(self) -> None:
         if self._thread:
             loop = self._runner.get_loop()
             loop.call_soon_threadsafe(loop.stop)
             self._thread.join()
             self._thread = None
-        self._runner.run(work)

@@ -32,6 +32,7 @@ _CLOSE_SECONDS = 10
 _STRIP = 16
 """How much of a page its window shows. With none in sight, it would get one frame a second."""
 _NARROW = 100
+"""The window's width, or as near to it as the browser allows."""
 
 
 class Kind(NamedTuple):

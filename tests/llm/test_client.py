@@ -129,7 +129,7 @@ async def test_a_wait_beyond_the_deadline_is_not_waited_for(model, client):
 async def test_a_server_that_is_down_is_explained(client, monkeypatch):
     monkeypatch.setenv("AGENTIC_EVALS_API_BASE", "http://127.0.0.1:9/v1")
     with pytest.raises(NoAnswer, match="cannot be reached"):
-        await ask(client(model_timeout=1))
+        await ask(client())
 
 
 @pytest.mark.parametrize(

@@ -55,13 +55,16 @@ class WizardApp(App[None]):
         self.refuses_models = options.no_model
         self.crash: Exception | None = None
 
-    async def on_mount(self) -> None:
+    def on_load(self) -> None:
+        """Before any widget exists, since a change of theme styles each one again."""
         self.register_theme(look.DARK)
         self.register_theme(look.LIGHT)
         self.theme = look.DARK.name
         with suppress(Problem):
             if (remembered := preferences.recall("theme")) in self.available_themes:
                 self.theme = str(remembered)
+
+    async def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, self._remember_theme)
         await self.push_screen(PlanScreen())
 

@@ -79,6 +79,11 @@ class Page(Frozen):
     def is_sitemap(self) -> bool:
         return self.route.partition("?")[0].lower().endswith((".xml", ".xml.gz")) and not self.flow
 
+    def screenshot_name(self, viewport: str, state: str | None = None) -> str:
+        """Its path within the session's folder."""
+        suffix = f"-{digest(state)[:8]}" if state else ""
+        return f"evidence/{digest(self.url, self.address)[:8]}-{viewport}{suffix}.png"
+
 
 class Listing(Frozen):
     """The pages that targets came to."""

@@ -19,7 +19,6 @@ from agentic_evals.store.database import Damaged
 from agentic_evals.store.history import HistoryStore
 from agentic_evals.store.home import app_folder
 from agentic_evals.store.sessions import SessionStore, newest_first
-from agentic_evals.swarm.proof import screenshot_of
 from agentic_evals.swarm.reaching.access import check_given
 
 _SESSIONS_SEARCHED = 30
@@ -108,7 +107,7 @@ def comparable_runs(wizard: Wizard) -> list[RunSummary]:
 def screenshots(wizard: Wizard) -> list[Path]:
     """Of each whole page at rest."""
     plan = wizard.plan
-    names = (screenshot_of(page, str(size)) for page in plan.pages for size in plan.viewports)
+    names = (page.screenshot_name(str(size)) for page in plan.pages for size in plan.viewports)
     return [path for name in names if (path := wizard.folder / name).exists()]
 
 

@@ -25,11 +25,7 @@ from agentic_evals.model.verification import Verification
 from agentic_evals.project import dismissals, git
 from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
-from agentic_evals.services.briefing import Briefing, briefing
-from agentic_evals.services.calling_judge import CallingJudge
 from agentic_evals.services.decisions import Decisions
-from agentic_evals.services.paying import model_for
-from agentic_evals.services.rechecking import recheck
 from agentic_evals.store import trust
 from agentic_evals.store.history import HistoryStore
 from agentic_evals.store.home import app_folder
@@ -38,17 +34,18 @@ from agentic_evals.store.sessions import SessionStore
 from agentic_evals.swarm.baselining import baseline_for
 from agentic_evals.swarm.configuring import muted
 from agentic_evals.swarm.controls import Controls
-from agentic_evals.swarm.listing.finding import find_pages
 from agentic_evals.swarm.planning import make_plan
 from agentic_evals.swarm.reaching.access import Reach, reaching
-from agentic_evals.swarm.run import Run
 
-# What publishes is imported when it is asked for, since a review has no need of it.
+# What runs or publishes is imported when it is asked for, so that Plan does not wait for it.
 if TYPE_CHECKING:
+    from agentic_evals.services.briefing import Briefing
+    from agentic_evals.services.calling_judge import CallingJudge
     from agentic_evals.services.delivery import Delivery
     from agentic_evals.services.filing import Preview
     from agentic_evals.services.mending import Mending
     from agentic_evals.services.outbox import Outbox
+    from agentic_evals.swarm.run import Run
 
 _BACK: dict[Step, Step] = {
     "approve": "plan",
@@ -140,6 +137,8 @@ class Wizard:
 
     @property
     def briefing(self) -> Briefing:
+        from agentic_evals.services.briefing import briefing
+
         return briefing(self.plan, self.catalogue, self.library)
 
     @property
@@ -162,6 +161,8 @@ class Wizard:
 
     @property
     def calling_judge(self) -> CallingJudge:
+        from agentic_evals.services.calling_judge import CallingJudge
+
         store, history = self._reached(self._store), HistoryStore(self._app_folder)
         return CallingJudge(self.plan, self.catalogue, store, history, self.library)
 
@@ -211,6 +212,8 @@ class Wizard:
         self, tell: Callable[[int, str], None] = lambda *_: None, reach: Reach | None = None
     ) -> None:
         """Read the sitemaps and make the crawl, if the plan waits for that."""
+        from agentic_evals.swarm.listing.finding import find_pages
+
         if not self.plan.is_listed:
             async with nullcontext(reach) if reach else self.reaching() as reach:
                 listing = await find_pages(self.plan, self.project, reach, tell)
@@ -352,6 +355,8 @@ class Wizard:
         trusted: frozenset[str] = frozenset(),
     ) -> Verification:
         """Check findings on fresh evidence: those named, else the kept, else all that stand."""
+        from agentic_evals.services.rechecking import recheck
+
         store, triage = self._reached(self._store), self.decisions.triage
         findings = [triage.find(name).finding for name in dict.fromkeys(ids)]
         findings = (
@@ -362,6 +367,9 @@ class Wizard:
 
     @asynccontextmanager
     async def _run(self, listener: Listener, reach: Reach | None = None) -> AsyncIterator[Run]:
+        from agentic_evals.services.paying import model_for
+        from agentic_evals.swarm.run import Run
+
         self._expect("run")
         store = self._reached(self._store)
         evals, quiet = await asyncio.to_thread(lambda: self.catalogue), muted(self.project)

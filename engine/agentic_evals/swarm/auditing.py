@@ -1,7 +1,7 @@
 """Lighthouse on a sample of the pages. It runs alone, since other work would skew its timings."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,7 +21,6 @@ from agentic_evals.model.errors import Problem, summarise
 from agentic_evals.model.events import EvalStarted, PhaseStarted
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.lighthouse import CATEGORIES
-from agentic_evals.model.plan import Page
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.secrets import scrubbed, scrubbed_data
 from agentic_evals.model.terms import Viewport
@@ -143,17 +142,6 @@ class _Audit:
         if access.mask:
             drop_quotations(report)
         return report
-
-
-def sample(pages: Sequence[Page], size: int) -> tuple[str, ...]:
-    """The first page of each section before a second of any. The same pages give the same."""
-    sections: dict[tuple[str, str], list[Page]] = {}
-    turns = {}
-    for page in (page for page in pages if not page.flow):
-        alike = sections.setdefault((page.site, page.route.split("/")[1]), [])
-        turns[page.url] = len(alike)
-        alike.append(page)
-    return tuple(sorted(turns, key=turns.__getitem__)[:size])
 
 
 def _arguments(port: int, viewport: Viewport, timeout: float) -> list[str]:

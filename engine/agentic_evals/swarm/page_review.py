@@ -17,7 +17,7 @@ from agentic_evals.swarm.ledger import Ledger
 from agentic_evals.swarm.opinions import with_opinion
 from agentic_evals.swarm.page_judging import PageJudging
 from agentic_evals.swarm.page_visit import Visit, refused
-from agentic_evals.swarm.proof import join_views, screenshot_of
+from agentic_evals.swarm.proof import join_views
 from agentic_evals.swarm.sourcing.tracing import traces_of
 
 
@@ -76,7 +76,7 @@ def _steps(visit: Visit, files: dict[str, bytes]) -> tuple[StepTaken, ...]:
     """Their evidence is added to the files."""
     steps = []
     for number, each in enumerate(visit.trail, 1):
-        picture = screenshot_of(visit.page, f"step-{number}")
+        picture = visit.page.screenshot_name(f"step-{number}")
         tree = f"{picture.removesuffix('.png')}.aria.yaml"
         own = {picture: each.png, tree: each.accessibility_tree.encode(errors="replace")}
         files |= (own := {name: data for name, data in own.items() if data})

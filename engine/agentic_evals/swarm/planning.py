@@ -11,7 +11,6 @@ from agentic_evals.model.text import count
 from agentic_evals.project.app_code import app_code
 from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
-from agentic_evals.swarm.auditing import sample
 from agentic_evals.swarm.configuring import (
     check_ids,
     configured,
@@ -20,6 +19,7 @@ from agentic_evals.swarm.configuring import (
     with_spending,
 )
 from agentic_evals.swarm.listing.named import NAME_A_TARGET, named_pages, with_usual_targets
+from agentic_evals.swarm.listing.sampling import sample
 from agentic_evals.swarm.reaching.access import code_to_reach, origins_of
 from agentic_evals.swarm.teams import assemble, idle_agents, names_in, only_named, preset_of
 

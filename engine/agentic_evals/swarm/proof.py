@@ -12,9 +12,7 @@ from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.observations import Observation
-from agentic_evals.model.plan import Page
 from agentic_evals.model.reading import is_in_sight
-from agentic_evals.model.stable import digest
 from agentic_evals.model.terms import VERDICTS
 from agentic_evals.swarm import pictures
 from agentic_evals.swarm.deliberation import finding_id
@@ -117,13 +115,7 @@ def _picture(view: ViewRecord, element: Element | None) -> Picture | None:
 
 
 def screenshot_name(view: ViewRecord) -> str:
-    return screenshot_of(view.page, view.viewport, view.state)
-
-
-def screenshot_of(page: Page, viewport: str, state: str | None = None) -> str:
-    """Its path within the session's folder."""
-    suffix = f"-{digest(state)[:8]}" if state else ""
-    return f"evidence/{digest(page.url, page.address)[:8]}-{viewport}{suffix}.png"
+    return view.page.screenshot_name(view.viewport, view.state)
 
 
 def _stem(view: ViewRecord) -> str:

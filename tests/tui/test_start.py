@@ -1,0 +1,23 @@
+import subprocess
+import sys
+
+from agentic_evals_tui import look
+
+
+async def test_a_chosen_theme_colours_the_next_start(tui):
+    async with tui() as user:
+        app = user.pilot.app
+        assert app.screen.styles.background.hex.lower() == look.DARK.background.lower()
+        app.theme = look.LIGHT.name
+        await user.pilot.pause()
+    async with tui() as user:
+        app = user.pilot.app
+        assert app.theme == look.LIGHT.name
+        assert app.screen.styles.background.hex.lower() == look.LIGHT.background.lower()
+
+
+def test_plan_does_not_wait_for_what_runs_a_review():
+    code = "import sys, agentic_evals_tui.app; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    heavy = {"playwright", "github", "litellm", "agentic_evals.swarm.crew"}
+    assert not heavy & set(loaded)

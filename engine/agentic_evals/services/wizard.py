@@ -212,9 +212,9 @@ class Wizard:
         self, tell: Callable[[int, str], None] = lambda *_: None, reach: Reach | None = None
     ) -> None:
         """Read the sitemaps and make the crawl, if the plan waits for that."""
-        from agentic_evals.swarm.listing.finding import find_pages
-
         if not self.plan.is_listed:
+            from agentic_evals.swarm.listing.finding import find_pages
+
             async with nullcontext(reach) if reach else self.reaching() as reach:
                 listing = await find_pages(self.plan, self.project, reach, tell)
             await asyncio.to_thread(self.amend, listing=listing)

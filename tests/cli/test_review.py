@@ -2,12 +2,11 @@ import json
 import os
 import signal
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support.command import COMMAND, run
+from tests.support.command import COMMAND, loaded_with, run
 from tests.support.server import page
 
 MENDED_SHOP = Path(__file__).parents[1] / "sites" / "mended_shop"
@@ -136,6 +135,5 @@ def test_ctrl_c_still_reports_what_was_done(site):
 
 
 def test_help_imports_none_of_the_heavy_libraries():
-    code = "import sys, agentic_evals_tui.command; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"textual", "playwright", "github", "pydantic", "PIL"} & set(loaded)
+    loaded = loaded_with("agentic_evals_tui.command")
+    assert not {"textual", "playwright", "github", "pydantic", "PIL"} & loaded

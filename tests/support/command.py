@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 import sysconfig
 
 COMMAND = shutil.which("agentic-evals", path=sysconfig.get_path("scripts"))
@@ -12,3 +13,9 @@ def run(*arguments):
     assert "Traceback" not in done.stderr
     assert "unexpectedly" not in done.stderr, done.stderr
     return done
+
+
+def loaded_with(module):
+    """The modules that a new process holds once it has imported this one."""
+    code = f"import sys, {module}; print(*sys.modules)"
+    return set(subprocess.check_output([sys.executable, "-c", code], text=True).split())

@@ -1,7 +1,5 @@
-import subprocess
-import sys
-
 from agentic_evals_tui import look
+from tests.support.command import loaded_with
 
 
 async def test_a_chosen_theme_colours_the_next_start(tui):
@@ -17,7 +15,6 @@ async def test_a_chosen_theme_colours_the_next_start(tui):
 
 
 def test_plan_does_not_wait_for_what_runs_a_review():
-    code = "import sys, agentic_evals_tui.app; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    loaded = loaded_with("agentic_evals_tui.app")
     heavy = {"playwright", "github", "litellm", "agentic_evals.swarm.crew"}
-    assert not heavy & set(loaded)
+    assert not heavy & loaded

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from agentic_evals.model.dom import Element
+from agentic_evals.model.sharing import shared
 from agentic_evals.model.terms import Box
 
 if TYPE_CHECKING:
@@ -28,10 +30,13 @@ class Frame:
 
     async def catch_up(self) -> None:
         """Fetch the elements that scripts have numbered since the last time."""
-        described = await self.world.call("takeDescriptions")
-        self._styles += described["styles"]
-        for description in described["elements"]:
-            self._add(description)
+        while True:
+            described = await self.world.call("takeDescriptions")
+            self._styles += described["styles"]
+            for description in described["elements"]:
+                self._add(description)
+            if not described["more"]:
+                return
 
     async def ask(self, name: str, *arguments: Any) -> Any:
         """Call one of our scripts, whose answer may give the numbers of new elements."""
@@ -42,28 +47,23 @@ class Frame:
     async def laid_out_again(self) -> dict[Element, Element]:
         """For each of this frame's elements, a copy of it as it is laid out now."""
         await self.catch_up()
-        described = await self.world.call("describeAgain")
-        await self.catch_up()
+        originals = iter(self.elements)
         copies: dict[Element, Element] = {}
-        for original, now in zip(self.elements, described, strict=False):
-            parent = copies.get(original.parent) if original.parent else None
-            if now is None or (original.parent and not parent):
-                continue
-            copies[original] = copy = replace(
-                original,
-                attributes=now["attributes"],
-                own_text=now["own_text"],
-                text=now["text"],
-                box=Box(*now["box"]),
-                scroll_width=now["scroll_width"],
-                visible=now["visible"],
-                style=self._styles[now["style"]],
-                parent=parent,
-                slot=copies.get(original.slot) if original.slot else None,
-                children=[],
-            )
-            if parent:
-                parent.children.append(copy)
+        async for part in self.world.in_parts("describeAgain"):
+            await self.catch_up()
+            for now, original in zip(part, originals, strict=False):
+                parent = copies.get(original.parent) if original.parent else None
+                if now is None or (original.parent and not parent):
+                    continue
+                copies[original] = copy = replace(
+                    original,
+                    **self._state(now, (0, 0)),
+                    parent=parent,
+                    slot=copies.get(original.slot) if original.slot else None,
+                    children=[],
+                )
+                if parent:
+                    parent.children.append(copy)
         return copies
 
     async def as_they_are(self, numbers: list[int]) -> tuple[Element, ...]:
@@ -93,18 +93,24 @@ class Frame:
                 return [(self, number), *rest]
         return []
 
+    def _state(self, described: dict[str, Any], origin: tuple[float, float]) -> dict[str, Any]:
+        """Those of an element's fields that change as the page is used."""
+        return {
+            "attributes": _attributes(tuple(described["attributes"].items())),
+            "own_text": shared(described["own_text"]),
+            "text": shared(described["text"]),
+            "box": Box(*map(shared, Box(*described["box"]).moved(*origin))),
+            "scroll_width": shared(described["scroll_width"]),
+            "visible": described["visible"],
+            "style": self._styles[described["style"]],
+        }
+
     def _add(self, described: dict[str, Any]) -> None:
         element = Element(
-            tag=described["tag"],
-            attributes=described["attributes"],
-            own_text=described["own_text"],
-            text=described["text"],
-            box=Box(*described["box"]).moved(*self.origin),
-            scroll_width=described["scroll_width"],
-            visible=described["visible"],
-            style=self._styles[described["style"]],
+            tag=shared(described["tag"]),
             position=described["position"],
             matches=tuple(described["matches"]),
+            **self._state(described, self.origin),
         )
         if described["parent"] is not None:
             element.parent = self.elements[described["parent"]]
@@ -119,3 +125,9 @@ class Frame:
         if element.tag in ("iframe", "frame"):
             self.insets[len(self.elements)] = tuple(described["inset"])
         self.elements.append(element)
+
+
+@lru_cache(maxsize=1024)
+def _attributes(pairs: tuple[tuple[str, str], ...]) -> Mapping[str, str]:
+    """Elements with the same attributes share them."""
+    return {name: shared(value) for name, value in pairs}

@@ -44,6 +44,7 @@ class Loaded:
     """Why what rendered may not be the whole page."""
     notes: tuple[str, ...]
     asks_password: bool
+    elements: int
     is_state: bool
     """A flow's step led to it, so it was left as it stood."""
 
@@ -248,7 +249,14 @@ class Loader:
             notes.append(f"The page grows as it is scrolled; {_SCROLL_STEPS} screens were loaded.")
         status = self.traffic.document.status if self.traffic.document else None
         return Loaded(
-            watch.world, self.url, status, unfinished, tuple(notes), state.asks_password, not asked
+            watch.world,
+            self.url,
+            status,
+            unfinished,
+            tuple(notes),
+            state.asks_password,
+            state.elements,
+            not asked,
         )
 
     def _some_of(self, urls: list[str]) -> str:

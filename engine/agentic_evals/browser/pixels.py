@@ -5,7 +5,10 @@ from collections.abc import Sequence
 
 from PIL import Image
 
+from agentic_evals.browser.bands import Bands
 from agentic_evals.model.terms import Box
+
+Croppable = Image.Image | Bands
 
 
 def decoded(png: bytes) -> Image.Image:
@@ -15,13 +18,24 @@ def decoded(png: bytes) -> Image.Image:
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
-def within(image: Image.Image, box: Box) -> Sequence[int]:
+def croppable(png: bytes) -> Croppable:
+    """For what may be the picture of a whole page."""
+    return Bands(png) if Bands.suit(png) else decoded(png)
+
+
+def within(image: Croppable, box: Box) -> Sequence[int]:
     """The pixels of a box, row by row, each as one number."""
     left, top = max(0, round(box.x)), max(0, round(box.y))
     right, bottom = min(image.width, round(box.right)), min(image.height, round(box.bottom))
     if right <= left or bottom <= top:
         return []
     return memoryview(image.crop((left, top, right, bottom)).tobytes("raw", "RGBX")).cast("I")
+
+
+def sampled(image: Croppable, box: Box, about: int) -> Sequence[int]:
+    """Evenly spread pixels of a box. The step is odd, so that it does not keep to some columns."""
+    every = within(image, box)
+    return memoryview(bytes(every[:: len(every) // about | 1])).cast("I")
 
 
 def colour(pixel: int) -> str:

@@ -33,6 +33,7 @@ class PageState:
     since_restyled: float
     asks_password: bool
     behind_dialog: bool
+    elements: int
 
 
 @dataclass

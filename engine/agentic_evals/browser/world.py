@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import asyncio
 import json
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
 from typing import Any
 
 from playwright.async_api import CDPSession, Error, Page
@@ -79,6 +79,14 @@ class World:
             awaitPromise=True,
         )
         return scrubbed_data(result.get("value", "null"), self._access.secrets)
+
+    async def in_parts(self, name: str, *arguments: Any) -> AsyncIterator[list[Any]]:
+        """Call a function whose answer is a list that may be long."""
+        part = await self.call("firstPart", name, arguments)
+        yield part["items"]
+        while part["more"]:
+            part = await self.call("nextPart", part["list"])
+            yield part["items"]
 
     async def in_page_world(self, expression: str) -> Any:
         """Evaluate among the page's own scripts, for what only they can see."""

@@ -81,8 +81,7 @@ class Shown:
         if not (pair and self.screenshot and self.is_pictured(element)):
             return pair
         box = element.box.moved(-self.screenshot.area.x, -self.screenshot.area.y)
-        seen = pixels.within(self.image, box)
-        sample = seen[:: len(seen) // _PIXELS_SAMPLED | 1]
+        sample = pixels.sampled(self.image, box, _PIXELS_SAMPLED)
         plain = sum(distance(pixels.colour(pixel), pair[1]) <= 3 for pixel in sample)
         return pair if plain >= len(sample) * _LEAST_BACKGROUND else None
 

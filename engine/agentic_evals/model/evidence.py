@@ -56,7 +56,7 @@ class LoadLog:
     """Requests that failed only because the review stopped them."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class AxeCheck:
     id: str
     message: str
@@ -64,7 +64,7 @@ class AxeCheck:
     related: tuple[Element, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class AxeResult:
     """One axe rule that one element failed, or that axe could not decide for it."""
 

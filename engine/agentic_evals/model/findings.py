@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
-from typing import Annotated, Any, Literal, Self
-
-from pydantic import AfterValidator
+from functools import cached_property
+from typing import Any, Literal, Self
 
 from agentic_evals.model.observations import Remark, Rule, Swatch
 from agentic_evals.model.plan import FILES, Page
+from agentic_evals.model.sharing import Shared
 from agentic_evals.model.terms import (
     Basis,
     Box,
@@ -28,11 +27,6 @@ _OPINIONS = {
     "undecided": "The model cannot tell either:",
     "unanswered": "The model gave no opinion.",
 }
-
-
-@lru_cache(maxsize=1024)
-def _shared(rule: Rule) -> Rule:
-    return rule
 
 
 class Anchor(Plentiful):
@@ -66,26 +60,26 @@ class Source(Plentiful):
 
 class Place(Plentiful):
     id: str
-    rule: str
-    eval: str
-    wcag: tuple[str, ...] = ()
+    rule: Shared[str]
+    eval: Shared[str]
+    wcag: Shared[tuple[str, ...]] = ()
     basis: Basis = "measured"
     history: History = "new"
     url: Line
-    site: str
+    site: Shared[str]
     route: Line
-    viewports: tuple[str, ...]
+    viewports: Shared[tuple[str, ...]]
     """Every viewport that shows the fault. The evidence is from the first."""
     state: str | None = None
     selector: Line
     snippet: Line
     detail: Line
     fix: Line
-    evidence: tuple[str, ...] = ()
+    evidence: Shared[tuple[str, ...]] = ()
     """Pictures, by their paths within the session's folder."""
     outline: Box | None = None
     """Where the element is in the first picture."""
-    swatch: Swatch | None = None
+    swatch: Shared[Swatch] | None = None
     steps: Line = ""
     recheck: Line = ""
     anchor: Anchor | None = None
@@ -156,8 +150,8 @@ class Sighting(Plentiful):
     """An observation tied to its place and freed from the page, so that it can be stored."""
 
     place: Place
-    rule: Annotated[Rule, AfterValidator(_shared)]
-    domain: str
+    rule: Shared[Rule]
+    domain: Shared[str]
     verdict: Verdict
     cause: Line = ""
     title: Line

@@ -72,7 +72,7 @@ class Question:
     needs_picture: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Observation:
     """One rule broken at one place, as an eval reports it."""
 

@@ -1,7 +1,7 @@
 """The scales and small values that every layer shares."""
 
-from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, get_args
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple, Self, get_args
 
 from pydantic import BaseModel, ConfigDict
 
@@ -47,11 +47,19 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
+_NO_FIELDS: set[str] = set()
+
+
 class Plentiful(Frozen):
-    """Of which a run holds very many. The set of the fields that were given is half its size."""
+    """Of which a run holds very many. It does not keep which fields were given, to save room."""
 
     def model_post_init(self, _: Any) -> None:
-        self.__pydantic_fields_set__.clear()
+        object.__setattr__(self, "__pydantic_fields_set__", _NO_FIELDS)
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        copy = super().model_copy(update=update, deep=deep)
+        copy.model_post_init(None)
+        return copy
 
 
 class Viewport(NamedTuple):

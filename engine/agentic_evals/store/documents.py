@@ -2,19 +2,23 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from agentic_evals.model.findings import Finding
-from agentic_evals.model.report import Report
+from agentic_evals.model.findings import Finding, Place, Sighting
+from agentic_evals.model.memory import OpenPlaces
+from agentic_evals.model.report import PageResult, Report
 from agentic_evals.model.terms import Frozen
 from agentic_evals.project.files import write_atomically
 from agentic_evals.store.database import FORMAT, check_format, understood
 
 Stored = TypeVar("Stored", bound=Frozen)
+
+_BY_FIELDS = {tuple(model.model_fields): model for model in (Place, Sighting)}
 
 
 def encoded(value: Frozen) -> Iterator[bytes]:
@@ -30,13 +34,22 @@ def read(path: Path, model: type[Stored]) -> Stored | None:
     if not path.exists():
         return None
     with understood(path):
-        content = json.loads(path.read_bytes())
+        content = json.loads(path.read_text(encoding="utf-8"), object_hook=_early)
         check_format(content.get("format") if isinstance(content, dict) else None, path)
         return model.model_validate(content.get("data"))
 
 
+def _early(data: dict[str, Any]) -> object:
+    """Places are made as they are read, since as plain data they take twice the room."""
+    if model := _BY_FIELDS.get(tuple(data)):
+        # What is wrong with it is told once the file's format is known.
+        with suppress(ValueError):
+            return model.model_validate(data)
+    return data
+
+
 def _pieces(value: object) -> Iterator[str]:
-    if isinstance(value, Report | Finding):
+    if isinstance(value, Report | Finding | PageResult | OpenPlaces):
         value = _plain(value)
     if isinstance(value, dict):
         for number, (name, each) in enumerate(value.items()):

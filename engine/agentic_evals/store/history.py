@@ -34,8 +34,10 @@ class Update:
         if not places:
             self.pages.pop(key, None)
             return
-        data = b"".join(documents.encoded(OpenPlaces(by_id=places)))
-        path = self._folder / f"{hashlib.sha256(data).hexdigest()[:24]}.json"
+        data, content = list(documents.encoded(OpenPlaces(by_id=places))), hashlib.sha256()
+        for piece in data:
+            content.update(piece)
+        path = self._folder / f"{content.hexdigest()[:24]}.json"
         if not path.exists():
             write_atomically(path, data)
         self.pages[key] = PageMemory(

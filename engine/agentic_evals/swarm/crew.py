@@ -11,6 +11,7 @@ from agentic_evals.model.findings import Finding, Place, Sighting
 from agentic_evals.model.plan import Page, Plan
 from agentic_evals.swarm.bench import Bench
 from agentic_evals.swarm.controls import Controls
+from agentic_evals.swarm.room import Room
 from agentic_evals.swarm.sourcing.tracing import Tracing, is_at_hand
 
 
@@ -30,6 +31,7 @@ class Crew:
     """The ids of the places that nobody will be shown."""
     access: Access = field(default_factory=Access)
     tracing: Tracing = "to show"
+    room: Room = field(default_factory=Room)
 
     def traces(self, page: Page) -> bool:
         return self.tracing != "off" and is_at_hand(page)

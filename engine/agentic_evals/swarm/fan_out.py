@@ -55,23 +55,25 @@ async def _review_pages(pages: dict[int, Page], crew: Crew, keep: Keep) -> None:
     if not texts and crew.tracing == "to show":
         crew = replace(crew, tracing="off")
 
+    async def take(number: int, page: Page, visitor: Visitor, may_retry: bool) -> None:
+        done = await visitor(page)
+        if isinstance(done, Visit) and done.has_crashed and may_retry:
+            crashed[number] = page
+            crew.listener(PageCrashed(page.url))
+            return
+        unvisited.remove(number)
+        if not unvisited:
+            crew.listener(PagesVisited())
+        reviewed = await review(done, crew) if isinstance(done, Visit) else done
+        if texts and reviewed.traces:
+            reviewed = await asyncio.to_thread(_sourced, reviewed, Finder(texts, page))
+        await keep(number, reviewed)
+        crew.listener(PageFinished(reviewed.result.outcome))
+
     async def work(waiting: Iterator[tuple[int, Page]], visitor: Visitor, may_retry: bool) -> None:
         for number, page in waiting:
-            done = await visitor(page)
-            if isinstance(done, Visit) and done.has_crashed and may_retry:
-                crashed[number] = page
-                crew.listener(PageCrashed(page.url))
-                continue
-            unvisited.remove(number)
-            if not unvisited:
-                crew.listener(PagesVisited())
-            reviewed = await review(done, crew) if isinstance(done, Visit) else done
-            if texts and reviewed.traces:
-                reviewed = await asyncio.to_thread(_sourced, reviewed, Finder(texts, page))
-            await keep(number, reviewed)
-            crew.listener(PageFinished(reviewed.result.outcome))
-            # A page's evidence must not stay in memory while the next one is loaded.
-            del done, reviewed
+            await take(number, page, visitor, may_retry)
+            crew.room.leave(page)
 
     async def work_through(some: dict[int, Page], opening: _Opening) -> None:
         async with opening(crew, some.values()) as (visitor, at_once):

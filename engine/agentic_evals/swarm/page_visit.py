@@ -124,6 +124,7 @@ class PageVisit:
                 trail = self._trails[viewport] = []
                 opening = self._browser.open(self._url, viewport, crew.selectors, flow, trail)
                 async with opening as tab:
+                    await crew.room.enter(self._page, tab.loaded.elements, self._tabs)
                     await self._work_on(tab)
             except BadInput:
                 raise

@@ -1,21 +1,20 @@
 """Cropped screenshots with the element outlined."""
 
 import struct
-from functools import lru_cache
+from collections.abc import Iterable
 
 from isal import isal_zlib as zlib
 from PIL import Image, ImageDraw
 
-from agentic_evals.browser.pixels import decoded
+from agentic_evals.browser.pixels import Croppable, croppable
 from agentic_evals.model.dom import Element
-from agentic_evals.model.evidence import Screenshot
+from agentic_evals.model.evidence import Picture, Screenshot
 from agentic_evals.model.terms import Box
 
 _MARGIN = 48
 _LEAST_HEIGHT, _MOST_HEIGHT, _MOST_WIDTH = 220, 700, 1400
 _ASPECT = 2.6
 _OUTLINE = "#ff1f6b"
-_decoded = lru_cache(maxsize=2)(decoded)
 
 
 def can_be_pictured(element: Element | None) -> bool:
@@ -24,10 +23,20 @@ def can_be_pictured(element: Element | None) -> bool:
     return element.visible and element.box.width > 0 and element.box.height > 0
 
 
-def outlined(screenshot: Screenshot, box: Box) -> tuple[bytes, Box]:
-    """A PNG of the surroundings of a box on the page, and where the box is in it."""
-    image = _decoded(screenshot.png)
-    box = box.moved(-screenshot.area.x, -screenshot.area.y)
+def outlined(pictures: Iterable[Picture]) -> dict[Picture, tuple[bytes, Box]]:
+    """For each, a PNG of the surroundings of its box, and where the box is in that."""
+    by_screenshot: dict[Screenshot, list[Picture]] = {}
+    for picture in pictures:
+        by_screenshot.setdefault(picture.screenshot, []).append(picture)
+    crops = {}
+    for screenshot, own in by_screenshot.items():
+        image, corner = croppable(screenshot.png), screenshot.area
+        for picture in sorted(own, key=lambda each: each.box.y):
+            crops[picture] = _crop(image, picture.box.moved(-corner.x, -corner.y))
+    return crops
+
+
+def _crop(image: Croppable, box: Box) -> tuple[bytes, Box]:
     top, height = _span(box.y, box.height, image.height, _LEAST_HEIGHT, _MOST_HEIGHT)
     left, width = _span(box.x, box.width, image.width, height * _ASPECT, _MOST_WIDTH)
     crop = image.crop((left, top, left + width, top + height))

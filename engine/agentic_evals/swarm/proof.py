@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,6 +13,7 @@ from agentic_evals.model.evidence import Picture
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.observations import Observation
 from agentic_evals.model.reading import is_in_sight
+from agentic_evals.model.sharing import shared
 from agentic_evals.model.terms import VERDICTS
 from agentic_evals.swarm import pictures
 from agentic_evals.swarm.deliberation import finding_id
@@ -66,10 +67,12 @@ def join_views(
         for sighting, observation in sorted(view.seen, key=lambda seen: seen[0].place.eval):
             by_place.setdefault(sighting.place.id, []).append(_Seen(view, sighting, observation))
 
-    crops: Counter[str] = Counter()
+    strongest = {name: min(seen, key=_weakness) for name, seen in by_place.items()}
+    wanted = _to_crop(each for name, each in strongest.items() if name not in unpictured)
+    crops = pictures.outlined(wanted.values())
     sightings = []
-    for seen in by_place.values():
-        view, sighting, observation = min(seen, key=_weakness)
+    for name, seen in by_place.items():
+        view, sighting, _ = strongest[name]
         # A place belongs to one eval, and only that eval's views can later resolve it.
         alike = (
             each
@@ -80,18 +83,32 @@ def join_views(
         viewports = dict.fromkeys([view.viewport, *(each.view.viewport for each in alike)])
         evidence = [screenshot_name(view)] if view.screenshot else []
         outline = None
-        picture = observation.picture or _picture(view, observation.element)
-        is_wanted = sighting.place.id not in unpictured
-        if picture and is_wanted and crops[finding_id(sighting)] < _CROPS_FOR_A_FINDING:
-            crops[finding_id(sighting)] += 1
-            evidence.insert(0, f"{_stem(view)}-{sighting.place.id}.png")
-            files[evidence[0]], outline = pictures.outlined(picture.screenshot, picture.box)
-        update = {"viewports": tuple(viewports), "evidence": tuple(evidence), "outline": outline}
+        if name in wanted:
+            evidence.insert(0, f"{_stem(view)}-{name}.png")
+            files[evidence[0]], outline = crops[wanted[name]]
         extent = next(filter(None, (each.observation.extent for each in seen)), "")
-        detail = f"{sighting.place.detail} {extent}".strip()
-        place = sighting.place.model_copy(update=update | {"detail": detail})
+        update = {
+            "viewports": shared(tuple(viewports)),
+            "evidence": shared(tuple(evidence)),
+            "outline": outline,
+            "detail": shared(f"{sighting.place.detail} {extent}".strip()),
+        }
+        place = sighting.place.model_copy(update=update)
         sightings.append(sighting.model_copy(update={"place": place}))
     return sightings, files
+
+
+def _to_crop(places: Iterable[_Seen]) -> dict[str, Picture]:
+    crops: Counter[str] = Counter()
+    wanted = {}
+    for view, sighting, observation in places:
+        finding = finding_id(sighting)
+        if crops[finding] < _CROPS_FOR_A_FINDING and (
+            picture := observation.picture or _picture(view, observation.element)
+        ):
+            crops[finding] += 1
+            wanted[sighting.place.id] = picture
+    return wanted
 
 
 def _weakness(seen: _Seen) -> tuple[bool, int, int]:
@@ -103,7 +120,7 @@ def _weakness(seen: _Seen) -> tuple[bool, int, int]:
 
 def crop_of(view: ViewRecord, element: Element, own: Picture | None = None) -> bytes | None:
     picture = own or _picture(view, element)
-    return pictures.outlined(picture.screenshot, picture.box)[0] if picture else None
+    return pictures.outlined([picture])[picture][0] if picture else None
 
 
 def _picture(view: ViewRecord, element: Element | None) -> Picture | None:

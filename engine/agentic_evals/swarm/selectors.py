@@ -5,6 +5,7 @@ from collections import defaultdict
 from itertools import combinations
 
 from agentic_evals.model.dom import Dom, Element
+from agentic_evals.model.sharing import shared
 from agentic_evals.model.stable import looks_generated
 
 INTO = " >>> "
@@ -17,11 +18,11 @@ class Selectors:
     def __init__(self, dom: Dom) -> None:
         # In a truncated page nothing is known to be unique, so only positions are used.
         self._forms = {} if dom.truncated else {each: _forms(each) for each in dom.elements}
-        self._users: dict[tuple[Element | None, str], set[Element]] = defaultdict(set)
+        self._users: dict[tuple[Element | None, str], list[Element]] = defaultdict(list)
         for element, forms in self._forms.items():
             host = _host(element)
             for form in forms:
-                self._users[host, form].add(element)
+                self._users[host, form].append(element)
         self._known: dict[Element, str] = {}
 
     def of(self, element: Element) -> str:
@@ -42,20 +43,25 @@ class Selectors:
 
     def _unique(self, element: Element) -> str | None:
         host = _host(element)
-        users = {form: self._users[host, form] for form in self._forms.get(element, [])}
+        users = {form: self._users[host, form] for form in self._forms.get(element, ())}
         for form in users:
             if len(users[form]) == 1:
                 return form
         for first, second in combinations([form for form in users if "." in form][:4], 2):
-            if len(users[first] & users[second]) == 1:
+            fewer = min(users[first], users[second], key=len)
+            with_both = (each for each in fewer if {first, second} <= set(self._forms[each]))
+            if all(each is element for each in with_both):
                 return first + second[second.rindex(".") :]
         return None
 
     def _among_siblings(self, element: Element) -> str:
         siblings = element.parent.children if element.parent else []
-        for form in self._forms.get(element, []):
-            users = self._users[_host(element), form]
-            has_rival = any(each is not element and each in users for each in siblings)
+        for form in self._forms.get(element, ()):
+            has_rival = any(
+                form in self._forms.get(each, ())
+                for each in siblings
+                if each is not element and each.boundary == element.boundary
+            )
             if not form.startswith("#") and not has_rival:
                 return form
         return f"{_tag(element)}:nth-of-type({element.position})"
@@ -70,7 +76,7 @@ def _tag(element: Element) -> str:
     return re.sub(r"[^\w-]", r"\\\g<0>", element.tag)
 
 
-def _forms(element: Element) -> list[str]:
+def _forms(element: Element) -> tuple[str, ...]:
     """The simple selectors that match it, best first, leaving out names that a tool made up."""
 
     def usable(name: str) -> bool:
@@ -80,4 +86,4 @@ def _forms(element: Element) -> list[str]:
     classes = dict.fromkeys(filter(usable, element.attributes.get("class", "").split()))
     tag = _tag(element)
     singles = [f"{tag}.{name}" for name in classes]
-    return [*([f"#{own_id}"] if usable(own_id) else []), *singles, tag]
+    return shared((*([f"#{own_id}"] if usable(own_id) else []), *singles, tag))

@@ -67,5 +67,11 @@ globalThis.ae = (() => {
   const hasControlNamed = (pattern) =>
     Array.from(walk(document)).some((element) => element.matches(CONTROL) && pattern.test(nameOf(element)) && element.checkVisibility());
 
-  return { read, tidy, isVisible, walk, lineage, holds, boxOf, textNodes, rectsOf, pause, nameOf, hasControlNamed, CONTROL, DEV_TOOLS };
+  // A message is copied several times on its way, so a long list leaves in parts.
+  const PART = 1000;
+  const lists = [];
+  const nextPart = (list) => ({ items: lists[list].splice(0, PART), list, more: lists[list].length > 0 });
+  const firstPart = async (name, parameters) => nextPart(lists.push(await ae[name](...parameters)) - 1);
+
+  return { read, tidy, isVisible, walk, lineage, holds, boxOf, textNodes, rectsOf, pause, nameOf, hasControlNamed, firstPart, nextPart, CONTROL, DEV_TOOLS, PART };
 })();

@@ -1,6 +1,6 @@
 // Describes this frame's elements, and numbers them so that other scripts can point at one.
 (() => {
-  const { read, tidy, isVisible, DEV_TOOLS } = ae;
+  const { read, tidy, isVisible, DEV_TOOLS, PART } = ae;
 
   const STYLES = [
     "display", "position", "direction", "overflow-x", "overflow-y", "white-space", "min-width",
@@ -14,7 +14,7 @@
   const elements = [];
   const numbers = new Map();
   const styleNumbers = new Map();
-  let unsent = { styles: [], elements: [] };
+  const unsent = { styles: [], elements: [] };
   let selectors = [];
 
   // Of a masked element only these are read. Its words are replaced in the document, by mask.js.
@@ -95,11 +95,7 @@
 
   ae.element = (number) => elements[number];
 
-  ae.takeDescriptions = () => {
-    const taken = unsent;
-    unsent = { styles: [], elements: [] };
-    return taken;
-  };
+  ae.takeDescriptions = () => ({ styles: unsent.styles.splice(0), elements: unsent.elements.splice(0, PART), more: unsent.elements.length > 0 });
 
   ae.invalidSelectors = (candidates) =>
     candidates.filter((selector) => {

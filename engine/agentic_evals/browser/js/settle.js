@@ -65,7 +65,8 @@
     let content = ownText(region) && !showsLoading(region) ? 1 : 0;
     if (showsLoading(region)) indicators.push(region);
     const shadow = read(region, "shadowRoot");
-    for (const element of [...walk(region), ...(shadow ? walk(shadow) : [])]) {
+    const elements = [...walk(region), ...(shadow ? walk(shadow) : [])];
+    for (const element of elements) {
       if (!isVisible(element)) continue;
       if (showsLoading(element)) {
         const box = element.getBoundingClientRect();
@@ -76,7 +77,7 @@
         if (!isPartOfIndicator && !onlyWrapsOthers) content += 1;
       }
     }
-    return { content, indicators };
+    return { content, indicators, size: elements.length };
   }
 
   function coversPage(indicator) {
@@ -114,6 +115,7 @@
       partly_loading: hasScripts && (page.indicators.length > 0 || Array.from(document.querySelectorAll(MOUNTS)).some(isEmpty)),
       unchanged_for: document.fonts.status === "loading" ? 0 : (performance.now() - changedAt) / 1000,
       since_restyled: (performance.now() - restyledAt) / 1000,
+      elements: page.size,
       behind_dialog: isBehindDialog(),
       asks_password: Array.from(document.querySelectorAll("input[type=password]")).some(isVisible),
     };

@@ -14,6 +14,7 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.scripts import script
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import AxeCheck, AxeResult, AxeRun
+from agentic_evals.model.sharing import shared
 from agentic_evals.model.terms import LEVELS, Level
 
 if TYPE_CHECKING:
@@ -87,19 +88,19 @@ async def run_axe(
     }
     run = _Run(options, frame_seconds=tab.options.timeout / 2)
     await run.cover(tab.top, inside and {"numbers": inside})
-    verdicts = await tab.top.world.call("axeVerdicts", run.partials, options)
-    return AxeRun(
-        results=tuple(_result(row, tab.top) for row in verdicts if not row["crashed"]),
-        crashed_rules=tuple({row["rule"]: None for row in verdicts if row["crashed"]}),
-        unread_frames=tuple(run.unread),
-    )
+    results: list[AxeResult] = []
+    crashed: dict[str, None] = {}
+    async for rows in tab.top.world.in_parts("axeVerdicts", run.partials, options):
+        results += (_result(row, tab.top) for row in rows if not row["crashed"])
+        crashed |= {row["rule"]: None for row in rows if row["crashed"]}
+    return AxeRun(tuple(results), tuple(crashed), tuple(run.unread))
 
 
 def _result(row: dict[str, Any], top: Frame) -> AxeResult:
     checks = tuple(
         AxeCheck(
-            id=check["id"],
-            message=check["message"] or "",
+            id=shared(check["id"]),
+            message=shared(check["message"] or ""),
             data=check["data"],
             related=tuple(
                 top.resolve(path) for path in check["related"] if isinstance(path[-1], int)
@@ -108,10 +109,10 @@ def _result(row: dict[str, Any], top: Frame) -> AxeResult:
         for check in row["checks"]
     )
     return AxeResult(
-        rule=row["rule"],
-        help=row["help"],
-        tags=tuple(row["tags"]),
-        impact=row["impact"],
+        rule=shared(row["rule"]),
+        help=shared(row["help"]),
+        tags=shared(tuple(row["tags"])),
+        impact=shared(row["impact"]),
         decided=row["decided"],
         element=top.resolve(row["target"]),
         checks=checks,

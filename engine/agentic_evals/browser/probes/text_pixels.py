@@ -117,19 +117,21 @@ def _is_near(pair: tuple[str, str], expected: list[str | None]) -> bool:
 
 
 def _read(shots: list[bytes], areas: dict[int, list[Box]]) -> dict[int, Pairs]:
-    images = [pixels.decoded(png) for png in shots]
-    found = {}
-    for number, lines in areas.items():
-        pairs: Counter[tuple[int, int]] = Counter()
-        for line in lines:
-            if line.bottom > images[-1].height:
-                continue
+    images = [pixels.croppable(png) for png in shots]
+    counts: dict[int, Counter[tuple[int, int]]] = {number: Counter() for number in areas}
+    lines = ((line, number) for number, area in areas.items() for line in area)
+    for line, number in sorted(lines, key=lambda each: each[0].y):
+        if line.bottom <= images[-1].height:
             # The fill may stop a pixel short of the line's edges.
-            inner = Box(line.x + 1, line.y + 1, line.width - 2, line.height - 2)
-            seen, ink, paper = (pixels.within(image, inner) for image in images)
-            step = len(paper) // _SAMPLES_ON_A_LINE | 1
-            samples = zip(seen[::step], ink[::step], paper[::step], strict=False)
-            pairs.update((fill, ground) for real, fill, ground in samples if real != ground != fill)
-        named = {(pixels.colour(a), pixels.colour(b)): n for (a, b), n in pairs.items()}
-        found[number] = Counter({pair: n for pair, n in named.items() if distance(*pair) > _NOISE})
-    return found
+            samples = (pixels.sampled(each, line.grown(-1), _SAMPLES_ON_A_LINE) for each in images)
+            counts[number].update(
+                (fill, ground)
+                for real, fill, ground in zip(*samples, strict=False)
+                if real != ground != fill
+            )
+    return {number: _named(pairs) for number, pairs in counts.items()}
+
+
+def _named(pairs: Counter[tuple[int, int]]) -> Pairs:
+    named = {(pixels.colour(a), pixels.colour(b)): n for (a, b), n in pairs.items()}
+    return Counter({pair: n for pair, n in named.items() if distance(*pair) > _NOISE})

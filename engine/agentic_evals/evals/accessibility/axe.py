@@ -49,22 +49,27 @@ def axe_rules() -> frozenset[str]:
     return frozenset(re.findall(r'\{id:"([\w-]+)",impact:', source))
 
 
-def observe(result: AxeResult, level: Level) -> Observation:
-    words = wording()["rules"].get(result.rule, {})
-    criteria = (_CRITERION_TAG.fullmatch(tag) for tag in result.tags)
-    stricter = _ALSO_AT_AAA.get(result.rule, ()) if level == "AAA" else ()
-    rule = Rule(
-        id=result.rule,
-        title=words.get("title", result.help),
-        why=wording()["why"].get(words.get("why"), f"{result.help}."),
-        severity=cast(Severity, result.impact),
+@cache
+def _rule(name: str, summary: str, tags: tuple[str, ...], impact: str, level: Level) -> Rule:
+    words = wording()["rules"].get(name, {})
+    criteria = (_CRITERION_TAG.fullmatch(tag) for tag in tags)
+    stricter = _ALSO_AT_AAA.get(name, ()) if level == "AAA" else ()
+    return Rule(
+        id=name,
+        title=words.get("title", summary),
+        why=wording()["why"].get(words.get("why"), f"{summary}."),
+        severity=cast(Severity, impact),
         effort=words.get("effort", "small"),
         wcag=tuple(".".join(found.groups()) for found in criteria if found) + stricter,
-        level=level_of(result.tags),
+        level=level_of(tags),
     )
+
+
+def observe(result: AxeResult, level: Level) -> Observation:
+    words = wording()["rules"].get(result.rule, {})
     related = some_of(other.label for check in result.checks for other in check.related)
     observation = Observation(
-        rule=rule,
+        rule=_rule(result.rule, result.help, result.tags, result.impact, level),
         element=result.element,
         verdict=_verdict(result),
         detail=words["detail"] if result.decided and "detail" in words else _messages(result),

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from PIL import Image
-
 from agentic_evals.browser import pixels
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.screenshot import SCREENSHOT
@@ -57,7 +55,7 @@ _CHOICES = ("checkbox", "radio", "switch")
 def control_contrast(view: View) -> Iterator[Observation]:
     """The contrast of fields' edges and of icons, from pixels."""
     dom, screenshot = view[DOM], view[SCREENSHOT]
-    page = _Page(pixels.decoded(screenshot.png), -screenshot.area.x)
+    page = _Page(pixels.croppable(screenshot.png), -screenshot.area.x)
     for field in fields_of(dom):
         if page.shows(field.element):
             yield from _faint_field(field, page)
@@ -68,7 +66,7 @@ def control_contrast(view: View) -> Iterator[Observation]:
 
 
 class _Page:
-    def __init__(self, image: Image.Image, shift: float) -> None:
+    def __init__(self, image: pixels.Croppable, shift: float) -> None:
         self._image = image
         self._shift = shift
 
@@ -82,7 +80,8 @@ class _Page:
             for each in (element, *around)
         )
         panes = [each.box for each in around[:-2] if each.style.get("overflow-y") != "visible"]
-        frames = [Box(-self._shift, 0, *self._image.size), *(pane.grown(1) for pane in panes)]
+        frames = [Box(-self._shift, 0, self._image.width, self._image.height)]
+        frames += (pane.grown(1) for pane in panes)
         is_whole = all(f.holds(box.x, box.y) and f.holds(box.right, box.bottom) for f in frames)
         return is_seen(element) and is_whole and not is_off
 

@@ -1,9 +1,6 @@
 """The console script: the engine's commands, and `tui`, which is also the bare command."""
 
-import atexit
-import gc
 import sys
-from contextlib import suppress
 from typing import Annotated
 
 from typer import Context, Option
@@ -11,8 +8,7 @@ from typer import Context, Option
 from agentic_evals.cli import options as o
 from agentic_evals.cli.commands import app
 from agentic_evals.cli.exits import errors_explained, leave
-
-_M_ARENA_MAX = -8
+from agentic_evals.processes import memory
 
 
 @app.command()
@@ -33,20 +29,8 @@ def _options(
     pass
 
 
-def _tune_memory() -> None:
-    # With its usual settings, collecting garbage takes a tenth of the start, and most of the exit.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
-    if sys.platform == "linux":
-        # glibc gives each thread a heap of its own, and each would stay as large as its pictures.
-        with suppress(ImportError, AttributeError):
-            import ctypes
-
-            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
-
-
 def main() -> None:
-    _tune_memory()
+    memory.tune()
     arguments = sys.argv[1:]
     first = arguments[0] if arguments else "--"
     if first == "--version":

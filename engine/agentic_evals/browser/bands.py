@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from isal import isal_zlib as zlib
 from PIL import Image
 
-_PIXELS_IN_A_BAND = 400_000
-_BANDS_KEPT = 5
+_PIXELS_IN_A_BAND = 200_000
+_LARGE = 1_500_000
 _PLAIN_RGB = bytes([8, 2, 0, 0, 0])
 """The end of the header that Chromium writes: three bytes a pixel, and no interlacing."""
 
@@ -16,9 +16,10 @@ _PLAIN_RGB = bytes([8, 2, 0, 0, 0])
 class Bands:
     """It crops as a Pillow image does, and fastest from the top down."""
 
-    def __init__(self, png: bytes) -> None:
+    def __init__(self, png: bytes, tallest_crop: int) -> None:
         self.width, self.height = _size(png)
         self._rows = max(1, _PIXELS_IN_A_BAND // self.width)
+        self._most_kept = tallest_crop // self._rows + 2
         self._unread, self._inflater = b"".join(_data_of(png)), zlib.decompressobj()
         self._packed: list[bytes] = []
         self._latest: dict[int, Image.Image] = {}
@@ -27,7 +28,7 @@ class Bands:
     @staticmethod
     def suit(png: bytes) -> bool:
         width, height = _size(png)
-        return png[24:29] == _PLAIN_RGB and width * height > _PIXELS_IN_A_BAND * _BANDS_KEPT
+        return png[24:29] == _PLAIN_RGB and width * height > _LARGE
 
     def crop(self, box: tuple[int, int, int, int]) -> Image.Image:
         left, top, right, bottom = box
@@ -55,7 +56,7 @@ class Bands:
         self._latest[number] = band or Image.frombytes(
             "RGB", size, self._packed[number], "zip", "RGB"
         )
-        if len(self._latest) > _BANDS_KEPT:
+        if len(self._latest) > self._most_kept:
             del self._latest[next(iter(self._latest))]
         return self._latest[number]
 

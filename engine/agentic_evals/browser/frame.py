@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from agentic_evals.model.dom import Element
-from agentic_evals.model.sharing import shared
+from agentic_evals.model.sharing import shared, shared_mapping
 from agentic_evals.model.terms import Box
 
 if TYPE_CHECKING:
@@ -96,7 +95,7 @@ class Frame:
     def _state(self, described: dict[str, Any], origin: tuple[float, float]) -> dict[str, Any]:
         """Those of an element's fields that change as the page is used."""
         return {
-            "attributes": _attributes(tuple(described["attributes"].items())),
+            "attributes": shared_mapping(described["attributes"]),
             "own_text": shared(described["own_text"]),
             "text": shared(described["text"]),
             "box": Box(*map(shared, Box(*described["box"]).moved(*origin))),
@@ -125,9 +124,3 @@ class Frame:
         if element.tag in ("iframe", "frame"):
             self.insets[len(self.elements)] = tuple(described["inset"])
         self.elements.append(element)
-
-
-@lru_cache(maxsize=1024)
-def _attributes(pairs: tuple[tuple[str, str], ...]) -> Mapping[str, str]:
-    """Elements with the same attributes share them."""
-    return {name: shared(value) for name, value in pairs}

@@ -18,9 +18,9 @@ def decoded(png: bytes) -> Image.Image:
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
-def croppable(png: bytes) -> Croppable:
-    """For what may be the picture of a whole page."""
-    return Bands(png) if Bands.suit(png) else decoded(png)
+def croppable(png: bytes, tallest_crop: int = 0) -> Croppable:
+    """For what may be the picture of a whole page. A crop taller than was said is only slower."""
+    return Bands(png, tallest_crop) if Bands.suit(png) else decoded(png)
 
 
 def within(image: Croppable, box: Box) -> Sequence[int]:

@@ -23,7 +23,8 @@ def printable(text: str) -> str:
 
 @lru_cache(maxsize=4096)  # So that the places of a large run share their texts.
 def one_line(text: str) -> str:
-    return printable(re.sub(r"[ \t\r\n]+", " ", text)).strip()
+    line = printable(re.sub(r"[ \t\r\n]+", " ", text)).strip()
+    return text if line == text else line
 
 
 def without_ansi(text: str) -> str:

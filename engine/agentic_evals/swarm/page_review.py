@@ -46,6 +46,7 @@ async def review(visit: Visit, crew: Crew) -> Reviewed:
             ledger.give_up(plan.team, viewport, "skipped", CANCELLED)
         else:
             ledger.give_up(plan.team, viewport, "errored", outcome.reason or "It was not reached.")
+    traces = await asyncio.to_thread(traces_of, visit.every_view) if crew.traces(page) else {}
     sightings, files = await asyncio.to_thread(join_views, visit.every_view, crew.unpictured)
     sightings = [with_opinion(each, judging.opinions.get(each.place.id)) for each in sightings]
     result = PageResult(
@@ -68,7 +69,6 @@ async def review(visit: Visit, crew: Crew) -> Reviewed:
     )
     briefed = [view for view in views.values() if view.questions and not crew.bench]
     stored = await asyncio.to_thread(tuple, map(freeze, briefed))
-    traces = await asyncio.to_thread(traces_of, visit.every_view) if crew.traces(page) else {}
     return Reviewed(result, files, StoredViews(views=stored) if stored else None, traces)
 
 

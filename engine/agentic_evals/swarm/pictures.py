@@ -30,7 +30,7 @@ def outlined(pictures: Iterable[Picture]) -> dict[Picture, tuple[bytes, Box]]:
         by_screenshot.setdefault(picture.screenshot, []).append(picture)
     crops = {}
     for screenshot, own in by_screenshot.items():
-        image, corner = croppable(screenshot.png), screenshot.area
+        image, corner = croppable(screenshot.png, _MOST_HEIGHT), screenshot.area
         for picture in sorted(own, key=lambda each: each.box.y):
             crops[picture] = _crop(image, picture.box.moved(-corner.x, -corner.y))
     return crops

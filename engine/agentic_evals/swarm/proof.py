@@ -56,7 +56,7 @@ async def take_close_ups(tab: Tab, view: ViewRecord) -> None:
 def join_views(
     views: list[ViewRecord], unpictured: Container[str] = ()
 ) -> tuple[list[Sighting], dict[str, bytes]]:
-    """The page's sightings, and the files of its evidence by name."""
+    """The page's sightings, which are taken out of the views, and its evidence by file name."""
     by_place: dict[str, list[_Seen]] = {}
     files: dict[str, bytes] = {}
     for view in views:
@@ -66,13 +66,15 @@ def join_views(
             files[f"{_stem(view)}.aria.yaml"] = view.accessibility_tree.encode(errors="replace")
         for sighting, observation in sorted(view.seen, key=lambda seen: seen[0].place.eval):
             by_place.setdefault(sighting.place.id, []).append(_Seen(view, sighting, observation))
+        view.seen = []
 
-    strongest = {name: min(seen, key=_weakness) for name, seen in by_place.items()}
-    wanted = _to_crop(each for name, each in strongest.items() if name not in unpictured)
+    wanted = _to_crop(
+        min(seen, key=_weakness) for n, seen in by_place.items() if n not in unpictured
+    )
     crops = pictures.outlined(wanted.values())
     sightings = []
-    for name, seen in by_place.items():
-        view, sighting, _ = strongest[name]
+    for name in list(by_place):
+        view, sighting, _ = min(seen := by_place.pop(name), key=_weakness)
         # A place belongs to one eval, and only that eval's views can later resolve it.
         alike = (
             each

@@ -1,10 +1,10 @@
 """Keeping the pages that are under way from filling the memory."""
 
 import asyncio
-import gc
 
 from agentic_evals.browser.probes.dom import MOST_ELEMENTS
 from agentic_evals.model.plan import Page
+from agentic_evals.processes import memory
 
 LARGE = 5_000
 """Elements. A smaller page never waits."""
@@ -30,9 +30,9 @@ class Room:
     def leave(self, page: Page) -> None:
         """Once nothing holds its evidence."""
         self._uncollected += self._sizes.pop(page, 0)
-        if self._uncollected > 2 * LARGE:
-            # Elements point at each other, and Python seldom looks at what has lived so long.
-            gc.collect()
+        if self._uncollected > LARGE:
+            # Elements point at each other, so they outlast their page.
+            memory.give_back()
             self._uncollected = 0
         self._one_left.set()
         self._one_left.clear()

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from itertools import combinations
 
 from agentic_evals.model.dom import Dom, Element
@@ -11,6 +12,7 @@ from agentic_evals.model.stable import looks_generated
 INTO = " >>> "
 """Steps from a shadow host or an iframe to what it holds."""
 
+_CHILD = " > "
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 
 
@@ -23,23 +25,25 @@ class Selectors:
             host = _host(element)
             for form in forms:
                 self._users[host, form].append(element)
-        self._known: dict[Element, str] = {}
+        self._steps: dict[Element, str] = {}
 
     def of(self, element: Element) -> str:
-        if element not in self._known:
-            self._known[element] = self._build(element)
-        return self._known[element]
+        if element not in self._steps:
+            self._steps[element] = shared(self._step_to(element))
+        step = self._steps[element]
+        outer = element.parent if step.startswith(_CHILD) else _host(element)
+        return self.of(outer) + step if outer else step
 
-    def _build(self, element: Element) -> str:
+    def _step_to(self, element: Element) -> str:
+        """From its parent, from its host, or from nothing."""
         step = self._unique(element)
         if step is None:
             step = self._among_siblings(element)
             if element.parent and not element.boundary:
-                return f"{self.of(element.parent)} > {step}"
+                return _CHILD + step
             if element.boundary == "shadow":
-                step = f":host > {step}"
-        host = _host(element)
-        return f"{self.of(host)}{INTO}{step}" if host else step
+                step = f":host{_CHILD}{step}"
+        return INTO + step if _host(element) else step
 
     def _unique(self, element: Element) -> str | None:
         host = _host(element)
@@ -64,7 +68,7 @@ class Selectors:
             )
             if not form.startswith("#") and not has_rival:
                 return form
-        return f"{_tag(element)}:nth-of-type({element.position})"
+        return f"{_tag(element.tag)}:nth-of-type({element.position})"
 
 
 def _host(element: Element) -> Element | None:
@@ -72,18 +76,20 @@ def _host(element: Element) -> Element | None:
     return next((each.parent for each in (element, *element.ancestors()) if each.boundary), None)
 
 
-def _tag(element: Element) -> str:
-    return re.sub(r"[^\w-]", r"\\\g<0>", element.tag)
+def _tag(name: str) -> str:
+    return re.sub(r"[^\w-]", r"\\\g<0>", name)
 
 
 def _forms(element: Element) -> tuple[str, ...]:
     """The simple selectors that match it, best first, leaving out names that a tool made up."""
+    attributes = element.attributes
+    return _forms_of(element.tag, attributes.get("id", ""), attributes.get("class", ""))
 
+
+@lru_cache(maxsize=2048)
+def _forms_of(tag: str, own_id: str, classes: str) -> tuple[str, ...]:
     def usable(name: str) -> bool:
         return bool(_PLAIN_NAME.fullmatch(name)) and not looks_generated(name)
 
-    own_id = element.attributes.get("id", "")
-    classes = dict.fromkeys(filter(usable, element.attributes.get("class", "").split()))
-    tag = _tag(element)
-    singles = [f"{tag}.{name}" for name in classes]
-    return shared((*([f"#{own_id}"] if usable(own_id) else []), *singles, tag))
+    singles = [f"{_tag(tag)}.{name}" for name in dict.fromkeys(filter(usable, classes.split()))]
+    return (*([f"#{own_id}"] if usable(own_id) else []), *singles, _tag(tag))

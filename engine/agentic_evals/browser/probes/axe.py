@@ -14,7 +14,7 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.scripts import script
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import AxeCheck, AxeResult, AxeRun
-from agentic_evals.model.sharing import shared
+from agentic_evals.model.sharing import shared, shared_mapping
 from agentic_evals.model.terms import LEVELS, Level
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ def _result(row: dict[str, Any], top: Frame) -> AxeResult:
         AxeCheck(
             id=shared(check["id"]),
             message=shared(check["message"] or ""),
-            data=check["data"],
+            data=shared_mapping(check["data"]),
             related=tuple(
                 top.resolve(path) for path in check["related"] if isinstance(path[-1], int)
             ),

@@ -16,6 +16,7 @@ from agentic_evals.evals.link_contrast import FROM_STYLES
 from agentic_evals.evals.pixel_contrast import FROM_PIXELS
 from agentic_evals.model.evidence import AxeResult
 from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.sharing import shared
 from agentic_evals.model.terms import Level, Severity, Verdict
 from agentic_evals.model.text import some_of
 
@@ -93,7 +94,7 @@ def _verdict(result: AxeResult) -> Verdict:
 
 def _messages(result: AxeResult) -> str:
     messages = list(dict.fromkeys(check.message.rstrip(".") for check in result.checks))
-    return ". ".join(messages[:_SHOWN_CHECKS] or [result.help]) + "."
+    return shared(". ".join(messages[:_SHOWN_CHECKS] or [result.help]) + ".")
 
 
 def _with_contrast(observation: Observation, result: AxeResult) -> Observation:

@@ -1,1 +1,1 @@
-"""Child processes: finding the Node tools, time limits, and ending a whole tree."""
+"""Processes: finding the Node tools, time limits, ending a whole tree, and our own memory."""

@@ -34,9 +34,18 @@ def read(path: Path, model: type[Stored]) -> Stored | None:
     if not path.exists():
         return None
     with understood(path):
-        content = json.loads(path.read_text(encoding="utf-8"), object_hook=_early)
+        content = json.loads(_text_of(path), object_hook=_early)
         check_format(content.get("format") if isinstance(content, dict) else None, path)
         return model.model_validate(content.get("data"))
+
+
+def _text_of(path: Path) -> str:
+    """It grows in place, where reading it at once would hold it twice."""
+    text = ""
+    with path.open(encoding="utf-8") as file:
+        for part in iter(lambda: file.read(1 << 18), ""):
+            text += part
+    return text
 
 
 def _early(data: dict[str, Any]) -> object:

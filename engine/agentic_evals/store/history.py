@@ -10,7 +10,6 @@ from tinydb import TinyDB
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.memory import Memory, OpenPlace, OpenPlaces, PageMemory
 from agentic_evals.model.report import RunSummary
-from agentic_evals.project.files import write_atomically
 from agentic_evals.store import documents
 from agentic_evals.store.database import Damaged, transaction, understood
 
@@ -34,12 +33,12 @@ class Update:
         if not places:
             self.pages.pop(key, None)
             return
-        data, content = list(documents.encoded(OpenPlaces(by_id=places))), hashlib.sha256()
-        for piece in data:
+        document, content = OpenPlaces(by_id=places), hashlib.sha256()
+        for piece in documents.encoded(document):
             content.update(piece)
         path = self._folder / f"{content.hexdigest()[:24]}.json"
         if not path.exists():
-            write_atomically(path, data)
+            documents.write(path, document)
         self.pages[key] = PageMemory(
             site=key[0],
             route=key[1],

@@ -1,0 +1,41 @@
+import json
+
+import pytest
+
+from agentic_evals.model.errors import Problem
+from agentic_evals.model.report import PageResult
+from agentic_evals.store import documents
+from agentic_evals.store.database import FORMAT, Damaged
+from tests.support.data import result, sighting
+
+RESULT = result(*(sighting(name=f"é{number}") for number in range(400)))
+
+
+@pytest.fixture
+def path(tmp_path):
+    documents.write(tmp_path / "0.json", RESULT)
+    return tmp_path / "0.json"
+
+
+def with_a_strange_place(path, format):
+    content = json.loads(path.read_bytes()) | {"format": format}
+    content["data"]["sightings"][7]["place"]["basis"] = "dreamt"
+    path.write_text(json.dumps(content))
+
+
+def test_a_long_document_is_read_as_it_was_written(path):
+    assert documents.read(path, PageResult) == RESULT
+
+
+def test_a_place_that_is_wrong_sets_its_file_aside(path):
+    with_a_strange_place(path, FORMAT)
+    with pytest.raises(Damaged):
+        documents.read(path, PageResult)
+    assert not path.exists()
+
+
+def test_a_place_of_a_newer_format_is_not_taken_for_damage(path):
+    with_a_strange_place(path, FORMAT + 1)
+    with pytest.raises(Problem, match="newer"):
+        documents.read(path, PageResult)
+    assert path.exists()

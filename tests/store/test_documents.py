@@ -17,8 +17,8 @@ def path(tmp_path):
     return tmp_path / "0.json"
 
 
-def with_a_strange_place(path, format):
-    content = json.loads(path.read_bytes()) | {"format": format}
+def with_a_strange_place(path, number):
+    content = json.loads(path.read_bytes()) | {"format": number}
     content["data"]["sightings"][7]["place"]["basis"] = "dreamt"
     path.write_text(json.dumps(content))
 

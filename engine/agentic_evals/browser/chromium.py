@@ -44,6 +44,7 @@ class Chromium:
         self._more_flags += ["--ignore-certificate-errors"] if is_insecure else []
         self._stack = AsyncExitStack()
         self._starting = asyncio.Lock()
+        self._lost: async_api.Browser | None = None
         self.executable: str | None = None
         self.blanks = BlankTabs()
 
@@ -73,10 +74,22 @@ class Chromium:
 
     async def running(self) -> async_api.Browser:
         async with self._starting:
-            if not self._browser.is_connected():
+            if self._browser is self._lost or not self._browser.is_connected():
                 self.blanks.forget()
                 self._browser = await self._launch()
         return self._browser
+
+    async def answering(self) -> None:
+        """A connection that was kept may have been lost without a word, so it is tried first."""
+        if self._endpoint:
+            browser = await self.running()
+            try:
+                async with asyncio.timeout(_CONNECT_MS / 1000):
+                    await (await browser.new_browser_cdp_session()).detach()
+            except (Error, TimeoutError):
+                self._lost = browser
+                await close(browser)
+        await self.running()
 
     async def blank_tab(self, kind: Kind, viewport: Viewport) -> BlankTab:
         browser, host = await self.running(), kind.only_host

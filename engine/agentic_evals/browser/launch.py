@@ -71,7 +71,7 @@ class Browser:
     async def __aenter__(self) -> Browser:
         blocking, endpoint = self._options.block_external, self._access.browser_endpoint
         self.chromium: Chromium = await self._warm.chromium(blocking, endpoint)
-        await self.chromium.running()
+        await self.chromium.answering()
         return self
 
     async def __aexit__(self, *_: object) -> None:

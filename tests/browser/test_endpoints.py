@@ -41,6 +41,34 @@ async def test_a_running_chrome_is_used_and_left_running(chrome, review_html):
 
 
 @pytest.mark.slow
+async def test_a_connection_that_fell_silent_is_made_again(chrome, review_html):
+    """Its far end has let go between two reviews, and word of that never came."""
+    near_ends, far_ends = [], []
+
+    async def pipe(reader, writer):
+        while (data := await reader.read(65536)) and not writer.is_closing():
+            writer.write(data)
+
+    async def relay(reader, near):
+        answers, far = await asyncio.open_connection("127.0.0.1", chrome.port)
+        near_ends.append(near)
+        far_ends.append(far)
+        await asyncio.gather(pipe(reader, far), pipe(answers, near))
+
+    server = await asyncio.start_server(relay, "127.0.0.1", 0)
+    given = Given(browser_endpoint=f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}")
+    try:
+        for _ in range(2):
+            report = await review_html(page("<button></button>"), given=given)
+            assert (report.complete, rules(report.findings)) == (True, ["button-name"])
+            for each in far_ends:
+                each.close()
+    finally:
+        for each in (server, *near_ends, *far_ends):
+            each.close()
+
+
+@pytest.mark.slow
 async def test_a_playwright_server_is_used_and_reaches_our_folder(chrome, review, workspace):
     launch = {"executablePath": chrome.executable, "host": "127.0.0.1"}
     launch["args"] = flags(False, "http://127.0.0.1:9")

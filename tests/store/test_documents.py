@@ -1,4 +1,5 @@
 import json
+import tracemalloc
 
 import pytest
 
@@ -25,6 +26,16 @@ def with_a_strange_place(path, number):
 
 def test_a_long_document_is_read_as_it_was_written(path):
     assert documents.read(path, PageResult) == RESULT
+
+
+def test_a_place_that_was_read_takes_under_a_kilobyte(path):
+    documents.read(path, PageResult)
+    tracemalloc.start()
+    try:
+        held = documents.read(path, PageResult)
+        assert tracemalloc.get_traced_memory()[0] / len(held.sightings) < 1000
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_place_that_is_wrong_sets_its_file_aside(path):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -18,6 +19,7 @@ from agentic_evals.model.terms import (
     Priority,
     Severity,
     Verdict,
+    compact,
 )
 from agentic_evals.model.text import Line, Prose, count
 
@@ -58,7 +60,8 @@ class Source(Plentiful):
         return "Likely source (a guess)" if self.is_guess else "Source"
 
 
-class Place(Plentiful):
+@compact
+class Place:
     id: str
     rule: Shared[str]
     eval: Shared[str]
@@ -146,7 +149,8 @@ class Place(Plentiful):
         return f"{_OPINIONS[self.debate[0].outcome]} {self.debate[0].reason}"
 
 
-class Sighting(Plentiful):
+@compact
+class Sighting:
     """An observation tied to its place and freed from the page, so that it can be stored."""
 
     place: Place
@@ -162,6 +166,9 @@ class Sighting(Plentiful):
 
     def is_on(self, page: Page) -> bool:
         return (self.place.site, self.place.route) == page.key
+
+    def with_place(self, **changes: Any) -> Self:
+        return replace(self, place=replace(self.place, **changes))
 
 
 class Dismissal(Frozen, extra="forbid"):

@@ -1,10 +1,12 @@
 """The scales and small values that every layer shares."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple, Self, get_args
+from typing import Any, Literal, NamedTuple, Self, TypeVar, cast, dataclass_transform, get_args
 
 from pydantic import BaseModel, ConfigDict
+from pydantic.dataclasses import dataclass
 
+Kind = TypeVar("Kind")
 Severity = Literal["critical", "serious", "moderate", "minor"]
 Effort = Literal["small", "medium", "large"]
 Priority = Literal["P0", "P1", "P2", "P3"]
@@ -60,6 +62,13 @@ class Plentiful(Frozen):
         copy = super().model_copy(update=update, deep=deep)
         copy.model_post_init(None)
         return copy
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+def compact(cls: type[Kind]) -> type[Kind]:
+    """For what a report holds by the hundred thousand. It takes a third of a model's room."""
+    config = ConfigDict(defer_build=True)
+    return cast(type[Kind], dataclass(cls, frozen=True, slots=True, kw_only=True, config=config))
 
 
 class Viewport(NamedTuple):

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from agentic_evals.model.findings import Finding, Place, Sighting
@@ -18,7 +18,7 @@ from agentic_evals.store.database import FORMAT, check_format, understood
 
 Stored = TypeVar("Stored", bound=Frozen)
 
-_BY_FIELDS = {tuple(model.model_fields): model for model in (Place, Sighting)}
+_BY_FIELDS = {tuple(each.name for each in fields(kind)): kind for kind in (Place, Sighting)}
 
 
 def encoded(value: Frozen) -> Iterator[bytes]:
@@ -50,10 +50,10 @@ def _text_of(path: Path) -> str:
 
 def _early(data: dict[str, Any]) -> object:
     """Places are made as they are read, since as plain data they take twice the room."""
-    if model := _BY_FIELDS.get(tuple(data)):
+    if kind := _BY_FIELDS.get(tuple(data)):
         # What is wrong with it is told once the file's format is known.
         with suppress(ValueError):
-            return model.model_validate(data)
+            return kind(**data)
     return data
 
 
@@ -75,6 +75,6 @@ def _pieces(value: object) -> Iterator[str]:
 
 
 def _plain(value: object) -> Any:
-    if isinstance(value, BaseModel):
-        return {name: getattr(value, name) for name in type(value).__pydantic_fields__}
+    if names := getattr(type(value), "__pydantic_fields__", None):
+        return {name: getattr(value, name) for name in names}
     return sorted(value) if isinstance(value, frozenset | set) else to_jsonable_python(value)

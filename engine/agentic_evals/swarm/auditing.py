@@ -171,13 +171,10 @@ def _merged(result: PageResult, theirs: list[Sighting]) -> PageResult:
         place, is_of_axe = sighting.place, sighting.rule.id in axe_rules()
         checker, *rules = ("axe",) if is_of_axe else ALSO_CHECKED_BY.get(place.rule, ("",))
         if place.id not in (*ours, *withdrawn) and checker not in ran:
-            added.append(
-                sighting.model_copy(update={"domain": "accessibility"}) if is_of_axe else sighting
-            )
+            added.append(replace(sighting, domain="accessibility") if is_of_axe else sighting)
             continue
         absorbed.add(place.id)
         for same in [s for s in ours.values() if s.place.id == place.id or s.rule.id in rules]:
-            agreed = same.place.model_copy(update={"also_by": (LIGHTHOUSE.id,)})
-            ours[same.place.id] = same.model_copy(update={"place": agreed})
+            ours[same.place.id] = same.with_place(also_by=(LIGHTHOUSE.id,))
     update = {"sightings": (*ours.values(), *added), "absorbed": frozenset(absorbed)}
     return result.model_copy(update=update)

@@ -1,6 +1,7 @@
 """Holding a run's results against the baseline, and making the next baseline from them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from agentic_evals.evals.accessibility.axe import axe_rules
 from agentic_evals.evals.catalogue import Catalogue
@@ -84,10 +85,11 @@ def accepted(
 
 def in_files(entries: Iterable[Accepted]) -> Iterator[Place]:
     """As places, of which a review of the files says whether it got to them."""
+    blank: dict[str, Any] = dict.fromkeys(("route", "selector", "snippet", "detail", "fix"), "")
     for each in (each for each in entries if each.file):
         yield Place(
             **each.model_dump(include={"id", "rule", "eval", "file"}),
-            **dict.fromkeys(("route", "selector", "snippet", "detail", "fix"), ""),
+            **blank,
             url=each.where,
             site=FILES.site,
             viewports=("",),

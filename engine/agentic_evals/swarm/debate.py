@@ -6,6 +6,7 @@ Nothing here can change its id, title, verdict, severity, priority or fix, or ta
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -127,8 +128,8 @@ class Debate:
         outcome = "rejected" if challenge.outcome == "reject" else outcome
         finding = self._noted(finding, "challenge", agent, outcome, challenge.reason)
         if outcome == "rejected":
-            why = {"recheck": f"Withdrawn. {agent} rejected it: {challenge.reason}"}
-            places = tuple(place.model_copy(update=why) for place in finding.places)
+            why = f"Withdrawn. {agent} rejected it: {challenge.reason}"
+            places = tuple(replace(place, recheck=why) for place in finding.places)
             self.rejected.append(finding.model_copy(update={"places": places}))
             del self._standing[finding.id]
         elif outcome == "downgraded":

@@ -51,8 +51,7 @@ async def opinions(
 def with_opinion(sighting: Sighting, remark: Remark | None) -> Sighting:
     if not (remark and _is_open(sighting)):
         return sighting
-    place = sighting.place.model_copy(update={"debate": (remark,)})
-    return sighting.model_copy(update={"place": place})
+    return sighting.with_place(debate=(remark,))
 
 
 def _is_open(sighting: Sighting) -> bool:

@@ -13,7 +13,6 @@ from agentic_evals.model.evidence import Picture
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.observations import Observation
 from agentic_evals.model.reading import is_in_sight
-from agentic_evals.model.sharing import shared
 from agentic_evals.model.terms import VERDICTS
 from agentic_evals.swarm import pictures
 from agentic_evals.swarm.deliberation import finding_id
@@ -89,14 +88,12 @@ def join_views(
             evidence.insert(0, f"{_stem(view)}-{name}.png")
             files[evidence[0]], outline = crops[wanted[name]]
         extent = next(filter(None, (each.observation.extent for each in seen)), "")
-        update = {
-            "viewports": shared(tuple(viewports)),
-            "evidence": shared(tuple(evidence)),
-            "outline": outline,
-            "detail": shared(f"{sighting.place.detail} {extent}".strip()),
-        }
-        place = sighting.place.model_copy(update=update)
-        sightings.append(sighting.model_copy(update={"place": place}))
+        detail = f"{sighting.place.detail} {extent}"
+        sightings.append(
+            sighting.with_place(
+                viewports=tuple(viewports), evidence=tuple(evidence), outline=outline, detail=detail
+            )
+        )
     return sightings, files
 
 

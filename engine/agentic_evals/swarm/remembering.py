@@ -8,22 +8,25 @@ from agentic_evals.model.findings import Finding, Place, Sighting
 from agentic_evals.model.memory import Memory, OpenPlace, memory_key
 from agentic_evals.model.plan import Options
 from agentic_evals.model.report import Conditions, Coverage, PageResult
+from agentic_evals.model.terms import History
 from agentic_evals.store.history import Update
 from agentic_evals.swarm.deliberation import deliberate, finding_id, part_id
 
 
 def with_history(sightings: Iterable[Sighting], memory: Memory) -> list[Sighting]:
     histories = ((each, memory.history_of(each.place)) for each in sightings)
-    return [s if s.place.history == now else _changed(s, history=now) for s, now in histories]
+    return [s if s.place.history == now else s.with_place(history=now) for s, now in histories]
 
 
 def for_report(result: PageResult, memory: Memory) -> PageResult:
-    """With its history, and without the anchors, which only a page's own result needs."""
-    sightings = (
-        _changed(each, history=memory.history_of(each.place), anchor=None)
-        for each in result.sightings
-    )
-    return result.model_copy(update={"sightings": tuple(sightings)})
+    """With its history, and without what finds an element again, which only a result needs."""
+
+    def lean(sighting: Sighting, history: History) -> Sighting:
+        return sighting.with_place(history=history, anchor=None, area=None)
+
+    sightings = tuple(lean(each, memory.history_of(each.place)) for each in result.sightings)
+    withdrawn = tuple(lean(each, each.place.history) for each in result.withdrawn)
+    return result.model_copy(update={"sightings": sightings, "withdrawn": withdrawn})
 
 
 def remember(
@@ -76,7 +79,7 @@ def _still_open(
             views = earlier.views if earlier and is_same_eval else {}
             views = views | {name: result.views[name] for name in sighting.place.viewports}
             # Its pictures belong to this run's session, so a later report must not point at them.
-            kept = _changed(sighting, evidence=(), outline=None, history="persistent", debate=())
+            kept = sighting.with_place(evidence=(), outline=None, history="persistent", debate=())
             still_open[sighting.place.id] = OpenPlace(sighting=kept, views=views)
     return still_open
 
@@ -114,7 +117,3 @@ def is_like(then: Conditions, now: Conditions, in_frame: bool) -> bool:
 def _as_part(finding: Finding) -> Finding:
     update = {"id": part_id(finding.id, "resolved"), "title": f"In part: {finding.title}"}
     return finding.model_copy(update=update)
-
-
-def _changed(sighting: Sighting, **fields: object) -> Sighting:
-    return sighting.model_copy(update={"place": sighting.place.model_copy(update=fields)})

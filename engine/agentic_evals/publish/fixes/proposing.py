@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -200,7 +200,7 @@ def _as_seen(finding: Finding, before: Mapping[str, PageResult]) -> Finding | No
     )
     places = {(each.part, each.id): each for each in now if (each.part, each.id) in then}
     own = tuple(
-        places[key].model_copy(update={"evidence": old.evidence, "outline": old.outline})
+        replace(places[key], evidence=old.evidence, outline=old.outline)
         for key, old in then.items()
         if key in places
     )

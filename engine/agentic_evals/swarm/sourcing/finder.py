@@ -51,8 +51,7 @@ class Finder:
     def sourced(self, sighting: Sighting, trace: Trace | None) -> Sighting:
         if not (source := trace and self._source(trace)):
             return sighting
-        place = sighting.place.model_copy(update={"source": source})
-        return sighting.model_copy(update={"place": place})
+        return sighting.with_place(source=source)
 
     def element(self, trace: Trace) -> Found:
         served = self._markup.find(trace) if self._markup and trace.is_top_level else None

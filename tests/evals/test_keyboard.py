@@ -105,6 +105,29 @@ async def test_focus_must_change_some_pixel_and_a_lone_ring_must_have_contrast(r
     ]
 
 
+async def test_a_ring_that_a_script_fades_in_some_frames_later_is_read_at_its_end(review_html):
+    head = """<style>a {margin: 20px; outline: none} .on {box-shadow: 0 0 0 3px #024; transition: 5s}
+        </style><script>const after = (frames, act) =>
+          frames ? requestAnimationFrame(() => after(frames - 1, act)) : act()</script>"""
+    link = """<a id="a{0}" href="/" onblur="className = ''"
+        onfocus="after({0}, () => className = matches(':focus') ? 'on' : '')">Link</a>"""
+    body = "".join(map(link.format, range(6))) + '<a id="bare" href="/">Bare</a>'
+    report = await review_html(page(body, head), evals=("focus-indicator",))
+    assert found(report) == ["focus-invisible #bare"]
+
+
+async def test_redrawn_corners_nearby_are_no_sign_of_focus(review_html):
+    style = """<style>div {display: flex; margin: 9.3px}
+        a {margin: 4px; padding: 8px 12.3px; border: 1px solid #889; border-radius: 6px}
+        a:focus {outline: none; position: relative; z-index: 3}
+        .ring:focus {box-shadow: 0 0 0 3.2px #024}</style>"""
+    row = '<div><a class="ring" href="/">Ring</a><a id="bare{}" href="/">No</a></div>'
+    report = await review_html(
+        page("".join(map(row.format, range(4))), style), evals=("focus-indicator",)
+    )
+    assert found(report) == [f"focus-invisible #bare{number}" for number in range(4)]
+
+
 async def test_a_picture_is_not_reused_once_the_page_has_changed_or_scrolled(review_html):
     style = "<style>a {display: block; margin: 4px; outline: none} .far {margin-top: 200vh}</style>"
     body = """<a id="first" href="/">First</a>

@@ -36,6 +36,8 @@ _ALWAYS = (
     "--disable-component-update",
     "--disable-domain-reliability",
     "--disable-gpu",
+    # Redrawing part of a tile shades its curves anew, so that pictures of one scene would differ.
+    "--disable-partial-raster",
     "--disable-quic",
     "--disable-sync",
     "--mute-audio",

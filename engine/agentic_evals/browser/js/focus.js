@@ -71,8 +71,8 @@
     return [names, element.getAttribute("id"), Boolean(sight), style.outline, style.boxShadow, style.color, style.backgroundColor].join();
   }
 
-  ae.stop = async (milliseconds) => {
-    await ae.pause(milliseconds);
+  ae.stop = async (milliseconds, endsEarly = false) => {
+    await (endsEarly ? ae.calm : ae.pause)(milliseconds);
     const [element, wasGiven] = [ae.active(), received];
     received = null;
     if (element === start || element === end) return { at: element === start ? "start" : "end" };
@@ -103,6 +103,12 @@
   ae.scene = (number) => {
     const panes = Array.from(lineage(ae.element(number))).filter((each) => each.scrollTop || each.scrollLeft);
     return [ae.changesEver, scrollX, scrollY, ...panes.flatMap((pane) => [pane.scrollTop, pane.scrollLeft])].join();
+  };
+
+  ae.sceneNow = async (number) => {
+    ae.finishAnimations([document, ae.element(number).getRootNode()]);
+    await ae.takeEffects();
+    return ae.scene(number);
   };
 
   ae.leave = async () => {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from PIL import Image, ImageChops
 from agentic_evals.browser import pixels
 from agentic_evals.browser.probe import Probe, Stage
 from agentic_evals.browser.probes.focus_walk import FOCUS_WALK, Stop
-from agentic_evals.model.evidence import Picture
+from agentic_evals.model.evidence import Picture, Screenshot
 from agentic_evals.model.terms import Box
 
 if TYPE_CHECKING:
@@ -64,14 +65,23 @@ class _Camera:
     async def look(self, stops: list[Stop]) -> Look | None:
         if not await self._tab_to(stops[0]):
             return None
-        is_idle = await self._world.call("isIdle", _SLOW_SCRIPT_MS)
-        look = await self._compare(stops, pause=0, is_idle=is_idle)
+        is_idle, focused = await self._while_idling(stops[0].number)
+        look = await self._compare(stops, pause=0, is_idle=is_idle, focused=focused)
         if not look or look.is_changed_only_nearby or (is_idle and not look.is_changed):
             return look
         # A script may be slow to draw the ring, or something else may have moved just then.
         if not await self._tab_to(stops[0]):
             return None
         return await self._compare(stops, pause=_SLOW_SCRIPT_MS, is_idle=False)
+
+    async def _while_idling(self, number: int) -> tuple[bool, Screenshot | None]:
+        """Whether the page is idle, and a picture of the same frames unless it has changed since."""
+        before = await self._world.call("sceneNow", number)
+        is_idle, focused = await asyncio.gather(
+            self._world.call("isIdle", _SLOW_SCRIPT_MS), self._tab.window()
+        )
+        is_current = is_idle and before == await self._world.call("sceneNow", number)
+        return is_idle, focused if is_current else None
 
     async def _tab_to(self, stop: Stop) -> bool:
         """Some pages draw an indicator only for focus that came by key."""
@@ -81,12 +91,14 @@ class _Camera:
         await self._tab.page.keyboard.press("Tab")
         return True
 
-    async def _compare(self, stops: list[Stop], pause: int, is_idle: bool) -> Look | None:
+    async def _compare(
+        self, stops: list[Stop], pause: int, is_idle: bool, focused: Screenshot | None = None
+    ) -> Look | None:
         tab, number = self._tab, stops[0].number
-        now = await self._world.call("stop", pause)
+        now = await self._world.call("stop", pause, bool(pause))
         if now.get("number") != number or now["at"] != "element" or now["cover"] is not None:
             return None
-        focused = await tab.window()
+        focused = focused or await tab.window()
         with_focus, without = pixels.decoded(focused.png), await self._without(number, is_idle)
         box = Box(*now["box"])
         outer = box.grown(_RING_WIDTH)

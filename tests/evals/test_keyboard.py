@@ -106,8 +106,9 @@ async def test_focus_must_change_some_pixel_and_a_lone_ring_must_have_contrast(r
 
 
 async def test_a_ring_that_a_script_fades_in_some_frames_later_is_read_at_its_end(review_html):
-    head = """<style>a {margin: 20px; outline: none} .on {box-shadow: 0 0 0 3px #024; transition: 5s}
-        </style><script>const after = (frames, act) =>
+    head = """<style>a {margin: 20px; outline: none}
+        .on {box-shadow: 0 0 0 3px #024; transition: 5s}</style><script>
+        const after = (frames, act) =>
           frames ? requestAnimationFrame(() => after(frames - 1, act)) : act()</script>"""
     link = """<a id="a{0}" href="/" onblur="className = ''"
         onfocus="after({0}, () => className = matches(':focus') ? 'on' : '')">Link</a>"""

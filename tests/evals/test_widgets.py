@@ -58,3 +58,11 @@ async def test_what_opens_is_reviewed_in_its_own_state(review_html):
     place = report.findings[0].places[0]
     assert place.state == 'after pressing "Sign up"'
     assert place.outline
+
+
+async def test_the_states_of_buttons_with_one_name_are_numbered(review_html):
+    row = '<div><button id="b{}" onclick="fold(this)">More</button><p hidden><input></p></div>'
+    html = page("".join(map(row.format, range(3))), SCRIPT)
+    report = await review_html(html, evals=("revealed",))
+    states = [f'after pressing "More"{number}' for number in ("", " (2)", " (3)")]
+    assert {row.state for row in report.coverage} == {None, *states}

@@ -102,7 +102,7 @@ async def _try(tab: Tab, row: dict[str, Any]) -> Control:
 
 async def _answers_key(tab: Tab, number: int, key: str) -> bool | None:
     guard, keyboard = await tab.guard(), tab.page.keyboard
-    if not await tab.top.world.call("focus", number):
+    if not await tab.top.world.call("goTo", number):
         return None
     await guard.effects(REACTION_SECONDS / 2)
     await keyboard.press(key)
@@ -152,7 +152,7 @@ async def _acts_on_down(tab: Tab, number: int) -> bool:
 async def _needs_pointer(tab: Tab, group: dict[str, Any]) -> bool:
     guard, world = await tab.guard(), tab.top.world
     if group["stop"] is not None:
-        if not await world.call("focus", group["stop"]):
+        if not await world.call("goTo", group["stop"]):
             return False
         await guard.effects(REACTION_SECONDS / 2)
         for key in _ARROWS:

@@ -75,7 +75,7 @@ class _Camera:
         return await self._compare(stops, pause=_SLOW_SCRIPT_MS, is_idle=False)
 
     async def _while_idling(self, number: int) -> tuple[bool, Screenshot | None]:
-        """Whether the page is idle, and a picture of the same frames unless it has changed since."""
+        """Whether the page is idle, and a picture of the same frames unless it changed in them."""
         before = await self._world.call("sceneNow", number)
         is_idle, focused = await asyncio.gather(
             self._world.call("isIdle", _SLOW_SCRIPT_MS), self._tab.window()

@@ -55,7 +55,7 @@ async def _gather(tab: Tab) -> Inputs:
 
 async def _change(tab: Tab, row: dict[str, Any]) -> Change | None:
     guard, top, number = await tab.guard(), tab.top, row["number"]
-    if not await top.world.call("focus", number):
+    if not await top.world.call("goTo", number):
         return None
     await top.world.call("keepValue", number)
     await top.world.call("mark")

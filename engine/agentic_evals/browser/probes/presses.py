@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -76,15 +77,14 @@ async def _gather(tab: Tab) -> Presses:
             control = top.elements[row["number"]]
             kinds.setdefault((control.tag, *map(control.attributes.get, _NAMING)), row)
 
-    waiting, presses, names = list(kinds.values()), [], set()
+    waiting, presses = list(kinds.values()), []
+    names: Counter[str] = Counter()
     for row in tab.while_time_lasts(waiting[:MOST_PRESSES]):
-        name = _state_name(row["name"])
-        while name in names:
-            name += " again"
-        names.add(name)
+        names[name := _state_name(row["name"])] += 1
+        name += f" ({names[name]})" if names[name] > 1 else ""
         if press := await _press(tab, row["number"], row["key"], name):
             presses.append(press)
-    return Presses(tuple(presses), len(waiting) - len(names))
+    return Presses(tuple(presses), len(waiting) - names.total())
 
 
 def _state_name(control_name: str) -> str:
@@ -96,7 +96,7 @@ def _state_name(control_name: str) -> str:
 
 async def _press(tab: Tab, number: int, key: str, name: str) -> Press | None:
     top, world, guard = tab.top, tab.top.world, await tab.guard()
-    if not await world.call("focus", number):
+    if not await world.call("goTo", number):
         return None
     await world.call("beforePressing", number)
     await world.call("noteDialogs")

@@ -54,7 +54,7 @@ async def _gather(tab: Tab) -> Replies:
 
 async def _send(tab: Tab, row: dict[str, Any], place: int) -> Reply | None:
     top, world, guard, number = tab.top, tab.top.world, await tab.guard(), row["number"]
-    if not await world.call("focus", number):
+    if not await world.call("goTo", number):
         return None
     await world.call("beforePressing", number)
     await world.call("beforeSending", number)

@@ -28,12 +28,18 @@ def test_a_long_document_is_read_as_it_was_written(path):
     assert documents.read(path, PageResult) == RESULT
 
 
-def test_a_place_that_was_read_takes_under_a_kilobyte(path):
+@pytest.mark.parametrize("indent", [None, 0, 2])
+def test_a_document_is_plain_json_and_is_read_in_any_layout(path, indent):
+    path.write_text(json.dumps(json.loads(path.read_bytes()), indent=indent) + "\n")
+    assert documents.read(path, PageResult) == RESULT
+
+
+def test_reading_takes_under_a_kilobyte_for_each_place(path):
     documents.read(path, PageResult)
     tracemalloc.start()
     try:
         held = documents.read(path, PageResult)
-        assert tracemalloc.get_traced_memory()[0] / len(held.sightings) < 1000
+        assert tracemalloc.get_traced_memory()[1] / len(held.sightings) < 1000
     finally:
         tracemalloc.stop()
 

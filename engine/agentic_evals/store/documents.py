@@ -1,6 +1,7 @@
 """A value in a file of its own, for what is too large for a database."""
 
 import json
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields
@@ -10,7 +11,7 @@ from typing import Any, TypeVar
 from pydantic_core import to_jsonable_python
 
 from agentic_evals.model.findings import Finding, Place, Sighting
-from agentic_evals.model.memory import OpenPlaces
+from agentic_evals.model.memory import OpenPlace, OpenPlaces
 from agentic_evals.model.report import PageResult, Report
 from agentic_evals.model.terms import Frozen
 from agentic_evals.project.files import write_atomically
@@ -19,6 +20,7 @@ from agentic_evals.store.database import FORMAT, check_format, understood
 Stored = TypeVar("Stored", bound=Frozen)
 
 _BY_FIELDS = {tuple(each.name for each in fields(kind)): kind for kind in (Place, Sighting)}
+_TAKEN = {"taken from its own line": True}
 
 
 def encoded(value: Frozen) -> Iterator[bytes]:
@@ -34,18 +36,25 @@ def read(path: Path, model: type[Stored]) -> Stored | None:
     if not path.exists():
         return None
     with understood(path):
-        content = json.loads(_text_of(path), object_hook=_early)
+        content = _parsed(path)
         check_format(content.get("format") if isinstance(content, dict) else None, path)
         return model.model_validate(content.get("data"))
 
 
-def _text_of(path: Path) -> str:
-    """It grows in place, where reading it at once would hold it twice."""
-    text = ""
+def _parsed(path: Path) -> Any:
+    """A line at a time where that is a whole record, since the text is as large as the places."""
+    records: deque[object] = deque()
+
+    def without_record(line: str) -> str:
+        if line.startswith('{"') and line.endswith("}\n"):
+            with suppress(json.JSONDecodeError):
+                records.append(json.loads(line, object_hook=_early))
+                return json.dumps(_TAKEN)
+        return line
+
     with path.open(encoding="utf-8") as file:
-        for part in iter(lambda: file.read(1 << 18), ""):
-            text += part
-    return text
+        rest = "".join(map(without_record, file))
+    return json.loads(rest, object_hook=lambda data: records.popleft() if data == _TAKEN else data)
 
 
 def _early(data: dict[str, Any]) -> object:
@@ -71,7 +80,8 @@ def _pieces(value: object) -> Iterator[str]:
             yield from _pieces(each)
         yield "]" if value else "[]"
     else:
-        yield json.dumps(value, default=_plain, separators=(",", ":"))
+        text = json.dumps(value, default=_plain, separators=(",", ":"))
+        yield f"\n{text}\n" if isinstance(value, Place | Sighting | OpenPlace) else text
 
 
 def _plain(value: object) -> Any:

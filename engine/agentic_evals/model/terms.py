@@ -66,9 +66,11 @@ class Plentiful(Frozen):
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 def compact(cls: type[Kind]) -> type[Kind]:
-    """For what a report holds by the hundred thousand. It takes a third of a model's room."""
-    config = ConfigDict(defer_build=True)
-    return cast(type[Kind], dataclass(cls, frozen=True, slots=True, kw_only=True, config=config))
+    """For what a report holds by the hundred thousand. It takes a third of a model's room.
+
+    Its build is not deferred, since only a model's is safe between threads.
+    """
+    return cast(type[Kind], dataclass(cls, frozen=True, slots=True, kw_only=True))
 
 
 class Viewport(NamedTuple):

@@ -71,8 +71,8 @@
     return [names, element.getAttribute("id"), Boolean(sight), style.outline, style.boxShadow, style.color, style.backgroundColor].join();
   }
 
-  ae.stop = async (milliseconds, endsEarly = false) => {
-    await (endsEarly ? ae.calm : ae.pause)(milliseconds);
+  ae.stop = async (milliseconds) => {
+    await ae.pause(milliseconds);
     const [element, wasGiven] = [ae.active(), received];
     received = null;
     if (element === start || element === end) return { at: element === start ? "start" : "end" };

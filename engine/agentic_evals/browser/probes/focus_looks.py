@@ -66,13 +66,14 @@ class _Camera:
         if not await self._tab_to(stops[0]):
             return None
         is_idle, focused = await self._while_idling(stops[0].number)
-        look = await self._compare(stops, pause=0, is_idle=is_idle, focused=focused)
+        look = await self._compare(stops, is_idle, focused)
         if not look or look.is_changed_only_nearby or (is_idle and not look.is_changed):
             return look
         # A script may be slow to draw the ring, or something else may have moved just then.
         if not await self._tab_to(stops[0]):
             return None
-        return await self._compare(stops, pause=_SLOW_SCRIPT_MS, is_idle=False)
+        await self._world.call("calm" if is_idle else "pause", _SLOW_SCRIPT_MS)
+        return await self._compare(stops, is_idle=False, focused=None, is_wary=True)
 
     async def _while_idling(self, number: int) -> tuple[bool, Screenshot | None]:
         """Whether the page is idle, and a picture of the same frames unless it changed in them."""
@@ -92,10 +93,10 @@ class _Camera:
         return True
 
     async def _compare(
-        self, stops: list[Stop], pause: int, is_idle: bool, focused: Screenshot | None = None
+        self, stops: list[Stop], is_idle: bool, focused: Screenshot | None, is_wary: bool = False
     ) -> Look | None:
         tab, number = self._tab, stops[0].number
-        now = await self._world.call("stop", pause, bool(pause))
+        now = await self._world.call("stop", 0)
         if now.get("number") != number or now["at"] != "element" or now["cover"] is not None:
             return None
         focused = focused or await tab.window()
@@ -103,7 +104,8 @@ class _Camera:
         box = Box(*now["box"])
         outer = box.grown(_RING_WIDTH)
         changed = ImageChops.difference(with_focus, without).getbbox()
-        if changed and pause and pixels.within(with_focus, outer) == pixels.within(without, outer):
+        is_far = changed and pixels.within(with_focus, outer) == pixels.within(without, outer)
+        if is_far and is_wary:
             # A change far from the control counts only on a page that otherwise keeps still.
             await self._world.call("pause", _NOISE_MS)
             if ImageChops.difference(without, pixels.decoded(await tab.photograph())).getbbox():

@@ -52,9 +52,11 @@ def _parsed(path: Path) -> Any:
                 return json.dumps(_TAKEN)
         return line
 
+    def made(data: dict[str, Any]) -> object:
+        return records.popleft() if data == _TAKEN else _early(data)
+
     with path.open(encoding="utf-8") as file:
-        rest = "".join(map(without_record, file))
-    return json.loads(rest, object_hook=lambda data: records.popleft() if data == _TAKEN else data)
+        return json.loads("".join(map(without_record, file)), object_hook=made)
 
 
 def _early(data: dict[str, Any]) -> object:

@@ -83,6 +83,15 @@
 
   ae.boxNow = (number) => ae.boxOf(ae.element(number).getBoundingClientRect());
 
+  // Focus that scrolls may set something off, which must not pass for the answer to a key.
+  const SCROLLING_MS = 400;
+  ae.goTo = async (number) => {
+    const before = ae.boxNow(number).join();
+    if (!ae.focus(number)) return false;
+    if (ae.boxNow(number).join() !== before) await ae.calm(SCROLLING_MS);
+    return true;
+  };
+
   // A point at which a pointer would really hit the element.
   ae.pointOn = (element) => {
     const box = element.getClientRects()[0];

@@ -50,15 +50,5 @@
     return ae.hasFocus(number);
   };
 
-  // Focus that scrolls may set something off, which must not pass for the answer to a key.
-  const SCROLLING_MS = 400;
-  ae.goTo = async (number) => {
-    const position = () => ae.boxOf(ae.element(number).getBoundingClientRect()).join();
-    const before = position();
-    if (!ae.focus(number)) return false;
-    if (position() !== before) await ae.calm(SCROLLING_MS);
-    return true;
-  };
-
   ae.blur = () => ae.active()?.blur();
 })();

@@ -104,8 +104,8 @@ class _Camera:
         box = Box(*now["box"])
         outer = box.grown(_RING_WIDTH)
         changed = ImageChops.difference(with_focus, without).getbbox()
-        is_far = changed and pixels.within(with_focus, outer) == pixels.within(without, outer)
-        if is_far and is_wary:
+        is_in_doubt = is_wary and changed
+        if is_in_doubt and pixels.within(with_focus, outer) == pixels.within(without, outer):
             # A change far from the control counts only on a page that otherwise keeps still.
             await self._world.call("pause", _NOISE_MS)
             if ImageChops.difference(without, pixels.decoded(await tab.photograph())).getbbox():

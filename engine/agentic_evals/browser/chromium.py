@@ -15,7 +15,7 @@ from playwright.async_api import Error, ProxySettings
 from agentic_evals.browser import find
 from agentic_evals.browser.blank_tabs import BlankTab, BlankTabs, Kind, close, new_tab
 from agentic_evals.browser.credentials import intercept, store_in
-from agentic_evals.browser.flags import flags
+from agentic_evals.browser.flags import LATE_OPTIMISING, flags
 from agentic_evals.model.access import Credentials
 from agentic_evals.model.errors import Problem, summarise
 from agentic_evals.model.terms import Viewport
@@ -40,7 +40,7 @@ class Chromium:
         self._has_window = has_window
         self._host, is_insecure = lent_for or ("", False)
         self.port = _free_port() if lent_for else 0
-        self._more_flags = [f"--remote-debugging-port={self.port}"] if lent_for else []
+        self._more_flags = [f"--remote-debugging-port={self.port}" if lent_for else LATE_OPTIMISING]
         self._more_flags += ["--ignore-certificate-errors"] if is_insecure else []
         self._stack = AsyncExitStack()
         self._starting = asyncio.Lock()

@@ -66,6 +66,11 @@ class Tab:
             raise result
         return cast(Evidence, result)
 
+    def at_hand(self, probe: Probe[Evidence]) -> Evidence | None:
+        """A probe's result, if it has given one."""
+        result = self._gathered.get(probe.name)
+        return None if isinstance(result, Exception) else result
+
     async def once(self, probe: Probe[Evidence]) -> Evidence:
         """Run a probe that is aimed at particular elements, and so has nothing to share."""
         async with self._turn:

@@ -31,7 +31,13 @@ _CRITERIA_OF_LOOKS = frozenset(
 )
 
 
-async def capture(page: Page, tab: Tab, with_tree: bool = True) -> ViewRecord:
+async def capture(page: Page, tab: Tab) -> ViewRecord:
+    view = await read_view(page, tab)
+    await portray(view, tab, with_tree=True)
+    return view
+
+
+async def read_view(page: Page, tab: Tab) -> ViewRecord:
     dom, log, loaded = await tab.evidence(DOM), await tab.evidence(LOAD_LOG), tab.loaded
     conditions = Conditions(
         final_route=_final_route(page, loaded.url),
@@ -57,6 +63,11 @@ async def capture(page: Page, tab: Tab, with_tree: bool = True) -> ViewRecord:
     if dom.unread_frames:
         frames = some_of(frame.label for frame in dom.unread_frames)
         notes.append(Note(f"{count(len(dom.unread_frames), 'frame')} not read: {frames}."))
+    return view
+
+
+async def portray(view: ViewRecord, tab: Tab, with_tree: bool = False) -> None:
+    """While the page is still at rest."""
     try:
         view.screenshot = await tab.evidence(SCREENSHOT)
         if with_tree:
@@ -64,8 +75,8 @@ async def capture(page: Page, tab: Tab, with_tree: bool = True) -> ViewRecord:
     except NotReviewed:
         raise
     except Exception as error:
-        notes.append(Note(f"Some evidence is missing. {summarise(error)}"))
-    return view
+        if (note := Note(f"Some evidence is missing. {summarise(error)}")) not in view.notes:
+            view.notes.append(note)
 
 
 def _final_route(page: Page, url: str) -> str:

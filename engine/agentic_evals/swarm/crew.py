@@ -27,11 +27,14 @@ class Crew:
     warm: Warm | None = None
     sought: tuple[Place, ...] = ()
     """Places of an earlier run, whose elements are looked for."""
-    unpictured: frozenset[str] = frozenset()
-    """The ids of the places that nobody will be shown."""
+    only_shows: Callable[[Sighting], bool] | None = None
+    """Which places somebody will be shown, if not all. The others need no pictures."""
     access: Access = field(default_factory=Access)
     tracing: Tracing = "to show"
     room: Room = field(default_factory=Room)
+
+    def shows(self, sighting: Sighting) -> bool:
+        return not self.only_shows or self.only_shows(sighting)
 
     def traces(self, page: Page) -> bool:
         return self.tracing != "off" and is_at_hand(page)

@@ -47,7 +47,7 @@ async def review(visit: Visit, crew: Crew) -> Reviewed:
         else:
             ledger.give_up(plan.team, viewport, "errored", outcome.reason or "It was not reached.")
     traces = await asyncio.to_thread(traces_of, visit.every_view) if crew.traces(page) else {}
-    sightings, files = await asyncio.to_thread(join_views, visit.every_view, crew.unpictured)
+    sightings, files = await asyncio.to_thread(join_views, visit.every_view, crew.shows)
     sightings = [with_opinion(each, judging.opinions.get(each.place.id)) for each in sightings]
     result = PageResult(
         page=page,

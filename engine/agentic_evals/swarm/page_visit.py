@@ -17,7 +17,7 @@ from agentic_evals.model.plan import Member, Page
 from agentic_evals.model.report import Coverage, PageOutcome
 from agentic_evals.model.terms import Viewport
 from agentic_evals.swarm.agent import brief, reevaluate, run_eval
-from agentic_evals.swarm.capture import capture, in_doubt_without
+from agentic_evals.swarm.capture import in_doubt_without, portray, read_view
 from agentic_evals.swarm.controls import SKIPPED, until
 from agentic_evals.swarm.crew import Crew
 from agentic_evals.swarm.ledger import Ledger
@@ -84,6 +84,11 @@ class PageVisit:
         self._traced: set[str] = set()
         self._is_read: defaultdict[Viewport, asyncio.Event] = defaultdict(asyncio.Event)
         self._trails: dict[Viewport, list[Footprint]] = {}
+        views = crew.plan.views_of(page)
+        self._uses = Counter(
+            v for name in views if crew.evals[name].stage > Stage.AT_REST for v in views[name]
+        )
+        """How many evals do more than read each view."""
 
     async def run(self) -> Visit:
         await until(self._crew.controls.cancelled, self._all_views())
@@ -103,14 +108,10 @@ class PageVisit:
 
         Each then fills the time that the one before it spends waiting for the page to react.
         """
-        evals, views = self._crew.evals, self._crew.plan.views_of(self._page)
-        uses = Counter(
-            v for name in views if evals[name].stage > Stage.AT_REST for v in views[name]
-        )
         async with asyncio.TaskGroup() as group:
-            for viewport in sorted(self._ledger.viewports, key=lambda each: -uses[each]):
+            for viewport in sorted(self._ledger.viewports, key=lambda each: -self._uses[each]):
                 group.create_task(self._view(viewport))
-                if uses[viewport]:
+                if self._uses[viewport]:
                     await self._is_read[viewport].wait()
 
     async def _view(self, viewport: Viewport) -> None:
@@ -135,8 +136,10 @@ class PageVisit:
             self._is_read[viewport].set()
 
     async def _work_on(self, tab: Tab) -> None:
-        is_first = tab.viewport == self._ledger.viewports[0]
-        view = await capture(self._page, tab, with_tree=is_first and not self._crew.sought)
+        view = await read_view(self._page, tab)
+        if not self._may_go_unpictured(tab.viewport):
+            is_first = tab.viewport == self._ledger.viewports[0]
+            await portray(view, tab, with_tree=is_first and not self._crew.sought)
         loaded = tab.loaded
         self._views[tab.viewport] = view
         self._outcome = self._outcome or PageOutcome(
@@ -152,8 +155,13 @@ class PageVisit:
                 await trace_styles(tab, view, self._crew.tracing, self._traced)
             team = self._crew.plan.team
             await asyncio.gather(*(self._agent(each, stage, tab, view) for each in team))
-            await take_close_ups(tab, view)
+            await take_close_ups(tab, view, self._crew.shows)
             self._is_read[tab.viewport].set()
+
+    def _may_go_unpictured(self, viewport: Viewport) -> bool:
+        """A view that is only read can be photographed once it turns out to have a use."""
+        is_only_read = not (self._uses[viewport] or self._page.flow or self._has_judges)
+        return is_only_read and self._crew.only_shows is not None
 
     async def _agent(self, member: Member, stage: Stage, tab: Tab, view: ViewRecord) -> None:
         skipped = self._crew.controls.skipped[member.agent]
@@ -211,6 +219,8 @@ class PageVisit:
         for record, pairs in seen.items():
             record.seen += pairs
         sightings = [sighting for pairs in seen.values() for sighting, _ in pairs]
+        if self._may_go_unpictured(tab.viewport) and any(map(self._crew.shows, sightings)):
+            await portray(view, tab)
         names = [each.state.name for each in states]
         self._ledger.finish(
             chosen.agent, chosen.id, tab.viewport, "ran", view.notes + notes, sightings, names

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections import Counter
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -32,14 +32,17 @@ class _Seen(NamedTuple):
     observation: Observation
 
 
-async def take_close_ups(tab: Tab, view: ViewRecord) -> None:
+async def take_close_ups(
+    tab: Tab, view: ViewRecord, shows: Callable[[Sighting], bool] = bool
+) -> None:
     """Photograph elements that are scrolled out of the page's screenshot, while the tab is open."""
     wanted: Counter[str] = Counter()
     for sighting, observation in view.seen:
         element = observation.element
         if observation.picture or sighting.withdrawn or not (element and view.screenshot):
             continue
-        if pictures.can_be_pictured(element) and not is_in_sight(element, view.screenshot):
+        is_wanted = shows(sighting) and pictures.can_be_pictured(element)
+        if is_wanted and not is_in_sight(element, view.screenshot):
             wanted[finding_id(sighting)] += 1
             if (
                 wanted[finding_id(sighting)] <= _CLOSE_UPS_FOR_A_FINDING
@@ -53,7 +56,7 @@ async def take_close_ups(tab: Tab, view: ViewRecord) -> None:
 
 
 def join_views(
-    views: list[ViewRecord], unpictured: Container[str] = ()
+    views: list[ViewRecord], shows: Callable[[Sighting], bool] = bool
 ) -> tuple[list[Sighting], dict[str, bytes]]:
     """The page's sightings, which are taken out of the views, and its evidence by file name."""
     by_place: dict[str, list[_Seen]] = {}
@@ -67,9 +70,8 @@ def join_views(
             by_place.setdefault(sighting.place.id, []).append(_Seen(view, sighting, observation))
         view.seen = []
 
-    wanted = _to_crop(
-        min(seen, key=_weakness) for n, seen in by_place.items() if n not in unpictured
-    )
+    strongest = (min(seen, key=_weakness) for seen in by_place.values())
+    wanted = _to_crop(each for each in strongest if shows(each.sighting))
     crops = pictures.outlined(wanted.values())
     sightings = []
     for name in list(by_place):

@@ -25,9 +25,16 @@ async def second_check(
         [page for page in plan.pages if page.route in routes]
     )
     async with reaching(plan, project, None) as (access, warm):
-        sought = tuple(in_files(entries))
         crew = Crew(
-            plan, evals, (), Controls(), warm=warm, sought=sought, access=access, tracing="off"
+            plan,
+            evals,
+            (),
+            Controls(),
+            warm=warm,
+            sought=tuple(in_files(entries)),
+            only_shows=lambda _: False,
+            access=access,
+            tracing="off",
         )
         return await review_afresh(dict(enumerate(plan.parts)), crew)
 

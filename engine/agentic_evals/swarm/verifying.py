@@ -38,6 +38,7 @@ async def verify(
     ids = {place.id for place in places}
     sightings = [each for result in earlier.values() for each in result.sightings]
     known = tuple(each for each in sightings if each.place.id in ids)
+    seen_before = {each.place.id for each in sightings}
     urls = {place.part for place in places}
     bench = ModelBench.of(model, library, known, only_follows_up=True)
     crew = Crew(
@@ -48,7 +49,7 @@ async def verify(
         bench=bench,
         warm=reach.warm,
         sought=tuple(s.place for s in sightings if s.place.id in ids or s.place.file),
-        unpictured=frozenset(each.place.id for each in sightings) - ids,
+        only_shows=lambda each: not (each.withdrawn or each.place.id in seen_before),
         access=reach.access,
         tracing="off",
     )

@@ -2,8 +2,15 @@
 (() => {
   const { read, tidy, isVisible, walk } = ae;
 
+  // Libraries measure things with an element that they add and take out again at once.
+  function leavesTrace(records) {
+    const added = new Set(records.flatMap((record) => [...record.addedNodes]));
+    const isLoss = (record) => record.type === "characterData" || [...record.removedNodes].some((node) => !added.has(node));
+    return [...added].some((node) => node.isConnected) || records.some(isLoss);
+  }
+
   let changedAt = performance.now();
-  new MutationObserver(() => (changedAt = performance.now())).observe(document, {
+  new MutationObserver((records) => leavesTrace(records) && (changedAt = performance.now())).observe(document, {
     childList: true,
     characterData: true,
     subtree: true,
@@ -154,7 +161,8 @@
         }
         top += step;
         pane.scrollTo({ top, behavior: "instant" });
-        await painted();
+        // Within the page one frame lets observers see a screen. At its end, it is given time to grow.
+        await (top + pane.clientHeight < pane.scrollHeight - 1 ? frames(1).then(() => ae.pause(0)) : painted());
       }
       if (top) {
         pane.scrollTo({ top: start, behavior: "instant" });

@@ -24,12 +24,17 @@ async def _gather(tab: Tab) -> Screenshot:
     return await whole_page(tab, await tab.evidence(DOM))
 
 
-async def whole_page(tab: Tab, dom: Dom) -> Screenshot:
+def page_area(tab: Tab, dom: Dom) -> Box:
+    """As much of a page as its picture holds."""
     width = min(max(dom.scroll_width, tab.viewport.width), _WIDEST)
     height = min(max(dom.scroll_height, tab.viewport.height), _TALLEST)
-    area = Box(0, 0, width, height)
-    fits = (width, height) == tab.viewport and tab.page.viewport_size == tab.viewport._asdict()
-    return Screenshot(await tab.photograph(None if fits else area), area.moved(dom.left_edge, 0))
+    return Box(dom.left_edge, 0, width, height)
+
+
+async def whole_page(tab: Tab, dom: Dom) -> Screenshot:
+    area = page_area(tab, dom)
+    fits = area[2:] == tab.viewport and tab.page.viewport_size == tab.viewport._asdict()
+    return Screenshot(await tab.photograph(None if fits else area._replace(x=0)), area)
 
 
 SCREENSHOT = Probe("the screenshot", _gather, needs=(DOM,))

@@ -11,11 +11,14 @@ import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
+from itertools import compress
+from operator import ne
 from typing import TYPE_CHECKING
 
 from agentic_evals.browser import pixels
 from agentic_evals.browser.probe import Probe
-from agentic_evals.browser.probes.screenshot import SCREENSHOT
+from agentic_evals.browser.probes.dom import DOM
+from agentic_evals.browser.probes.screenshot import SCREENSHOT, page_area
 from agentic_evals.model.colour import distance
 from agentic_evals.model.dom import Element
 from agentic_evals.model.terms import Box
@@ -51,12 +54,13 @@ def text_pixels(elements: list[Element]) -> Probe[Mapping[Element, Pairs]]:
 
 
 async def _on_page(tab: Tab, numbers: list[int]) -> dict[int, Pairs]:
-    page = await tab.evidence(SCREENSHOT)
+    page = tab.at_hand(SCREENSHOT)
+    whole = page.area if page else page_area(tab, await tab.evidence(DOM))
     areas = zip(numbers, await tab.top.world.call("textAreas", numbers, True), strict=True)
     lines = {
         number: [Box(*line) for line in area]
         for number, area in areas
-        if area and area[0][1] < page.area.height
+        if area and area[0][1] < whole.height
     }
     if not lines:
         return {}
@@ -65,12 +69,13 @@ async def _on_page(tab: Tab, numbers: list[int]) -> dict[int, Pairs]:
     in_window = _from(window, lines)
     if all(window.holds(*b[:2]) and window.holds(b.right, b.bottom) for b in _every(lines)):
         # A clip is measured from the page's left edge, which is not the window's if it is mirrored.
-        clip = None if page.area.x else _up_to(in_window, window).moved(across, down)
+        clip = None if whole.x else _up_to(in_window, window).moved(across, down)
         shoot = partial(tab.photograph, clip, is_in_window=True)
-        as_it_is = page.png if page.area == window and not tab.is_disturbed else await shoot()
+        as_it_is = page.png if page and whole == window and not tab.is_disturbed else await shoot()
         return await _measure(tab, as_it_is, in_window, shoot)
-    lines = _from(page.area._replace(y=0), lines)
-    return await _measure(tab, page.png, lines, partial(tab.photograph, _up_to(lines, page.area)))
+    lines = _from(whole._replace(y=0), lines)
+    shoot = partial(tab.photograph, _up_to(lines, whole))
+    return await _measure(tab, page.png if page else await shoot(), lines, shoot)
 
 
 def _every(lines: dict[int, list[Box]]) -> list[Box]:
@@ -102,33 +107,35 @@ async def _in_window(tab: Tab, number: int) -> Pairs:
 async def _measure(
     tab: Tab, as_it_is: bytes, lines: dict[int, list[Box]], shoot: Callable[[], Awaitable[bytes]]
 ) -> dict[int, Pairs]:
-    shots = [as_it_is]
+    def decoded(png: bytes) -> asyncio.Future[pixels.Croppable]:
+        """While the next one is taken."""
+        return asyncio.ensure_future(asyncio.to_thread(pixels.croppable, png))
+
+    shots = [decoded(as_it_is)]
     try:
         for mode in ("ink", "paper"):
             await tab.top.world.call("paintText", list(lines), mode)
-            shots.append(await shoot())
+            shots.append(decoded(await shoot()))
     finally:
         await tab.top.world.call("unpaintText")
-    return await asyncio.to_thread(_read, shots, lines)
+    return await asyncio.to_thread(_read, await asyncio.gather(*shots), lines)
 
 
 def _is_near(pair: tuple[str, str], expected: list[str | None]) -> bool:
     return all(b and distance(a, b) <= _NOISE for a, b in zip(pair, expected, strict=True))
 
 
-def _read(shots: list[bytes], areas: dict[int, list[Box]]) -> dict[int, Pairs]:
-    images = [pixels.croppable(png) for png in shots]
+def _read(images: list[pixels.Croppable], areas: dict[int, list[Box]]) -> dict[int, Pairs]:
     counts: dict[int, Counter[tuple[int, int]]] = {number: Counter() for number in areas}
     lines = ((line, number) for number, area in areas.items() for line in area)
     for line, number in sorted(lines, key=lambda each: each[0].y):
         if line.bottom <= images[-1].height:
             # The fill may stop a pixel short of the line's edges.
-            samples = (pixels.sampled(each, line.grown(-1), _SAMPLES_ON_A_LINE) for each in images)
-            counts[number].update(
-                (fill, ground)
-                for real, fill, ground in zip(*samples, strict=False)
-                if real != ground != fill
+            real, fill, ground = (
+                pixels.sampled(each, line.grown(-1), _SAMPLES_ON_A_LINE) for each in images
             )
+            in_letters = map(ne, real, ground)
+            counts[number].update(compress(zip(fill, ground, strict=False), in_letters))
     return {number: _named(pairs) for number, pairs in counts.items()}
 
 

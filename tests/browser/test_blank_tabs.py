@@ -78,7 +78,10 @@ async def test_files_are_shared_only_within_one_review_that_times_no_load(site, 
             return [(await visit(review, site.url, order))[1] for _ in range(2)]
 
     site.routes |= {"/": page("", '<link rel="stylesheet" href="/a.css">'), "/a.css": sheet}
-    seen = [await browser.run(loads(haste)) for haste in (Haste(()), Haste(()), None)]
+    seen = [
+        await browser.run(loads(haste))
+        for haste in (Haste(shares_files=True), Haste(shares_files=True), None)
+    ]
     assert seen == [["1", "1"], ["2", "2"], ["3", "4"]]
 
 
@@ -102,7 +105,7 @@ async def test_a_frame_of_another_site_at_the_foot_of_the_window_is_drawn_and_cl
 async def test_scripts_that_a_tab_holds_are_out_of_the_pages_sight_and_serve_each_page(site):
     site.routes |= {"/": page("<button></button>"), "/other": page("<a href=/></a>")}
     seen, pages = [], set()
-    async with Browser(Options(), haste=Haste(AXE.scripts)) as browser:
+    async with Browser(Options(), haste=Haste(AXE.scripts, shares_files=True)) as browser:
         for path in ("/", "/other"):
             async with browser.open(site.url + path, SIZE) as tab:
                 seen += [each.rule for each in (await tab.evidence(AXE)).results]

@@ -44,10 +44,12 @@ class Links(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Haste:
-    """For a review that times no load. Its pages share the files that they have loaded."""
+    """What a review may do ahead, or once for all its pages."""
 
-    scripts: tuple[str, ...]
+    scripts: tuple[str, ...] = ()
     """To install while a page is awaited."""
+    shares_files: bool = False
+    """If it times no load, its pages share the files that they have loaded, and its scripts."""
 
 
 class Browser:
@@ -60,7 +62,7 @@ class Browser:
         access: Access | None = None,
         haste: Haste | None = None,
     ) -> None:
-        self._haste = haste
+        self._haste = haste or Haste()
         self._options = options
         self._access = access or Access()
         self._warm = warm or Warm()
@@ -97,8 +99,7 @@ class Browser:
                     await Replay(
                         loader, credentials, flow, url, [] if trail is None else trail
                     ).run()
-            scripts = self._haste.scripts if self._haste else ()
-            loaded = await (loader.rest() if flow else loader.load(url, scripts))
+            loaded = await (loader.rest() if flow else loader.load(url, self._haste.scripts))
             fetcher = self._fetcher(loader, loaded.url, credentials)
             yield (tab := Tab(loader, loaded, viewport, self._options, selectors, fetcher))
             loader.only_read = None if flow or tab.is_disturbed else loaded.world
@@ -178,9 +179,10 @@ class Browser:
                 await store_in(page.context, credentials)
                 traffic = Traffic(page, only_host, access.secrets)
                 cdp = await page.context.new_cdp_session(page)
-                await traffic.unless_lost(blank.keep_files_of(self._haste, cdp))
-                if self._haste:
-                    await traffic.unless_lost(blank.hold([*FIRST_SCRIPTS, *self._haste.scripts]))
+                sharer = self._haste if self._haste.shares_files else None
+                await traffic.unless_lost(blank.keep_files_of(sharer, cdp))
+                if sharer:
+                    await traffic.unless_lost(blank.hold([*FIRST_SCRIPTS, *sharer.scripts]))
                 await traffic.unless_lost(intercept(cdp, credentials, stops if is_wary else None))
             signed_out = options.signed_out or bool(flow and flow.signed_out)
             walls = Walls(access, credentials.signs_in, signed_out, is_signing_in)

@@ -70,7 +70,7 @@ class Loader:
         return scrubbed(self.page.url, self.access.secrets)
 
     async def load(self, url: str, scripts: Sequence[str] = ()) -> Loaded:
-        """A page at rest with some scripts installed, or NotReviewed."""
+        """A page at rest, or NotReviewed. Time that is spent waiting goes into some scripts."""
         self._scripts = scripts
         await self._navigate(url)
         # The rest of the quiet passes while the page is scrolled through.
@@ -155,9 +155,8 @@ class Loader:
                 if invalid := await world.call("invalidSelectors", list(filter(None, selectors))):
                     message = f'"{invalid[0]}" in .evals/config.json is not a CSS selector.'
                     raise BadInput(message, "Correct it there.")
-                await world.install(*self._scripts)
                 watch = Watch(world, self.cdp, traffic, deadline, self.timeout)
-                await watch.until_rendered(quiet)
+                await watch.until_rendered(quiet, self._scripts)
                 return await then(watch)
         except TimeoutError:
             raise _frozen() from None

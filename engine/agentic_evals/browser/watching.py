@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playwright.async_api import CDPSession
@@ -46,7 +47,10 @@ class Watch:
     deadline: asyncio.Timeout
     timeout: float
 
-    async def until_rendered(self, quiet: float = QUIET_SECONDS) -> None:
+    async def until_rendered(
+        self, quiet: float = QUIET_SECONDS, scripts: Sequence[str] = ()
+    ) -> None:
+        """Scripts are installed once the page awaits nothing, so that they delay no paint."""
         started = time.monotonic()
         while True:
             state = await self.state()
@@ -54,8 +58,15 @@ class Watch:
             if state.blank or state.only_loading:
                 if self._is_hopeless(waited):
                     raise self._nothing_rendered(state, waited)
-            elif waited >= await self._patience(state, quiet):
+            elif patience := await self._patience(state):
+                if waited >= patience:
+                    return
+            elif self._quiet_for(state) >= quiet or waited >= _RESTLESS_SECONDS:
                 return
+            elif scripts:
+                await self.world.install(*scripts)
+                scripts = ()
+                continue
             await asyncio.sleep(POLL_SECONDS * (1 + waited))
 
     async def until_quiet(self) -> PageState:
@@ -80,8 +91,8 @@ class Watch:
             )
         return state
 
-    async def _patience(self, state: PageState, quiet: float) -> float:
-        """How long a page in this state is worth waiting for, in all."""
+    async def _patience(self, state: PageState) -> float:
+        """How long what a page still awaits is worth waiting for, in all."""
         if not state.loaded or (state.partly_loading and self.traffic.pending):
             return self.timeout / 2
         if state.partly_loading or self.traffic.pending:
@@ -89,8 +100,7 @@ class Watch:
         timers = await self.cdp.send(
             "Runtime.evaluate", {"expression": "__agenticEvalsTimerPending"}
         )
-        is_restless = self._quiet_for(state) < quiet
-        return _RESTLESS_SECONDS if is_restless or timers["result"].get("value") else 0
+        return _RESTLESS_SECONDS if timers["result"].get("value") else 0
 
     def _quiet_for(self, state: PageState) -> float:
         return min(state.unchanged_for, self._idle_for())

@@ -35,6 +35,8 @@ class World:
         self._context_id = context_id
         self._installed: set[str] = set()
         self._held: list[str] = []
+        self._page_document: dict[str, Any] = {}
+        """A handle on the document, as the page's own scripts have it."""
 
     @classmethod
     async def named(
@@ -90,12 +92,13 @@ class World:
 
     async def in_page_world(self, expression: str) -> Any:
         """Evaluate among the page's own scripts, for what only they can see."""
-        node = await self._describe("document")
-        document = await self.cdp.send("DOM.resolveNode", {"backendNodeId": node["backendNodeId"]})
+        if not self._page_document:
+            node = {"backendNodeId": (await self._describe("document"))["backendNodeId"]}
+            self._page_document = (await self.cdp.send("DOM.resolveNode", node))["object"]
         result = await self._send(
             "Runtime.callFunctionOn",
             functionDeclaration=f"function () {{ return {expression} }}",
-            objectId=document["object"]["objectId"],
+            objectId=self._page_document["objectId"],
             returnByValue=True,
         )
         return scrubbed_data(

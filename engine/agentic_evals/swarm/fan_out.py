@@ -108,9 +108,9 @@ async def _here(crew: Crew, _: Collection[Page]) -> AsyncIterator[tuple[Visitor,
     from agentic_evals.browser.launch import Browser, Haste
 
     probes = {probe for name in crew.plan.evals for probe in crew.evals[name].needs}
-    haste = None if LOADING in probes else Haste(tuple(s for each in probes for s in each.scripts))
+    haste = Haste(tuple(s for each in probes for s in each.scripts), LOADING not in probes)
     # A load that is timed should have fewer neighbours.
-    at_once = TABS + bool(haste)
+    at_once = TABS + haste.shares_files
     tabs, has_judges = asyncio.Semaphore(at_once), bool(crew.bench)
     with serving() as url_for:
         async with Browser(crew.plan.options, crew.warm, crew.access, haste) as browser:

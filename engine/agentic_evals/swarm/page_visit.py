@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 from typing import TYPE_CHECKING
 
 from agentic_evals.browser.probe import Stage
@@ -82,7 +83,7 @@ class PageVisit:
         self._outcome: PageOutcome | None = None
         self._refusals: dict[Viewport, NotReviewed] = {}
         self._traced: set[str] = set()
-        self._is_read: defaultdict[Viewport, asyncio.Event] = defaultdict(asyncio.Event)
+        self._one_is_loaded, self._one_is_past_keys = asyncio.Event(), asyncio.Event()
         self._trails: dict[Viewport, list[Footprint]] = {}
         views = crew.plan.views_of(page)
         self._uses = Counter(
@@ -104,15 +105,16 @@ class PageVisit:
         )
 
     async def _all_views(self) -> None:
-        """Views that go on to be used are loaded and read in turn, the one with most to do first.
+        """If views go on to be used, the one with most to do is loaded first, and alone.
 
-        Each then fills the time that the one before it spends waiting for the page to react.
+        A second works beside it. The rest begin after its keys, from when on it mostly waits.
         """
+        cues = chain([self._one_is_loaded], repeat(self._one_is_past_keys))
         async with asyncio.TaskGroup() as group:
             for viewport in sorted(self._ledger.viewports, key=lambda each: -self._uses[each]):
                 group.create_task(self._view(viewport))
-                if self._uses[viewport]:
-                    await self._is_read[viewport].wait()
+                if self._uses:
+                    await next(cues).wait()
 
     async def _view(self, viewport: Viewport) -> None:
         crew, flow = self._crew, self._page.flow
@@ -133,9 +135,11 @@ class PageVisit:
                 refusal = error if isinstance(error, NotReviewed) else NotReviewed(summarise(error))
                 self._refusals[viewport] = refusal
                 self._ledger.give_up(crew.plan.team, viewport, "errored", str(refusal))
-            self._is_read[viewport].set()
+            self._one_is_loaded.set()
+            self._one_is_past_keys.set()
 
     async def _work_on(self, tab: Tab) -> None:
+        self._one_is_loaded.set()
         view = await read_view(self._page, tab)
         if not self._may_go_unpictured(tab.viewport):
             is_first = tab.viewport == self._ledger.viewports[0]
@@ -156,7 +160,8 @@ class PageVisit:
             team = self._crew.plan.team
             await asyncio.gather(*(self._agent(each, stage, tab, view) for each in team))
             await take_close_ups(tab, view, self._crew.shows)
-            self._is_read[tab.viewport].set()
+            if stage == Stage.KEYS:
+                self._one_is_past_keys.set()
 
     def _may_go_unpictured(self, viewport: Viewport) -> bool:
         """A view that is only read can be photographed once it turns out to have a use."""

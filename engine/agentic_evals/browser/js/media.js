@@ -29,8 +29,11 @@
   }
 
   function isDrawnOn(canvas) {
+    if (!canvas.width || !canvas.height) return false;
     try {
-      return canvas.toDataURL() !== Object.assign(document.createElement("canvas"), { width: canvas.width, height: canvas.height }).toDataURL();
+      const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d", { willReadFrequently: true });
+      copy.drawImage(canvas, 0, 0);
+      return new Uint32Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer).some(Boolean);
     } catch {
       // Only a canvas with something on it can be tainted.
       return true;

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import asyncio
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Awaitable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from PIL import Image, ImageChops
 
@@ -51,29 +53,48 @@ async def _gather(tab: Tab) -> FocusLooks:
             alike.setdefault(stop.look, []).append(stop)
     groups = list(alike.values())
     camera = _Camera(tab)
-    looks = [await camera.look(stops) for stops in groups[:MOST_LOOKS]]
+    # Each pair of pictures is compared while the next is taken.
+    glances = [await camera.glance(stops) for stops in groups[:MOST_LOOKS]]
+    looks = [await camera.make_sure(*each) for each in glances if each]
     return FocusLooks(tuple(filter(None, looks)), sum(map(len, groups[MOST_LOOKS:])))
+
+
+class _Shots(NamedTuple):
+    stops: tuple[Stop, ...]
+    focused: Picture
+    unfocused: bytes
 
 
 class _Camera:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
         self._world = tab.top.world
-        self._unfocused: tuple[str, Image.Image] | None = None
+        self._unfocused: tuple[str, bytes] | None = None
         """The latest picture with nothing in focus, and the scene that it shows."""
+        self._decoded = lru_cache(maxsize=2)(pixels.decoded)
 
-    async def look(self, stops: list[Stop]) -> Look | None:
+    async def glance(self, stops: list[Stop]) -> tuple[Awaitable[Look], bool] | None:
+        """A first look, and whether the page was idle."""
         if not await self._tab_to(stops[0]):
             return None
         is_idle, focused = await self._while_idling(stops[0].number)
-        look = await self._compare(stops, is_idle, focused)
-        if not look or look.is_changed_only_nearby or (is_idle and not look.is_changed):
+        if not (shots := await self._shoot(tuple(stops), is_idle, focused)):
+            return None
+        return asyncio.create_task(asyncio.to_thread(self._compare, shots)), is_idle
+
+    async def make_sure(self, glance: Awaitable[Look], was_idle: bool) -> Look | None:
+        look = await glance
+        if look.is_changed_only_nearby or (was_idle and not look.is_changed):
             return look
         # A script may be slow to draw the ring, or something else may have moved just then.
-        if not await self._tab_to(stops[0]):
+        if not await self._tab_to(look.stops[0]):
             return None
-        await self._world.call("calm" if is_idle else "pause", _SLOW_SCRIPT_MS)
-        return await self._compare(stops, is_idle=False, focused=None, is_wary=True)
+        await self._world.call("calm" if was_idle else "pause", _SLOW_SCRIPT_MS)
+        if not (shots := await self._shoot(look.stops, is_idle=False, focused=None)):
+            return None
+        look = self._compare(shots)
+        is_noise = look.is_changed and await self._is_noise(shots)
+        return replace(look, is_changed=False) if is_noise else look
 
     async def _while_idling(self, number: int) -> tuple[bool, Screenshot | None]:
         """Whether the page is idle, and a picture of the same frames unless it changed in them."""
@@ -92,36 +113,42 @@ class _Camera:
         await self._tab.page.keyboard.press("Tab")
         return True
 
-    async def _compare(
-        self, stops: list[Stop], is_idle: bool, focused: Screenshot | None, is_wary: bool = False
-    ) -> Look | None:
-        tab, number = self._tab, stops[0].number
-        now = await self._world.call("stop", 0)
+    async def _shoot(
+        self, stops: tuple[Stop, ...], is_idle: bool, focused: Screenshot | None
+    ) -> _Shots | None:
+        number, now = stops[0].number, await self._world.call("stop", 0)
         if now.get("number") != number or now["at"] != "element" or now["cover"] is not None:
             return None
-        focused = focused or await tab.window()
-        with_focus, without = pixels.decoded(focused.png), await self._without(number, is_idle)
-        box = Box(*now["box"])
-        outer = box.grown(_RING_WIDTH)
-        changed = ImageChops.difference(with_focus, without).getbbox()
-        is_in_doubt = is_wary and changed
-        if is_in_doubt and pixels.within(with_focus, outer) == pixels.within(without, outer):
-            # A change far from the control counts only on a page that otherwise keeps still.
-            await self._world.call("pause", _NOISE_MS)
-            if ImageChops.difference(without, pixels.decoded(await tab.photograph())).getbbox():
-                changed = None
-        is_only_nearby = changed and outer.holds(*changed[:2]) and outer.holds(*changed[2:])
-        ring = _ring(with_focus, without, box) if is_only_nearby else []
-        picture = Picture(focused, box)
-        return Look(tuple(stops), picture, changed is not None, bool(is_only_nearby), ring)
+        picture = Picture(focused or await self._tab.window(), Box(*now["box"]))
+        return _Shots(stops, picture, await self._without(number, is_idle))
 
-    async def _without(self, number: int, is_idle: bool) -> Image.Image:
+    async def _without(self, number: int, is_idle: bool) -> bytes:
         """On an idle page, one picture serves until something changes or scrolls."""
         scene = await self._world.call("scene", number)
         if not (is_idle and self._unfocused and self._unfocused[0] == scene):
             await self._world.call("leave")
-            self._unfocused = scene, pixels.decoded(await self._tab.photograph())
+            self._unfocused = scene, await self._tab.photograph()
         return self._unfocused[1]
+
+    def _images(self, shots: _Shots) -> tuple[Image.Image, Image.Image]:
+        return pixels.decoded(shots.focused.screenshot.png), self._decoded(shots.unfocused)
+
+    def _compare(self, shots: _Shots) -> Look:
+        (with_focus, without), box = self._images(shots), shots.focused.box
+        outer = box.grown(_RING_WIDTH)
+        changed = ImageChops.difference(with_focus, without).getbbox()
+        is_only_nearby = changed and outer.holds(*changed[:2]) and outer.holds(*changed[2:])
+        ring = _ring(with_focus, without, box) if is_only_nearby else []
+        return Look(shots.stops, shots.focused, changed is not None, bool(is_only_nearby), ring)
+
+    async def _is_noise(self, shots: _Shots) -> bool:
+        """A change far from the control counts only on a page that otherwise keeps still."""
+        (with_focus, without), outer = self._images(shots), shots.focused.box.grown(_RING_WIDTH)
+        if pixels.within(with_focus, outer) != pixels.within(without, outer):
+            return False
+        await self._world.call("pause", _NOISE_MS)
+        later = pixels.decoded(await self._tab.photograph())
+        return bool(ImageChops.difference(without, later).getbbox())
 
 
 def _ring(with_focus: Image.Image, without: Image.Image, box: Box) -> list[tuple[str, str]]:

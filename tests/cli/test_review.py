@@ -135,5 +135,5 @@ def test_ctrl_c_still_reports_what_was_done(site):
 
 
 def test_help_imports_none_of_the_heavy_libraries():
-    loaded = loaded_with("agentic_evals_tui.command")
+    loaded = loaded_with("agentic_evals_tui.wizard_command")
     assert not {"textual", "playwright", "github", "pydantic", "PIL"} & loaded

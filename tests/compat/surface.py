@@ -13,7 +13,7 @@ from agentic_evals.mcp.server import TOOLS
 from agentic_evals.model.report import Report
 from agentic_evals.publish.json_report import json_report
 from agentic_evals.store import documents
-from agentic_evals_tui.command import app
+from agentic_evals_tui.wizard_command import app
 from tests.compat.stored import FOLDER
 
 PINNED = Path(__file__).with_name("surface.txt")

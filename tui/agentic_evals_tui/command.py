@@ -1,32 +1,9 @@
-"""The console script: the engine's commands, and `tui`, which is also the bare command."""
+"""The console script. The bare command is `tui`."""
 
 import sys
-from typing import Annotated
 
-from typer import Context, Option
-
-from agentic_evals.cli import options as o
-from agentic_evals.cli.commands import app
-from agentic_evals.cli.exits import errors_explained, leave
+from agentic_evals.cli.exits import errors_explained
 from agentic_evals.processes import memory
-
-
-@app.command()
-@o.taking(*o.OF_A_REVIEW)
-def tui(context: Context, project: o.ProjectFolder = None) -> None:
-    """Review, triage and file in the full-screen wizard. The default command."""
-    with errors_explained():
-        from agentic_evals.cli.given import review_options
-        from agentic_evals_tui.app import run_wizard
-
-        leave(run_wizard(review_options(context), project))
-
-
-@app.callback()
-def _options(
-    version: Annotated[bool, Option("--version", help="Print the version.")] = False,
-) -> None:
-    pass
 
 
 def main() -> None:
@@ -46,6 +23,13 @@ def main() -> None:
 
         with errors_explained(), HeadStart() as start:
             start.start_driver()
-            app(arguments, prog_name="agentic-evals", obj=start)
+            _run(arguments, start)
     else:
-        app(arguments, prog_name="agentic-evals")
+        _run(arguments)
+
+
+def _run(arguments: list[str], start: object = None) -> None:
+    """The commands are imported only now, so that a browser can be starting meanwhile."""
+    from agentic_evals_tui.wizard_command import app
+
+    app(arguments, prog_name="agentic-evals", obj=start)

@@ -28,6 +28,8 @@ _MOST_KEPT = 6
 _MOST_USES = 20
 """A renderer's memory grows with each page."""
 _WIPE_SECONDS = 2
+_WIPE_DELAY_SECONDS = 0.15
+"""Unless a page waits for the tab. The last page's result is made first."""
 _CLOSE_SECONDS = 10
 _STRIP = 16
 """How much of a page its window shows. With none in sight, it would get one frame a second."""
@@ -58,6 +60,7 @@ class BlankTab:
     cached_for: object = None
     """The review whose files it has in its cache."""
     held: set[str] = field(default_factory=set)
+    is_wanted: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def hold(self, scripts: Iterable[str]) -> None:
         """Have some of our scripts at hand in each of its documents."""
@@ -88,6 +91,7 @@ class BlankTabs:
         """One of another size will do, since a new one costs as much as a page."""
         while alike := [each for each in self._kept if each.kind == kind]:
             tab = min(alike, key=lambda each: each.viewport != viewport)
+            tab.is_wanted.set()
             if await self._kept.pop(tab) and await _gets_ready(tab, viewport):
                 return tab
             await close(tab.page.context)
@@ -101,6 +105,7 @@ class BlankTabs:
         if not is_alone or tab.uses >= _MOST_USES:
             await close(context)
             return
+        tab.is_wanted.clear()
         self._kept[tab] = asyncio.create_task(_wiped(tab, world))
         if len(self._kept) > _MOST_KEPT:
             oldest = next(iter(self._kept))
@@ -149,6 +154,8 @@ async def _roll_up(cdp: CDPSession, viewport: Viewport) -> None:
 
 
 async def _wiped(tab: BlankTab, world: World) -> bool:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(tab.is_wanted.wait(), _WIPE_DELAY_SECONDS)
     try:
         async with asyncio.timeout(_WIPE_SECONDS):
             await _leave(tab, world)

@@ -55,6 +55,7 @@ class Watch:
         while True:
             state = await self.state()
             waited = time.monotonic() - started
+            pause = POLL_SECONDS * (1 + waited)
             if state.blank or state.only_loading:
                 if self._is_hopeless(waited):
                     raise self._nothing_rendered(state, waited)
@@ -63,11 +64,11 @@ class Watch:
                     return
             elif self._quiet_for(state) >= quiet or waited >= _RESTLESS_SECONDS:
                 return
-            elif scripts:
+            else:
+                quiet_at = time.monotonic() + quiet - self._quiet_for(state)
                 await self.world.install(*scripts)
-                scripts = ()
-                continue
-            await asyncio.sleep(POLL_SECONDS * (1 + waited))
+                pause = min(pause, quiet_at - time.monotonic())
+            await asyncio.sleep(pause)
 
     async def until_quiet(self) -> PageState:
         """Wait for whatever scrolling set off."""

@@ -141,6 +141,9 @@
   // Two frames, so that intersection observers have reported.
   const painted = () => frames(2);
 
+  // To the end of one frame, in which they look. They report later.
+  const seen = () => frames(1).then(() => ae.pause(0));
+
   // Returns whether the end was reached, which it never is on a page that keeps growing.
   ae.scrollThrough = async (mostSteps) => {
     const isPane = (element) =>
@@ -161,12 +164,12 @@
         }
         top += step;
         pane.scrollTo({ top, behavior: "instant" });
-        // Within the page one frame lets observers see a screen. At its end, it is given time to grow.
-        await (top + pane.clientHeight < pane.scrollHeight - 1 ? frames(1).then(() => ae.pause(0)) : painted());
+        // At its end the page is given time to grow.
+        await (top + pane.clientHeight < pane.scrollHeight - 1 ? seen() : painted());
       }
       if (top) {
         pane.scrollTo({ top: start, behavior: "instant" });
-        await painted();
+        await seen();
       }
     }
     return reachedEnd;

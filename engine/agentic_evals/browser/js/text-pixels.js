@@ -36,18 +36,25 @@
     return Array.from(kinds.values(), (alike) => ({ numbers: alike, colours: coloursOf(alike[0]) })).sort((a, b) => b.numbers.length - a.numbers.length);
   };
 
-  // "ink" fills each line with its text colour, in the layer of the text; "paper" hides the text.
-  ae.paintText = (numbers, mode) => {
-    undo();
+  // Fills each line with its text colour, in the layer of the text.
+  ae.fillText = (numbers) => {
     const byColour = Map.groupBy(numbers.map(ae.element), (element) => getComputedStyle(element).color);
-    const rules = Array.from(byColour, ([colour, elements], index) => {
-      CSS.highlights.set(`agentic-evals-${index}`, new Highlight(...elements.flatMap(rangesOf)));
-      return `::highlight(agentic-evals-${index}) { color: transparent; background-color: ${mode === "ink" ? colour : "transparent"} }`;
-    });
-    const unstyle = ae.restyle(rules.join("\n"));
+    const fills = [...byColour.keys(), "transparent"];
+    const highlights = [...byColour.values(), []].map((elements) => new Highlight(...elements.flatMap(rangesOf)));
+    const names = fills.map((_, index) => `agentic-evals-${index}`);
+    const unstyle = ae.restyle(names.map((name, index) => `::highlight(${name}) { color: transparent; background-color: ${fills[index]} }`).join("\n"));
+    names.forEach((name, index) => CSS.highlights.set(name, highlights[index]));
+
+    // Its rule is there already, since a new one would have the whole page styled again.
+    ae.hideText = () => {
+      for (const filled of highlights.slice(0, -1)) {
+        filled.forEach((range) => highlights.at(-1).add(range));
+        filled.clear();
+      }
+    };
     undo = () => {
       unstyle();
-      rules.forEach((_, index) => CSS.highlights.delete(`agentic-evals-${index}`));
+      names.forEach((name) => CSS.highlights.delete(name));
     };
   };
 

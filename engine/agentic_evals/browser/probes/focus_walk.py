@@ -101,7 +101,8 @@ class _Walker:
         for _ in range(MOST_STOPS + _MOST_INNER_STOPS):
             now = await self._press(key)
             if now["at"] in ("start", "end"):
-                now = await self._world.call("stop", _REFOCUS_MS)
+                await self._world.call("calm", _REFOCUS_MS)
+                now = await self._world.call("stop", 0)
             if now["at"] in ("start", "end"):
                 return stops, "gate"
             if now["at"] == "nowhere":

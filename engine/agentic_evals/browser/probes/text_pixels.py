@@ -113,9 +113,10 @@ async def _measure(
 
     shots = [decoded(as_it_is)]
     try:
-        for mode in ("ink", "paper"):
-            await tab.top.world.call("paintText", list(lines), mode)
-            shots.append(decoded(await shoot()))
+        await tab.top.world.call("fillText", list(lines))
+        shots.append(decoded(await shoot()))
+        await tab.top.world.call("hideText")
+        shots.append(decoded(await shoot()))
     finally:
         await tab.top.world.call("unpaintText")
     return await asyncio.to_thread(_read, await asyncio.gather(*shots), lines)

@@ -10,6 +10,7 @@ from PIL import Image
 from agentic_evals.browser.launch import Browser
 from agentic_evals.browser.probe import Probe
 from agentic_evals.browser.probes.dom import DOM
+from agentic_evals.browser.watching import QUIET_SECONDS
 from agentic_evals.model.errors import Problem
 from agentic_evals.model.plan import Options
 from agentic_evals.model.terms import Viewport
@@ -57,6 +58,46 @@ async def test_lazy_content_is_loaded_and_animations_are_finished(review_html):
     style = "<style>@keyframes in {from {color: #eee}} p {animation: in 600s}</style>"
     body = f'<p>Fades in</p><div style="height:5000px"></div><div id=end></div><script>{script}</script>'  # noqa: E501
     assert rules((await review_html(page(body, style))).findings) == ["image-alt"]
+
+
+async def test_every_screen_of_a_long_page_is_seen_by_its_observers(review_html):
+    screens = '<section style="height:100vh; padding-top:40vh; box-sizing:border-box"><p>Text'
+    script = """const observer = new IntersectionObserver((entries) => {
+        for (const { target, isIntersecting } of entries) if (isIntersecting) {
+            observer.unobserve(target);
+            target.after(document.createElement("button"));
+        }});
+        document.querySelectorAll("section p").forEach((each) => observer.observe(each))"""
+    report = await review_html(page(f"{screens}</section>" * 12 + f"<script>{script}</script>"))
+    found = places(report.findings, "button-name")
+    assert [len(place.viewports) for place in found] == [2] * 12
+
+
+@pytest.mark.parametrize(
+    ("script", "is_change"),
+    [
+        ("document.body.appendChild(document.createElement('a')).remove()", False),
+        ("document.body.append(document.createElement('a'))", True),
+        ("document.body.append(words)", True),
+        ("words.remove()", True),
+        ("words.firstChild.data = 'Other'", True),
+    ],
+)
+async def test_only_a_change_that_lasts_breaks_a_pages_quiet(site, browser, script, is_change):
+    async def quiet(tab):
+        return (await tab.top.world.call("state"))["unchanged_for"]
+
+    async def changes():
+        async with (
+            Browser(Options(), browser.warm) as review,
+            review.open(site.url, Viewport(800, 600)) as tab,
+        ):
+            began = time.monotonic()
+            await tab.page.evaluate(script)
+            return await quiet(tab) < time.monotonic() - began + QUIET_SECONDS / 2
+
+    site.routes["/"] = page('<p id="words">Some</p>')
+    assert await browser.run(changes()) == is_change
 
 
 async def test_what_a_script_fades_out_after_our_scrolling_is_not_caught_half_way(review_html):

@@ -1,7 +1,9 @@
 import json
 
 import pytest
+from PIL import Image
 
+from agentic_evals.store.home import home
 from tests.support.command import run
 from tests.support.server import page
 
@@ -39,6 +41,8 @@ def test_verify_tells_fixed_from_gone_and_reports_what_the_change_broke(site):
     }
     assert [finding["rule"] for finding in verification["introduced"]] == ["horizontal-overflow"]
     assert done.returncode == 1
+    crop, whole = verification["introduced"][0]["places"][0]["evidence"]
+    assert Image.open(crop).width < Image.open(whole).width
 
     site.routes["/"] = page(FAULTY.replace("<img", '<img alt="A fern"'))
     done = run("verify", ids["image-alt"][:6])
@@ -48,6 +52,20 @@ def test_verify_tells_fixed_from_gone_and_reports_what_the_change_broke(site):
     done = run("verify", ids["image-alt"])
     assert (done.returncode, done.stdout.split()[0]) == (3, "unverifiable")
     assert run("verify", "F-000").returncode == 2
+
+
+@pytest.mark.parametrize("top", [0, 2000])
+def test_verify_measures_pixels_again_and_keeps_no_picture_when_nothing_is_new(site, top):
+    def text_in(colour):
+        ground = "background:linear-gradient(#fff, #eee)"
+        return page(f'<p style="margin-top:{top}px; color:{colour}; {ground}">Some faint words')
+
+    site.routes["/"] = text_in("#bbb")
+    assert run("review", site.url, "--preset", "quick-scan").returncode == 1
+    assert run("verify").stdout.split()[0] == "still-failing"
+    site.routes["/"] = text_in("#222")
+    assert run("verify").stdout.split()[0] == "fixed"
+    assert not list(home().glob("apps/*/sessions/*/verify/**/*.png"))
 
 
 def test_verify_opens_a_dialog_again_and_does_not_take_its_absence_for_a_fix(site):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,6 +28,7 @@ from agentic_evals.store.database import (
 from agentic_evals.store.documents import read, write
 from agentic_evals.store.home import home
 
+_WRITERS = 4
 _Proposal = Literal["latest", "confirmed"]
 
 
@@ -84,8 +86,9 @@ class SessionStore:
         files: Mapping[str, bytes],
         views: StoredViews | None = None,
     ) -> None:
-        for name, data in files.items():
-            write_atomically(self.folder / name, data)
+        # Each waits for the disk.
+        with ThreadPoolExecutor(_WRITERS) as threads:
+            list(threads.map(write_atomically, map(self.folder.joinpath, files), files.values()))
         if views:
             write(self._views(number), views)
         write(self._page(number), result)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import chain, repeat
 from typing import TYPE_CHECKING
 
 from agentic_evals.browser.probe import Stage
@@ -83,7 +82,7 @@ class PageVisit:
         self._outcome: PageOutcome | None = None
         self._refusals: dict[Viewport, NotReviewed] = {}
         self._traced: set[str] = set()
-        self._one_is_loaded, self._one_is_past_keys = asyncio.Event(), asyncio.Event()
+        self._one_is_loaded = asyncio.Event()
         self._trails: dict[Viewport, list[Footprint]] = {}
         views = crew.plan.views_of(page)
         self._uses = Counter(
@@ -105,16 +104,18 @@ class PageVisit:
         )
 
     async def _all_views(self) -> None:
-        """If views go on to be used, the one with most to do is loaded first, and alone.
+        """If some views go on to be used, the one with most to do is loaded first, and alone.
 
-        A second works beside it. The rest begin after its keys, from when on it mostly waits.
+        Those that are only read come next, and leave their tabs to the rest.
         """
-        cues = chain([self._one_is_loaded], repeat(self._one_is_past_keys))
+        viewports = sorted(self._ledger.viewports, key=lambda each: -self._uses[each])
+        used = [each for each in viewports if self._uses[each]]
         async with asyncio.TaskGroup() as group:
-            for viewport in sorted(self._ledger.viewports, key=lambda each: -self._uses[each]):
-                group.create_task(self._view(viewport))
-                if self._uses:
-                    await next(cues).wait()
+            if used:
+                group.create_task(self._view(used[0]))
+                await self._one_is_loaded.wait()
+            for wave in (viewports[len(used) :], used[1:]):
+                await asyncio.gather(*(group.create_task(self._view(each)) for each in wave))
 
     async def _view(self, viewport: Viewport) -> None:
         crew, flow = self._crew, self._page.flow
@@ -136,7 +137,6 @@ class PageVisit:
                 self._refusals[viewport] = refusal
                 self._ledger.give_up(crew.plan.team, viewport, "errored", str(refusal))
             self._one_is_loaded.set()
-            self._one_is_past_keys.set()
 
     async def _work_on(self, tab: Tab) -> None:
         self._one_is_loaded.set()
@@ -160,8 +160,6 @@ class PageVisit:
             team = self._crew.plan.team
             await asyncio.gather(*(self._agent(each, stage, tab, view) for each in team))
             await take_close_ups(tab, view, self._crew.shows)
-            if stage == Stage.KEYS:
-                self._one_is_past_keys.set()
 
     def _may_go_unpictured(self, viewport: Viewport) -> bool:
         """A view that is only read can be photographed once it turns out to have a use."""

@@ -2,6 +2,8 @@
 
 import struct
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 from isal import isal_zlib as zlib
 from PIL import Image, ImageDraw
@@ -15,6 +17,7 @@ _MARGIN = 48
 _LEAST_HEIGHT, _MOST_HEIGHT, _MOST_WIDTH = 220, 700, 1400
 _ASPECT = 2.6
 _OUTLINE = "#ff1f6b"
+_AT_ONCE = 2
 
 
 def can_be_pictured(element: Element | None) -> bool:
@@ -28,12 +31,18 @@ def outlined(pictures: Iterable[Picture]) -> dict[Picture, tuple[bytes, Box]]:
     by_screenshot: dict[Screenshot, list[Picture]] = {}
     for picture in pictures:
         by_screenshot.setdefault(picture.screenshot, []).append(picture)
-    crops = {}
-    for screenshot, own in by_screenshot.items():
-        image, corner = croppable(screenshot.png, _MOST_HEIGHT), screenshot.area
-        for picture in sorted(own, key=lambda each: each.box.y):
-            crops[picture] = _crop(image, picture.box.moved(-corner.x, -corner.y))
-    return crops
+    with ThreadPoolExecutor(_AT_ONCE) as threads:
+        return dict(chain.from_iterable(threads.map(_crops_of, by_screenshot.values())))
+
+
+def _crops_of(pictures: list[Picture]) -> list[tuple[Picture, tuple[bytes, Box]]]:
+    """They are parts of one screenshot."""
+    whole = pictures[0].screenshot
+    image, corner = croppable(whole.png, _MOST_HEIGHT), whole.area
+    return [
+        (each, _crop(image, each.box.moved(-corner.x, -corner.y)))
+        for each in sorted(pictures, key=lambda each: each.box.y)
+    ]
 
 
 def _crop(image: Croppable, box: Box) -> tuple[bytes, Box]:

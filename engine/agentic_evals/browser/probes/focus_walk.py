@@ -101,8 +101,7 @@ class _Walker:
         for _ in range(MOST_STOPS + _MOST_INNER_STOPS):
             now = await self._press(key)
             if now["at"] in ("start", "end"):
-                await self._world.call("calm", _REFOCUS_MS)
-                now = await self._world.call("stop", 0)
+                now = await self._world.call("stop", _REFOCUS_MS)
             if now["at"] in ("start", "end"):
                 return stops, "gate"
             if now["at"] == "nowhere":

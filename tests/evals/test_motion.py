@@ -93,7 +93,8 @@ async def test_sound_and_drawings_need_controls_and_text(review_html, site):
         <audio src="long.wav" controls aria-describedby="words"></audio><p id="words">A hush.</p>
         <canvas id="chart"></canvas><canvas role="img" aria-label="Sales rose"></canvas>
         <script>for (const each of document.querySelectorAll("canvas"))
-          each.getContext("2d").fillRect(0, 0, 50, 50)</script>"""
+          each.getContext("2d").fillRect(0, 0, 50, 50)</script>
+        <canvas id="blank"></canvas><canvas width="0" style="width:200px"></canvas>"""
     assert found(await review_html(page(body), evals=("media",))) == [
         "canvas-no-alternative #chart",
         "media-no-transcript #talk",

@@ -7,28 +7,24 @@ import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from datetime import UTC, datetime
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from agentic_evals.browser.warm import Warm
-from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.model.access import Given
 from agentic_evals.model.code import Code
-from agentic_evals.model.errors import BadInput, Problem
+from agentic_evals.model.errors import BadInput
 from agentic_evals.model.events import Listener, Tell
 from agentic_evals.model.patches import Proposal
 from agentic_evals.model.plan import Listing, Options, Plan
-from agentic_evals.model.report import PageResult, Report
+from agentic_evals.model.report import Report
 from agentic_evals.model.session import Action, Outcome, Session, Step
 from agentic_evals.model.spending import ModelChoice
 from agentic_evals.model.verification import Verification
 from agentic_evals.project import dismissals, git
-from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
-from agentic_evals.services.decisions import Decisions
+from agentic_evals.services.session_parts import OutOfOrder, SessionParts
 from agentic_evals.store import trust
 from agentic_evals.store.history import HistoryStore
-from agentic_evals.store.home import app_folder
 from agentic_evals.store.pruning import prune
 from agentic_evals.store.sessions import SessionStore
 from agentic_evals.swarm.baselining import baseline_for
@@ -39,12 +35,7 @@ from agentic_evals.swarm.reaching.access import Reach, reaching
 
 # What runs or publishes is imported when it is asked for, so that Plan does not wait for it.
 if TYPE_CHECKING:
-    from agentic_evals.services.briefing import Briefing
-    from agentic_evals.services.calling_judge import CallingJudge
-    from agentic_evals.services.delivery import Delivery
     from agentic_evals.services.filing import Preview
-    from agentic_evals.services.mending import Mending
-    from agentic_evals.services.outbox import Outbox
     from agentic_evals.swarm.run import Run
 
 _BACK: dict[Step, Step] = {
@@ -55,26 +46,13 @@ _BACK: dict[Step, Step] = {
 }
 
 _OF_A_LISTING = ("crawl", "max_pages", "signed_out")
-Part = TypeVar("Part")
 
 
-class OutOfOrder(Problem):
-    pass
-
-
-class Wizard:
+class Wizard(SessionParts):
     def __init__(self, project: Project, headless: bool = False, warm: Warm | None = None) -> None:
-        self.project = project
-        self._warm = warm
-        self.step: Step = "plan"
+        super().__init__(project, warm)
         self._headless = headless
-        self._app_folder = app_folder(project.app)
         self._controls = Controls()
-        self._plan: Plan | None = None
-        self._store: SessionStore | None = None
-        self._report: Report | None = None
-        self._decisions: Decisions | None = None
-        self._outbox: Outbox | None = None
         self._confined = False
         self._earlier: SessionStore | None = None
 
@@ -93,94 +71,6 @@ class Wizard:
         if report:
             wizard._open(report)
         return wizard
-
-    @property
-    def plan(self) -> Plan:
-        return self._reached(self._plan)
-
-    @property
-    def session(self) -> Session:
-        return self._reached(self._store).read()
-
-    @property
-    def folder(self) -> Path:
-        """Where the session's evidence lies."""
-        return self._reached(self._store).folder
-
-    @property
-    def verification_folder(self) -> Path:
-        """Where the evidence of the latest verification lies."""
-        return self._reached(self._store).verification_folder
-
-    @property
-    def report(self) -> Report:
-        return self._reached(self._report)
-
-    @property
-    def decisions(self) -> Decisions:
-        return self._reached(self._decisions)
-
-    @property
-    def outbox(self) -> Outbox:
-        from agentic_evals.services.outbox import Outbox
-
-        store = self._reached(self._store)
-        self._outbox = self._outbox or Outbox(
-            self.project, store, self.plan, self.report, self.decisions
-        )
-        return self._outbox
-
-    @property
-    def library(self) -> Library:
-        """Read afresh each time, since its files may have been edited."""
-        return Library(self.project.folder)
-
-    @property
-    def briefing(self) -> Briefing:
-        from agentic_evals.services.briefing import briefing
-
-        return briefing(self.plan, self.catalogue, self.library)
-
-    @property
-    def catalogue(self) -> Catalogue:
-        """Read afresh each time, so that code which has changed is no longer trusted."""
-        return Catalogue.for_plan(self.plan, self.project)
-
-    @property
-    def untrusted(self) -> list[Code]:
-        known = trust.trusted(self.project.folder) | self.plan.options.trusted
-        return [each for each in self.plan.code if each.digest not in known]
-
-    @property
-    def is_measured(self) -> bool:
-        store = self._reached(self._store)
-        return all(store.page(number) for number in range(len(self.plan.parts)))
-
-    def results(self) -> list[PageResult]:
-        return list(self._reached(self._store).results(self.plan))
-
-    @property
-    def calling_judge(self) -> CallingJudge:
-        from agentic_evals.services.calling_judge import CallingJudge
-
-        store, history = self._reached(self._store), HistoryStore(self._app_folder)
-        return CallingJudge(self.plan, self.catalogue, store, history, self.library)
-
-    @property
-    def mending(self) -> Mending:
-        from agentic_evals.services.mending import Mending
-
-        store, plan = self._reached(self._store), self.plan
-        return Mending(self.project, store, plan, self.decisions, plan.model, self._warm)
-
-    @property
-    def delivery(self) -> Delivery:
-        from agentic_evals.services.delivery import Delivery
-
-        return Delivery(self.mending)
-
-    def decisions_by(self, name: str) -> Decisions:
-        return Decisions(self.project, self._reached(self._store), self.report, name)
 
     @property
     def is_cancelled(self) -> bool:
@@ -393,11 +283,6 @@ class Wizard:
         is_shown = not (self._headless or self._confined)
         return make_plan(options, self.project, self._confined, listing, is_shown)
 
-    def _open(self, report: Report) -> None:
-        self._report = report
-        self._decisions = Decisions(self.project, self._reached(self._store), report)
-        self._outbox = None
-
     def _move(self, step: Step, **fields: Any) -> None:
         if self._store:
             self._store.update(step=step, **fields)
@@ -406,8 +291,3 @@ class Wizard:
     def _expect(self, *steps: Step) -> None:
         if self.step not in steps:
             raise OutOfOrder(f"That belongs to {steps[0].title()}; this is {self.step.title()}.")
-
-    def _reached(self, part: Part | None) -> Part:
-        if part is None:
-            raise OutOfOrder(f"That comes after {self.step.title()}.")
-        return part

@@ -92,3 +92,18 @@ async def test_real_controls_and_widgets_that_keys_cannot_work_are_reported(revi
 async def test_single_keys_must_not_be_shortcuts(review_html, condition, setting, expected):
     body = f"{COUNT}{setting}<script>onkeydown = (event) => void ({condition} && act())</script>"
     assert found(await review_html(page(body), evals=("shortcuts",))) == expected
+
+
+@pytest.mark.parametrize(
+    ("script", "verdict"),
+    [
+        ("setInterval(act, 1000)", " unsure"),
+        ("let wait; onresize = () => (clearTimeout(wait), wait = setTimeout(act, 300))", ""),
+    ],
+)
+async def test_a_clock_leaves_a_clicks_effect_in_doubt_and_a_late_answer_to_resizing_does_not(
+    review_html, script, verdict
+):
+    body = f'{COUNT}<div id="div" class="hand" onclick="act()">Add</div><script>{script}</script>'
+    report = await review_html(page(body, HAND), evals=("controls", "text-fit"))
+    assert found(report) == [f"pointer-only #div{verdict}"]

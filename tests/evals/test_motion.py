@@ -109,3 +109,14 @@ async def test_a_dialog_that_a_timer_opens_does_not_hide_the_page_from_later_che
     assert found(await review_html(page(body), evals=("motion", "keyboard"))) == [
         "focus-dropped #drops"
     ]
+
+
+async def test_an_animation_that_the_page_has_called_off_is_no_motion(review_html):
+    body = """<p id="ended">Was blinking</p><p id="goes">Still blinking</p><script>
+        const frames = {opacity: [1, 0]};
+        const blink = (each) => each.animate(frames, {duration: 2000, iterations: Infinity});
+        const [first] = [ended, goes].map(blink);
+        addEventListener("agentic-evals:at-rest", () => first.cancel())</script>"""
+    report = await review_html(page(body), evals=("motion",))
+    assert report.complete
+    assert found(report) == ["motion-unstoppable #goes"]

@@ -45,8 +45,10 @@
   }
 
   const running = () =>
-    ae.animationsAtLoad.filter(({ effect, timeline }) => {
+    ae.animationsAtLoad.filter(({ effect, timeline, playState }) => {
       const target = effect?.target;
+      // The page has called off an idle one.
+      if (playState === "idle") return false;
       if (!target?.isConnected || timeline !== document.timeline || !target.checkVisibility() || showsWaiting(target)) return false;
       return effect.getComputedTiming().activeDuration >= 1000 && areaOf(target) > 0;
     });

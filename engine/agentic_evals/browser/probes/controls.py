@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 MOST_KINDS = 25
 REACTION_SECONDS = 0.12
+_TICK_SECONDS = 1.2
+"""Longer than a clock takes to change again."""
 _KEYS = ("Enter", "Space")
 _ARROWS = ("ArrowRight", "ArrowDown", "ArrowLeft", "ArrowUp")
 _NAMING = ("class", "role", "id", "onclick", "onkeydown")
@@ -51,7 +53,8 @@ class Controls:
 
 
 async def _gather(tab: Tab) -> Controls:
-    guard, top = await tab.guard(), tab.top
+    top = tab.top
+    await tab.guard()
     await learn_listeners(top.world)
     await top.world.install("js/changes.js", "js/controls.js")
     found = [row for row in await top.ask("suspectControls") if row["invites"] or row["takes_tab"]]
@@ -60,8 +63,7 @@ async def _gather(tab: Tab) -> Controls:
         Draggable(top.elements[row["number"]], row["has_buttons_near"])
         for row in await top.ask("dragOnly")
     )
-    await guard.effects()
-    is_restless = bool((found or groups) and await guard.aftermath(REACTION_SECONDS * 3))
+    is_restless = bool(found or groups) and await _is_restless(tab)
     beyond = [top.elements[row["number"]] for row in groups if await _needs_pointer(tab, row)]
 
     # Repeated rows share their handlers, so one of each kind is tried.
@@ -77,6 +79,13 @@ async def _gather(tab: Tab) -> Controls:
         suspects += [replace(tried, element=top.elements[row["number"]]) for row in rows]
     untried = len(found) - len(suspects)
     return Controls(tuple(suspects), tuple(beyond), draggables, untried, is_restless)
+
+
+async def _is_restless(tab: Tab) -> bool:
+    """One change may be a late answer to an earlier probe, such as to its resizing."""
+    guard = await tab.guard()
+    await guard.effects()
+    return bool(await guard.aftermath(_TICK_SECONDS) and await guard.aftermath(_TICK_SECONDS))
 
 
 async def _try(tab: Tab, row: dict[str, Any]) -> Control:

@@ -5,6 +5,7 @@ from tests.support.server import page
 
 ONLY = {"evals": ("keyboard",)}
 AROUND = '<a href="/a">Before</a>{}<a href="/b">After</a>'
+FURTHER = '<a href="/c">Further</a> ' * 20
 NO_TAB = "if (event.key === 'Tab') event.preventDefault()"
 
 
@@ -46,6 +47,17 @@ async def test_each_fault_of_a_walk_is_found_and_sound_controls_pass(review_html
             '<button id="t" onblur="setTimeout(() => this.focus(), 10)">T</button>',
             ["keyboard-trap #t"],
             id="takes the focus back",
+        ),
+        pytest.param(
+            '<button id="t" onblur="setTimeout(() => this.focus(), 40)">T</button>' + FURTHER,
+            ["keyboard-trap #t"],
+            id="takes it back some stops later",
+        ),
+        pytest.param(
+            '<button id="t">T</button><input><input onblur="setTimeout(() => t.focus(), 40)">'
+            + FURTHER,
+            ["keyboard-trap #t"],
+            id="sends it back to the first of a group",
         ),
         pytest.param(
             f'<p>Press Ctrl+M to leave</p><input id="t" onkeydown="{NO_TAB}">',

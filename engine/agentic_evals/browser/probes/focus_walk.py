@@ -63,6 +63,11 @@ class FocusWalk:
     """Why the walk did not cover the whole page."""
 
 
+def _loop_of(stops: list[Stop]) -> list[Stop]:
+    """The stops that repeat, of a walk that ended on one it had seen."""
+    return stops[[stop.number for stop in stops].index(stops[-1].number) : -1]
+
+
 class _Walker:
     def __init__(self, tab: Tab) -> None:
         self._tab = tab
@@ -80,10 +85,9 @@ class _Walker:
         if ending == "lost":
             return FocusWalk(tuple(forward), unwalked="The focus was lost on the way through.")
         if ending == "loop":
-            loop = forward[[stop.number for stop in forward].index(forward[-1].number) : -1]
-            if any(stop.in_dialog for stop in loop):
+            if any(stop.in_dialog for stop in _loop_of(forward)):
                 return FocusWalk(tuple(forward[:-1]), unwalked="An open dialog holds the focus.")
-            trap = await self._trap(loop)
+            trap = await self._trap(await self._slow_lap(forward))
             unwalked = None if trap else "Tab goes round in a part that another key leaves."
             return FocusWalk(tuple(forward[:-1]), trap=trap, unwalked=unwalked)
         await self._world.call("standAt", "end")
@@ -94,12 +98,12 @@ class _Walker:
         await self._tab.page.keyboard.press(key)
         return await self._world.call("stop", pause)
 
-    async def _until_gate(self, key: str) -> tuple[list[Stop], str]:
+    async def _until_gate(self, key: str, pause: int = _PAUSE_MS) -> tuple[list[Stop], str]:
         stops: list[Stop] = []
         seen: set[int] = set()
         lost = 0
         for _ in range(MOST_STOPS + _MOST_INNER_STOPS):
-            now = await self._press(key)
+            now = await self._press(key, pause)
             if now["at"] in ("start", "end"):
                 now = await self._world.call("stop", _REFOCUS_MS)
             if now["at"] in ("start", "end"):
@@ -137,6 +141,15 @@ class _Walker:
             picture=picture,
             **{name: now[name] for name in traits if name in now},
         )
+
+    async def _slow_lap(self, walked: list[Stop]) -> list[Stop]:
+        """The loop as a person meets it. A quick walk outruns a timer that takes the focus back."""
+        await self._world.call("stop", _REFOCUS_MS)
+        lap, ending = await self._until_gate("Tab", _REFOCUS_MS)
+        if ending != "loop":
+            return _loop_of(walked)
+        order = [stop.number for stop in (*walked, *lap)]
+        return sorted(_loop_of(lap), key=lambda stop: order.index(stop.number))
 
     async def _trap(self, loop: list[Stop]) -> Trap | None:
         inside = {stop.number for stop in loop}

@@ -6,10 +6,10 @@ WORDS = "Words that need rather more room than they are given here"
 
 async def test_text_that_zoom_or_spacing_cuts_off_is_found_and_the_exemptions_hold(review_html):
     style = """<style>
-        p {font: 16px/18px sans-serif; margin: 0 0 80px}
+        p {font: 13px/18px monospace; margin: 0 0 80px}
         .cut {overflow: hidden; white-space: nowrap}
-        #zoom {width: 60vw} #reflow {width: 100%; font-size: 14px}
-        #spacing {overflow: hidden; height: 36px; width: 240px}
+        #zoom {width: 60vw} #reflow {width: 100%}
+        #spacing {overflow: hidden; height: 36px; width: 33ch}
         .column {width: 45vw; white-space: nowrap; display: inline-block}
     </style>"""
     body = f"""

@@ -11,6 +11,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.content import Content
+from textual.messages import Prune
 from textual.screen import Screen
 from textual.widgets import Footer, Static
 
@@ -60,6 +61,10 @@ class StepScreen(Screen[None]):
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
+
+    async def on_prune(self, event: Prune) -> None:
+        """Textual stops a screen's workers only after the widgets that they draw on are gone."""
+        self.workers.cancel_node(self)
 
     def say(self, text: str, style: str = "") -> None:
         self.query_one("#notice", Static).update(Content.styled(printable(text), style))

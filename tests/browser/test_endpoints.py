@@ -70,8 +70,9 @@ async def test_a_connection_that_fell_silent_is_made_again(chrome, review_html):
 
 @pytest.mark.slow
 async def test_a_playwright_server_is_used_and_reaches_our_folder(chrome, review, workspace):
-    launch = {"executablePath": chrome.executable, "host": "127.0.0.1"}
-    launch["args"] = flags(False, "http://127.0.0.1:9")
+    launch = {"host": "127.0.0.1", "args": flags(False, "http://127.0.0.1:9")}
+    if chrome.executable:
+        launch["executablePath"] = chrome.executable
     write(workspace, {"index.html": page("<button></button>"), "server.json": launch})
     arguments = ["-m", "playwright", "launch-server", "--browser=chromium", "--config=server.json"]
     with started([sys.executable, *arguments]) as server:

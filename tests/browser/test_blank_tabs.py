@@ -4,9 +4,13 @@ import asyncio
 
 import pytest
 
+from agentic_evals.browser import chromium
+from agentic_evals.browser.flags import flags
 from agentic_evals.browser.launch import Browser, Haste
 from agentic_evals.browser.pixels import decoded
 from agentic_evals.browser.probes.axe import AXE
+from agentic_evals.browser.probes.screenshot import SCREENSHOT
+from agentic_evals.browser.resizing import resize, resizing
 from agentic_evals.model.plan import Options
 from agentic_evals.model.terms import Viewport
 from tests.support.server import page
@@ -127,3 +131,29 @@ async def test_a_tab_of_another_size_shows_a_page_as_a_new_one_does(site):
         (used, *in_used), (new, *in_new) = await asyncio.gather(look(browser), look(browser))
     assert (used is first, new is first) == (True, False)
     assert in_used == in_new
+
+
+@pytest.mark.parametrize("turned_off", ["", "RenderDocument,"], ids=["as it comes", "views reused"])
+async def test_a_page_keeps_its_size_when_it_is_photographed_whole(site, monkeypatch, turned_off):
+    def launch_flags(*given):
+        return [each.replace("features=", f"features={turned_off}") for each in flags(*given)]
+
+    async def sizes_after_a_picture(tab):
+        await tab.photograph((await tab.evidence(SCREENSHOT)).area)
+        inner, screen = await tab.page.evaluate(
+            "[[innerWidth, innerHeight], [screen.width, screen.height]]"
+        )
+        return {tuple(inner), tuple(screen), decoded(await tab.photograph()).size}
+
+    monkeypatch.setattr(chromium, "flags", launch_flags)
+    site.routes["/"] = page('<p style="height: 3000px">Tall</p>')
+    wide, narrow = Viewport(1280, 800), Viewport(390, 844)
+    async with Browser(Options()) as browser:
+        for size in (wide, wide, narrow):
+            async with browser.open(site.url, size) as tab:
+                assert await sizes_after_a_picture(tab) == {size}
+        async with browser.open(site.url, wide) as tab:
+            async with resizing(tab):
+                await resize(tab, narrow)
+                assert await sizes_after_a_picture(tab) == {narrow}
+            assert await sizes_after_a_picture(tab) == {wide}

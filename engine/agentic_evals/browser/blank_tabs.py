@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from playwright.async_api import Browser, CDPSession, Error, Page, ProxySettings, Request
 
+from agentic_evals.browser.screen import Screen
 from agentic_evals.browser.scripts import script
 from agentic_evals.browser.world import ScriptFailed, World, hand_over
 from agentic_evals.model.terms import Viewport
@@ -31,10 +32,6 @@ _WIPE_SECONDS = 2
 _WIPE_DELAY_SECONDS = 0.15
 """Unless a page waits for the tab. The last page's result is made first."""
 _CLOSE_SECONDS = 10
-_STRIP = 16
-"""How much of a page its window shows. With none in sight, it would get one frame a second."""
-_NARROW = 100
-"""The window's width, or as near to it as the browser allows."""
 
 
 class Kind(NamedTuple):
@@ -51,7 +48,7 @@ class BlankTab:
 
     page: Page
     kind: Kind
-    viewport: Viewport
+    screen: Screen
     cdp: CDPSession
     """It outlasts the session that each page is read through."""
     uses: int = 0
@@ -90,7 +87,7 @@ class BlankTabs:
     async def take(self, kind: Kind, viewport: Viewport) -> BlankTab | None:
         """One of another size will do, since a new one costs as much as a page."""
         while alike := [each for each in self._kept if each.kind == kind]:
-            tab = min(alike, key=lambda each: each.viewport != viewport)
+            tab = min(alike, key=lambda each: each.screen.size != viewport)
             tab.is_wanted.set()
             if await self._kept.pop(tab) and await _gets_ready(tab, viewport):
                 return tab
@@ -131,26 +128,15 @@ async def new_tab(
     try:
         await context.add_init_script("\n".join(map(script, _BEFORE_THE_PAGE)))
         page = await context.new_page()
-        tab = BlankTab(page, kind, viewport, await context.new_cdp_session(page))
-        await _roll_up(tab.cdp, viewport)
+        cdp = await context.new_cdp_session(page)
+        tab = BlankTab(page, kind, Screen(page, cdp, viewport), cdp)
+        await tab.screen.roll_up()
     except BaseException:
         await close(context)
         raise
     tab.page.on("popup", close)
     tab.page.on("request", tab.note)
     return tab
-
-
-async def _roll_up(cdp: CDPSession, viewport: Viewport) -> None:
-    """Even a headless Chrome draws its window, at a seventh of a review's cost.
-
-    The page keeps its size, and is whole in screenshots. The headless shell has no such window.
-    """
-    with suppress(Error):
-        window = await cdp.send("Browser.getWindowForTarget")
-        if (toolbars := window["bounds"]["height"] - viewport.height) > 0:
-            bounds = {"width": _NARROW, "height": toolbars + _STRIP}
-            await cdp.send("Browser.setWindowBounds", window | {"bounds": bounds})
 
 
 async def _wiped(tab: BlankTab, world: World) -> bool:
@@ -170,12 +156,9 @@ async def _gets_ready(tab: BlankTab, viewport: Viewport) -> bool:
     """Its process may have been killed while it waited, as when memory runs short."""
     with suppress(Error, TimeoutError):
         async with asyncio.timeout(_WIPE_SECONDS):
-            if tab.viewport != viewport:
-                await tab.page.set_viewport_size(
-                    {"width": viewport.width, "height": viewport.height}
-                )
-                await _roll_up(tab.cdp, viewport)
-                tab.viewport = viewport
+            if tab.screen.size != viewport:
+                await tab.screen.resize(viewport)
+                await tab.screen.roll_up()
             return await _runs(tab, "0")
     return False
 

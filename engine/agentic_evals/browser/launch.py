@@ -186,7 +186,7 @@ class Browser:
                 await traffic.unless_lost(intercept(cdp, credentials, stops if is_wary else None))
             signed_out = options.signed_out or bool(flow and flow.signed_out)
             walls = Walls(access, credentials.signs_in, signed_out, is_signing_in)
-            yield (loader := Loader(page, cdp, traffic, walls, options.timeout))
+            yield (loader := Loader(page, cdp, blank.screen, traffic, walls, options.timeout))
         except (NotReviewed, Error) as error:
             if traffic and traffic.last_navigation in stopped:
                 path = urlsplit(traffic.last_navigation).path

@@ -1,7 +1,6 @@
 """Loading a page, waiting within bounds until it is ready, and bringing it to rest."""
 
 import asyncio
-import base64
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -14,6 +13,7 @@ from playwright.async_api import TimeoutError as NavigationTimeout
 from agentic_evals.browser import refusals
 from agentic_evals.browser.locating import shown
 from agentic_evals.browser.masking import Veil
+from agentic_evals.browser.screen import Screen
 from agentic_evals.browser.traffic import Traffic
 from agentic_evals.browser.walls import Walls
 from agentic_evals.browser.watching import (
@@ -51,10 +51,17 @@ class Loaded:
 
 class Loader:
     def __init__(
-        self, page: Page, cdp: CDPSession, traffic: Traffic, walls: Walls, timeout: float
+        self,
+        page: Page,
+        cdp: CDPSession,
+        screen: Screen,
+        traffic: Traffic,
+        walls: Walls,
+        timeout: float,
     ) -> None:
         self.page = page
         self.cdp = cdp
+        self.screen = screen
         self.traffic = traffic
         self.walls = walls
         self.access = walls.access
@@ -98,9 +105,6 @@ class Loader:
     async def rest(self) -> Loaded:
         """The page as a flow has left it."""
         return await self._rendered(lambda watch: self._rest(watch, None))
-
-    async def window(self) -> bytes:
-        return base64.b64decode((await self.cdp.send("Page.captureScreenshot"))["data"])
 
     async def _navigate(self, url: str) -> None:
         # A dev server compiles a page when it is first asked for it.

@@ -126,7 +126,7 @@ class Replay:
         with suppress(Error, NotReviewed, TimeoutError):
             async with asyncio.timeout(_PICTURE_MS / 1000):
                 await loader.veil.draw()
-                png, tree = await loader.window(), await loader.veil.accessibility_tree()
+                png, tree = await loader.screen.picture(), await loader.veil.accessibility_tree()
                 await loader.veil.lift()
         self.trail.append(Footprint(str(step), loader.url, outcome, png, tree))
 

@@ -28,5 +28,5 @@ async def resizing(tab: Tab) -> AsyncIterator[None]:
 
 async def resize(tab: Tab, size: Viewport, wait_ms: int = 0) -> Any:
     """Returns the page's visible and scrollable widths."""
-    await tab.page.set_viewport_size({"width": size.width, "height": size.height})
+    await tab.screen.resize(size)
     return await tab.top.world.call("afterResize", wait_ms)

@@ -1,7 +1,6 @@
 """A loaded page, whose evidence is gathered once and shared."""
 
 import asyncio
-import base64
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -37,6 +36,7 @@ class Tab:
         fetcher: Fetcher,
     ) -> None:
         self.page = loader.page
+        self.screen = loader.screen
         self.traffic = loader.traffic
         self.veil = loader.veil
         self.loaded = loaded
@@ -94,8 +94,7 @@ class Tab:
 
     async def window(self) -> Screenshot:
         """The window as it is, with the origin at its own top left corner."""
-        size = self.page.viewport_size or {"width": 0, "height": 0}
-        return Screenshot(await self.photograph(), Box(0, 0, size["width"], size["height"]))
+        return Screenshot(await self.photograph(), Box(0, 0, *self.screen.size))
 
     async def window_in_place(self) -> Screenshot:
         """The window as it is, with the part of the page that it is scrolled to."""
@@ -118,10 +117,10 @@ class Tab:
             parameters |= {"clip": area._asdict() | {"scale": 1}, "captureBeyondViewport": resizes}
         if resizes:
             await self.top.world.call("holdStill")
-        shot = await self._cdp.send("Page.captureScreenshot", parameters)
+        png = await self.screen.picture(**parameters)
         if resizes:
             await self.top.world.call("letGo")
-        return base64.b64decode(shot["data"])
+        return png
 
     async def close_up(self, element: Element) -> Picture:
         """The window with an element scrolled into it, as the element looks now."""

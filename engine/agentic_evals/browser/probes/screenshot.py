@@ -33,7 +33,7 @@ def page_area(tab: Tab, dom: Dom) -> Box:
 
 async def whole_page(tab: Tab, dom: Dom) -> Screenshot:
     area = page_area(tab, dom)
-    fits = area[2:] == tab.viewport and tab.page.viewport_size == tab.viewport._asdict()
+    fits = area[2:] == tab.viewport == tab.screen.size
     return Screenshot(await tab.photograph(None if fits else area._replace(x=0)), area)
 
 

@@ -1,6 +1,7 @@
 """A page can tell neither that its tab was used before, nor that its window is rolled up."""
 
 import asyncio
+import gc
 
 import pytest
 
@@ -157,3 +158,17 @@ async def test_a_page_keeps_its_size_when_it_is_photographed_whole(site, monkeyp
                 await resize(tab, narrow)
                 assert await sizes_after_a_picture(tab) == {narrow}
             assert await sizes_after_a_picture(tab) == {wide}
+
+
+async def test_a_wipe_that_is_called_off_at_any_moment_logs_nothing(site, monkeypatch, caplog):
+    monkeypatch.setattr("agentic_evals.browser.blank_tabs._WIPE_DELAY_SECONDS", 0)
+    site.routes["/"] = page("")
+    async with Browser(Options()) as browser:
+        for turns in range(8):
+            used, _ = await visit(browser, site.url, "0")
+            for _ in range(turns):
+                await asyncio.sleep(0)
+            browser.chromium.blanks.forget()
+            await used.context.close()
+    gc.collect()
+    assert [each.message for each in caplog.records if each.name == "asyncio"] == []

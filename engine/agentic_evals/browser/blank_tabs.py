@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from playwright.async_api import Browser, CDPSession, Error, Page, ProxySettings, Request
+from playwright.async_api import Browser, CDPSession, Error, Frame, Page, ProxySettings, Request
 
 from agentic_evals.browser.screen import Screen
 from agentic_evals.browser.scripts import script
@@ -170,8 +170,19 @@ async def _runs(tab: BlankTab, source: str) -> bool:
 
 async def _leave(tab: BlankTab, world: World) -> None:
     """A page may store things as it goes. A blank that it opens itself shares its storage."""
-    async with tab.page.expect_event("framenavigated", lambda frame: frame.url == "about:blank"):
+    has_left = asyncio.Event()
+
+    def note(frame: Frame) -> None:
+        if frame.url == "about:blank":
+            has_left.set()
+
+    # Cancelled as it begins, Playwright's expect_event leaves a task that later logs a traceback.
+    tab.page.on("framenavigated", note)
+    try:
         await world.call("leavePage")
+        await has_left.wait()
+    finally:
+        tab.page.remove_listener("framenavigated", note)
     if not await _runs(tab, "sessionStorage.clear(); window.name = ''"):
         raise ScriptFailed("Its storage is out of reach.")
 

@@ -9,6 +9,8 @@ _DISABLED_FEATURES = (
     "WebUIOmniboxFullPopup",
     "WebUIOmniboxPopup",
     "WebUIReloadButton",
+    # Each document would get a compositor of its own, at a sixteenth of a review's cost.
+    "RenderDocument",
     # These call the browser's maker.
     "AimEnabled",
     "AutofillServerCommunication",

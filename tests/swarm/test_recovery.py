@@ -4,15 +4,14 @@ import asyncio
 import json
 import signal
 import subprocess
-from contextlib import suppress
 
-import psutil
 import pytest
 
 from agentic_evals.model.events import EvalStarted, PageCrashed
 from agentic_evals.services.tally import Tally
 from tests.support.command import COMMAND, run
 from tests.support.data import places
+from tests.support.processes import kill_all
 from tests.support.project import write
 from tests.support.server import page
 
@@ -24,15 +23,6 @@ def pages(site, workspace):
     write(workspace, {".evals/config.json": {"viewports": "1280x800"}})
     site.routes |= {f"/{name}": page("<button></button>") for name in NAMES}
     return [f"{site.url}/{name}" for name in NAMES]
-
-
-def kill_all(kind, how=signal.SIGKILL):
-    for each in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            line = " ".join(each.cmdline())
-            is_browser = "--remote-debugging-pipe" in line and "--type=" not in line
-            if is_browser if kind == "browser" else "--type=renderer" in line:
-                each.send_signal(how)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import replace
+from itertools import count
 
 from agentic_evals.browser.folder_server import serving
 from agentic_evals.browser.probes.loading import LOADING
@@ -103,7 +104,7 @@ def _sourced(reviewed: Reviewed, finder: Finder) -> Reviewed:
 
 
 @asynccontextmanager
-async def _here(crew: Crew, _: Collection[Page]) -> AsyncIterator[tuple[Visitor, int]]:
+async def _here(crew: Crew, pages: Collection[Page]) -> AsyncIterator[tuple[Visitor, int]]:
     # Importing Playwright takes long enough to stall a front end's first frame.
     from agentic_evals.browser.launch import Browser, Haste
 
@@ -112,11 +113,15 @@ async def _here(crew: Crew, _: Collection[Page]) -> AsyncIterator[tuple[Visitor,
     # A load that is timed should have fewer neighbours.
     at_once = TABS + haste.shares_files
     tabs, has_judges = asyncio.Semaphore(at_once), bool(crew.bench)
+    visits = count()
     with serving() as url_for:
         async with Browser(crew.plan.options, crew.warm, crew.access, haste) as browser:
 
             async def visit(page: Page) -> Visit:
-                return await PageVisit(page, url_for(page), crew, browser, tabs, has_judges).run()
+                # A second visit follows a crash, and so takes no more memory than it must.
+                is_alone = len(pages) == 1 and not next(visits)
+                url = url_for(page)
+                return await PageVisit(page, url, crew, browser, tabs, has_judges, is_alone).run()
 
             # A page that waits for its judges holds no tab, so more can be under way.
             yield visit, at_once * 2 if has_judges else at_once

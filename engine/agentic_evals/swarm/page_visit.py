@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-from collections import Counter
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING
 
 from agentic_evals.browser.probe import Stage
@@ -22,6 +23,8 @@ from agentic_evals.swarm.controls import SKIPPED, until
 from agentic_evals.swarm.crew import Crew
 from agentic_evals.swarm.ledger import Ledger
 from agentic_evals.swarm.proof import take_close_ups
+from agentic_evals.swarm.room import LARGE
+from agentic_evals.swarm.second_tab import SecondTab
 from agentic_evals.swarm.sourcing.tracing import trace_styles
 from agentic_evals.swarm.view_record import ViewRecord
 
@@ -70,25 +73,27 @@ class PageVisit:
         browser: Browser,
         tabs: asyncio.Semaphore,
         has_judges: bool,
+        is_alone: bool = False,
     ) -> None:
+        """If no other page is under way, it spends more work to end sooner."""
         self._browser = browser
         self._tabs = tabs
         self._page = page
         self._url = url
         self._crew = crew
         self._has_judges = has_judges
+        self._is_alone = is_alone
         self._views: dict[Viewport, ViewRecord] = {}
         self._ledger = Ledger(page, crew)
         self._outcome: PageOutcome | None = None
         self._refusals: dict[Viewport, NotReviewed] = {}
         self._traced: set[str] = set()
-        self._one_is_loaded = asyncio.Event()
+        self._is_loaded = {viewport: asyncio.Event() for viewport in self._ledger.viewports}
         self._trails: dict[Viewport, list[Footprint]] = {}
         views = crew.plan.views_of(page)
-        self._uses = Counter(
-            v for name in views if crew.evals[name].stage > Stage.AT_REST for v in views[name]
-        )
-        """How many evals do more than read each view."""
+        users = [crew.evals[name] for name in views if crew.evals[name].stage > Stage.AT_REST]
+        self._uses = {v: [u for u in users if v in views[u.id]] for v in self._ledger.viewports}
+        """For each view, the evals that do more than read it."""
 
     async def run(self) -> Visit:
         await until(self._crew.controls.cancelled, self._all_views())
@@ -106,18 +111,20 @@ class PageVisit:
     async def _all_views(self) -> None:
         """If some views go on to be used, the one with most to do is loaded first, and alone.
 
-        Those that are only read come next, and leave their tabs to the rest.
+        Among other pages, those that are only read come next, and leave their tabs to the rest.
+        Otherwise they come last, so as not to slow a load that is timed.
         """
-        viewports = sorted(self._ledger.viewports, key=lambda each: -self._uses[each])
+        viewports = sorted(self._ledger.viewports, key=lambda each: -len(self._uses[each]))
         used = [each for each in viewports if self._uses[each]]
+        ahead = used if self._is_alone else used[:1]
         async with asyncio.TaskGroup() as group:
-            if used:
-                group.create_task(self._view(used[0]))
-                await self._one_is_loaded.wait()
-            for wave in (viewports[len(used) :], used[1:]):
+            for each in ahead:
+                group.create_task(self._view(each, may_split=self._is_alone and each == used[0]))
+                await self._is_loaded[each].wait()
+            for wave in (viewports[len(used) :], used[len(ahead) :]):
                 await asyncio.gather(*(group.create_task(self._view(each)) for each in wave))
 
-    async def _view(self, viewport: Viewport) -> None:
+    async def _view(self, viewport: Viewport, may_split: bool = False) -> None:
         crew, flow = self._crew, self._page.flow
         async with self._tabs:
             try:
@@ -129,17 +136,17 @@ class PageVisit:
                 opening = self._browser.open(self._url, viewport, crew.selectors, flow, trail)
                 async with opening as tab:
                     await crew.room.enter(self._page, tab.loaded.elements, self._tabs)
-                    await self._work_on(tab)
+                    await self._work_on(tab, may_split)
             except BadInput:
                 raise
             except Exception as error:
                 refusal = error if isinstance(error, NotReviewed) else NotReviewed(summarise(error))
                 self._refusals[viewport] = refusal
                 self._ledger.give_up(crew.plan.team, viewport, "errored", str(refusal))
-            self._one_is_loaded.set()
+            self._is_loaded[viewport].set()
 
-    async def _work_on(self, tab: Tab) -> None:
-        self._one_is_loaded.set()
+    async def _work_on(self, tab: Tab, may_split: bool) -> None:
+        self._is_loaded[tab.viewport].set()
         view = await read_view(self._page, tab)
         if not self._may_go_unpictured(tab.viewport):
             is_first = tab.viewport == self._ledger.viewports[0]
@@ -153,13 +160,33 @@ class PageVisit:
             reviewed=True,
             reason=loaded.unfinished,
         )
-        for stage in Stage:
-            # A click may restyle the page for good.
-            if stage == Stage.CLICKS and self._crew.traces(self._page):
-                await trace_styles(tab, view, self._crew.tracing, self._traced)
-            team = self._crew.plan.team
-            await asyncio.gather(*(self._agent(each, stage, tab, view) for each in team))
-            await take_close_ups(tab, view, self._crew.shows)
+        second = self._second_tab(tab, view) if may_split else None
+        async with second or nullcontext():
+            for stage in Stage:
+                # A click may restyle the page for good.
+                if stage == Stage.CLICKS and self._crew.traces(self._page):
+                    if second:
+                        await second.finish()
+                    await trace_styles(tab, view, self._crew.tracing, self._traced)
+                if not (stage == Stage.KEYS and second and await second.takes_over()):
+                    await self._stage(stage, tab, view)
+            if second:
+                await second.finish()
+
+    def _second_tab(self, tab: Tab, view: ViewRecord) -> SecondTab | None:
+        """For the keys, which take as long as all that follows them. A flow is not run again."""
+        uses = self._uses[tab.viewport]
+        can_go = {each.basis for each in uses if each.stage == Stage.KEYS} == {"measured"}
+        has_more = any(each.stage > Stage.KEYS for each in uses)
+        if not (can_go and has_more) or self._page.flow or tab.loaded.elements > LARGE:
+            return None
+        opening = self._browser.open(self._url, tab.viewport, self._crew.selectors)
+        return SecondTab(opening, view, partial(self._stage, Stage.KEYS))
+
+    async def _stage(self, stage: Stage, tab: Tab, view: ViewRecord) -> None:
+        team = self._crew.plan.team
+        await asyncio.gather(*(self._agent(each, stage, tab, view) for each in team))
+        await take_close_ups(tab, view, self._crew.shows)
 
     def _may_go_unpictured(self, viewport: Viewport) -> bool:
         """A view that is only read can be photographed once it turns out to have a use."""

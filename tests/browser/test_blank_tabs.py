@@ -134,10 +134,10 @@ async def test_a_tab_of_another_size_shows_a_page_as_a_new_one_does(site):
     assert in_used == in_new
 
 
-@pytest.mark.parametrize("turned_off", ["", "RenderDocument,"], ids=["as it comes", "views reused"])
-async def test_a_page_keeps_its_size_when_it_is_photographed_whole(site, monkeypatch, turned_off):
+@pytest.mark.parametrize("left_on", ["", "RenderDocument,"], ids=["our flags", "a remote's"])
+async def test_a_page_keeps_its_size_when_it_is_photographed_whole(site, monkeypatch, left_on):
     def launch_flags(*given):
-        return [each.replace("features=", f"features={turned_off}") for each in flags(*given)]
+        return [each.replace(left_on, "") for each in flags(*given)]
 
     async def sizes_after_a_picture(tab):
         await tab.photograph((await tab.evidence(SCREENSHOT)).area)

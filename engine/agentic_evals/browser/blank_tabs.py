@@ -119,7 +119,7 @@ async def new_tab(
     browser: Browser, kind: Kind, viewport: Viewport, proxy: ProxySettings | None
 ) -> BlankTab:
     context = await browser.new_context(
-        viewport={"width": viewport.width, "height": viewport.height},
+        no_viewport=True,
         ignore_https_errors=kind.is_insecure,
         accept_downloads=False,
         proxy=proxy,
@@ -129,8 +129,8 @@ async def new_tab(
         await context.add_init_script("\n".join(map(script, _BEFORE_THE_PAGE)))
         page = await context.new_page()
         cdp = await context.new_cdp_session(page)
-        tab = BlankTab(page, kind, Screen(page, cdp, viewport), cdp)
-        await tab.screen.roll_up()
+        tab = BlankTab(page, kind, Screen(cdp, viewport), cdp)
+        await tab.screen.set_up()
     except BaseException:
         await close(context)
         raise
@@ -158,7 +158,6 @@ async def _gets_ready(tab: BlankTab, viewport: Viewport) -> bool:
         async with asyncio.timeout(_WIPE_SECONDS):
             if tab.screen.size != viewport:
                 await tab.screen.resize(viewport)
-                await tab.screen.roll_up()
             return await _runs(tab, "0")
     return False
 

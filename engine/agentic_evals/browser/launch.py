@@ -88,6 +88,7 @@ class Browser:
         selectors: tuple[str, ...] = (),
         flow: FlowState | None = None,
         trail: list[Footprint] | None = None,
+        installs_ahead: bool = True,
     ) -> AsyncIterator[Tab]:
         """Load a page, or replay a flow from it, and bring it to rest. Raises NotReviewed."""
         credentials = self._credentials(url, flow)
@@ -99,7 +100,8 @@ class Browser:
                     await Replay(
                         loader, credentials, flow, url, [] if trail is None else trail
                     ).run()
-            loaded = await (loader.rest() if flow else loader.load(url, self._haste.scripts))
+            scripts = self._haste.scripts if installs_ahead else ()
+            loaded = await (loader.rest() if flow else loader.load(url, scripts))
             fetcher = self._fetcher(loader, loaded.url, credentials)
             yield (tab := Tab(loader, loaded, viewport, self._options, selectors, fetcher))
             loader.only_read = None if flow or tab.is_disturbed else loaded.world

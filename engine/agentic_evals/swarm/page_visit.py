@@ -180,7 +180,7 @@ class PageVisit:
         has_more = any(each.stage > Stage.KEYS for each in uses)
         if not (can_go and has_more) or self._page.flow or tab.loaded.elements > LARGE:
             return None
-        opening = self._browser.open(self._url, tab.viewport, self._crew.selectors)
+        opening = self._browser.open(self._url, tab.viewport, tab.selectors, installs_ahead=False)
         return SecondTab(opening, view, partial(self._stage, Stage.KEYS))
 
     async def _stage(self, stage: Stage, tab: Tab, view: ViewRecord) -> None:

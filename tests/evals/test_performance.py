@@ -51,3 +51,11 @@ async def test_heavy_images_and_blocking_scripts_are_advice(review_html, site):
         "render-blocking html advice",
     ]
     assert "Load /a.js with defer." in [finding.fix for finding in report.findings]
+
+
+async def test_a_script_in_the_body_holds_up_no_paint_however_the_parser_meets_it(
+    review_html, site
+):
+    site.routes["/a.js"] = "//" + "x" * 30_000
+    unforeseen = """<script>document.write('<script src="a.js"><\\/script>')</script>"""
+    assert found(await review_html(page(unforeseen), evals=("page-weight",))) == []

@@ -33,6 +33,9 @@
     const paint = recorded("largest-contentful-paint").at(-1);
     const files = performance.getEntriesByType("resource");
     const bytes = new Map(files.map((file) => [file.name, file.encodedBodySize]));
+    // Chromium calls one of these blocking whenever its parser gets there before its look-ahead does.
+    const inBody = new Set(Array.from(document.querySelectorAll("body script[src]"), (script) => script.src));
+    const blocks = (file) => file.renderBlockingStatus === "blocking" && !inBody.has(file.name);
     const hasRoomKept = (image) => ["height", "aspect-ratio"].some((name) => String(image.computedStyleMap().get(name)) !== "auto");
     return {
       paint: paint ? { seconds: paint.startTime / 1000, element: numberOf(paint.element) } : null,
@@ -40,7 +43,7 @@
       tasks: recorded("long-animation-frame")
         .flatMap((frame) => frame.scripts)
         .map((run) => ({ source: run.sourceURL, name: run.sourceFunctionName, seconds: run.duration / 1000 })),
-      files: files.map((file) => ({ url: file.name, bytes: file.encodedBodySize, blocks: file.renderBlockingStatus === "blocking", kind: file.initiatorType })),
+      files: files.map((file) => ({ url: file.name, bytes: file.encodedBodySize, blocks: blocks(file), kind: file.initiatorType })),
       images: Array.from(walk(document))
         .filter((each) => each.matches("img") && each.naturalWidth && isVisible(each))
         .map((image) => ({

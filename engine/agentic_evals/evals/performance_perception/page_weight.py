@@ -29,8 +29,8 @@ BLOCKING = Rule(
     title="Files hold up the first paint",
     why="People look at a blank page until the file has arrived.",
     severity="minor",
-    test="A script of more than 20 kB, or a style sheet of more than 200 kB, blocks rendering. "
-    "Development builds are exempt. Always advice.",
+    test="A script of more than 20 kB in the head, or a style sheet of more than 200 kB, blocks "
+    "rendering. Development builds are exempt. Always advice.",
 )
 
 _KB = 1000

@@ -1,4 +1,4 @@
-"""The half of a page's review that needs a browser: open each view, and let the agents loose."""
+"""The half of a page's review that needs a browser: open each view, and go through its stages."""
 
 from __future__ import annotations
 
@@ -9,33 +9,25 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from agentic_evals.browser.probe import Stage
-from agentic_evals.evals.api import Eval, Note
-from agentic_evals.model.access import is_masked
 from agentic_evals.model.errors import BadInput, Crashed, NotReviewed, SignedOut, summarise
-from agentic_evals.model.events import EvalStarted, Reevaluating, ViewOpened
+from agentic_evals.model.events import ViewOpened
 from agentic_evals.model.flows import Footprint
-from agentic_evals.model.plan import Member, Page
+from agentic_evals.model.plan import Page
 from agentic_evals.model.report import Coverage, PageOutcome
 from agentic_evals.model.terms import Viewport
-from agentic_evals.swarm.agent import brief, reevaluate, run_eval
-from agentic_evals.swarm.capture import in_doubt_without, portray, read_view
-from agentic_evals.swarm.controls import SKIPPED, until
+from agentic_evals.swarm.capture import portray, read_view
+from agentic_evals.swarm.controls import until
 from agentic_evals.swarm.crew import Crew
 from agentic_evals.swarm.ledger import Ledger
-from agentic_evals.swarm.proof import take_close_ups
 from agentic_evals.swarm.room import LARGE
 from agentic_evals.swarm.second_tab import SecondTab
 from agentic_evals.swarm.sourcing.tracing import trace_styles
+from agentic_evals.swarm.teamwork import Teamwork
 from agentic_evals.swarm.view_record import ViewRecord
 
 if TYPE_CHECKING:
     from agentic_evals.browser.launch import Browser
     from agentic_evals.browser.tab import Tab
-
-_NOT_SUBMITTED = "Not judged, since the calling agent submitted nothing for it."
-_NOT_SAMPLED = "Not in the sample, whose size is lighthousePages in .evals/config.json."
-_NOT_LOADED = "It times a page's load, which a flow's state does not have."
-_NO_MODEL = "Not judged, since no model is named. Pass --model to add the judges."
 
 
 @dataclass
@@ -81,7 +73,6 @@ class PageVisit:
         self._page = page
         self._url = url
         self._crew = crew
-        self._has_judges = has_judges
         self._is_alone = is_alone
         self._views: dict[Viewport, ViewRecord] = {}
         self._ledger = Ledger(page, crew)
@@ -90,10 +81,7 @@ class PageVisit:
         self._traced: set[str] = set()
         self._is_loaded = {viewport: asyncio.Event() for viewport in self._ledger.viewports}
         self._trails: dict[Viewport, list[Footprint]] = {}
-        views = crew.plan.views_of(page)
-        users = [crew.evals[name] for name in views if crew.evals[name].stage > Stage.AT_REST]
-        self._uses = {v: [u for u in users if v in views[u.id]] for v in self._ledger.viewports}
-        """For each view, the evals that do more than read it."""
+        self._team = Teamwork(page, crew, self._ledger, has_judges)
 
     async def run(self) -> Visit:
         await until(self._crew.controls.cancelled, self._all_views())
@@ -114,8 +102,9 @@ class PageVisit:
         Among other pages, those that are only read come next, and leave their tabs to the rest.
         Otherwise they come last, so as not to slow a load that is timed.
         """
-        viewports = sorted(self._ledger.viewports, key=lambda each: -len(self._uses[each]))
-        used = [each for each in viewports if self._uses[each]]
+        uses = self._team.uses
+        viewports = sorted(uses, key=lambda each: -len(uses[each]))
+        used = [each for each in viewports if uses[each]]
         ahead = used if self._is_alone else used[:1]
         async with asyncio.TaskGroup() as group:
             for each in ahead:
@@ -148,7 +137,7 @@ class PageVisit:
     async def _work_on(self, tab: Tab, may_split: bool) -> None:
         self._is_loaded[tab.viewport].set()
         view = await read_view(self._page, tab)
-        if not self._may_go_unpictured(tab.viewport):
+        if not self._team.may_go_unpictured(tab.viewport):
             is_first = tab.viewport == self._ledger.viewports[0]
             await portray(view, tab, with_tree=is_first and not self._crew.sought)
         loaded = tab.loaded
@@ -169,89 +158,16 @@ class PageVisit:
                         await second.finish()
                     await trace_styles(tab, view, self._crew.tracing, self._traced)
                 if not (stage == Stage.KEYS and second and await second.takes_over()):
-                    await self._stage(stage, tab, view)
+                    await self._team.run(stage, tab, view)
             if second:
                 await second.finish()
 
     def _second_tab(self, tab: Tab, view: ViewRecord) -> SecondTab | None:
         """For the keys, which take as long as all that follows them. A flow is not run again."""
-        uses = self._uses[tab.viewport]
+        uses = self._team.uses[tab.viewport]
         can_go = {each.basis for each in uses if each.stage == Stage.KEYS} == {"measured"}
         has_more = any(each.stage > Stage.KEYS for each in uses)
         if not (can_go and has_more) or self._page.flow or tab.loaded.elements > LARGE:
             return None
         opening = self._browser.open(self._url, tab.viewport, tab.selectors, installs_ahead=False)
-        return SecondTab(opening, view, partial(self._stage, Stage.KEYS))
-
-    async def _stage(self, stage: Stage, tab: Tab, view: ViewRecord) -> None:
-        team = self._crew.plan.team
-        await asyncio.gather(*(self._agent(each, stage, tab, view) for each in team))
-        await take_close_ups(tab, view, self._crew.shows)
-
-    def _may_go_unpictured(self, viewport: Viewport) -> bool:
-        """A view that is only read can be photographed once it turns out to have a use."""
-        is_only_read = not (self._uses[viewport] or self._page.flow or self._has_judges)
-        return is_only_read and self._crew.only_shows is not None
-
-    async def _agent(self, member: Member, stage: Stage, tab: Tab, view: ViewRecord) -> None:
-        skipped = self._crew.controls.skipped[member.agent]
-        for chosen in (self._crew.evals[name] for name in member.evals):
-            if chosen.stage == stage and self._ledger.awaits(chosen.id, tab.viewport):
-                await until(skipped, self._eval(chosen, tab, view))
-        if skipped.is_set():
-            self._ledger.give_up([member], tab.viewport, "skipped", SKIPPED)
-
-    async def _eval(self, chosen: Eval, tab: Tab, view: ViewRecord) -> None:
-        which = (chosen.agent, chosen.id, tab.viewport)
-        plan = self._crew.plan
-        optional = plan.is_optional(chosen.id)
-        try:
-            if obstacle := self._crew.evals.obstacle(chosen.id):
-                notes, optional = [Note(obstacle.reason)], optional and obstacle.status == "missing"
-                self._ledger.finish(*which, obstacle.outcome, notes, optional=optional)
-            elif chosen.timing == "alone" and self._page.url in plan.audited:
-                self._ledger.put_off(chosen.id, tab.viewport)
-            elif chosen.timing == "alone":
-                reason = _NOT_LOADED if self._page.flow else _NOT_SAMPLED
-                self._ledger.finish(*which, "skipped", [Note(reason)], optional=True)
-            elif chosen.basis == "measured":
-                await self._measure(chosen, tab, view)
-            elif self._has_judges:
-                await brief(chosen, tab, view)
-            elif chosen.rubric and self._page in plan.pages_for_caller:
-                await brief(chosen, tab, view)
-                self._ledger.finish(*which, "skipped", [Note(_NOT_SUBMITTED)], optional=optional)
-            else:
-                self._ledger.finish(*which, "skipped", [Note(_NO_MODEL)], optional=optional)
-        except Exception as error:
-            self._ledger.finish(*which, "errored", [Note(summarise(error))])
-
-    async def _measure(self, chosen: Eval, tab: Tab, view: ViewRecord) -> None:
-        listener, where = self._crew.listener, (self._page.url, view.viewport)
-        listener(EvalStarted(chosen.agent, chosen.id, *where))
-        observations, states, notes = await run_eval(chosen, tab)
-        try:
-            observations = await reevaluate(
-                chosen, tab, observations, lambda n: listener(Reevaluating(chosen.agent, *where, n))
-            )
-        except Exception as error:
-            notes.append(Note(f"Re-evaluation failed. {summarise(error)}", partial=True))
-        found = {view: observations}
-        found |= {view.in_state(each.state): list(each.observations) for each in states}
-        seen = {}
-        for record, observed in found.items():
-            observed = [
-                in_doubt_without(view.blocked_styles, each)
-                for each in observed
-                if not (chosen.agent == "content-copy" and is_masked(each.element))
-            ]
-            seen[record] = await asyncio.to_thread(record.sightings, chosen, observed)
-        for record, pairs in seen.items():
-            record.seen += pairs
-        sightings = [sighting for pairs in seen.values() for sighting, _ in pairs]
-        if self._may_go_unpictured(tab.viewport) and any(map(self._crew.shows, sightings)):
-            await portray(view, tab)
-        names = [each.state.name for each in states]
-        self._ledger.finish(
-            chosen.agent, chosen.id, tab.viewport, "ran", view.notes + notes, sightings, names
-        )
+        return SecondTab(opening, view, partial(self._team.run, Stage.KEYS))

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from agentic_evals.browser.probes.dom import DOM
     from agentic_evals.browser.probes.own_script import script
-    from agentic_evals.evals.api import Depth, Note, View, measured, measured_files
+    from agentic_evals.evals.api import Depth, View, measured, measured_files
     from agentic_evals.evals.files import Files
     from agentic_evals.model.dom import Element
-    from agentic_evals.model.observations import Observation, Rule
+    from agentic_evals.model.observations import Note, Observation, Rule
 
 __all__ = [
     "DOM",

@@ -24,6 +24,7 @@ _BEFORE_THE_PAGE = (
     "js/timers-page.js",
     "js/clock-page.js",
     "js/channels-page.js",
+    "js/streams-page.js",
 )
 _MOST_KEPT = 6
 _MOST_USES = 20

@@ -5,24 +5,19 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from playwright.async_api import CDPSession, Error, Page
 from playwright.async_api import TimeoutError as NavigationTimeout
 
 from agentic_evals.browser import refusals
+from agentic_evals.browser.completeness import RAISE_TIMEOUT, PageState, barriers
 from agentic_evals.browser.locating import shown
 from agentic_evals.browser.masking import Veil
 from agentic_evals.browser.screen import Screen
 from agentic_evals.browser.traffic import Traffic
 from agentic_evals.browser.walls import Walls
-from agentic_evals.browser.watching import (
-    POLL_SECONDS,
-    QUIET_SECONDS,
-    RAISE_TIMEOUT,
-    PageState,
-    Watch,
-)
+from agentic_evals.browser.watching import POLL_SECONDS, QUIET_SECONDS, Watch
 from agentic_evals.browser.world import ScriptFailed, World
 from agentic_evals.model.errors import BadInput, NotReviewed
 from agentic_evals.model.harm import sounds_harmful
@@ -30,23 +25,31 @@ from agentic_evals.model.secrets import scrubbed
 from agentic_evals.model.text import some_of
 from agentic_evals.model.urls import host_of, is_loopback, without_origin
 
-_SCROLL_STEPS = 24
+_MOST_SCREENS_OF_GROWTH = 24
 _MOST_NAVIGATIONS = 5
 Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
 class Loaded:
-    world: World
+    watch: Watch
     url: str
     status: int | None
-    unfinished: str | None
-    """Why what rendered may not be the whole page."""
+    gaps: tuple[str, ...]
+    """Why what rendered may not be the whole page, each with its remedy."""
     notes: tuple[str, ...]
+    dismissed: tuple[str, ...]
+    """Those of the config's targets that were clicked away."""
+    shows_more: bool
+    """Some of it came late, or stayed in sight only because it was held there."""
     asks_password: bool
     elements: int
     is_state: bool
     """A flow's step led to it, so it was left as it stood."""
+
+    @property
+    def world(self) -> World:
+        return self.watch.world
 
 
 class Loader:
@@ -70,7 +73,8 @@ class Loader:
         self.only_read: World | None = None
         """Set in the end if nothing was done to the page, so that its tab can be used again."""
         self._scripts: Sequence[str] = ()
-        self._to_dismiss = list(self.access.dismiss)
+        self._dismissed: list[str] = []
+        self._given_up: set[str] = set()
 
     @property
     def url(self) -> str:
@@ -78,7 +82,7 @@ class Loader:
 
     async def load(self, url: str, scripts: Sequence[str] = ()) -> Loaded:
         """A page at rest, or NotReviewed. Time that is spent waiting goes into some scripts."""
-        self._scripts = scripts
+        self._scripts, self._dismissed = scripts, []
         await self._navigate(url)
         # The rest of the quiet passes while the page is scrolled through.
         return await self._rendered(lambda watch: self._rest(watch, url), QUIET_SECONDS / 2)
@@ -159,9 +163,11 @@ class Loader:
                 if invalid := await world.call("invalidSelectors", list(filter(None, selectors))):
                     message = f'"{invalid[0]}" in .evals/config.json is not a CSS selector.'
                     raise BadInput(message, "Correct it there.")
-                watch = Watch(world, self.cdp, traffic, deadline, self.timeout)
+                watch = Watch(world, traffic, deadline, self.timeout, access.ready, self._given_up)
                 await watch.until_rendered(quiet, self._scripts)
-                return await then(watch)
+                result = await then(watch)
+                watch.deadline = None
+                return result
         except TimeoutError:
             raise _frozen() from None
 
@@ -199,12 +205,14 @@ class Loader:
 
     async def _dismiss(self, watch: Watch) -> None:
         """By an event, since a pointer would move the place from which Tab starts."""
-        for target in list(self._to_dismiss):
+        for target in self.access.dismiss:
+            if target in self._dismissed:
+                continue
             if found := await shown(self.page, target):
                 if sounds_harmful(await found.first.inner_text()):
                     message = f'"{target}" in "dismiss" sounds like signing out or deleting.'
                     raise NotReviewed(message, "Click it in a flow, if that is meant.")
-                self._to_dismiss.remove(target)
+                self._dismissed.append(target)
                 with suppress(NavigationTimeout):
                     await found.first.dispatch_event("click", timeout=2000)
                 await watch.until_rendered()
@@ -219,47 +227,42 @@ class Loader:
             await self.veil.lift()
 
     async def _rest(self, watch: Watch, asked: str | None) -> Loaded:
-        reached_end = True
+        scrolled: dict[str, Any] = {"reached_end": True, "lost": [], "kept": False}
         if asked:
             await self._prepare(watch, asked)
-            reached_end = await watch.world.call("scrollThrough", _SCROLL_STEPS)
+            scrolled = await watch.world.call("scrollThrough", _MOST_SCREENS_OF_GROWTH)
             await self._dismiss(watch)
         state = await watch.until_quiet()
+        missing = await watch.missing(state)
         await watch.world.call("comeToRest")
         await self._check(watch, asked, state)
         await self.veil.draw()
 
-        waiting = self._some_of(self.traffic.pending)
+        gaps = [each.gap for each in missing if each.gap][:1]
         is_trusting = self.walls.signs_in and not self.access.signed_in
-        unfinished = None
-        notes = []
-        if not state.loaded or (waiting and state.partly_loading):
-            unfinished = f"The page never finished loading: it waits for {waiting or 'a resource'}."
-            unfinished += f" {RAISE_TIMEOUT}"
-        elif asked and is_trusting and (refused := self._some_of(self.traffic.unauthorised)):
-            unfinished = (
+        if asked and is_trusting and (refused := some_of(self.traffic.unauthorised)):
+            gaps.append(
                 f"{refused} answered 401, so the login may have expired. Renew it, or if that is "
                 "usual, set login.signedIn in .evals/config.json."
             )
-        elif asked and state.behind_dialog:
-            unfinished = (
-                "A modal dialog is open at load, so the page behind it could not be checked. "
-                'Name its button under "dismiss" in .evals/config.json.'
-            )
-        elif waiting:
-            notes.append(f"Reviewed while it still waited for {waiting}.")
-        if not reached_end:
-            notes.append(f"The page grows as it is scrolled; {_SCROLL_STEPS} screens were loaded.")
-        status = self.traffic.document.status if self.traffic.document else None
+        if asked:
+            gaps += barriers(state, scrolled["lost"])
+        unanswered = (each.what for each in missing if each.what and not gaps)
+        notes = [f"Reviewed while it still waited for {what}." for what in unanswered]
+        if not scrolled["reached_end"]:
+            screens = _MOST_SCREENS_OF_GROWTH
+            notes.append(f"The page grows as it is scrolled; {screens} more screens were loaded.")
         return Loaded(
-            watch.world,
-            self.url,
-            status,
-            unfinished,
-            tuple(notes),
-            state.asks_password,
-            state.elements,
-            not asked,
+            watch=watch,
+            url=self.url,
+            status=self.traffic.document.status if self.traffic.document else None,
+            gaps=tuple(without_origin(each, self.page.url) for each in gaps),
+            notes=tuple(without_origin(each, self.page.url) for each in notes),
+            dismissed=tuple(self._dismissed),
+            shows_more=watch.has_waited_long or bool(scrolled["kept"]),
+            asks_password=state.asks_password,
+            elements=state.elements,
+            is_state=not asked,
         )
 
     def _some_of(self, urls: list[str]) -> str:

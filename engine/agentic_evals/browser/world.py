@@ -20,7 +20,7 @@ from agentic_evals.model.secrets import scrubbed_data
 _CALL = "async function (name, args) { return JSON.stringify(await ae[name](...JSON.parse(args))) }"
 _NAME = "agentic-evals"
 _HELD = "(globalThis.held ??= {})"
-FIRST_SCRIPTS = ("js/core.js", "js/settle.js", "js/walls.js", "js/elements.js")
+FIRST_SCRIPTS = ("js/core.js", "js/settle.js", "js/scrolling.js", "js/walls.js", "js/elements.js")
 
 
 class ScriptFailed(Exception):

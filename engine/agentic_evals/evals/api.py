@@ -12,7 +12,7 @@ from agentic_evals.evals.files import Files, Setup
 from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.evidence import State
-from agentic_evals.model.observations import Observation, Question, Rule
+from agentic_evals.model.observations import Note, Observation, Question, Rule
 from agentic_evals.model.terms import AGENTS, Basis, Level, Viewport, Viewports, among
 from agentic_evals.model.text import suggest
 from agentic_evals.project.settings_file import slug
@@ -31,17 +31,6 @@ class View:
         if probe not in self.evidence:
             raise BadInput(f"It did not ask for {probe.name}.", "Add that to its needs.")
         return cast(Evidence, self.evidence[probe])
-
-
-@dataclass(frozen=True)
-class Note:
-    """Something that belongs in coverage rather than among the findings."""
-
-    text: str
-    partial: bool = False
-    """The eval could not do all its work, so the run is incomplete and resolves nothing."""
-    sampled: bool = False
-    """The eval stopped at a stated limit, so it resolves nothing in this view."""
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from agentic_evals.evals.api import Checked, Depth, Eval, Note, Result, Source
+from agentic_evals.evals.api import Checked, Depth, Eval, Result, Source
 from agentic_evals.evals.files import Files, Setup, Unavailable
 from agentic_evals.model.errors import Problem
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.text import shorten
 from agentic_evals.processes import node_tools
 from agentic_evals.project.commands import Command, code_of

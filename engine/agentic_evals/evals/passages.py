@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from agentic_evals.browser.probes.passages import MOST_PASSAGES, Generated, Passages
-from agentic_evals.evals.api import Note
+from agentic_evals.model.observations import Note
 
 _ICON_FONT = re.compile("icon|symbols|awesome|glyph", re.IGNORECASE)
 

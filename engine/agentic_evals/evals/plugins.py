@@ -11,11 +11,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from agentic_evals.evals.api import Depth, Eval, InState, Note, Result, Source, judge
+from agentic_evals.evals.api import Depth, Eval, InState, Result, Source, judge
 from agentic_evals.evals.files import Setup
 from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput, Problem, summarise
-from agentic_evals.model.observations import Observation
+from agentic_evals.model.observations import Note, Observation
 from agentic_evals.project import jsonc
 from agentic_evals.project.library import Library
 from agentic_evals.project.plugin_files import Declared, JudgedPlugin, declared_in

@@ -130,6 +130,9 @@ class Access(Frozen):
     ready: str | None = None
     error_page: tuple[str, ...] = ()
     signed_in: str | None = None
+    reads: tuple[str, ...] = ()
+    writes: tuple[str, ...] = ()
+    """Patterns of the paths whose requests the project knows to read, and to write."""
     strangers: frozenset[str] = frozenset()
     """The origins that are not the app's, and so lack the markup that is awaited."""
     browser_endpoint: str | None = None

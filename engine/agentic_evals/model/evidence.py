@@ -46,6 +46,15 @@ class FailedRequest:
     kind: str
     status: int | None
     failure: str = ""
+    is_data: bool = False
+    """The app's own data did not come, so the page shows less than it has."""
+    operation: str = ""
+    """The name of its GraphQL operation."""
+
+    @property
+    def answer(self) -> str:
+        """What came, in a few words."""
+        return self.failure.removeprefix("net::") or str(self.status)
 
 
 @dataclass(frozen=True)

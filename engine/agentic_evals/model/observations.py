@@ -61,6 +61,19 @@ class Remark(Frozen):
         return f"{self.step.capitalize()}{when}: {self.outcome} ({self.by})"
 
 
+@dataclass(frozen=True)
+class Note:
+    """Something that belongs in coverage rather than among the findings."""
+
+    text: str
+    partial: bool = False
+    """The eval could not do all its work, so the run is incomplete and resolves nothing."""
+    sampled: bool = False
+    """The eval tried or listed only some by design, so it resolves nothing in this view."""
+    untried: Element | None = None
+    """A control whose answer was not seen, so that nothing is resolved at those of its kind."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Question:
     """What an eval cannot decide of one element, and leaves to a model."""

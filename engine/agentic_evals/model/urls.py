@@ -80,6 +80,15 @@ def is_same_origin(url: str, other: str) -> bool:
     return urlsplit(url)[:2] == urlsplit(other)[:2]
 
 
+def is_same_site(url: str, other: str) -> bool:
+    """Whether two hosts are one, or neighbours such as app.shop.example and api.shop.example."""
+    first, second = (host_of(each) for each in (url, other))
+    if is_loopback(first) or is_loopback(second):
+        return is_loopback(first) and is_loopback(second)
+    domains = ({host, host.partition(".")[2]} for host in (first, second))
+    return first == second or any("." in each for each in set.intersection(*domains))
+
+
 def leads_to(reference: str, page_url: str) -> bool:
     """Whether a link names the page that it is on, rather than a part of it or nothing."""
     try:

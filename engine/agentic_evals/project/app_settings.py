@@ -1,4 +1,4 @@
-"""What .evals/config.json can say of reaching the app: its login, its server and its crawl."""
+"""What .evals/config.json can say of reaching the app: its login, server, requests and crawl."""
 
 import re
 from typing import Annotated
@@ -73,6 +73,13 @@ class Server(Settings):
     """The folder to run it in, from the project's."""
     timeout: Annotated[float, Field(gt=0, le=3600, strict=True)] = 60
     """Seconds that it may take to answer."""
+
+
+class Requests(Settings):
+    reads: _Routes = ()
+    """Paths to which a POST only reads, so that it may reach the server. * matches anything."""
+    writes: _Routes = ()
+    """Paths whose requests write. They are stopped, and that leaves a review complete."""
 
 
 class Crawl(Settings):

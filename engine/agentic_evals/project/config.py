@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, WithJso
 from agentic_evals.model.lighthouse import Category
 from agentic_evals.model.terms import Level, PresetId, Priority, Viewport
 from agentic_evals.model.text import Line
-from agentic_evals.project.app_settings import Crawl, Login, Server, Text, Texts
+from agentic_evals.project.app_settings import Crawl, Login, Requests, Server, Text, Texts
 from agentic_evals.project.settings_file import ANY_CASE, ONE_OR_MANY, Settings, slug, tidied
 
 _SMALLEST_SIDE, _LARGEST_SIDE = 240, 4000
@@ -86,6 +86,7 @@ class Config(Settings):
     login: Login = Login()
     """How to sign in. It is used only once the project is trusted."""
     crawl: Crawl = Crawl()
+    requests: Requests = Requests()
     ready: Text | None = None
     """A CSS selector that matches once a page can be reviewed."""
     dismiss: Texts = ()

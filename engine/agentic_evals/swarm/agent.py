@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 from agentic_evals.browser.probes.passages import PASSAGES
 from agentic_evals.browser.probes.text_colours import TEXT_COLOURS
-from agentic_evals.evals.api import Eval, InState, Note, Result, View
+from agentic_evals.evals.api import Eval, InState, Result, View
 from agentic_evals.evals.files import Files
 from agentic_evals.judging.shown import prose_of
 from agentic_evals.model.errors import Problem
-from agentic_evals.model.observations import Observation, Question
+from agentic_evals.model.observations import Note, Observation, Question
 from agentic_evals.swarm.view_record import ViewRecord
 
 if TYPE_CHECKING:

@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 
 from agentic_evals.browser.folder_server import url_of
 from agentic_evals.evals.accessibility.axe import axe_rules
-from agentic_evals.evals.api import Note
 from agentic_evals.evals.files import Files
 from agentic_evals.evals.performance_perception.lighthouse import (
     ALSO_CHECKED_BY,
@@ -21,6 +20,7 @@ from agentic_evals.model.errors import Problem, summarise
 from agentic_evals.model.events import EvalStarted, PhaseStarted
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.lighthouse import CATEGORIES
+from agentic_evals.model.observations import Note
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.secrets import scrubbed, scrubbed_data
 from agentic_evals.model.terms import Viewport

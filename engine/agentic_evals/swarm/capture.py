@@ -10,9 +10,8 @@ from agentic_evals.browser.probes.accessibility_tree import ACCESSIBILITY_TREE
 from agentic_evals.browser.probes.dom import DOM, MOST_ELEMENTS
 from agentic_evals.browser.probes.load_log import LOAD_LOG
 from agentic_evals.browser.probes.screenshot import SCREENSHOT
-from agentic_evals.evals.api import Note
 from agentic_evals.model.errors import NotReviewed, summarise
-from agentic_evals.model.observations import Observation
+from agentic_evals.model.observations import Note, Observation
 from agentic_evals.model.plan import Page
 from agentic_evals.model.report import Conditions
 from agentic_evals.model.routes import pattern_of
@@ -53,8 +52,7 @@ async def read_view(page: Page, tab: Tab) -> ViewRecord:
     view.blocked_styles = some_of(host_of(url) for url in sheets if not _ONLY_GLYPHS.search(url))
 
     notes = view.notes = [Note(text) for text in loaded.notes]
-    if loaded.unfinished:
-        notes.append(Note(loaded.unfinished, partial=True))
+    notes += [Note(gap, partial=True) for gap in loaded.gaps]
     if dom.truncated:
         notes.append(Note(f"Only the first {MOST_ELEMENTS:,} elements were read.", partial=True))
     if log.blocked:

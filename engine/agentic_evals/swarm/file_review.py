@@ -5,12 +5,12 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
-from agentic_evals.evals.api import Checked, Eval, Note, Result
+from agentic_evals.evals.api import Checked, Eval, Result
 from agentic_evals.evals.files import Files, Unavailable
 from agentic_evals.model.errors import Problem, summarise
 from agentic_evals.model.events import EvalFinished, EvalStarted
 from agentic_evals.model.findings import Place, Sighting
-from agentic_evals.model.observations import Observation
+from agentic_evals.model.observations import Note, Observation
 from agentic_evals.model.plan import FILES
 from agentic_evals.model.report import Conditions, Coverage, PageOutcome, PageResult
 from agentic_evals.model.stable import digest

@@ -1,11 +1,10 @@
 """Turning a view into data that can be stored, and back."""
 
-from dataclasses import astuple
 from pathlib import Path
 
-from agentic_evals.evals.api import Note
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.evidence import Screenshot
+from agentic_evals.model.observations import Note
 from agentic_evals.model.plan import Page
 from agentic_evals.model.stored_views import StoredElement, StoredView
 from agentic_evals.swarm.proof import screenshot_name
@@ -33,7 +32,7 @@ def freeze(view: ViewRecord) -> StoredView:
         viewport=view.viewport,
         url=view.url,
         conditions=view.conditions,
-        notes=tuple(map(astuple, view.notes)),
+        notes=tuple((note.text, note.partial, note.sampled) for note in view.notes),
         blocked_styles=view.blocked_styles,
         screenshot=(screenshot_name(view), view.screenshot.area) if view.screenshot else None,
         extent=(dom.width, dom.scroll_width, dom.scroll_height),

@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from agentic_evals.evals.api import Eval, Note
+from agentic_evals.evals.api import Eval
 from agentic_evals.judging.grounding import ground
 from agentic_evals.judging.outline import surroundings
 from agentic_evals.judging.questions import whether
 from agentic_evals.llm.failures import NeedsVision, NoAnswer
 from agentic_evals.model.dom import Element
 from agentic_evals.model.findings import Sighting
-from agentic_evals.model.observations import Observation, Question, Remark
+from agentic_evals.model.observations import Note, Observation, Question, Remark
 from agentic_evals.model.rubrics import CriterionScore
 from agentic_evals.model.terms import SEVERITIES
 from agentic_evals.model.text import count

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from agentic_evals.evals.api import Note
 from agentic_evals.model.events import EvalFinished
 from agentic_evals.model.findings import Sighting
+from agentic_evals.model.observations import Note
 from agentic_evals.model.plan import Member, Page
 from agentic_evals.model.report import Coverage
 from agentic_evals.model.terms import Viewport

@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from agentic_evals.evals.api import Eval, Note
+from agentic_evals.evals.api import Eval
 from agentic_evals.llm.failures import CapReached, NeedsVision
 from agentic_evals.model.access import is_masked
 from agentic_evals.model.errors import summarise
 from agentic_evals.model.events import EvalStarted, Reevaluating, Scored
 from agentic_evals.model.findings import Sighting
-from agentic_evals.model.observations import Observation, Remark
+from agentic_evals.model.observations import Note, Observation, Remark
 from agentic_evals.model.plan import Member
 from agentic_evals.model.rubrics import CriterionScore, Scorecard
 from agentic_evals.model.terms import Viewport

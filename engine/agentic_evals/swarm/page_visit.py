@@ -147,7 +147,7 @@ class PageVisit:
             final_url=loaded.url,
             status=loaded.status,
             reviewed=True,
-            reason=loaded.unfinished,
+            reason=" ".join(loaded.gaps) or None,
         )
         second = self._second_tab(tab, view) if may_split else None
         async with second or nullcontext():

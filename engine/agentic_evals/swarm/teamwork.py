@@ -6,10 +6,11 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from agentic_evals.browser.probe import Stage
-from agentic_evals.evals.api import Eval, Note
+from agentic_evals.evals.api import Eval
 from agentic_evals.model.access import is_masked
 from agentic_evals.model.errors import summarise
 from agentic_evals.model.events import EvalStarted, Reevaluating
+from agentic_evals.model.observations import Note
 from agentic_evals.model.plan import Member, Page
 from agentic_evals.model.terms import Viewport
 from agentic_evals.swarm.agent import brief, reevaluate, run_eval

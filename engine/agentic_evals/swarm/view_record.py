@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from agentic_evals.evals.api import Depth, Eval, Note
+from agentic_evals.evals.api import Depth, Eval
 from agentic_evals.judging.shown import Shown
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.evidence import Picture, Screenshot, State
 from agentic_evals.model.findings import Place, Sighting
-from agentic_evals.model.observations import Observation, Question
+from agentic_evals.model.observations import Note, Observation, Question
 from agentic_evals.model.plan import Page
 from agentic_evals.model.report import Conditions
 from agentic_evals.model.traces import Cascade, Pose

@@ -5,13 +5,24 @@
   let isGuarded = false;
   addEventListener("agentic-evals:guarded", () => (isGuarded = true));
 
+  // What a page sends as it is left would outlive the guard.
+  for (const type of ["beforeunload", "pagehide", "unload", "visibilitychange"]) {
+    addEventListener(type, (event) => isGuarded && event.stopImmediatePropagation(), true);
+  }
+
   function gate(kind, name, isClosed = () => true) {
     if (!kind) return;
     kind.prototype[name] = new Proxy(kind.prototype[name], {
-      apply: (original, self, args) => (isGuarded && isClosed(self) ? undefined : apply(original, self, args)),
+      apply: (original, self, args) => (isGuarded && isClosed(self, ...args) ? undefined : apply(original, self, args)),
     });
   }
-  gate(window.WebSocket, "send");
+
+  // A heartbeat stores nothing, and without it the server would hang up.
+  const HEARTBEAT = /^([23]|p[io]ng|\{"type":"p[io]ng"\})$/i;
+  gate(window.WebSocket, "send", (socket, message) => {
+    if (typeof message === "string" && HEARTBEAT.test(message)) return false;
+    return dispatchEvent(new CustomEvent("agentic-evals:unsent", { detail: socket.url }));
+  });
   gate(window.RTCDataChannel, "send");
   gate(window.ServiceWorker, "postMessage");
   gate(window.BroadcastChannel, "postMessage");

@@ -51,8 +51,10 @@
 
   const LOADING_TEXT = /^(loading|please wait)(\s+[\p{L} ]{1,24}(?=…|\.{3}))?[\s.…]*$/iu;
   const LOADING_CLASS = /(^|[\s_-])(spinner|skeleton|(pre)?loader)($|[\s_-])/i;
+  const SKELETON = /skeleton|shimmer|placeholder-(glow|wave)|content-loader/i;
   const CONTENT =
     "img, svg, canvas, video, audio, iframe, frame, embed, object, input, select, textarea, button, a, h1, h2, h3, h4, h5, h6, table, li, [role], [tabindex]";
+  const MAIN = "main, [role=main]";
   const MOUNTS = "#root, #app, #__next, #__nuxt, app-root, main";
 
   const ownText = (element) =>
@@ -67,6 +69,40 @@
     return (isNamedSo && tidy(element.textContent, 41).length <= 40) || LOADING_TEXT.test(ownText(element));
   }
 
+  const holdsNothing = (element) => !element.innerText?.trim() && !Array.from(element.querySelectorAll(CONTENT)).some(isVisible);
+
+  // It stands where content is to come, by ARIA or by its name.
+  function isPlaceholder(element) {
+    if (element.matches("[aria-busy=true]")) return true;
+    const names = ["class", "data-slot", "data-testid"].map((name) => element.getAttribute(name)).join();
+    return SKELETON.test(names) && holdsNothing(element);
+  }
+
+  // By behaviour: an empty bar in the page's flow that pulses or shimmers, or a small thing that turns.
+  const SMALLEST_BAR = 32;
+  const LARGEST_SPINNER = 96;
+  function animatedIndicators() {
+    const endless = document.getAnimations().filter(({ effect }) => effect?.target && effect.getComputedTiming().endTime === Infinity);
+    return endless.flatMap(({ effect }) => {
+      const isFloating = (each) => /absolute|fixed/.test(getComputedStyle(each).position);
+      const element = (isFloating(effect.target) && effect.target.parentElement) || effect.target;
+      const turns = effect.getKeyframes().some((frame) => /rotate|deg/.test(`${frame.transform} ${frame.rotate}`));
+      if (turns) return effect.target.getBoundingClientRect().width <= LARGEST_SPINNER ? [effect.target] : [];
+      const isBar = element.offsetWidth >= SMALLEST_BAR && !element.matches(CONTENT) && !isFloating(element);
+      return isBar && holdsNothing(element) ? [element] : [];
+    });
+  }
+
+  function hasArea(element) {
+    const { width, height } = element.getBoundingClientRect();
+    return width > 0 && height > 0;
+  }
+
+  function isInWindow(element) {
+    const { top, right, bottom, left } = element.getBoundingClientRect();
+    return top < innerHeight && bottom > 0 && left < innerWidth && right > 0;
+  }
+
   function survey(region) {
     const indicators = [];
     let content = ownText(region) && !showsLoading(region) ? 1 : 0;
@@ -75,9 +111,8 @@
     const elements = [...walk(region), ...(shadow ? walk(shadow) : [])];
     for (const element of elements) {
       if (!isVisible(element)) continue;
-      if (showsLoading(element)) {
-        const box = element.getBoundingClientRect();
-        if (box.width && box.height) indicators.push(element);
+      if (showsLoading(element) || isPlaceholder(element)) {
+        if (hasArea(element)) indicators.push(element);
       } else if (content < 20 && (ownText(element) || element.matches(CONTENT))) {
         const isPartOfIndicator = indicators.some((indicator) => indicator.contains(element));
         const onlyWrapsOthers = !ownText(element) && element.matches("[role=status], [role=main], [role=alert]");
@@ -97,33 +132,62 @@
     return false;
   }
 
-  // Whether a dialog makes the rest of the page inert, so that no check would see it.
-  function isBehindDialog() {
+  // Whether a dialog or a banner has shut the rest of the page away, so that no check would see it.
+  function isBehindWall() {
     if (document.querySelector("dialog:modal")) return true;
-    const dialog = Array.from(document.querySelectorAll("dialog[open], [role$=dialog]")).find(
-      (each) => isVisible(each) && !each.closest("[inert], [aria-hidden=true]"),
-    );
-    const hidden = Array.from(document.querySelectorAll("[inert], [aria-hidden=true]"));
-    return Boolean(dialog) && hidden.some((each) => isVisible(each) && !dialog.contains(each) && (each.matches("main") || each.querySelector("main, h1, nav")));
+    const SHUT = "[inert], [aria-hidden=true]";
+    const shut = Array.from(document.querySelectorAll(SHUT)).filter((each) => isVisible(each) && isInWindow(each) && !each.parentElement?.closest(SHUT));
+    if (!shut.length) return false;
+    const isOpen = (each) => isVisible(each) && !each.closest(SHUT);
+    const hasPart = (each, parts) => each.matches(parts) || each.querySelector(parts);
+    const hasOpen = (parts) => Array.from(document.querySelectorAll(parts)).some(isOpen);
+    if (shut.some((each) => hasPart(each, MAIN)) && !hasOpen(MAIN)) return true;
+    if (hasOpen("dialog[open], [role$=dialog]") && shut.some((each) => hasPart(each, "h1, nav"))) return true;
+    const floats = (control) => Array.from(ae.lineage(control)).some((each) => /fixed|absolute/.test(getComputedStyle(each).position));
+    const controls = Array.from(walk(document)).filter((each) => each.matches(`${ae.CONTROL}, iframe`) && isOpen(each));
+    const length = (each) => each.innerText?.length ?? 0;
+    const holdsThePage = shut.some((each) => hasPart(each, "h1") && !hasOpen("h1")) || shut.reduce((sum, each) => sum + length(each), 0) * 2 > length(document.body);
+    return holdsThePage && !hasOpen(MAIN) && controls.length > 0 && controls.every(floats);
   }
 
-  ae.state = () => {
+  ae.whatIsOpen = () => {
+    let open = { open: [], reading: [], observesScrolling: false };
+    addEventListener("agentic-evals:open", (event) => (open = JSON.parse(event.detail)), { once: true });
+    dispatchEvent(new Event("agentic-evals:what-is-open"));
+    return open;
+  };
+
+  const hasTimer = (milliseconds) => !dispatchEvent(new CustomEvent("agentic-evals:has-no-timer", { cancelable: true, detail: milliseconds }));
+
+  // Until the page has been scrolled through, what lies outside the window has had no cause to load.
+  ae.state = (timeoutSeconds) => {
     const body = document.body ?? document.documentElement;
     const page = survey(body);
-    const main = document.querySelector("main, [role=main]");
+    const main = document.querySelector(MAIN);
     const inMain = main && page.indicators.length ? survey(main) : page;
     const hasScripts = document.scripts.length > 0;
     const isEmpty = (mount) => !mount.firstElementChild && !mount.shadowRoot && !mount.textContent.trim();
+    const isDue = (each) => hasScripts && isVisible(each) && (ae.scrolledAt !== undefined || isInWindow(each));
+    const indicators = page.indicators.filter(isDue);
+    const placeholder = indicators.find(isPlaceholder);
+    const { open, reading } = ae.whatIsOpen();
     return {
       overlay: errorOverlay(),
       loaded: document.readyState === "complete",
       blank: hasScripts && !page.content && !page.indicators.length,
       only_loading: (inMain.indicators.length > 0 && !inMain.content) || page.indicators.some(coversPage),
-      partly_loading: hasScripts && (page.indicators.length > 0 || Array.from(document.querySelectorAll(MOUNTS)).some(isEmpty)),
+      placeholder: placeholder ? tidy(placeholder.cloneNode().outerHTML.replace(/ style="[^"]*"|<\/[^>]*>$/g, ""), 80) : null,
+      has_indicator: indicators.length > 0 || (hasScripts && Array.from(document.querySelectorAll(MOUNTS)).some(isEmpty)),
+      moves_like_loading: animatedIndicators().some((each) => isDue(each) && hasArea(each)),
+      reading,
+      streams: open.map((each) => each.url),
+      newest_silence: Math.min(timeoutSeconds, ...open.map((each) => each.silentFor ?? Infinity)),
+      has_short_timer: hasTimer(0),
+      has_timer: hasTimer(timeoutSeconds * 1000),
       unchanged_for: document.fonts.status === "loading" ? 0 : (performance.now() - changedAt) / 1000,
       since_restyled: (performance.now() - restyledAt) / 1000,
       elements: page.size,
-      behind_dialog: isBehindDialog(),
+      behind_wall: isBehindWall(),
       asks_password: Array.from(document.querySelectorAll("input[type=password]")).some(isVisible),
     };
   };
@@ -140,40 +204,6 @@
 
   // Two frames, so that intersection observers have reported.
   const painted = () => frames(2);
-
-  // To the end of one frame, in which they look. They report later.
-  const seen = () => frames(1).then(() => ae.pause(0));
-
-  // Returns whether the end was reached, which it never is on a page that keeps growing.
-  ae.scrollThrough = async (mostSteps) => {
-    const isPane = (element) =>
-      element.clientHeight > innerHeight / 2 &&
-      element.scrollHeight > element.clientHeight + 1 &&
-      /auto|scroll/.test(getComputedStyle(element).overflowY);
-    const panes = Array.from(walk(document)).filter(isPane).slice(0, 3);
-    let reachedEnd = true;
-    ae.scrolledAt = performance.now();
-    for (const pane of new Set([document.scrollingElement ?? document.documentElement, ...panes])) {
-      const start = pane.scrollTop;
-      const step = Math.max(Math.min(pane.clientHeight, innerHeight), pane.scrollHeight / (mostSteps - 4));
-      let top = 0;
-      for (let steps = 0; top + pane.clientHeight < pane.scrollHeight - 1; steps++) {
-        if (steps === mostSteps) {
-          reachedEnd = false;
-          break;
-        }
-        top += step;
-        pane.scrollTo({ top, behavior: "instant" });
-        // At its end the page is given time to grow.
-        await (top + pane.clientHeight < pane.scrollHeight - 1 ? seen() : painted());
-      }
-      if (top) {
-        pane.scrollTo({ top: start, behavior: "instant" });
-        await seen();
-      }
-    }
-    return reachedEnd;
-  };
 
   // For as long as the page reads its clock in every frame.
   ae.hurry = async () => {
@@ -206,9 +236,7 @@
     setTimeout(() => location.replace("about:blank"));
   };
 
-  ae.painted = painted;
-  ae.showsLoading = showsLoading;
-  ae.ownText = ownText;
+  Object.assign(ae, { frames, painted, showsLoading, isPlaceholder, isInWindow, ownText });
 
   ae.roots = () => [document, ...Array.from(walk(document), (element) => read(element, "shadowRoot")).filter(Boolean)];
 
@@ -223,6 +251,8 @@
       }
     }
   };
+
+  ae.finishEndingAnimations = () => document.getAnimations().forEach((each) => each.effect?.getComputedTiming().endTime < Infinity && each.playbackRate && each.finish());
 
   // Applies CSS that no CSP can refuse, to shadow roots too, and gives the function that removes it.
   ae.restyle = (css) => {

@@ -48,11 +48,13 @@
     watch(window, name, (_, [id]) => typeof id === "number" && delete awaited[id] && delete timers[id]);
   }
 
-  Object.defineProperty(window, "__agenticEvalsTimerPending", {
-    get() {
-      for (const id in awaited) if (awaited[id] > now()) return true;
-      return false;
-    },
+  // Cancelled if a short timer of the load is due, or with a number any single one within that time.
+  addEventListener("agentic-evals:has-no-timer", (event) => {
+    for (const id in awaited) if (awaited[id] > now()) event.preventDefault();
+    for (const id in timers) {
+      const { delay, dueAt, repeats } = timers[id];
+      if (!repeats && delay <= event.detail && dueAt > now()) event.preventDefault();
+    }
   });
 
   // Takes account of the timers that have run by themselves.

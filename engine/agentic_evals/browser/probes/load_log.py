@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 async def _gather(tab: Tab) -> LoadLog:
-    await tab.traffic.note_fallbacks()
+    await tab.traffic.read_answers()
     log = tab.traffic.log()
     # Of a thrown value that is not an Error, the browser passes on only that it is an object.
     unnamed = [error for error in log.errors if (error.name, error.message) == ("", "Object")]

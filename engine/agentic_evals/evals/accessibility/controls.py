@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from agentic_evals.browser.probes.controls import CONTROLS, Control, Draggable
-from agentic_evals.evals.api import Depth, Note, View, measured
+from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Element
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.text import count
 
 POINTER_ONLY = Rule(

@@ -6,8 +6,8 @@ from functools import partial
 from agentic_evals.browser.dialogs import Dialog
 from agentic_evals.browser.probes.presses import PRESSES
 from agentic_evals.evals.accessibility.keyboard import TRAP
-from agentic_evals.evals.api import Depth, Note, View, measured
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.evals.api import Depth, View, measured
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.text import count
 
 NO_FOCUS = Rule(

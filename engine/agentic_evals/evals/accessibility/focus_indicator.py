@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from agentic_evals.browser.probes.focus_looks import FOCUS_LOOKS, MOST_LOOKS, Look
 from agentic_evals.browser.probes.focus_walk import FOCUS_WALK, Stop
-from agentic_evals.evals.api import Depth, Note, View, measured
+from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.contrast import faint_line
 from agentic_evals.model.colour import contrast, shown_ratio
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.observations import Note, Observation, Rule
 
 INVISIBLE = Rule(
     id="focus-invisible",

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from agentic_evals.browser.probes.hover import POPUPS, Popup
-from agentic_evals.evals.api import Depth, Note, View, measured
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.evals.api import Depth, View, measured
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.text import count, shorten
 
 HOVER_ONLY = Rule(

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from agentic_evals.browser.probes.focus_walk import FOCUS_WALK, FocusWalk, Stop, Trap
-from agentic_evals.evals.api import Depth, Note, View, measured
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.evals.api import Depth, View, measured
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.reading import closest
 from agentic_evals.model.text import count
 

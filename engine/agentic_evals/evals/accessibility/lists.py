@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from agentic_evals.browser.probes.passages import GENERATED, PASSAGES, Passage
-from agentic_evals.evals.api import Depth, Note, View, measured
+from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.passages import limit_of
 from agentic_evals.model.dom import HEADINGS, Element
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.reading import closest, is_code, is_exposed
 
 RULE = Rule(

@@ -6,10 +6,10 @@ from itertools import groupby
 
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.passages import PASSAGES, Passage
-from agentic_evals.evals.api import Depth, Note, View, measured
+from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.passages import limit_of
 from agentic_evals.model.dom import Element
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.reading import closest, is_exposed, is_heading, is_seen
 
 _WHY = "A screen reader reads out each value without saying what it is a value of."

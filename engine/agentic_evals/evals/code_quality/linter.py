@@ -8,11 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from agentic_evals.evals.api import Checked, Note
+from agentic_evals.evals.api import Checked
 from agentic_evals.evals.files import Files, Setup, Unavailable
 from agentic_evals.model.code import Code
 from agentic_evals.model.errors import Problem
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.terms import Severity
 from agentic_evals.model.text import count, shorten, some_of
 from agentic_evals.processes import node_tools

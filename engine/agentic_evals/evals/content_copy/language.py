@@ -8,10 +8,10 @@ from functools import cache
 from typing import Any
 
 from agentic_evals.browser.probes.passages import PASSAGES, Passage
-from agentic_evals.evals.api import Depth, Note, View, measured
+from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.passages import limit_of
 from agentic_evals.model.dom import Element
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.reading import is_exposed, is_filler
 from agentic_evals.model.text import shorten
 

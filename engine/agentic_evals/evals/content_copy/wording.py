@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from agentic_evals.browser.probes.passages import PASSAGES, Passage
-from agentic_evals.evals.api import Depth, Note, View, measured
+from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.passages import limit_of
 from agentic_evals.model.colour import from_css, hue_name
 from agentic_evals.model.dom import Element
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.reading import is_control, is_filler
 
 SENSORY = Rule(

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.links import LINKS, Link, Links
-from agentic_evals.evals.api import Depth, Note, View, measured
+from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Dom
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.stable import stable_url
 from agentic_evals.model.text import count, shorten, some_of
 from agentic_evals.model.urls import is_same_origin, without_origin

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from agentic_evals.evals.accessibility.axe import observe
-from agentic_evals.evals.api import Depth, Eval, Note
+from agentic_evals.evals.api import Depth, Eval
 from agentic_evals.evals.files import Files, Setup
 from agentic_evals.evals.performance_perception.page_weight import BLOCKING, OVERSIZED, UNSIZED
 from agentic_evals.evals.performance_perception.vitals import DEVELOPMENT, SHIFTS, SLOW_PAINT
@@ -17,7 +17,7 @@ from agentic_evals.model.code import Code
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.evidence import AxeCheck, AxeResult
 from agentic_evals.model.lighthouse import CATEGORIES, Category, LighthouseScores
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.stable import stable_url
 from agentic_evals.model.text import shorten, some_of
 from agentic_evals.model.urls import without_origin

@@ -8,10 +8,10 @@ from urllib.parse import urljoin, urlsplit
 
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.load_log import LOAD_LOG
-from agentic_evals.evals.api import Note, View, measured
+from agentic_evals.evals.api import View, measured
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import FailedRequest, LoadLog, ScriptError
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.stable import stable_text, stable_url
 from agentic_evals.model.text import shorten, some_of
 from agentic_evals.model.urls import host_of, without_origin
@@ -29,8 +29,9 @@ FAILED = Rule(
     title="A resource fails to load",
     why="People get a page with a part missing: a picture, its styles, its data or its behaviour.",
     severity="moderate",
-    test="A request that failed or got a status of 400 or above, or a file for which a web "
-    "page came. Scripts and stylesheets are serious. "
+    test="A request that failed or got a status of 400 or above, a GraphQL answer with errors, "
+    "or a web page in place of a file or of data. Scripts and stylesheets are serious, and the "
+    "app's own data is critical. "
     "An API's refusal, such as a 401, and another host that gives no answer are unsure.",
 )
 
@@ -96,22 +97,23 @@ def _uncaught(error: ScriptError, page_url: str) -> Observation:
 def _failed(request: FailedRequest, element: Element | None, page_url: str) -> Observation:
     shown = shorten(without_origin(request.url, page_url), 200)
     noun = _NOUNS.get(request.kind, "A resource")
-    answer = str(request.status or request.failure.removeprefix("net::"))
-    is_fallback = request.status is not None and request.status < 400
-    answer = "a web page instead" if is_fallback else answer
+    answer = request.answer
+    is_for_data = request.kind in ("fetch", "xhr")
+    is_fallback = (request.status or 400) < 400 and not is_for_data
     is_missing = is_fallback or request.status in (404, 410)
     # An API may refuse a visitor on purpose, and another host may be out of this machine's reach.
-    is_refusal = request.kind in ("fetch", "xhr") and 400 <= (request.status or 0) < 500
+    is_refusal = is_for_data and 0 < (request.status or 0) < 500 and not is_missing
     is_unreachable = host_of(request.url) != host_of(page_url) and not request.status
-    is_unsure = (is_refusal and not is_missing) or (is_unreachable and "BLOCKED" not in answer)
-    breaks_page = request.kind in ("script", "stylesheet")
+    is_unsure = not request.is_data and (is_refusal or (is_unreachable and "BLOCKED" not in answer))
+    severity = "serious" if request.kind in ("script", "stylesheet") else FAILED.severity
     folder = posixpath.dirname(stable_url(request.url, page_url))
+    shown = f"{shown} ({request.operation})" if request.operation else shown
     user = element.label if element else "the code that asks for it"
     return Observation(
-        rule=FAILED.model_copy(update={"severity": "serious"}) if breaks_page else FAILED,
+        rule=FAILED.model_copy(update={"severity": "critical" if request.is_data else severity}),
         element=element,
         verdict="unsure" if is_unsure else "violation",
-        subject=stable_url(request.url, page_url),
+        subject=f"{stable_url(request.url, page_url)} {request.operation}".strip(),
         cause=f"a failing {request.kind} under {folder}",
         title=f"{noun} fails to load ({answer})",
         detail=f"{shown} answered {answer}." if request.status else f"{shown} failed: {answer}.",

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from agentic_evals.browser.probes.text_fit import SIZES, TEXT_FIT, Misfit, Strain, TextFit
-from agentic_evals.evals.api import Depth, Note, View, measured
+from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import HEADINGS, Element
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.reading import closest
 from agentic_evals.model.terms import Verdict
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from agentic_evals.browser.probes.axe import AXE
 from agentic_evals.browser.probes.looks import DARK, LOOKS, MOST_KINDS
 from agentic_evals.evals.accessibility.axe import observe
-from agentic_evals.evals.api import Depth, InState, Note, View, measured
+from agentic_evals.evals.api import Depth, InState, View, measured
 from agentic_evals.evals.contrast import faint_text
 from agentic_evals.model.colour import contrast
 from agentic_evals.model.evidence import AxeResult
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.reading import required_contrast
 
 IN_STATE = Rule(

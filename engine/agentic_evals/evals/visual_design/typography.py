@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from agentic_evals.browser.probes.passages import PASSAGES, Passage
-from agentic_evals.evals.api import Depth, Note, View, measured
+from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.passages import limit_of
 from agentic_evals.model.dom import HEADINGS
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.reading import closest, is_code
 
 TINY = Rule(

@@ -120,6 +120,8 @@ class _Way:
                 "ready": config.ready,
                 "error_page": config.error_page,
                 "signed_in": config.login.signed_in,
+                "reads": config.requests.reads,
+                "writes": config.requests.writes,
                 "strangers": frozenset(strangers if config.usual_targets else ()),
             }
         )

@@ -1,0 +1,106 @@
+"""What a request is for: whether it is for the app's data, and whether it reads or writes."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+from urllib.parse import urlsplit
+
+from agentic_evals.browser.graphql_requests import Operation, operations_in
+from agentic_evals.model.harm import leads_to_harm, names_a_write, reads_harmlessly
+from agentic_evals.model.routes import is_among
+from agentic_evals.model.urls import is_same_site
+
+if TYPE_CHECKING:
+    from playwright.async_api import Request
+
+    from agentic_evals.model.access import Access
+
+Intent = Literal["read", "write", "unknown"]
+
+READING = ("GET", "HEAD", "OPTIONS")
+_API_PATH = re.compile(r"/(api|graphql|gql|trpc|rest|rpc|v\d+)(/|$)|\.json$", re.IGNORECASE)
+_LONG_POLL = re.compile(
+    r"(?<![a-z])((long-?)?poll(ing)?|cometd|signalr|message-bus|_changes|subscribe|listen)(?![a-z])",
+    re.IGNORECASE,
+)
+_MOVING = re.compile(
+    r"""((?:^|[?&{,])\s*"?(?:_|t|ts|time(?:stamp)?|since|cursor|after|last\w*|seq|nonce|requestId)"""
+    r""""?\s*[=:]\s*)"?[^&,}"]*"?|\d{10,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}""",
+    re.IGNORECASE,
+)
+_CALL_NUMBER = re.compile(r'"id"\s*:\s*\d+')
+
+
+@dataclass(frozen=True)
+class Call:
+    """A request as plain data."""
+
+    method: str
+    url: str
+    body: str = ""
+    accept: str = ""
+    has_token: bool = False
+
+    @classmethod
+    def of(cls, request: Request) -> Call:
+        headers = request.headers
+        return cls(
+            request.method,
+            request.url,
+            (request.post_data_buffer or b"").decode(errors="replace"),
+            headers.get("accept", ""),
+            not headers.keys().isdisjoint(("authorization", "apikey", "x-api-key")),
+        )
+
+    @cached_property
+    def path(self) -> str:
+        return urlsplit(self.url).path
+
+    @cached_property
+    def operations(self) -> list[Operation]:
+        return operations_in(self.url, self.body)
+
+    @cached_property
+    def key(self) -> tuple[str, str, str]:
+        """Equal for the repeats of a poll, whose times and counters move on."""
+        body = _CALL_NUMBER.sub("", self.body) if '"jsonrpc"' in self.body else self.body
+        return self.method, _MOVING.sub(r"\1", self.url), _MOVING.sub(r"\1", body)
+
+    @property
+    def is_graphql(self) -> bool:
+        return bool(self.operations) or "graphql" in self.path.lower()
+
+    @property
+    def is_long_poll(self) -> bool:
+        return bool(_LONG_POLL.search(self.path))
+
+    @property
+    def expects_data(self) -> bool:
+        """Rather than a web page, or a part of one."""
+        is_for_api = "json" in self.accept or _API_PATH.search(self.path) or self.is_graphql
+        return bool(is_for_api) and "html" not in self.accept
+
+    def is_own(self, page_url: str) -> bool:
+        """Whether it goes to the app's back end, which may be another company's service."""
+        return is_same_site(self.url, page_url) or self.has_token or self.is_graphql
+
+    def may_bring_content(self, page_url: str) -> bool:
+        """What is only posted to another site is a measurement or a log."""
+        return self.method == "GET" or self.is_own(page_url)
+
+    def intent(self, access: Access) -> Intent:
+        if is_among(self.path, access.writes):
+            return "write"
+        if self.operations:
+            is_query = all(each.kind == "query" for each in self.operations)
+            fields = (field for each in self.operations for field in each.fields)
+            return "read" if is_query and all(map(reads_harmlessly, fields)) else "write"
+        if self.method in (*READING, "POST") and is_among(self.path, access.reads):
+            return "read"
+        if self.method in READING:
+            return "write" if leads_to_harm(self.url) else "read"
+        is_named_so = leads_to_harm(self.url) or names_a_write(self.path)
+        return "write" if self.method != "POST" or is_named_so else "unknown"

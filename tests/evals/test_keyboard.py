@@ -75,7 +75,6 @@ async def test_each_fault_of_a_walk_is_found_and_sound_controls_pass(review_html
 async def test_a_trap_is_one_that_no_usual_key_leaves(review_html, markup, expected):
     report = await review_html(page(AROUND.format(markup)), **ONLY)
     assert found(report) == expected
-    assert all(row.sampled for row in report.coverage)
 
 
 async def test_a_bar_hides_the_focus_unless_the_page_scrolls_clear_of_it(review, site):

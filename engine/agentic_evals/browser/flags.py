@@ -11,6 +11,8 @@ _DISABLED_FEATURES = (
     "WebUIReloadButton",
     # Each document would get a compositor of its own, at a sixteenth of a review's cost.
     "RenderDocument",
+    # Playwright loses track of a sandboxed frame that has a process of its own.
+    "IsolateSandboxedIframes",
     # These call the browser's maker.
     "AimEnabled",
     "AutofillServerCommunication",

@@ -1,6 +1,8 @@
 """Serving a folder on loopback, so that its pages load as they would from a web server."""
 
+import re
 import socketserver
+import string
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,9 +11,11 @@ from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, unquote
 
 from agentic_evals.model.plan import Page
 from agentic_evals.model.urls import host_of, is_loopback
+from agentic_evals.project.static_sites import Markup, StaticSite
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -28,21 +32,44 @@ class _Handler(SimpleHTTPRequestHandler):
         ".xhtml": "application/xhtml+xml",
     }
 
+    def __init__(self, *arguments: Any, site: StaticSite) -> None:
+        self._site = site
+        self._file = Path()
+        super().__init__(*arguments)
+
     def send_head(self) -> Any:
-        asked = Path(self.translate_path(self.path)).relative_to(self.directory)
-        is_hidden = any(part.startswith(".") for part in asked.parts)
-        if is_hidden or not is_loopback(host_of(f"//{self.headers['Host']}")):
+        path, mark, query = self.path.partition("?")
+        file = self._site.file_at(path) or self._fallback(path)
+        if not (file and is_loopback(host_of(f"//{self.headers['Host']}"))):
             return self.send_error(HTTPStatus.NOT_FOUND)
+        is_index = file.stem == "index" and self._site.file_at(f"{path}/index{file.suffix}")
+        if is_index and not path.endswith("/"):
+            return self._redirect(f"/{path.lstrip('/')}/{mark}{query}")
+        if file.suffix in (".html", ".htm") and (to := Markup.of(file).redirect):
+            return self._redirect(quote(to, safe=string.punctuation))
+        self._file = file
         return super().send_head()
+
+    def _fallback(self, path: str) -> Path | None:
+        """Only for what is asked for as a page, so that a missing file or API is still missing."""
+        accepts = self.headers.get("Accept", "")
+        is_page = "text/html" in accepts and not re.search(r"/\.|\.[a-z]\w{1,4}$", unquote(path))
+        return self._site.fallback if is_page else None
+
+    def _redirect(self, to: str) -> None:
+        self.send_response(HTTPStatus.FOUND)
+        self.send_header("Location", to)
+        self.send_header("Content-Length", "0")
+        self.end_headers()
+
+    def translate_path(self, path: str) -> str:
+        return str(self._file)
 
     def guess_type(self, path: Any) -> str:
         kind = super().guess_type(path)
         # A browser detects UTF-8 in a file that it opens from disk, but not in one that is served.
         is_utf8_page = kind == "text/html" and _is_utf8(Path(path))
         return f"{kind}; charset=utf-8" if is_utf8_page else kind
-
-    def list_directory(self, path: Any) -> None:
-        self.send_error(HTTPStatus.NOT_FOUND)
 
     def log_message(self, *_: Any) -> None:
         pass
@@ -61,7 +88,14 @@ def serving() -> Iterator[Callable[[Page], str]]:
     """Gives where to load a page from. Its folder is served from then until the end."""
     with ExitStack() as servers:
         origin_for = cache(lambda folder: servers.enter_context(serve(folder)))
-        yield lambda page: f"{origin_for(page.folder) if page.folder else ''}{page.address}"
+        site_in = cache(lambda folder: StaticSite(Path(folder)))
+
+        def url_for(page: Page) -> str:
+            if not page.folder:
+                return page.address
+            return origin_for(page.folder) + site_in(page.folder).address_of(page.address)
+
+        yield url_for
 
 
 @contextmanager
@@ -72,8 +106,8 @@ def url_of(page: Page) -> Iterator[str]:
 
 @contextmanager
 def serve(folder: str) -> Iterator[str]:
-    """Serve a folder, apart from its dot-files, and give the origin."""
-    with _Server(("127.0.0.1", 0), partial(_Handler, directory=folder)) as server:
+    """Serve a folder as a static host would, apart from its dot-files, and give the origin."""
+    with _Server(("127.0.0.1", 0), partial(_Handler, site=StaticSite(Path(folder)))) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_address[1]}"

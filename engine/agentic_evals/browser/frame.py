@@ -18,10 +18,14 @@ class Frame:
     def __init__(self, world: World, owner: Element | None = None) -> None:
         self.world = world
         self.owner = owner
+        self.is_own = True
+        """It is a part of the app, and not embedded from another site."""
         self.origin = (0.0, 0.0)
         """Where this document's top left corner is on the whole page."""
         self.elements: list[Element] = []
         """Indexed by the numbers that the frame's scripts use."""
+        self.at_rest = 0
+        """How many of them it had before anything was done to it."""
         self.insets: dict[int, tuple[float, float]] = {}
         """The border widths of its iframe elements."""
         self.children: dict[int, Frame] = {}
@@ -36,6 +40,23 @@ class Frame:
                 self._add(description)
             if not described["more"]:
                 return
+
+    async def move_to(self, world: World, selectors: tuple[str, ...]) -> float:
+        """Go on in a new load of its document. Gives the share of its kinds of element found."""
+        await self.world.move_to(world)
+        numbers: dict[Element | None, int] = {each: n for n, each in enumerate(self.elements)}
+        spots = [
+            (numbers.get(each.parent), each.tag, each.position, each.boundary == "shadow")
+            for each in self.elements
+        ]
+        self._styles = []
+        found = await self.world.call("adopt", spots, selectors)
+        for number, child in self.children.items():
+            if child.is_own and found[number]:
+                await child.move_to(await self.world.inside(number), selectors)
+        at_rest = zip(self.elements[: self.at_rest], found, strict=False)
+        shown = [(each.kind, is_found) for each, is_found in at_rest if each.visible]
+        return len({kind for kind, is_found in shown if is_found}) / max(1, len(dict(shown)))
 
     async def ask(self, name: str, *arguments: Any) -> Any:
         """Call one of our scripts, whose answer may give the numbers of new elements."""
@@ -52,12 +73,13 @@ class Frame:
             await self.catch_up()
             for now, original in zip(part, originals, strict=False):
                 parent = copies.get(original.parent) if original.parent else None
-                if now is None or (original.parent and not parent):
+                is_root = original.parent is self.owner
+                if now is None or not (parent or is_root):
                     continue
                 copies[original] = copy = replace(
                     original,
                     **self._state(now, (0, 0)),
-                    parent=parent,
+                    parent=parent or self.owner,
                     slot=copies.get(original.slot) if original.slot else None,
                     children=[],
                 )

@@ -20,6 +20,7 @@ from agentic_evals.browser.walls import Walls
 from agentic_evals.browser.watching import POLL_SECONDS, QUIET_SECONDS, Watch
 from agentic_evals.browser.world import ScriptFailed, World
 from agentic_evals.model.errors import BadInput, NotReviewed
+from agentic_evals.model.evidence import FailedRequest
 from agentic_evals.model.harm import sounds_harmful
 from agentic_evals.model.secrets import scrubbed
 from agentic_evals.model.text import some_of
@@ -40,9 +41,12 @@ class Loaded:
     notes: tuple[str, ...]
     dismissed: tuple[str, ...]
     """Those of the config's targets that were clicked away."""
+    failed: set[FailedRequest]
+    """The requests whose failure has been accounted for."""
     shows_more: bool
     """Some of it came late, or stayed in sight only because it was held there."""
     asks_password: bool
+    is_signed_in: bool
     elements: int
     is_state: bool
     """A flow's step led to it, so it was left as it stood."""
@@ -72,6 +76,7 @@ class Loader:
         self.veil = Veil(page, cdp, self.access)
         self.only_read: World | None = None
         """Set in the end if nothing was done to the page, so that its tab can be used again."""
+        self._asked = ""
         self._scripts: Sequence[str] = ()
         self._dismissed: list[str] = []
         self._given_up: set[str] = set()
@@ -82,10 +87,15 @@ class Loader:
 
     async def load(self, url: str, scripts: Sequence[str] = ()) -> Loaded:
         """A page at rest, or NotReviewed. Time that is spent waiting goes into some scripts."""
-        self._scripts, self._dismissed = scripts, []
+        self._asked, self._scripts, self._dismissed = url, scripts, []
         await self._navigate(url)
         # The rest of the quiet passes while the page is scrolled through.
         return await self._rendered(lambda watch: self._rest(watch, url), QUIET_SECONDS / 2)
+
+    async def load_again(self) -> Loaded:
+        # By way of another document, since going to an address with a fragment only scrolls.
+        await self.page.goto("about:blank")
+        return await self.load(self._asked)
 
     async def go(self, url: str) -> World:
         """To a page that may still be used and left."""
@@ -237,6 +247,7 @@ class Loader:
         await watch.world.call("comeToRest")
         await self._check(watch, asked, state)
         await self.veil.draw()
+        await self.traffic.read_answers()
 
         gaps = [each.gap for each in missing if each.gap][:1]
         is_trusting = self.walls.signs_in and not self.access.signed_in
@@ -259,8 +270,10 @@ class Loader:
             gaps=tuple(without_origin(each, self.page.url) for each in gaps),
             notes=tuple(without_origin(each, self.page.url) for each in notes),
             dismissed=tuple(self._dismissed),
+            failed=set(self.traffic.log().failed),
             shows_more=watch.has_waited_long or bool(scrolled["kept"]),
             asks_password=state.asks_password,
+            is_signed_in=self.walls.signs_in,
             elements=state.elements,
             is_state=not asked,
         )

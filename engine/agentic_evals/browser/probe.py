@@ -38,5 +38,7 @@ class Probe(Generic[Evidence]):
     needs: tuple[Probe[Any], ...] = ()
     """Probes that run first. Only their evidence may be asked for while gathering."""
     stage: Stage = Stage.AT_REST
+    in_frames: bool = False
+    """It sees one document, so it is run again in each of the app's own frames."""
     scripts: tuple[str, ...] = ()
     """Large ones that it installs, which may as well be installed while the page is awaited."""

@@ -45,7 +45,9 @@ def check_response(response: Response | None, walls: Walls) -> None:
     kind = response.headers.get("content-type", "").partition(";")[0].strip().lower()
     if status < 300 and kind not in _HTML:
         name = "a PDF" if kind == "application/pdf" else kind
-        raise NoPage(f"This is {name}, not a web page.", "Name an HTML page.", status)
+        refusal = NoPage(f"This is {name}, not a web page.", "Name an HTML page.", status)
+        refusal.may_be_sitemap = kind.endswith(("xml", "gzip", "text/plain"))
+        raise refusal
 
 
 def failed_navigation(message: str, url: str) -> NotReviewed:

@@ -28,5 +28,6 @@ async def resizing(tab: Tab) -> AsyncIterator[None]:
 
 async def resize(tab: Tab, size: Viewport, wait_ms: int = 0) -> Any:
     """Returns the page's visible and scrollable widths."""
+    tab.made_progress()
     await tab.screen.resize(size)
-    return await tab.top.world.call("afterResize", wait_ms)
+    return await tab.top.ask("afterResize", wait_ms)

@@ -1,9 +1,13 @@
 """A loaded page, whose evidence is gathered once and shared."""
 
+from __future__ import annotations
+
 import asyncio
-import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import suppress
+from copy import copy
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from playwright.async_api import Error
@@ -13,14 +17,24 @@ from agentic_evals.browser.frame import Frame
 from agentic_evals.browser.guard import Guard
 from agentic_evals.browser.load import Loaded, Loader
 from agentic_evals.browser.probe import Evidence, Probe, Stage
+from agentic_evals.browser.recovery import Recovery
+from agentic_evals.browser.request_guard import RequestGuard
 from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import Problem
 from agentic_evals.model.evidence import Picture, Screenshot
+from agentic_evals.model.observations import Note
 from agentic_evals.model.plan import Options
 from agentic_evals.model.terms import Box, Viewport
+from agentic_evals.model.text import count, some_of
+from agentic_evals.model.urls import without_origin
 
 Item = TypeVar("Item")
 
+MOST_KINDS = 300
+"""Of the controls that a probe tries in one view."""
+_TRIED_FOR_FORMAT_1 = 15
+_SMALLEST_FRAME = 20
+_SHARE_THAT_RETURNS = 0.8
 _USUAL_ELEMENTS = 10_000
 """A probe gets its time once for each so many."""
 
@@ -47,14 +61,42 @@ class Tab:
         self.top = Frame(loaded.world)
         self.is_disturbed = False
         """Whether more was done to the page than reading it."""
-        self._cdp = loader.cdp
+        self.requests = RequestGuard(self.page, self.traffic, loader.access)
+        self.notes: defaultdict[str, list[Note]] = defaultdict(list)
+        """By probe: what it could not try."""
+        self.sees_more: set[str] = set()
+        """The probes that got further than they could for a baseline of format 1."""
+        self.outer: Tab | None = None
+        """If this stands for a frame, the tab that holds that."""
+        self._loader = loader
         self._turn = asyncio.Lock()
         self._guard: Guard | None = None
+        self._recovery: Recovery | None = None
         self._gathered: dict[str, Any] = {}
-        self._probe_began = 0.0
+        self._probe = ""
+        self._deadline: asyncio.Timeout | None = None
+        self._requests_before = 0
+
+    @property
+    def root(self) -> Tab:
+        return self.outer.root if self.outer else self
+
+    @cached_property
+    def frames(self) -> list[Tab]:
+        """A tab for each of the app's own frames, at any depth, once the DOM is read."""
+        found = []
+        for frame in self.top.children.values():
+            if frame.is_own and frame.owner and min(frame.owner.box[2:]) >= _SMALLEST_FRAME:
+                inner = copy(self)
+                inner.top, inner.outer, inner._gathered = frame, self, {}
+                inner._guard = inner._recovery = None
+                found += [inner, *inner.frames]
+        return found
 
     async def evidence(self, probe: Probe[Evidence]) -> Evidence:
         """Run a probe, or repeat its earlier result or failure. Probes take turns on the page."""
+        if self.outer and not probe.in_frames:
+            return await self.root.evidence(probe)
         for earlier in probe.needs:
             await self.evidence(earlier)
         if probe.name not in self._gathered:
@@ -65,6 +107,14 @@ class Tab:
         if isinstance(result, Exception):
             raise result
         return cast(Evidence, result)
+
+    def notes_on(self, probes: Iterable[Probe[Any]]) -> list[Note]:
+        notes = (n for p in probes for n in (*self.notes_on(p.needs), *self.notes[p.name]))
+        return list(dict.fromkeys(notes))
+
+    def note(self, *notes: Note) -> None:
+        """For every eval that needs the probe that is running."""
+        self.notes[self._probe] += notes
 
     def at_hand(self, probe: Probe[Evidence]) -> Evidence | None:
         """A probe's result, if it has given one."""
@@ -79,31 +129,109 @@ class Tab:
             raise result
         return result
 
-    def while_time_lasts(self, items: Iterable[Item]) -> Iterator[Item]:
-        """As many as a probe can get through and still report within its time limit."""
-        for item in items:
-            if time.monotonic() > self._probe_began + self.options.timeout * 1.4:
-                return
-            yield item
+    def made_progress(self) -> None:
+        """A probe's time limit catches one that hangs, and never cuts a long one short."""
+        if self._deadline:
+            self._deadline.reschedule(asyncio.get_running_loop().time() + self._patience)
+
+    async def one_by_one(
+        self, rows: Sequence[Item], numbers: Iterable[int], writes: bool = False
+    ) -> AsyncIterator[Item]:
+        """Controls to try, each on a page that what the guard stopped before has left whole."""
+        if left := rows[MOST_KINDS:]:
+            untried = count(len(left), "more kind")
+            self.note(Note(f"{untried} of control went untried. Split the page.", partial=True))
+        await self.guard()
+        assert self._recovery
+        self.note(*await self._recovery.recover())
+        for row, number in zip(rows[:MOST_KINDS], numbers, strict=False):
+            self.made_progress()
+            self._requests_before = self.traffic.started
+            known = len(self.top.elements)
+            yield row
+            for element in self.top.elements[known:]:
+                element.opener = self.top.elements[number]
+            if self.has_asked or len(rows) > _TRIED_FOR_FORMAT_1:
+                self.sees_more.add(self._probe)
+            self.note(*await self._recovery.recover(self.top.elements[number], writes))
+
+    @property
+    def has_asked(self) -> bool:
+        """Whether the page has asked for code or data since the present control was taken up."""
+        return self.traffic.started > self._requests_before
+
+    async def until_answered(self, control: Element) -> None:
+        """Wait for the code and data that a control asked for. What does not come is a gap."""
+        watch, failed = self.loaded.watch, self.traffic.log().failed
+        if not (self.has_asked or await watch.missing(await watch.state())):
+            return
+        gaps = [each.gap for each in await watch.missing(await watch.until_quiet()) if each.gap]
+        await self.traffic.read_answers()
+        lost = (f for f in self.traffic.log().failed if f.is_data or f.kind == "script")
+        known = self.loaded.failed if self.has_asked else failed
+        if answers := some_of(f"{f.url} ({f.answer})" for f in lost if f not in known):
+            gaps.append(f"It got no {answers}. Make that answer.")
+        self.loaded.failed.update(self.traffic.log().failed)
+        for gap in (without_origin(each, self.page.url) for each in gaps):
+            if gap not in self.loaded.gaps:
+                self.note(Note(f"After {control.label}: {gap}", partial=True))
+        self.made_progress()
 
     async def guard(self) -> Guard:
         """From now on nothing that is pressed or clicked can write or navigate."""
-        self.is_disturbed = True
-        self._guard = self._guard or await Guard.raise_on(self.page, self.top.world)
+        self.root.is_disturbed = True
+        if not self._guard:
+            if self.outer:
+                await self.outer.guard()
+            self._guard = await Guard.raise_on(self.top.world, self.requests)
+            self._recovery = Recovery(self)
+            await self._recovery.begin()
         return self._guard
+
+    async def reload(self) -> bool:
+        """Load the page again under the guard. Whether it came back much as it was."""
+        root, self.requests.lets_documents_through = self.root, True
+        if self._deadline:
+            self._deadline.reschedule(None)
+        try:
+            loaded = await self._loader.load_again()
+        finally:
+            self.requests.lets_documents_through = False
+        share = await root.top.move_to(loaded.world, self.selectors)
+        self.made_progress()
+        return share >= _SHARE_THAT_RETURNS and set(loaded.gaps) <= set(self.loaded.gaps)
+
+    async def corner(self) -> tuple[float, float]:
+        """Where in the window this tab's document begins."""
+        if not (self.outer and self.top.owner):
+            return 0, 0
+        [number] = self.outer.top.numbers_of([self.top.owner])
+        x, y = await self.outer.top.world.call("corner", number)
+        across, down = await self.outer.corner()
+        return x + across, y + down
+
+    async def in_window(self, box: Sequence[float]) -> Box:
+        """A box that was measured within this tab's document."""
+        return Box(*box).moved(*await self.corner())
+
+    async def aim_at(self, number: int) -> tuple[float, float] | None:
+        """A point of the window at which a pointer would hit an element."""
+        point = await self.top.world.call("aimAt", number)
+        return (await self.in_window([*point, 0, 0]))[:2] if point else None
 
     async def window(self) -> Screenshot:
         """The window as it is, with the origin at its own top left corner."""
         return Screenshot(await self.photograph(), Box(0, 0, *self.screen.size))
 
     async def window_in_place(self) -> Screenshot:
-        """The window as it is, with the part of the page that it is scrolled to."""
+        """The window as it is, with the part of the document that it is scrolled to."""
         window, extent = await self.window(), await self.top.world.call("extent")
-        return Screenshot(window.png, window.area.moved(*extent["scrolled"]))
+        across, down = await self.corner()
+        return Screenshot(window.png, window.area.moved(*extent["scrolled"]).moved(-across, -down))
 
     async def picture(self, box: Sequence[float]) -> Picture:
-        """The window as it is, with a box that is measured within it."""
-        return Picture(await self.window(), Box(*box))
+        """The window as it is, with a box that is measured within this tab's document."""
+        return Picture(await self.window(), await self.in_window(box))
 
     async def photograph(self, area: Box | None = None, is_in_window: bool = False) -> bytes:
         """A PNG of a part of the page, or else of the window as it is.
@@ -124,7 +252,7 @@ class Tab:
 
     async def close_up(self, element: Element) -> Picture:
         """The window with an element scrolled into it, as the element looks now."""
-        path = self.top.path_to(element)
+        path = self.root.top.path_to(element)
         boxes = [Box(*await frame.world.call("reveal", number)) for frame, number in path]
         window = await self.window()
         for frame, _ in path:
@@ -132,18 +260,40 @@ class Tab:
         *frames, own = boxes
         return Picture(window, own.moved(sum(b.x for b in frames), sum(b.y for b in frames)))
 
+    @property
+    def _patience(self) -> float:
+        return self.options.timeout * 2 * max(1, len(self.top.elements) // _USUAL_ELEMENTS)
+
     async def _attempt(self, probe: Probe[Evidence]) -> Evidence | Exception:
-        seconds = self.options.timeout * 2 * max(1, len(self.top.elements) // _USUAL_ELEMENTS)
-        self._probe_began = time.monotonic()
-        self.is_disturbed |= probe.stage > Stage.AT_REST
+        self._probe = probe.name
+        self.root.is_disturbed |= probe.stage > Stage.AT_REST
         try:
-            return await asyncio.wait_for(self.traffic.unless_lost(probe.gather(self)), seconds)
+            async with asyncio.timeout(self._patience) as self._deadline:
+                return await self.traffic.unless_lost(self._gather(probe))
         except TimeoutError:
             # Whatever still runs in the page would make every later probe time out too.
             with suppress(Error, TimeoutError):
-                await asyncio.wait_for(self._cdp.send("Runtime.terminateExecution"), 2)
+                await asyncio.wait_for(self._loader.cdp.send("Runtime.terminateExecution"), 2)
             return Problem(
-                f"Gathering {probe.name} took more than {seconds:g} s.", "Raise --timeout."
+                f"Gathering {probe.name} took more than {self._patience:g} s.", "Raise --timeout."
             )
         except Exception as error:
             return error
+        finally:
+            self._deadline = None
+
+    async def _gather(self, probe: Probe[Evidence]) -> Evidence:
+        if probe.stage > Stage.AT_REST and self.top.owner:
+            # A browser does not draw a frame that is out of sight.
+            for frame, number in self.root.top.path_to(self.top.owner):
+                await frame.world.call("reveal", number)
+        if self._recovery:
+            self.note(*await self._recovery.recover())
+            await self._recovery.begin()
+        evidence = await probe.gather(self)
+        if self.requests.has_let_through:
+            self.sees_more.add(probe.name)
+        # Nothing follows the last stage, and its probe heeds the stops by itself.
+        if self._recovery and probe.stage < Stage.SKIPPING_AHEAD:
+            self.note(*await self._recovery.recover())
+        return evidence

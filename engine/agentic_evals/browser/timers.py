@@ -23,7 +23,7 @@ class Timer(NamedTuple):
 
 async def pending(world: World) -> list[Timer]:
     """Soonest first."""
-    rows = await world.in_page_world("__agenticEvalsTimers.pending()")
+    rows = await world.in_page_world("window.__agenticEvalsTimers?.pending() ?? []")
     return sorted((Timer(*row) for row in rows), key=lambda timer: timer.due_in)
 
 
@@ -33,7 +33,7 @@ async def newest(world: World) -> int:
 
 async def skip(world: World, seconds: float, after: int = 0) -> None:
     """Run what is due within some seconds, among the timers that are newer than one."""
-    await world.in_page_world(f"__agenticEvalsTimers.skip({seconds * 1000}, {after})")
+    await world.in_page_world(f"window.__agenticEvalsTimers?.skip({seconds * 1000}, {after})")
     await world.call("settled", _REACTION_MS)
 
 

@@ -28,12 +28,18 @@ class ScriptFailed(Exception):
 
 
 class World:
-    def __init__(self, page: Page, cdp: CDPSession, context_id: int, access: Access) -> None:
+    def __init__(
+        self, page: Page, cdp: CDPSession, frame_id: str, context_id: int, access: Access
+    ) -> None:
+        self._frame_id = frame_id
         self._access = access
         self._page = page
         self.cdp = cdp
         self._context_id = context_id
-        self._installed: set[str] = set()
+        self._installed: dict[str, None] = {}
+        self._typed: dict[str, None] = {}
+        """What was run in its console."""
+        self._is_inner = False
         self._held: list[str] = []
         self._page_document: dict[str, Any] = {}
         """A handle on the document, as the page's own scripts have it."""
@@ -46,14 +52,14 @@ class World:
         created = await cdp.send(
             "Page.createIsolatedWorld", {"frameId": frame_id, "worldName": name}
         )
-        return cls(page, cdp, created["executionContextId"], access)
+        return cls(page, cdp, frame_id, created["executionContextId"], access)
 
     @classmethod
     async def enter(
         cls, page: Page, cdp: CDPSession, access: Access, frame_id: str | None = None
     ) -> World:
-        frame_id = frame_id or await _top_frame_id(cdp)
-        world = await cls.named(_NAME, page, cdp, frame_id, access)
+        world = await cls.named(_NAME, page, cdp, frame_id or await _top_frame_id(cdp), access)
+        world._is_inner = bool(frame_id)
         world._held = (await world._evaluate(f"Object.keys({_HELD}).join()"))["value"].split(",")
         await world.install(*FIRST_SCRIPTS)
         if access.mask:
@@ -69,7 +75,15 @@ class World:
         if missing := [name for name in names if name not in self._installed]:
             sources = (f"{_HELD}[{n!r}]()" if n in self._held else script(n) for n in missing)
             await self._evaluate(";\n".join([*sources, "undefined"]))
-            self._installed.update(missing)
+            self._installed |= dict.fromkeys(missing)
+
+    async def move_to(self, other: World) -> None:
+        """Go on in a newer document, with all the scripts that this one had."""
+        installed, typed = list(self._installed), list(self._typed)
+        vars(self).update(vars(other))
+        await self.install(*installed)
+        for source in typed:
+            await self.in_console(source)
 
     async def call(self, name: str, *arguments: Any) -> Any:
         """Call a function that one of our scripts put on `ae`. No secret is in its answer."""
@@ -106,8 +120,25 @@ class World:
         )
 
     async def in_console(self, source: str) -> None:
-        """Run a script as the developer console would, with its helpers. Top frame only."""
-        await self._send("Runtime.evaluate", expression=source, includeCommandLineAPI=True)
+        """Run a script as the developer console would, with its helpers."""
+        self._typed[source] = None
+        where = {"contextId": await self._page_context()} if self._is_inner else {}
+        await self._send("Runtime.evaluate", expression=source, includeCommandLineAPI=True, **where)
+
+    async def _page_context(self) -> int:
+        """The id of the frame's own world, which is told only to who asks of all worlds."""
+        ids: dict[str, int] = {}
+
+        def note(event: Any) -> None:
+            if (about := event["context"].get("auxData", {})).get("isDefault"):
+                ids[about["frameId"]] = event["context"]["id"]
+
+        self.cdp.on("Runtime.executionContextCreated", note)
+        await self.cdp.send("Runtime.enable")
+        await self.cdp.send("Runtime.disable")
+        self.cdp.remove_listener("Runtime.executionContextCreated", note)
+        # A frame that may run no script has no such world, and nothing in it to learn or disarm.
+        return ids.get(self._frame_id, self._context_id)
 
     async def inside(self, frame_number: int) -> World:
         """The world of the document that one of this frame's iframe elements shows."""

@@ -83,7 +83,8 @@ def progress(plan: Plan) -> Iterator[Listener]:
         tally.add(event)
         if isinstance(event, PageFinished):
             state = "reviewed" if event.outcome.reviewed else "not reviewed"
-            tell(f"[{len(tally.finished)}/{len(plan.pages)}] {event.outcome.url}: {state}")
+            done = len(tally.finished)
+            tell(f"[{done}/{max(done, len(plan.pages))}] {event.outcome.url}: {state}")
         elif isinstance(event, PageCrashed):
             tell(f"{event.url}: its tab crashed, so it is tried again at the end.")
         elif isinstance(event, ModelRetrying):

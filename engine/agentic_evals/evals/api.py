@@ -97,6 +97,8 @@ class Eval:
     """A judged eval either applies a rubric, or yields questions."""
     sees_screenshots: bool = True
     source: Source = "builtin"
+    version: str = ""
+    """Of a plugin, a digest of its file. Only the check that found a fault can clear it."""
     setup: Callable[[Files], Setup] = lambda _: Setup()
     timing: Literal["with the pages", "after the pages", "alone"] = "with the pages"
     is_stand_in: bool = False

@@ -106,6 +106,9 @@ class Catalogue(Mapping[str, Eval]):
     def status(self, name: str) -> Status:
         return obstacle.status if (obstacle := self.obstacle(name)) else "ready"
 
+    def versions(self, names: Iterable[str]) -> dict[str, str]:
+        return {name: self[name].version for name in names if self[name].version}
+
     def obstacle(self, name: str) -> Obstacle | None:
         setup = self.setup(name)
         if setup.broken:

@@ -85,7 +85,7 @@ def _check(command: Command, is_detected: bool, files: Files) -> Iterator[Result
     if ended.code and has_failed:
         yield Checked(frozenset(), unless_it_repeats=True)
     if len(located) > _MOST_PLACES:
-        yield Note(f"Only its first {_MOST_PLACES:,} places are listed.", sampled=True)
+        yield Note(f"Only its first {_MOST_PLACES:,} places are listed.", partial=True)
     if has_failed and not any(each.verdict == "violation" for each in places):
         how = f"It exited with code {ended.code}"
         if matched:

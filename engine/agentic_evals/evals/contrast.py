@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from agentic_evals.model.colour import luminance, nearest_passing, shown_ratio
+from agentic_evals.model.colour import alpha_of, luminance, nearest_passing, shown_ratio
 from agentic_evals.model.observations import Observation, Swatch
 from agentic_evals.model.text import shorten
 
@@ -21,7 +21,7 @@ def faint_text(
     assert observation.element
     label = observation.element.label
     declared = observation.element.style.get("color", "")
-    is_translucent = declared.startswith("rgba(")
+    is_translucent = alpha_of(declared) < 1
     # White or black text has no further to go, so there the fault lies with the background.
     is_extreme = not 0.01 <= luminance(text) <= 0.9
     is_on_colour = is_extreme and 0.02 < luminance(background) < 0.85

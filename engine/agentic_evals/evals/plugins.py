@@ -16,6 +16,7 @@ from agentic_evals.evals.files import Setup
 from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput, Problem, summarise
 from agentic_evals.model.observations import Note, Observation
+from agentic_evals.model.traits import clue
 from agentic_evals.project import jsonc
 from agentic_evals.project.library import Library
 from agentic_evals.project.plugin_files import Declared, JudgedPlugin, declared_in
@@ -43,7 +44,8 @@ def evals_in(path: Path, folder: Path, source: Source, trusted: frozenset[str]) 
             if (path, code.digest) not in _loaded:
                 _loaded[path, code.digest] = _load(text, path, name)
             evals = _loaded[path, code.digest]
-            return [replace(each, source=source, setup=lambda _: setup) for each in evals]
+            own: dict[str, Any] = {"source": source, "version": clue(path.read_bytes().hex())}
+            return [replace(each, **own, setup=lambda _: setup) for each in evals]
     except Exception as error:
         setup = replace(setup, broken=_explained(error, path, name))
     return [

@@ -16,7 +16,8 @@ RULE = Rule(
     severity="serious",
     effort="medium",
     wcag=("1.4.10",),
-    test="The page is wider than its window. The outermost elements that stick out are blamed, or "
+    test="The page is wider than its window, its main pane or a frame scrolls sideways, or prose "
+    "is wider than its pane. The outermost elements that stick out are blamed, or "
     "what stretches them. A data table is advice, since WCAG exempts it.",
 )
 
@@ -27,13 +28,22 @@ _UNBREAKABLE = ("table", "pre", *_MEDIA)
 
 @dataclass(frozen=True)
 class _Window:
+    """The page's window, or a pane or frame that scrolls within it."""
+
     dom: Dom
+    scrolls_by: float
+    pane: Element | None = None
+
+    @property
+    def width(self) -> float:
+        return self.pane.box.width if self.pane else self.dom.width
 
     def excess(self, element: Element) -> float:
-        """How far its box reaches past the edge towards which the page can scroll."""
-        if self.dom.body.style.get("direction") == "rtl":
-            return -element.box.x
-        return element.box.right - self.dom.width
+        """How far its box reaches past the edge towards which it can scroll."""
+        left = self.pane.box.x if self.pane else 0
+        if (self.pane or self.dom.body).style.get("direction") == "rtl":
+            return left - element.box.x
+        return element.box.right - left - self.width
 
     def content_excess(self, element: Element) -> float:
         """The same for what it holds, such as a long word that spills out of its box."""
@@ -46,13 +56,15 @@ class _Window:
     def _moves_with_page(self, element: Element) -> bool:
         position = element.style.get("position")
         for container in element.containers():
+            if container is (self.pane or self.dom.root.parent) and position != "fixed":
+                return True
             if position == "fixed" or container.tag in ("iframe", "frame", "svg"):
                 return False
             outer = container.style.get("position", "static")
             # An absolute element escapes the clipping of every container that is not positioned.
             if position == "absolute" and outer == "static":
                 continue
-            if _clips(container) and container not in (self.dom.root, self.dom.body):
+            if _clips(container) and container.tag not in ("html", "body"):
                 return False
             position = outer
         return True
@@ -79,15 +91,24 @@ def when_resized(ranges: list[TooWide]) -> Iterator[Observation]:
 
 
 def sticking_out(dom: Dom) -> Iterator[Observation]:
-    scrolls_by = dom.scroll_width - dom.width
     scroller = dom.root if _clips(dom.root) else dom.body
-    if scrolls_by <= _TOLERANCE or scroller.style.get("overflow-x") in ("hidden", "clip"):
+    if scroller.style.get("overflow-x") not in ("hidden", "clip"):
+        yield from _past_edge(_Window(dom, dom.scroll_width - dom.width), [dom.body])
+    for pane, scrolls_by in dom.wide_panes.items():
+        bodies = [each for root in pane.children for each in root.children if each.tag == "body"]
+        if not any(each.style.get("overflow-x") in ("hidden", "clip") for each in bodies):
+            yield from _past_edge(_Window(dom, scrolls_by, pane), bodies or pane.children)
+
+
+def _past_edge(window: _Window, tops: list[Element]) -> Iterator[Observation]:
+    if window.scrolls_by <= _TOLERANCE:
         return
-    window = _Window(dom)
-    for element in dict.fromkeys(_row_of(each, window) for each in _culprits(dom.body, window)) or [
-        dom.body
-    ]:
-        excess = min(max(window.content_excess(element), 1), scrolls_by)
+    culprits = (_row_of(each, window) for top in tops for each in _culprits(top, window))
+    whole, room = (
+        (f"what {window.pane.label} holds", "pane") if window.pane else ("the page", "window")
+    )
+    for element in dict.fromkeys(culprits) or [window.pane or window.dom.body]:
+        excess = min(max(window.content_excess(element), 1), window.scrolls_by)
         # WCAG lets a data table scroll in two directions, though better in a box of its own.
         is_data_table = element.tag == "table" and _has_headers(element)
         yield Observation(
@@ -95,8 +116,8 @@ def sticking_out(dom: Dom) -> Iterator[Observation]:
             element=element,
             verdict="advice" if is_data_table else "violation",
             title="A table makes the page scroll sideways" if is_data_table else "",
-            detail=f"It reaches {excess:.0f} px past the edge: the page is "
-            f"{dom.scroll_width:.0f} px wide in a window of {dom.width:.0f} px.",
+            detail=f"It reaches {excess:.0f} px past the edge: {whole} is "
+            f"{window.width + window.scrolls_by:.0f} px wide in a {room} of {window.width:.0f} px.",
             fix=_fix(element, window),
         )
 
@@ -118,7 +139,7 @@ def _culprits(element: Element, window: _Window) -> Iterator[Element]:
 def _row_of(element: Element, window: _Window) -> Element:
     """Items that would each fit are not at fault, but the row that does not wrap them."""
     row = element.parent
-    fits = element.box.width <= window.dom.width and element.scroll_width <= element.box.width + 1
+    fits = element.box.width <= window.width and element.scroll_width <= element.box.width + 1
     return row if row and fits and _is_rigid_row(row) and window.is_widened_by(row) else element
 
 
@@ -130,7 +151,7 @@ def _is_rigid_row(element: Element) -> bool:
 def _stretched_by(element: Element, window: _Window) -> Element | None:
     for child in element.children:
         if window.excess(child) > _TOLERANCE and window.is_widened_by(child):
-            if child.tag in _UNBREAKABLE and child.box.width > window.dom.width:
+            if child.tag in _UNBREAKABLE and child.box.width > window.width:
                 return child
             if element.tag not in _UNBREAKABLE and (deeper := _stretched_by(child, window)):
                 return deeper
@@ -160,7 +181,7 @@ def _fix(element: Element, window: _Window) -> str:
         return f"Let {label} wrap: remove its white-space: {style['white-space']}."
     if element.own_text and (window.excess(element) <= _TOLERANCE or style["display"] == "inline"):
         return f"Give {label} overflow-wrap: anywhere, so that long words break."
-    if element.box.width > window.dom.width:
+    if element.box.width > window.width:
         return f"Give {label} max-width: 100%; it is {element.box.width:.0f} px wide."
     if _is_rigid_row(element):
         return f"Give {label} flex-wrap: wrap, so that its items can move to a new line."

@@ -5,8 +5,6 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from PIL import ImageColor
-
 from agentic_evals.judging.outline import Cited, Outline
 from agentic_evals.judging.page_judge import Claim, Measure
 from agentic_evals.model.colour import contrast, distance, from_css, shown_ratio
@@ -185,9 +183,7 @@ def _measured(measure: Measure, cited: Cited) -> tuple[Sequence[float | str], bo
 def _agrees(measure: Measure, claimed: str, measured: float | str) -> bool | None:
     """None if the claim is in no form that can be compared."""
     if isinstance(measured, str):
-        try:
-            colour = "#" + bytes(ImageColor.getrgb(claimed)[:3]).hex()
-        except ValueError:
+        if not (colour := from_css(claimed)):
             return None
         # A name such as "green" stands for many shades.
         return distance(colour, measured) <= _NEAR_COLOUR or (None if claimed.isalpha() else False)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from agentic_evals.judging.shown import Shown
 from agentic_evals.llm.prompt import quoted
+from agentic_evals.model.colour import alpha_of
 from agentic_evals.model.dom import Element
 from agentic_evals.model.fields import holds_field, is_field
 from agentic_evals.model.reading import is_control, is_heading
@@ -166,7 +167,7 @@ def _is_group(element: Element) -> bool:
     """A landmark or a list, or a box that its own background sets apart."""
     style = element.style
     is_painted = style.get("background-image", "none") != "none" or (
-        style.get("background-color") != "rgba(0, 0, 0, 0)" and len(element.children) > 1
+        alpha_of(style.get("background-color", "")) > 0 and len(element.children) > 1
     )
     has_role = element.attributes.get("role", "none") not in ("none", "presentation")
     is_item = element.tag == "li" and len(element.children) > 1

@@ -8,8 +8,10 @@ from pydantic import AfterValidator, Field
 from agentic_evals.model.findings import Finding, Place
 from agentic_evals.model.terms import Frozen, Level, Plentiful
 from agentic_evals.model.text import Line, count
+from agentic_evals.model.traits import Traits
 
 Standing = Literal["new", "accepted", "newer-rule"]
+FORMAT = 2
 NEWER_RULES = "Warnings, from rules that are newer than the baseline"
 FIXED = "Fixed since the baseline"
 
@@ -22,9 +24,17 @@ class Seen(Frozen, extra="forbid"):
     asks_password: bool = False
     missing: tuple[str, ...] = ()
     in_frame: bool = False
+    dismissed: tuple[str, ...] = ()
+    signed_in: bool = False
+    code: str = ""
+    port: int | None = None
+    is_stray: bool = False
+    title: str = ""
 
 
 class Accepted(Plentiful, extra="forbid"):
+    site: Line = ""
+    """Nothing in what format 1 stored."""
     page: Line = ""
     """Its route, or nothing for the project's files."""
     file: Line | None = None
@@ -35,10 +45,11 @@ class Accepted(Plentiful, extra="forbid"):
     state: str | None = None
     level: Level = "A"
     seen: Seen = Seen()
+    traits: Traits | None = None
 
     @property
     def order(self) -> tuple[str, ...]:
-        return self.page, self.file or "", self.rule, self.id
+        return self.site, self.page, self.file or "", self.rule, self.id
 
     @property
     def where(self) -> str:
@@ -46,6 +57,8 @@ class Accepted(Plentiful, extra="forbid"):
 
 
 class Baseline(Frozen):
+    accepted_in: int = FORMAT
+    """The format of the version that last accepted, which is blind to what later ones see."""
     level: Level = "A"
     rules_on: frozenset[str] = frozenset()
     """Those above the level that the config had turned on."""

@@ -1,7 +1,6 @@
 """Colours written as #rrggbb: their contrast by WCAG, their distance and their names."""
 
 import colorsys
-import re
 from bisect import bisect_left
 from functools import lru_cache
 
@@ -22,10 +21,27 @@ def _channels(colour: str) -> tuple[float, float, float]:
     return red / 255, green / 255, blue / 255
 
 
+@lru_cache(maxsize=4096)
+def read_css(colour: str) -> tuple[str, float] | None:
+    """A colour in any CSS syntax as an sRGB screen shows it, with its alpha."""
+    from coloraide import Color
+
+    try:
+        shown = Color(colour.strip()).convert("srgb").clip()
+    except ValueError:
+        return None
+    channels = (int(value * 255 + 0.5) for value in shown.coords(nans=False))
+    return f"#{bytes(channels).hex()}", shown.alpha(nans=False)
+
+
+def alpha_of(colour: str) -> float:
+    return (read_css(colour) or ("", 0))[1]
+
+
 def from_css(colour: str) -> str | None:
-    """A computed colour, if it is plain and opaque."""
-    found = re.fullmatch(r"rgb\((\d+), (\d+), (\d+)\)", colour)
-    return "#" + bytes(map(int, found.groups())).hex() if found else None
+    """Only if it is opaque."""
+    shown, alpha = read_css(colour) or (None, 0)
+    return shown if alpha == 1 else None
 
 
 def hue_name(colour: str) -> str | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -14,6 +15,7 @@ HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _VOID_TAGS = frozenset(
     {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track"}
 )
+_NUMBERED = re.compile(r"\d+|[:_«][rR]\w+[:_»]")
 _TELLING_ATTRIBUTES = ("name", "aria-label", "href", "src", "placeholder", "id", "class", "role")
 
 
@@ -38,6 +40,8 @@ class Element:
     """Set on the top elements of a shadow root or of a frame's document."""
     parent: Element | None = field(default=None, repr=False)
     slot: Element | None = field(default=None, repr=False)
+    opener: Element | None = field(default=None, repr=False)
+    """The control whose use brought it into the page."""
     children: list[Element] = field(default_factory=list, repr=False)
 
     def ancestors(self) -> Iterator[Element]:
@@ -64,6 +68,23 @@ class Element:
             return float(self.style.get(name, "").removesuffix("px"))
         except ValueError:
             return 0
+
+    @property
+    def kind(self) -> str:
+        """Equal for elements that one piece of code is likely to have made."""
+        return " ".join([self.tag, *self.attributes.get("class", "").split()[:1]])
+
+    def likeness(self, *names: str) -> tuple[str, ...]:
+        """Its tag and some attributes, without the numbers that tell one row's from the next's."""
+        is_repeated = any(outer.tag in ("li", "tr", "article") for outer in self.ancestors())
+        values = (self.attributes.get(name, "\0") for name in names)
+        is_a_row = is_repeated and self.attributes.get("role") != "tab"
+        return self.tag, *(_NUMBERED.sub("0", each) if is_a_row else each for each in values)
+
+    @property
+    def frame(self) -> Element | None:
+        """The iframe that shows it."""
+        return next((e.parent for e in (self, *self.ancestors()) if e.boundary == "frame"), None)
 
     @property
     def in_frame(self) -> bool:
@@ -106,6 +127,10 @@ class Dom:
     scroll_height: float
     truncated: bool = False
     unread_frames: tuple[Element, ...] = ()
+    silent_frames: tuple[Element, ...] = ()
+    """Those of the unread frames that are the app's own, and did load."""
+    wide_panes: Mapping[Element, float] = field(default_factory=dict)
+    """The panes and frames in which text scrolls sideways, each with by how much."""
 
     @property
     def root(self) -> Element:

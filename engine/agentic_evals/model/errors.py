@@ -26,12 +26,22 @@ class NotReviewed(Problem):
         self.status = status
 
 
+class IsSitemap(BadInput):
+    """What was taken for a page turns out to list pages."""
+
+    def __init__(self, url: str) -> None:
+        super().__init__(f"{url} is a sitemap.", "Name it as a target of its own.")
+        self.url = url
+
+
 class SignedOut(NotReviewed):
     """A page that wants a login which we lack, or which has expired."""
 
 
 class NoPage(NotReviewed):
     """An address that has nothing, or something other than a web page."""
+
+    may_be_sitemap = False
 
 
 class Crashed(NotReviewed):

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AliasChoices, Field
 
 from agentic_evals.model.observations import Remark, Rule, Swatch
 from agentic_evals.model.plan import FILES, Page
@@ -22,6 +24,7 @@ from agentic_evals.model.terms import (
     compact,
 )
 from agentic_evals.model.text import Line, Prose, count
+from agentic_evals.model.traits import Traits
 
 _OPINIONS = {
     "confirmed": "The model thinks it is a fault:",
@@ -29,14 +32,6 @@ _OPINIONS = {
     "undecided": "The model cannot tell either:",
     "unanswered": "The model gave no opinion.",
 }
-
-
-class Anchor(Plentiful):
-    """How to tell later whether an element is still there, when its fix has changed its id."""
-
-    tag: str
-    counts: dict[str, int]
-    """For each of its traits, how many visible elements had it."""
 
 
 class Source(Plentiful):
@@ -85,7 +80,10 @@ class Place:
     swatch: Shared[Swatch] | None = None
     steps: Line = ""
     recheck: Line = ""
-    anchor: Anchor | None = None
+    traits: Annotated[Traits | None, Field(validation_alias=AliasChoices("traits", "anchor"))] = (
+        None
+    )
+    """By which it is found again. Format 1 has an anchor."""
     area: Box | None = None
     """Where the element is on the page."""
     judge: Line | None = None
@@ -163,6 +161,8 @@ class Sighting:
     """Those of the project's selectors that the element matches or lies within."""
     in_frame: bool = False
     withdrawn: bool = False
+    since: int = 1
+    """The first format of baseline whose writer could have seen it."""
 
     def is_on(self, page: Page) -> bool:
         return (self.place.site, self.place.route) == page.key

@@ -2,6 +2,7 @@
 
 from agentic_evals.model.findings import Place, Sighting
 from agentic_evals.model.report import Conditions, RunSummary
+from agentic_evals.model.stable import digest
 from agentic_evals.model.terms import Frozen, History, Plentiful
 
 
@@ -44,3 +45,10 @@ class Memory(Frozen):
 def memory_key(place: Place) -> str:
     """A place's id has no host in it, so the site keeps unrelated hosts apart."""
     return f"{place.id}@{place.site}"
+
+
+def kind_key(place: Place) -> str:
+    """By which a fault in a row is known again, with whatever data it comes back."""
+    if not (place.traits and place.traits.row):
+        return memory_key(place)
+    return f"K-{digest(place.route, place.rule, place.traits.looks)}@{place.site}"

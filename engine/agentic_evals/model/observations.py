@@ -104,6 +104,8 @@ class Observation:
     """What tells this place from others, when no element does or the element is incidental."""
     cause: str = ""
     """Observations of a rule merge into one finding when their causes are equal."""
+    variant: str = ""
+    """What makes it another fault than one of the same subject, such as an error's code."""
     title: str = ""
     """Replaces the rule's title when the cause allows a sharper one."""
     swatch: Swatch | None = None

@@ -70,6 +70,9 @@ class Page(Frozen):
     flow: FlowState | None = None
     """For a flow's state. Its address is then where the flow's paths start from."""
 
+    is_list: bool = False
+    """Its content showed it to be a sitemap."""
+
     @property
     def key(self) -> tuple[str, str]:
         """By which it is remembered. The samples of one pattern share it."""
@@ -77,7 +80,8 @@ class Page(Frozen):
 
     @property
     def is_sitemap(self) -> bool:
-        return self.route.partition("?")[0].lower().endswith((".xml", ".xml.gz")) and not self.flow
+        is_named_so = self.route.partition("?")[0].lower().endswith((".xml", ".xml.gz"))
+        return bool(is_named_so or self.is_list or self.file) and not self.flow
 
     def screenshot_name(self, viewport: str, state: str | None = None) -> str:
         """Its path within the session's folder."""

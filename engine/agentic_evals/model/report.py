@@ -26,7 +26,9 @@ class Coverage(Plentiful):
     partial: bool = False
     """It ran, but on less than the whole view, so the run is incomplete."""
     sampled: bool = False
-    """It stopped at a stated limit, which leaves the run complete but resolves nothing."""
+    """It tried or listed only some by design, which leaves the run complete but resolves nothing."""
+    untried: frozenset[str] = frozenset()
+    """The looks of the controls whose answer was kept back, at which nothing is resolved."""
     optional: bool = False
     """It was skipped for want of a model or a tool, and nobody had asked for it by name."""
     pending: bool = False
@@ -71,6 +73,17 @@ class Conditions(Frozen):
     asks_password: bool = False
     missing: frozenset[str] = frozenset()
     """The styles, scripts and data that failed to load, without which a page shows less."""
+    dismissed: frozenset[str] = frozenset()
+    """What the config had clicked away."""
+    signed_in: bool = False
+    code: str = ""
+    """The version of the code that made it, if that is at hand."""
+    port: int | None = None
+    """Of a server on loopback."""
+    is_stray: bool = False
+    """The config names another port."""
+    title: str = ""
+    """A digest of its title, for a server on loopback."""
 
 
 class PageResult(Frozen):
@@ -81,14 +94,18 @@ class PageResult(Frozen):
     withdrawn: tuple[Sighting, ...] = ()
     views: dict[str, Conditions] = {}
     """By viewport."""
+    inventories: dict[str, str] = {}
+    """By viewport and state: the clues to the elements of each view, packed."""
+    checks: dict[str, str] = {}
+    """The version of each eval that is a plugin."""
     present: frozenset[str] = frozenset()
-    """Of the places that were sought, those whose element is still on the page."""
+    """Of the places that were sought, those whose file is still there."""
     cleared: frozenset[str] = frozenset()
     """The judged places of earlier runs that were asked about, and have gone."""
     absorbed: frozenset[str] = frozenset()
     """Lighthouse's places that are left out because another eval reports their fault."""
     unchecked: frozenset[str] = frozenset()
-    """Of the places that were sought, those in a file that their eval did not get through."""
+    """Of the places that were sought, those in a file of which silence proves nothing."""
     scores: tuple[Scorecard, ...] = ()
     lighthouse: LighthouseScores | None = None
 

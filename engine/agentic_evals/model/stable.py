@@ -39,6 +39,10 @@ def stable_text(text: str) -> str:
     return _PLURAL.sub(r"\1", text)
 
 
+def without_numbers(text: str) -> str:
+    return re.sub(r"\d+", "*", text)
+
+
 def stable_url(reference: str, page_url: str) -> str:
     """A URL without its query, its build hashes, or an origin that is the app's own."""
     try:

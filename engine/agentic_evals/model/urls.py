@@ -54,6 +54,10 @@ def is_loopback(host: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
+def loopback_port(url: str) -> int | None:
+    return (urlsplit(url).port or 80) if origin_of(url) and is_loopback(host_of(url)) else None
+
+
 def route_of(url: str) -> str:
     """A page's name within its site: the path, the query, and a hash that is a route."""
     parts = urlsplit(url)

@@ -4,17 +4,16 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from agentic_evals.model.baseline import Accepted, Baseline
+from agentic_evals.model.baseline import FORMAT, Accepted, Baseline
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.terms import Frozen, Level
 from agentic_evals.project.files import write_atomically
 from agentic_evals.project.settings_file import SettingsFile
 
-FORMAT = 1
-
 
 class _File(Frozen, extra="forbid"):
-    format: int = FORMAT
+    format: int = 1
+    accepted_in: int | None = None
     level: Level
     rules_on: frozenset[str] = frozenset()
     checked: dict[str, tuple[str, ...]]
@@ -27,15 +26,17 @@ def read(path: Path) -> Baseline | None:
     file = SettingsFile.at(path)
     if not file.data:
         raise BadInput(f"{path} is empty.", "Delete it, and run agentic-evals baseline accept.")
-    if isinstance(file.data, dict) and file.data.get("format", FORMAT) != FORMAT:
+    if isinstance(file.data, dict) and file.data.get("format", 1) not in (1, FORMAT):
         raise BadInput(
-            f"{path} is in format {json.dumps(file.data['format'])}; this version reads {FORMAT}.",
+            f"{path} is in format {json.dumps(file.data['format'])}; "
+            f"this version reads 1 and {FORMAT}.",
             "Upgrade agentic-evals, or correct the number.",
         )
     content = file.read(_File)
     # A merge may have left a line twice.
-    places = {each.id: each for each in content.places}
-    return Baseline(**dict(content) | {"places": tuple(places.values())})
+    places = {(each.site, each.id): each for each in content.places}
+    own = {"accepted_in": content.accepted_in or content.format, "places": tuple(places.values())}
+    return Baseline(**dict(content) | own)
 
 
 def write(path: Path, baseline: Baseline) -> None:
@@ -45,7 +46,8 @@ def write(path: Path, baseline: Baseline) -> None:
     places = sorted(baseline.places, key=lambda each: each.order)
     lines = (json.dumps(each.model_dump(exclude_defaults=True)) for each in places)
     text = (
-        f'{{\n  "format": {FORMAT},\n  "level": "{baseline.level}",\n'
+        f'{{\n  "format": {FORMAT},\n  "accepted_in": {baseline.accepted_in},\n'
+        f'  "level": "{baseline.level}",\n'
         f'  "rules_on": {json.dumps(sorted(baseline.rules_on))},\n'
         f'  "checked": {{{_indented(checked)}}},\n  "places": [{_indented(lines)}]\n}}\n'
     )

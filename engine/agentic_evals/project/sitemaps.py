@@ -1,6 +1,8 @@
 """Reading a sitemap or an index of sitemaps, with or without gzip."""
 
+import re
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from xml.parsers import expat
 
@@ -8,6 +10,9 @@ from agentic_evals.model.errors import BadInput
 
 _MOST_BYTES = 52_428_800
 """The protocol's own limit, uncompressed."""
+_BEGINNING = re.compile(
+    rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<(\w+:)?(urlset|sitemapindex)\b", re.IGNORECASE
+)
 _REMEDY = "Name an XML file with a <urlset> or a <sitemapindex>."
 
 
@@ -48,6 +53,16 @@ def parse(data: bytes, name: str) -> Sitemap:
     if roots[0] not in ("urlset", "sitemapindex"):
         raise BadInput(f"{name} is no sitemap: it begins with <{roots[0]}>.", _REMEDY)
     return Sitemap(roots[0] == "sitemapindex", list(filter(None, map(str.strip, urls))))
+
+
+def begins_one(data: bytes) -> bool:
+    """Whether a file's first bytes are a sitemap's."""
+    with suppress(zlib.error):
+        start = (
+            zlib.decompressobj(wbits=31).decompress(data, 4096) if data[:2] == b"\x1f\x8b" else data
+        )
+        return bool(_BEGINNING.match(start[:4096]))
+    return False
 
 
 def _unzipped(data: bytes, name: str) -> bytes:

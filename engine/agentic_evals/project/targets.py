@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 from urllib.parse import quote, unquote, urljoin, urlsplit
@@ -47,7 +48,7 @@ def pages_of(
             raise BadInput(f"{target} is outside the project, {project.folder}.", _INSIDE)
         if path.suffix.lower() == ".txt" and path.is_file():
             return _pages_listed(path, project, confined)
-        if path.name.lower().endswith((".xml", ".xml.gz")) and path.is_file():
+        if path.is_file() and _is_sitemap(path):
             return [_sitemap_on_disk(target, path, project)]
         return _pages_on_disk(target, path, project, confined)
 
@@ -86,6 +87,13 @@ def _pages_listed(path: Path, project: Project, confined: bool) -> list[Page]:
     if not pages:
         raise BadInput(f"{path} lists no page.", "Write one URL on each line.")
     return pages
+
+
+def _is_sitemap(file: Path) -> bool:
+    with suppress(OSError), file.open("rb") as stream:
+        if sitemaps.begins_one(stream.read(4096)):
+            return True
+    return file.name.lower().endswith((".xml", ".xml.gz"))
 
 
 def _sitemap_on_disk(asked: str, path: Path, project: Project) -> Page:

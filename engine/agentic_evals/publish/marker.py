@@ -12,7 +12,7 @@ from agentic_evals.model.terms import Frozen
 
 LONGEST_BODY = 65_536
 MOST_KEYS = 1000
-_LONGEST_RECORD = 16_000
+_LONGEST_RECORD = 24_000
 _MOST_BYTES_UNPACKED = 5_000_000
 _BEGIN = "<!-- agentic-evals:begin -->"
 _MARKER = re.compile(r"^<!-- agentic-evals:1 ([\w -]+?)(?: \| ([\w+/=]+))? -->", re.MULTILINE)

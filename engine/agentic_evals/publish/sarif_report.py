@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote, urlsplit
 from agentic_evals.model.findings import Finding, Place
 from agentic_evals.model.plan import Page, Plan
 from agentic_evals.model.report import Report
+from agentic_evals.project.static_sites import StaticSite
 from agentic_evals.publish.json_report import indented
 
 _SCHEMA = (
@@ -109,7 +110,9 @@ def _file_of(page: Page, project: Path) -> str:
         return f".evals/flows/{page.flow.flow}.json"
     path = unquote(urlsplit(page.address).path).strip("/") or "index.html"
     if page.folder and (folder := Path(page.folder).resolve()).is_relative_to(project):
-        return (folder.relative_to(project) / path).as_posix()
+        site = StaticSite(folder)
+        file = site.file_at(urlsplit(page.address).path) or site.fallback or folder / path
+        return file.relative_to(project).as_posix()
     return path
 
 

@@ -1,15 +1,18 @@
 """What a run's results show of an issue: whether its fault is still there, gone, or unchecked."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from agentic_evals.model.baseline import Accepted
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.plan import Options
 from agentic_evals.model.report import PageResult
 from agentic_evals.publish.issue import Filed, page_key
 from agentic_evals.publish.marker import Check
-from agentic_evals.swarm.baselining import entry_for, is_clean
+from agentic_evals.swarm.baselining import entry_for
 from agentic_evals.swarm.deliberation import finding_id
+from agentic_evals.swarm.matching import Known
+from agentic_evals.swarm.resolution import Fate, Resolution
 
 
 class Standing:
@@ -32,16 +35,39 @@ class Standing:
         )
         return distinct(checks)
 
-    def was_checked(self, check: Check) -> bool:
-        entry, results = check.entry, self._pages.get((check.site, check.entry.page))
-        return bool(
-            results and self._options.checks(entry.rule, entry.level) and is_clean(entry, results)
-        )
+    def were_checked(self, checks: Iterable[Check]) -> bool:
+        """Whether each is shown to be still there, or to be resolved."""
+        return all(fate and fate.outcome != "unverifiable" for fate in self._fates(checks))
+
+    def are_all(self, checks: Sequence[Check], places: Collection[str]) -> bool:
+        """Whether some checks and some of the run's places are the same faults, in any words."""
+        matched = set()
+        for resolution in self._resolutions(checks):
+            if not all(map(resolution.seen_as, resolution.known)):
+                return False
+            matched |= {name for each in resolution.matches for name in each.then}
+        return bool(checks) and matched.issuperset(places)
+
+    def _resolutions(self, checks: Iterable[Check]) -> Iterator[Resolution]:
+        pages: dict[tuple[str, str], list[Known]] = {}
+        for check in checks:
+            pages.setdefault((check.site, check.entry.page), []).append(Known.accepted(check.entry))
+        return (Resolution(known, self._pages.get(key, [])) for key, known in pages.items())
+
+    def _fates(self, checks: Iterable[Check]) -> Iterator[Fate | None]:
+        for resolution in self._resolutions(checks):
+            for known in resolution.known:
+                entry = known.place
+                assert isinstance(entry, Accepted)
+                is_checked = resolution.matches and self._options.checks(entry.rule, entry.level)
+                yield resolution.fate(known) if is_checked else None
 
     def shows_gone(self, filed: Filed) -> bool:
         """Whatever is dismissed, unsure or under another id now is still there."""
         record = filed.body.record
-        if not (record and record.checks and all(map(self.was_checked, record.checks))):
+        if not (record and record.checks):
+            return False
+        if not all(fate and fate.is_resolved for fate in self._fates(record.checks)):
             return False
         on_pages = (page_key(n, each.entry.page) for n in record.findings for each in record.checks)
         return not self.shows_any([*filed.body.keys, *on_pages])
@@ -60,8 +86,22 @@ class Standing:
 
 
 def distinct(checks: Iterable[Check]) -> tuple[Check, ...]:
-    """One place stands for all that the same check sees."""
+    """One place stands for all that have its traits, or for the same place in other rows."""
     found: dict[object, Check] = {}
     for check in checks:
-        found.setdefault((check.site, check.entry.model_copy(update={"id": ""})), check)
+        entry, traits = check.entry, check.entry.traits
+        own = traits and (traits.looks, not (traits.row and traits.kin) and entry.id)
+        found.setdefault(
+            (
+                check.site,
+                entry.page,
+                entry.file,
+                entry.rule,
+                entry.eval,
+                entry.viewports,
+                entry.state,
+                own,
+            ),
+            check,
+        )
     return tuple(found.values())

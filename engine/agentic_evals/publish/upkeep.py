@@ -43,7 +43,8 @@ class Upkeep:
         if all(sites) and sites[0].isdisjoint(sites[1]):
             return Need("skip", f"{already}, from another site")
         is_whole = self._is_whole(draft, filed)
-        differences = _differences(draft, now, filed, is_whole)
+        is_same = bool(then and then.places == now.places) or self._has_other_data(draft, filed)
+        differences = _differences(draft, now, filed, is_whole, is_same)
         if filed.is_open and not differences:
             return Need("skip", f"{already}, and unchanged")
         if hindrance := self._hindrance(filed):
@@ -97,18 +98,24 @@ class Upkeep:
             "it has changed since this run" if any(t and t > self.started for t in times) else None
         )
 
+    def _has_other_data(self, draft: Draft, filed: Filed) -> bool:
+        """It has the same faults, though other rows or words have changed their ids."""
+        checks = filed.body.record.checks if filed.body.record else ()
+        return self.standing.are_all(checks, draft.places)
+
     def _is_whole(self, draft: Draft, filed: Filed) -> bool:
         """Whether the finding can stand for the issue: all else in it was checked, and is gone."""
         others = set(filed.body.keys).difference(draft.places, draft.pages)
         if not (checks := filed.body.record.checks if filed.body.record else ()):
             return not any(key.startswith("G-") for key in others)
-        return all(map(self.standing.was_checked, checks)) and not self.standing.shows_any(others)
+        return self.standing.were_checked(checks) and not self.standing.shows_any(others)
 
 
-def _differences(draft: Draft, now: Record, filed: Filed, is_whole: bool) -> list[str]:
+def _differences(
+    draft: Draft, now: Record, filed: Filed, is_whole: bool, is_same: bool
+) -> list[str]:
     """A run of fewer pages or evals, or of other wording, changes nothing."""
     then, keys = filed.body.record, set(filed.body.keys)
-    is_same = then and then.places == now.places
     # A marker that is full cannot take note of more.
     can_tell = is_whole or len(keys) < MOST_KEYS
     new = sum(key not in keys for key in draft.keys if key.startswith("P-"))

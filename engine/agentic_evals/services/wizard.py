@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from agentic_evals.browser.warm import Warm
 from agentic_evals.model.access import Given
 from agentic_evals.model.code import Code
-from agentic_evals.model.errors import BadInput
+from agentic_evals.model.errors import BadInput, IsSitemap
 from agentic_evals.model.events import Listener, Tell
 from agentic_evals.model.patches import Proposal
 from agentic_evals.model.plan import Listing, Options, Plan
@@ -163,11 +163,26 @@ class Wizard(SessionParts):
 
     async def run(self, listener: Listener, reach: Reach | None = None) -> Report:
         """Run to Deliberate, carrying on from whatever an interrupted run left."""
-        async with self._run(listener, reach) as run:
-            self._open(await run.complete())
-            self._move("deliberate", closed=not self.report.has_results)
+        try:
+            async with self._run(listener, reach) as run:
+                self._open(await run.complete())
+                self._move("deliberate", closed=not self.report.has_results)
+        except IsSitemap as found:
+            await self._unfold(found.url, reach)
+            return await self.run(listener, reach)
         await asyncio.to_thread(prune, self._app_folder)
         return self.report
+
+    async def _unfold(self, sitemap: str, reach: Reach | None) -> None:
+        """Start the run again, with the pages that one of its targets turned out to list."""
+        pages = [
+            each.model_copy(update={"is_list": each.url == sitemap}) for each in self.plan.pages
+        ]
+        self._plan = self.plan.model_copy(update={"pages": tuple(pages), "is_listed": False})
+        self.step = "approve"
+        self._reached(self._store).forget_pages()
+        await self.find_pages(reach=reach)
+        self.approve()
 
     def cancel(self) -> None:
         """End the run early, and keep what is done."""

@@ -10,6 +10,7 @@ from tinydb import TinyDB
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.memory import Memory, OpenPlace, OpenPlaces, PageMemory
 from agentic_evals.model.report import RunSummary
+from agentic_evals.model.terms import History
 from agentic_evals.store import documents
 from agentic_evals.store.database import Damaged, transaction, understood
 
@@ -23,6 +24,8 @@ class Update:
         self.pages = dict(memory.pages)
         self.resolved = set(memory.resolved)
         self.runs = memory.runs
+        self.histories: dict[str, History] = {}
+        """Of the places of the run that is being remembered."""
 
     def open_on(self, key: tuple[str, str]) -> dict[str, OpenPlace]:
         return _places(self._folder, self.pages[key]) if key in self.pages else {}

@@ -93,6 +93,11 @@ class SessionStore:
             write(self._views(number), views)
         write(self._page(number), result)
 
+    def forget_pages(self) -> None:
+        for number in range(len(self.read().plan.parts)):
+            self._page(number).unlink(missing_ok=True)
+            self._views(number).unlink(missing_ok=True)
+
     def take_over(self, earlier: "SessionStore") -> None:
         """Another session's results that have no gap, with its evidence and its spending."""
         plan, then = self.read().plan, earlier.read()

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 from agentic_evals.browser.probes.passages import PASSAGES
@@ -14,7 +15,8 @@ from agentic_evals.browser.probes.text_colours import TEXT_COLOURS
 from agentic_evals.evals.api import Eval, InState, Result, View
 from agentic_evals.evals.files import Files
 from agentic_evals.judging.shown import prose_of
-from agentic_evals.model.errors import Problem
+from agentic_evals.model.dom import Element
+from agentic_evals.model.errors import Crashed, Problem, summarise
 from agentic_evals.model.observations import Note, Observation, Question
 from agentic_evals.swarm.view_record import ViewRecord
 
@@ -52,6 +54,40 @@ async def read_text(tab: Tab, view: ViewRecord) -> None:
 
 
 async def _results(chosen: Eval, tab: Tab) -> list[Result]:
+    """Of the page, and of its frames if the eval's probes see one document at a time."""
+    results = await _in_document(chosen, tab)
+    frames = tab.frames if any(probe.in_frames for probe in chosen.needs) else []
+    for number, inner in enumerate(frames, 1):
+        assert inner.top.owner
+        try:
+            found = await _in_document(chosen, inner)
+        except Crashed:
+            raise
+        except Exception as error:
+            found = [Note(f"In {inner.top.owner.label}: {summarise(error)}", partial=True)]
+        results += _within(inner.top.owner, number, found, results)
+    return [*results, *tab.notes_on(chosen.needs)]
+
+
+def _within(frame: Element, number: int, found: list[Result], known: list[Result]) -> list[Result]:
+    """Those of a frame's results that are about it, and that the page's did not have."""
+    told = {
+        (each.rule.id, each.element) for each in known if isinstance(each, Observation | Question)
+    }
+    own: list[Result] = []
+    for each in found:
+        if isinstance(each, InState):
+            state = replace(each.state, name=f"{each.state.name} in frame {number}")
+            own.append(replace(each, state=state))
+        elif isinstance(each, Observation | Question):
+            is_inside = each.element and each.element.frame is frame
+            own += [each] if is_inside and (each.rule.id, each.element) not in told else []
+        elif each not in known:
+            own.append(each)
+    return own
+
+
+async def _in_document(chosen: Eval, tab: Tab) -> list[Result]:
     evidence = {probe: await tab.evidence(probe) for probe in chosen.needs}
     view = View(tab.loaded.url, tab.viewport, tab.options.level, evidence)
     seconds = tab.options.timeout

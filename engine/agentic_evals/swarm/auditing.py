@@ -102,11 +102,7 @@ class _Audit:
         sightings, pictures = await asyncio.to_thread(join_views, [view])
         self._pictures = {n: data for n, data in pictures.items() if n != screenshot_name(view)}
         result = _merged(self._result, sightings)
-        present = {
-            p.id for p in crew.sought if p.eval == LIGHTHOUSE.id and view.census.still_has(p)
-        }
-        update = {"lighthouse": audits.scores(page.url), "present": result.present | present}
-        self._result = result.model_copy(update=update)
+        self._result = result.model_copy(update={"lighthouse": audits.scores(page.url)})
         own = [each for each in result.sightings if each.place.eval == LIGHTHOUSE.id]
         notes = [*view.notes, *audits.notes(options.least_scores)]
         self._ledger.finish(*self._which, "ran", notes, own)

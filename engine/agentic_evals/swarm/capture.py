@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from agentic_evals.browser.completeness import RAISE_TIMEOUT
 from agentic_evals.browser.probes.accessibility_tree import ACCESSIBILITY_TREE
 from agentic_evals.browser.probes.dom import DOM, MOST_ELEMENTS
 from agentic_evals.browser.probes.load_log import LOAD_LOG
@@ -15,9 +17,11 @@ from agentic_evals.model.observations import Note, Observation
 from agentic_evals.model.plan import Page
 from agentic_evals.model.report import Conditions
 from agentic_evals.model.routes import pattern_of
-from agentic_evals.model.stable import stable_url
+from agentic_evals.model.stable import stable_text, stable_url
 from agentic_evals.model.text import count, some_of
-from agentic_evals.model.urls import host_of, route_of
+from agentic_evals.model.traits import clue
+from agentic_evals.model.urls import host_of, loopback_port, route_of, without_origin
+from agentic_evals.project.static_sites import StaticSite
 from agentic_evals.swarm.view_record import ViewRecord
 
 if TYPE_CHECKING:
@@ -38,18 +42,31 @@ async def capture(page: Page, tab: Tab) -> ViewRecord:
 
 async def read_view(page: Page, tab: Tab) -> ViewRecord:
     dom, log, loaded = await tab.evidence(DOM), await tab.evidence(LOAD_LOG), tab.loaded
+    site = StaticSite(Path(page.folder)) if page.folder else None
+    port = None if page.folder else loopback_port(page.address)
+    title = next((each.own_text for each in dom.elements if each.tag == "title"), "")
     conditions = Conditions(
-        final_route=_final_route(page, loaded.url),
+        final_route=_final_route(page, site, loaded.url),
         blocked=bool(log.blocked),
         unread_frames=bool(dom.unread_frames),
         asks_password=loaded.asks_password,
         missing=frozenset(
             stable_url(each.url, loaded.url) for each in log.failed if each.kind in _BUILDS_THE_PAGE
         ),
+        dismissed=frozenset(loaded.dismissed),
+        signed_in=loaded.is_signed_in,
+        port=port,
+        title=clue(stable_text(title)) if port and title else "",
     )
     view = ViewRecord(page, str(tab.viewport), loaded.url, dom, conditions)
+    view.sees_more = tab.sees_more
+    view.sees_more |= (
+        {""} if loaded.shows_more or (site and (site.fallback or site.base)) else set()
+    )
     sheets = (request.url for request in log.blocked if request.kind == "stylesheet")
     view.blocked_styles = some_of(host_of(url) for url in sheets if not _ONLY_GLYPHS.search(url))
+    failed = some_of(f"{each.url} ({each.answer})" for each in log.failed if each.is_data)
+    view.failed_data = without_origin(failed, loaded.url)
 
     notes = view.notes = [Note(text) for text in loaded.notes]
     notes += [Note(gap, partial=True) for gap in loaded.gaps]
@@ -61,6 +78,8 @@ async def read_view(page: Page, tab: Tab) -> ViewRecord:
     if dom.unread_frames:
         frames = some_of(frame.label for frame in dom.unread_frames)
         notes.append(Note(f"{count(len(dom.unread_frames), 'frame')} not read: {frames}."))
+    if silent := some_of(frame.label for frame in dom.silent_frames):
+        notes.append(Note(f"{silent} gave no answer. {RAISE_TIMEOUT}", partial=True))
     return view
 
 
@@ -77,9 +96,10 @@ async def portray(view: ViewRecord, tab: Tab, with_tree: bool = False) -> None:
             view.notes.append(note)
 
 
-def _final_route(page: Page, url: str) -> str:
+def _final_route(page: Page, site: StaticSite | None, url: str) -> str:
     """A flow may make a new record each time."""
-    return pattern_of(route_of(url)) if page.flow else route_of(url)
+    route = site.within(route_of(url)) if site else route_of(url)
+    return pattern_of(route) if page.flow else route
 
 
 def in_doubt_without(blocked_styles: str, observation: Observation) -> Observation:

@@ -26,7 +26,9 @@ class Crew:
     bench: Bench | None = None
     warm: Warm | None = None
     sought: tuple[Place, ...] = ()
-    """Places of an earlier run, whose elements are looked for."""
+    """Places of an earlier run, of whose files the review says whether it got to them."""
+    is_trial: bool = False
+    """It tries a patch on a copy of the project, whose server has a port of its own."""
     only_shows: Callable[[Sighting], bool] | None = None
     """Which places somebody will be shown, if not all. The others need no pictures."""
     access: Access = field(default_factory=Access)

@@ -18,6 +18,7 @@ from agentic_evals.swarm.crew import Crew
 from agentic_evals.swarm.file_review import FileReview
 from agentic_evals.swarm.page_review import Reviewed, Visitor, review
 from agentic_evals.swarm.page_visit import PageVisit, Visit
+from agentic_evals.swarm.provenance import Provenance
 from agentic_evals.swarm.sourcing.finder import Finder, source_folder
 
 TABS = min(6, max(3, (os.cpu_count() or 2) // 2))
@@ -52,6 +53,7 @@ async def _review_pages(pages: dict[int, Page], crew: Crew, keep: Keep) -> None:
     crashed: dict[int, Page] = {}
     unvisited = set(pages)
     folder = source_folder(crew.plan, crew.evals.project)
+    provenance = Provenance(crew.evals.project)
     texts = Texts(folder) if folder else None
     if not texts and crew.tracing == "to show":
         crew = replace(crew, tracing="off")
@@ -68,6 +70,9 @@ async def _review_pages(pages: dict[int, Page], crew: Crew, keep: Keep) -> None:
         reviewed = await review(done, crew) if isinstance(done, Visit) else done
         if texts and reviewed.traces:
             reviewed = await asyncio.to_thread(_sourced, reviewed, Finder(texts, page))
+        if not crew.is_trial:
+            result = await asyncio.to_thread(provenance.stamped, reviewed.result)
+            reviewed = reviewed._replace(result=result)
         await keep(number, reviewed)
         crew.listener(PageFinished(reviewed.result.outcome))
 

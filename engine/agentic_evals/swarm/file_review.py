@@ -1,7 +1,9 @@
 """Reviewing the project's files: its linters, its commands and its plugins on files."""
 
 import asyncio
+import re
 from collections import Counter
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -15,13 +17,17 @@ from agentic_evals.model.plan import FILES
 from agentic_evals.model.report import Conditions, Coverage, PageOutcome, PageResult
 from agentic_evals.model.stable import digest
 from agentic_evals.model.text import shorten, some_of
+from agentic_evals.model.traits import Traits, clue
 from agentic_evals.project.sources import MOST_FILES
 from agentic_evals.swarm.agent import stoppably
 from agentic_evals.swarm.controls import CANCELLED, SKIPPED, until
 from agentic_evals.swarm.crew import Crew
 from agentic_evals.swarm.ledger import Outcome, coverage_of
 
-_MOST_PLACES_OF_A_RULE = 500
+_MOST_PLACES_OF_A_RULE = 20_000
+_LISTED_IN_FORMAT_1 = 500
+_LINT_CONFIG = re.compile(r"eslint|stylelint|prettier|^\.editorconfig$|^package\.json$")
+_TURNING_OFF = re.compile(r"(eslint|stylelint)-disable|/\* *eslint |prettier-ignore")
 _TIMEOUTS_OF_A_PLUGIN = 4
 
 
@@ -56,6 +62,7 @@ class FileReview:
             sightings=tuple(self._sightings),
             unchecked=frozenset(self._unchecked),
             views={"": Conditions(final_route="")},
+            checks=crew.evals.versions(each.id for each in chosen),
             present=frozenset(p.id for p in crew.sought if (folder / (p.file or ".")).exists()),
         )
 
@@ -82,6 +89,8 @@ class FileReview:
         else:
             earlier = [place for place in crew.sought if place.eval == chosen.id]
             self._unchecked |= _unchecked(earlier, results, sightings, files.folder)
+            if _is_linter(chosen):
+                self._unchecked |= await asyncio.to_thread(_silenced, earlier, sightings, files)
             self._finish(chosen, "ran", notes, sightings=tuple(sightings))
         return None
 
@@ -113,6 +122,55 @@ def _unchecked(
     return {name for name, path in paths.items() if path.exists() and path not in checked.files}
 
 
+def _is_linter(chosen: Eval) -> bool:
+    """It judges each file by that file alone, which a type checker or a plugin need not."""
+    return chosen.source == "builtin" and not chosen.is_command
+
+
+def _silenced(earlier: list[Place], sightings: list[Sighting], files: Files) -> set[str]:
+    """Those whose file is as it was, or whose line is while rules may have been turned off."""
+    failing, texts, silenced = {each.place.id for each in sightings}, _Texts(files), set()
+    for place in (each for each in earlier if each.id not in failing):
+        if place.file and (then := place.traits) and (files.folder / place.file).exists():
+            version, setup = texts.versions(place.file)
+            lines = (_line_clue(place.file, each) for each in texts.lines(place.file))
+            if then.file == version or (then.setup != setup and then.words in lines):
+                silenced.add(place.id)
+    return silenced
+
+
+class _Texts:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self.lines = cache(self._lines)
+        self.versions = cache(self._versions)
+        self._config = cache(self._config_in)
+
+    def _lines(self, name: str) -> list[str]:
+        path = (self._files.folder / name).resolve()
+        is_own = path.is_relative_to(self._files.folder) and path.is_file()
+        return self._files.read(name).split("\n") if is_own else []
+
+    def _versions(self, name: str) -> tuple[str, str]:
+        """Of a file, and of all that says which rules hold in it."""
+        lines = self.lines(name)
+        configs = map(self._config, Path(name).parents)
+        return clue(*lines), clue(*configs, *filter(_TURNING_OFF.search, lines))
+
+    def _config_in(self, folder: Path) -> str:
+        with suppress(OSError):
+            names = sorted(each.name for each in (self._files.folder / folder).iterdir())
+            own = (
+                folder / each for each in names if _LINT_CONFIG.search(each) and "cache" not in each
+            )
+            return clue(*(line for each in own for line in self.lines(each.as_posix())))
+        return ""
+
+
+def _line_clue(name: str, text: str) -> str:
+    return clue(name, "".join(text.split()))
+
+
 def _sorted_out(
     chosen: Eval, results: list[Result], files: Files
 ) -> tuple[list[Sighting], list[Note]]:
@@ -123,8 +181,8 @@ def _sorted_out(
         if isinstance(each, Observation):
             by_rule.setdefault(each.rule.id, []).append(each)
     if cut := [rule for rule, own in by_rule.items() if len(own) > _MOST_PLACES_OF_A_RULE]:
-        text = f"Only {_MOST_PLACES_OF_A_RULE} places are listed of {some_of(cut)}."
-        notes.append(Note(text, sampled=True))
+        text = f"Only {_MOST_PLACES_OF_A_RULE:,} places are listed of {some_of(cut)}."
+        notes.append(Note(f"{text} Mend some, or turn the rule off.", partial=True))
     if not chosen.is_command and len(files.names) > MOST_FILES:
         notes.append(Note(f"Only the first {MOST_FILES:,} files were read.", partial=True))
     ranked = (sorted(own, key=lambda each: each.verdict != "violation") for own in by_rule.values())
@@ -134,22 +192,27 @@ def _sorted_out(
 
 def _sightings(chosen: Eval, observations: list[Observation], files: Files) -> list[Sighting]:
     """A place's id rests on what its line says, and not on its number."""
-
-    @cache
-    def lines_of(name: str) -> list[str]:
-        path = (files.folder / name).resolve()
-        is_own = path.is_relative_to(files.folder) and path.is_file()
-        return files.read(name).split("\n") if is_own else []
-
+    texts = _Texts(files)
+    of_rule: Counter[str] = Counter()
     seen: Counter[tuple[str, str, str]] = Counter()
     sightings = []
     for each in observations:
         if each.element:
             raise Problem("An observation on files cannot have an element.", "Give a file.")
         name = each.file and files.name_of(files.folder / each.file)
-        text = "".join(lines_of(name)[each.line - 1 : each.line]) if name and each.line else ""
+        text = "".join(texts.lines(name)[each.line - 1 : each.line]) if name and each.line else ""
         key = (name, each.rule.id, each.subject or "".join(text.split()))
+        version, setup = texts.versions(name) if name else ("", "")
+        of_rule[each.rule.id] += 1
+        traits = Traits(
+            looks=clue(name, str(each.line), each.subject),
+            words=_line_clue(name, text) if text.strip() and not each.subject else "",
+            check=chosen.version,
+            file=version,
+            setup=setup,
+        )
         place = Place(
+            traits=traits,
             id="P-" + digest(*key, str(seen[key])),
             rule=each.rule.id,
             eval=chosen.id,
@@ -176,6 +239,7 @@ def _sightings(chosen: Eval, observations: list[Observation], files: Files) -> l
                 verdict=each.verdict,
                 cause=each.cause,
                 title=each.heading,
+                since=1 + (of_rule[each.rule.id] > _LISTED_IN_FORMAT_1),
             )
         )
     return sightings

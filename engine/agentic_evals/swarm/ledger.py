@@ -71,11 +71,13 @@ class Ledger:
         sightings: Sequence[Sighting] = (),
         states: Iterable[str] = (),
         optional: bool = False,
+        untried: frozenset[str] = frozenset(),
     ) -> None:
-        row = self._at_rest[str(viewport), name] = coverage_of(
-            name, self._url, str(viewport), outcome, notes, optional
+        row = coverage_of(name, self._url, str(viewport), outcome, notes, optional)
+        row = self._at_rest[str(viewport), name] = row.model_copy(update={"untried": untried})
+        whole: dict[str, object] = (
+            {"reason": None, "sampled": False, "untried": frozenset()} if row.finished else {}
         )
-        whole = {"reason": None, "sampled": False} if row.finished else {}
         self._in_states += [row.model_copy(update={"state": each} | whole) for each in states]
         standing = [sighting for sighting in sightings if not sighting.withdrawn]
         withdrawn = frozenset(each.place.id for each in sightings if each.withdrawn)

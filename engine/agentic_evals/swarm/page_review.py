@@ -10,6 +10,7 @@ from agentic_evals.model.plan import Page
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.stored_views import StoredViews
 from agentic_evals.model.traces import Trace
+from agentic_evals.model.traits import packed
 from agentic_evals.swarm.controls import CANCELLED, until
 from agentic_evals.swarm.crew import Crew
 from agentic_evals.swarm.freezing import freeze
@@ -55,14 +56,8 @@ async def review(visit: Visit, crew: Crew) -> Reviewed:
         coverage=ledger.rows,
         sightings=tuple(each for each in sightings if not each.withdrawn),
         withdrawn=tuple(each for each in sightings if each.withdrawn),
-        present=frozenset(
-            place.id
-            for place in crew.sought
-            if place.url == page.url
-            for view in visit.every_view
-            if (view.viewport, view.state) == (place.viewport, place.state)
-            if view.census.still_has(place)
-        ),
+        inventories=await asyncio.to_thread(_inventories, visit),
+        checks=crew.evals.versions(plan.evals),
         views={view.viewport: view.conditions for view in views.values()},
         cleared=frozenset(judging.cleared),
         scores=judging.scores(),
@@ -70,6 +65,13 @@ async def review(visit: Visit, crew: Crew) -> Reviewed:
     briefed = [view for view in views.values() if view.questions and not crew.bench]
     stored = await asyncio.to_thread(tuple, map(freeze, briefed))
     return Reviewed(result, files, StoredViews(views=stored) if stored else None, traces)
+
+
+def _inventories(visit: Visit) -> dict[str, str]:
+    return {
+        f"{view.viewport} {view.state or ''}": packed(view.inventory.counts)
+        for view in visit.every_view
+    }
 
 
 def _steps(visit: Visit, files: dict[str, bytes]) -> tuple[StepTaken, ...]:

@@ -3,18 +3,27 @@
 from __future__ import annotations
 
 import asyncio
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
 from agentic_evals.browser.probe import Stage
-from agentic_evals.model.errors import BadInput, Crashed, NotReviewed, SignedOut, summarise
+from agentic_evals.model.errors import (
+    BadInput,
+    Crashed,
+    IsSitemap,
+    NoPage,
+    NotReviewed,
+    SignedOut,
+    summarise,
+)
 from agentic_evals.model.events import ViewOpened
 from agentic_evals.model.flows import Footprint
 from agentic_evals.model.plan import Page
 from agentic_evals.model.report import Coverage, PageOutcome
 from agentic_evals.model.terms import Viewport
+from agentic_evals.project import sitemaps
 from agentic_evals.swarm.capture import portray, read_view
 from agentic_evals.swarm.controls import until
 from agentic_evals.swarm.crew import Crew
@@ -129,14 +138,24 @@ class PageVisit:
             except BadInput:
                 raise
             except Exception as error:
+                if isinstance(error, NoPage) and error.may_be_sitemap:
+                    await self._raise_if_sitemap()
                 refusal = error if isinstance(error, NotReviewed) else NotReviewed(summarise(error))
                 self._refusals[viewport] = refusal
                 self._ledger.give_up(crew.plan.team, viewport, "errored", str(refusal))
             self._is_loaded[viewport].set()
 
+    async def _raise_if_sitemap(self) -> None:
+        if self._page.url in self._crew.plan.options.targets and not self._page.folder:
+            with suppress(NotReviewed):
+                if sitemaps.begins_one((await self._browser.fetch(self._url))[1]):
+                    raise IsSitemap(self._page.url)
+
     async def _work_on(self, tab: Tab, may_split: bool) -> None:
         self._is_loaded[tab.viewport].set()
         view = await read_view(self._page, tab)
+        if any(each.tag in ("urlset", "sitemapindex") for each in view.dom.body.children):
+            await self._raise_if_sitemap()
         if not self._team.may_go_unpictured(tab.viewport):
             is_first = tab.viewport == self._ledger.viewports[0]
             await portray(view, tab, with_tree=is_first and not self._crew.sought)

@@ -18,7 +18,12 @@ from agentic_evals.swarm.configuring import (
     spending,
     with_spending,
 )
-from agentic_evals.swarm.listing.named import NAME_A_TARGET, named_pages, with_usual_targets
+from agentic_evals.swarm.listing.named import (
+    NAME_A_TARGET,
+    named_pages,
+    with_usual_targets,
+    without_stubs,
+)
 from agentic_evals.swarm.listing.sampling import sample
 from agentic_evals.swarm.reaching.access import code_to_reach, origins_of
 from agentic_evals.swarm.teams import assemble, idle_agents, names_in, only_named, preset_of
@@ -71,6 +76,7 @@ def make_plan(
         raise BadInput("No eval is left to run.", "Choose at least one.")
     page_notes = list(listing.notes if listing else ())
     if is_listed:
+        pages = without_stubs(pages, page_notes)
         is_bounded = is_shown or bool(options.crawl)
         pages = _first_of(pages, options.max_pages, is_bounded, page_notes)
     notes = [*page_notes, *_notes(options, catalogue, bool(pages))]

@@ -1,16 +1,18 @@
 """Comparing a run with what is remembered: new, persistent, regression and resolved."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import groupby
 
-from agentic_evals.model.baseline import Accepted
 from agentic_evals.model.findings import Finding, Place, Sighting
-from agentic_evals.model.memory import Memory, OpenPlace, memory_key
+from agentic_evals.model.memory import Memory, OpenPlace, kind_key, memory_key
 from agentic_evals.model.plan import Options
-from agentic_evals.model.report import Conditions, Coverage, PageResult
+from agentic_evals.model.report import Conditions, PageResult
 from agentic_evals.model.terms import History
 from agentic_evals.store.history import Update
 from agentic_evals.swarm.deliberation import deliberate, finding_id, part_id
+from agentic_evals.swarm.matching import Known
+from agentic_evals.swarm.resolution import Resolution, is_like, unchecked
 
 
 def with_history(sightings: Iterable[Sighting], memory: Memory) -> list[Sighting]:
@@ -18,15 +20,15 @@ def with_history(sightings: Iterable[Sighting], memory: Memory) -> list[Sighting
     return [s if s.place.history == now else s.with_place(history=now) for s, now in histories]
 
 
-def for_report(result: PageResult, memory: Memory) -> PageResult:
+def for_report(result: PageResult, histories: Mapping[str, History]) -> PageResult:
     """With its history, and without what finds an element again, which only a result needs."""
 
-    def lean(sighting: Sighting, history: History) -> Sighting:
-        return sighting.with_place(history=history, anchor=None, area=None)
+    def lean(sighting: Sighting) -> Sighting:
+        history = histories.get(memory_key(sighting.place), sighting.place.history)
+        return sighting.with_place(history=history, traits=None, area=None)
 
-    sightings = tuple(lean(each, memory.history_of(each.place)) for each in result.sightings)
-    withdrawn = tuple(lean(each, each.place.history) for each in result.withdrawn)
-    return result.model_copy(update={"sightings": sightings, "withdrawn": withdrawn})
+    own = {"sightings": tuple(map(lean, result.sightings)), "inventories": {}}
+    return result.model_copy(update=own | {"withdrawn": tuple(map(lean, result.withdrawn))})
 
 
 def remember(
@@ -45,73 +47,74 @@ def remember(
     sites = set()
     for key, own in groupby(results, lambda result: result.page.key):
         sites.add(key[0])
-        known = update.open_on(key)
-        after = _still_open(known, list(own), options)
-        gone += [each.sighting for name, each in known.items() if name not in after]
-        update.resolved -= {memory_key(each.sighting.place) for each in after.values()}
+        known = update.open_on(key).values()
+        earlier = {Known(o.sighting.place, o.views, o.sighting.in_frame): o for o in known}
+        resolution = Resolution(earlier, list(own))
+        update.histories |= _histories(resolution, update.before)
+        after, cleared = _still_open(earlier, resolution, options)
+        gone += cleared
+        update.resolved -= {k for each in after.values() for k in _keys(each.sighting.place)}
         after = {n: o for n, o in after.items() if memory_key(o.sighting.place) not in forgotten}
         update.put(key, after, (finding_id(each.sighting) for each in after.values()))
-    update.resolved |= {memory_key(each.place) for each in gone}
+    update.resolved |= {key for each in gone for key in _keys(each.place)}
     remaining = {n for page in update.pages.values() if page.site in sites for n in page.findings}
     return [_as_part(each) if each.id in remaining else each for each in deliberate(gone)]
 
 
+def _keys(place: Place) -> tuple[str, str]:
+    return memory_key(place), kind_key(place)
+
+
+def _histories(resolution: Resolution, memory: Memory) -> Iterator[tuple[str, History]]:
+    for matches in resolution.matches:
+        for place in (each.place for each in matches.result.sightings):
+            is_back = not memory.resolved.isdisjoint(_keys(place))
+            is_known = any(place.id in each.then for each in resolution.matches)
+            yield (
+                memory_key(place),
+                "persistent" if is_known else "regression" if is_back else "new",
+            )
+
+
 def _still_open(
-    known: dict[str, OpenPlace], results: list[PageResult], options: Options
-) -> dict[str, OpenPlace]:
-    still_open = {}
-    for name, each in known.items():
-        sighting, views = each.sighting, each.views
-        if options.checks(sighting.rule.id, sighting.rule.level):
-            clean = {viewport for result in results for viewport in _rechecked(each, result)}
-            # The samples of a pattern share their places, so each of them has a say.
-            for result in results:
-                clean &= {
-                    r.viewport for r in checks_of(sighting.place, result, clean) if r.finished
-                }
-            views = {viewport: then for viewport, then in views.items() if viewport not in clean}
-        if views:
-            still_open[name] = OpenPlace(sighting=sighting, views=views)
-    for result in results:
+    earlier: dict[Known, OpenPlace], resolution: Resolution, options: Options
+) -> tuple[dict[str, OpenPlace], list[Sighting]]:
+    """What is open after a run, by id, and what that showed to be resolved."""
+    still_open: dict[str, OpenPlace] = {}
+    unseen: dict[str, dict[str, Conditions]] = {}
+    cleared = []
+    for known, each in earlier.items():
+        rule, now = each.sighting.rule, resolution.seen_as(known)
+        checked = _checked(known, resolution) if options.checks(rule.id, rule.level) else []
+        if now or (checked and resolution.fate(known, checked).is_resolved):
+            views = {name: then for name, then in each.views.items() if name not in checked}
+        else:
+            views = each.views
+        if now and now.place.eval == known.place.eval:
+            unseen.setdefault(now.place.id, {}).update(views)
+        elif views and not now:
+            still_open[known.place.id] = OpenPlace(sighting=each.sighting, views=views)
+        elif not now:
+            cleared.append(each.sighting)
+    for result in (each.result for each in resolution.matches):
         for sighting in result.sightings:
-            earlier = still_open.get(sighting.place.id)
-            is_same_eval = earlier and earlier.sighting.place.eval == sighting.place.eval
-            views = earlier.views if earlier and is_same_eval else {}
-            views = views | {name: result.views[name] for name in sighting.place.viewports}
+            views = unseen.setdefault(name := sighting.place.id, {})
+            views |= {viewport: result.views[viewport] for viewport in sighting.place.viewports}
             # Its pictures belong to this run's session, so a later report must not point at them.
             kept = sighting.with_place(evidence=(), outline=None, history="persistent", debate=())
-            still_open[sighting.place.id] = OpenPlace(sighting=kept, views=views)
-    return still_open
+            still_open[name] = OpenPlace(sighting=kept, views=views)
+    return still_open, cleared
 
 
-def checks_of(
-    place: Place | Accepted, result: PageResult, viewports: Collection[str]
-) -> Iterator[Coverage]:
-    """The rows of the eval that sees a place, in the views that showed it."""
-    if place.id not in result.absorbed and place.id not in result.unchecked:
-        for row in result.coverage:
-            if row.covers(place) and row.viewport in viewports:
-                yield row
-
-
-def _rechecked(known: OpenPlace, result: PageResult) -> Iterator[str]:
+def _checked(known: Known, resolution: Resolution) -> list[str]:
     """The viewports in which this run would have seen a fault, were it still there."""
-    place, in_frame = known.sighting.place, known.sighting.in_frame
-    for row in checks_of(place, result, known.views):
-        is_cleared = row.finished and place.id in result.cleared
-        is_decided = is_cleared if place.basis == "judged" else row.conclusive
-        if is_decided and is_like(known.views[row.viewport], result.views[row.viewport], in_frame):
-            yield row.viewport
-
-
-def is_like(then: Conditions, now: Conditions, in_frame: bool) -> bool:
-    return (
-        now.final_route == then.final_route
-        and (then.blocked or not now.blocked)
-        and (then.asks_password or not now.asks_password)
-        and now.missing <= then.missing
-        and not (in_frame and now.unread_frames)
-    )
+    results = [each.result for each in resolution.matches]
+    return [
+        name
+        for name, then in known.views.items()
+        if not any(unchecked(replace(known, views={name: then}), each) for each in results)
+        if any(is_like(then, each.views[name], known.in_frame) for each in results)
+    ]
 
 
 def _as_part(finding: Finding) -> Finding:

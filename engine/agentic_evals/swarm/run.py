@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -26,7 +26,7 @@ from agentic_evals.model.report import PageResult, Report, RunSummary
 from agentic_evals.model.rubrics import mean_scores
 from agentic_evals.model.session import Session
 from agentic_evals.model.spending import Spend
-from agentic_evals.model.terms import PRIORITIES
+from agentic_evals.model.terms import PRIORITIES, History
 from agentic_evals.project.library import Library
 from agentic_evals.store.database import Damaged
 from agentic_evals.store.history import HistoryStore
@@ -82,8 +82,8 @@ class Run:
         debate = None
         self.listener(PhaseStarted("deliberate"))
         if bench:
-            results = await asyncio.to_thread(self._results, memory)
-            findings, _ = mute([s for each in results for s in each.sightings], self.dismissals)
+            results = await asyncio.to_thread(self._results, {})
+            findings = self._preview(memory, [s for each in results for s in each.sightings])
             debate = Debate(findings, bench, self.session.plan, self.store.folder, self.listener)
             await until(self.controls.cancelled, debate.hold())
             if failure := CANCELLED if self.controls.cancelled.is_set() else debate.failure:
@@ -142,8 +142,8 @@ class Run:
         accepted = in_files(self.baseline.places) if self.baseline else ()
         return (*(each.place for each in known if each.place.file), *accepted)
 
-    def _results(self, memory: Memory) -> list[PageResult]:
-        return [for_report(each, memory) for each in self.store.results(self.session.plan)]
+    def _results(self, histories: Mapping[str, History]) -> list[PageResult]:
+        return [for_report(each, histories) for each in self.store.results(self.session.plan)]
 
     def _conclude(self, notes: list[str], debate: Debate | None) -> Report:
         plan, rejected, compared = self.session.plan, debate.rejected if debate else [], None
@@ -151,12 +151,14 @@ class Run:
             resolved = remember(
                 update, self.store.results(plan, by_key=True), plan.options, rejected
             )
-            results = self._results(update.before)
+            results = self._results(update.histories)
             sightings = [sighting for result in results for sighting in result.sightings]
             findings, dismissed = mute(sightings, self.dismissals)
             withdrawn = deliberate(s for result in results for s in result.withdrawn) + rejected
             if self.baseline and plan.options.new_only:
-                compared = compare(self.baseline, results, self.evals, plan.options)
+                compared = compare(
+                    self.baseline, self.store.results(plan, by_key=True), self.evals, plan.options
+                )
             report = Report(
                 run_id=self.session.id,
                 at=datetime.now(UTC),

@@ -74,6 +74,7 @@ def _hand_over(own: ViewRecord, view: ViewRecord) -> None:
     """An element that came only later has no counterpart, and stands for itself."""
     same = dict(zip(own.dom.elements, view.dom.elements, strict=True))
     view.depths |= own.depths
+    view.sees_more |= own.sees_more
     view.states |= own.states
     view.close_ups |= {same.get(each, each): picture for each, picture in own.close_ups.items()}
     view.seen += [

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from agentic_evals.browser.probe import Stage
 from agentic_evals.evals.api import Eval
+from agentic_evals.evals.performance_perception.page_errors import FAILED, page_errors
 from agentic_evals.model.access import is_masked
 from agentic_evals.model.errors import summarise
 from agentic_evals.model.events import EvalStarted, Reevaluating
@@ -95,6 +96,7 @@ class Teamwork:
             )
         except Exception as error:
             notes.append(Note(f"Re-evaluation failed. {summarise(error)}", partial=True))
+        notes += self._unreported(view)
         found = {view: observations}
         found |= {view.in_state(each.state): list(each.observations) for each in states}
         seen = {}
@@ -111,6 +113,15 @@ class Teamwork:
         if self.may_go_unpictured(tab.viewport) and any(map(self._crew.shows, sightings)):
             await portray(view, tab)
         names = [each.state.name for each in states]
-        self._ledger.finish(
-            chosen.agent, chosen.id, tab.viewport, "ran", view.notes + notes, sightings, names
-        )
+        untried = frozenset(view.inventory.looks(each.untried) for each in notes if each.untried)
+        which = (chosen.agent, chosen.id, tab.viewport)
+        self._ledger.finish(*which, "ran", view.notes + notes, sightings, names, untried=untried)
+
+    def _unreported(self, view: ViewRecord) -> list[Note]:
+        """Data that failed is a finding where that rule runs in the view. Elsewhere it is a gap."""
+        plan = self._crew.plan
+        views = plan.views_of(self._page).get(page_errors.id, ())
+        is_reported = view.viewport in map(str, views) and plan.options.checks(FAILED.id, "A")
+        if is_reported or not view.failed_data:
+            return []
+        return [Note(f"The page did not get {view.failed_data}. Make that answer.", partial=True)]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from agentic_evals.evals.api import Depth
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.llm.client import Model
-from agentic_evals.model.findings import Dismissal, Finding, Place
+from agentic_evals.model.findings import Dismissal, Finding, Place, Sighting
 from agentic_evals.model.flows import state_in
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.report import PageResult
@@ -16,9 +16,10 @@ from agentic_evals.swarm.bench import ModelBench
 from agentic_evals.swarm.controls import Controls
 from agentic_evals.swarm.crew import Crew
 from agentic_evals.swarm.fan_out import Keep
+from agentic_evals.swarm.matching import Known
 from agentic_evals.swarm.muting import mute, selectors_in
 from agentic_evals.swarm.reaching.access import Reach
-from agentic_evals.swarm.remembering import is_like
+from agentic_evals.swarm.resolution import Fate, Resolution
 from agentic_evals.swarm.second_check import review_afresh
 
 
@@ -55,14 +56,10 @@ async def verify(
     )
     parts = {number: page for number, page in enumerate(plan.parts) if page.url in urls}
     fresh = {result.page.url: result for result in await review_afresh(parts, crew, keep)}
-    new = [
-        sighting
-        for url, result in fresh.items()
-        for sighting in result.sightings
-        if url in earlier and _is_new(sighting.place, earlier[url], result)
-    ]
+    changes = Changes(earlier, fresh)
+    new = [each for url in fresh if url in earlier for each in changes.introduced(url)]
     return Verification(
-        results=tuple(checked(each, earlier, fresh) for each in findings),
+        results=tuple(changes.checked(each) for each in findings),
         introduced=tuple(mute(new, dismissals)[0]),
         spend=model.spent if model else Spend(),
     )
@@ -73,12 +70,59 @@ def deciding(finding: Finding) -> list[Place]:
     return [place for place in finding.places if place.basis == finding.basis]
 
 
-def checked(
-    finding: Finding, earlier: Mapping[str, PageResult], fresh: Mapping[str, PageResult]
-) -> Verified:
-    checks = [_check(p, earlier.get(p.part), fresh[p.part]) for p in deciding(finding)]
-    outcome = _overall({check.outcome for check in checks})
-    return Verified(id=finding.id, title=finding.title, outcome=outcome, places=checks)
+class Changes:
+    """Between the results that findings came from and fresh ones, each by the URL of its page."""
+
+    def __init__(self, earlier: Mapping[str, PageResult], fresh: Mapping[str, PageResult]) -> None:
+        self._earlier = earlier
+        self._fresh = fresh
+        self._resolutions: dict[str, Resolution] = {}
+        self._known: dict[tuple[str, str], tuple[Known, Sighting]] = {}
+
+    def checked(self, finding: Finding) -> Verified:
+        checks = []
+        for place in deciding(finding):
+            outcome, reason = self.fate(place)
+            where = {"id": place.id, "url": place.url, "selector": place.selector}
+            checks.append(PlaceCheck(**where, outcome=outcome, reason=reason))
+        outcome = _overall({check.outcome for check in checks})
+        return Verified(id=finding.id, title=finding.title, outcome=outcome, places=checks)
+
+    def fate(self, place: Place) -> Fate:
+        resolution = self._resolution(place.part) if place.part in self._earlier else None
+        if not (resolution and (found := self._known.get((place.part, place.id)))):
+            return Fate("unverifiable", "The earlier result of its page is missing.")
+        known, then = found
+        now = resolution.seen_as(known)
+        if now and known.is_judged:
+            answer = now.place.debate[-1]
+            return Fate(
+                "still-failing" if answer.outcome == "confirmed" else "unverifiable", answer.reason
+            )
+        if now and then.verdict != "unsure" and now.verdict == "unsure":
+            return Fate("unverifiable", now.place.detail)
+        return resolution.fate(known)
+
+    def unknown(self, url: str) -> list[Sighting]:
+        """What a page has now and did not have, in these words or others."""
+        [matches] = self._resolution(url).matches
+        return [each for each in matches.result.sightings if each.place.id not in matches.then]
+
+    def introduced(self, url: str) -> list[Sighting]:
+        rows = {(row.eval, row.viewport) for row in self._earlier[url].coverage if row.conclusive}
+        return [
+            each
+            for each in self.unknown(url)
+            if any((each.place.eval, viewport) in rows for viewport in each.place.viewports)
+        ]
+
+    def _resolution(self, url: str) -> Resolution:
+        if url not in self._resolutions:
+            then = self._earlier[url]
+            own = {(url, s.place.id): (Known.seen_in(then, s), s) for s in then.sightings}
+            self._known |= own
+            self._resolutions[url] = Resolution((k for k, _ in own.values()), [self._fresh[url]])
+        return self._resolutions[url]
 
 
 def _narrowed(plan: Plan, evals: Catalogue, places: tuple[Place, ...]) -> Plan:
@@ -97,76 +141,6 @@ def _narrowed(plan: Plan, evals: Catalogue, places: tuple[Place, ...]) -> Plan:
     return plan.only(
         {name: tuple(v for v in plan.views[name] if str(v) in wanted) for name in names}
     )
-
-
-def _check(place: Place, then: PageResult | None, now: PageResult) -> PlaceCheck:
-    def outcome(result: Outcome, reason: str) -> PlaceCheck:
-        return PlaceCheck(
-            id=place.id, url=place.url, selector=place.selector, outcome=result, reason=reason
-        )
-
-    old = next((s for s in then.sightings if s.place.id == place.id), None) if then else None
-    known = {sighting.place.id for sighting in then.sightings} if then else set()
-    for sighting in now.sightings:
-        is_reworded = sighting.place.id not in known and _is_same(sighting.place, place)
-        if sighting.place.id == place.id or is_reworded:
-            if place.basis == "judged":
-                answer = sighting.place.debate[-1]
-                is_there = answer.outcome == "confirmed"
-                return outcome("still-failing" if is_there else "unverifiable", answer.reason)
-            if old and old.verdict != "unsure" and sighting.verdict == "unsure":
-                return outcome("unverifiable", sighting.place.detail)
-            return outcome("still-failing", sighting.place.detail)
-    if place.id in now.absorbed:
-        return outcome("still-failing", "Lighthouse reports it again.")
-    if place.id in now.unchecked:
-        return outcome("unverifiable", "The check ignored the file, or stopped before its end.")
-    if not (then and old):
-        return outcome("unverifiable", "The earlier result of its page is missing.")
-    rows = [r for r in now.coverage if r.eval == place.eval and r.viewport in place.viewports]
-    if not rows:
-        return outcome("unverifiable", "The check did not run.")
-    for row in [row for row in rows if row.covers(place)] or rows:
-        if not row.conclusive:
-            return outcome("unverifiable", row.reason or "The check did not run.")
-        if not is_like(then.views[row.viewport], now.views[row.viewport], old.in_frame):
-            return outcome(
-                "unverifiable", "The page now redirects, asks for a password, or lacks a part."
-            )
-    if not any(row.covers(place) for row in rows):
-        return outcome("gone", f"The page no longer has the state {place.state}.")
-    if place.id not in now.present:
-        what = "The element was deleted or hidden." if place.is_on_page else "The file was deleted."
-        return outcome("gone", what)
-    if place.basis == "judged":
-        return outcome("fixed", "The model no longer finds the fault.")
-    return outcome("fixed", "The same check passes.")
-
-
-def _is_same(now: Place, then: Place) -> bool:
-    """Rewording an element changes the id of its place, and mends nothing."""
-    if not then.is_on_page:
-        return (now.rule, now.file, now.line) == (then.rule, then.file, then.line)
-    same_tag = now.snippet.partition(">")[0] == then.snippet.partition(">")[0]
-    same_element = bool(now.snippet) and (now.selector == then.selector or same_tag)
-    return (now.rule, now.state) == (then.rule, then.state) and same_element
-
-
-def _is_new(place: Place, then: PageResult, now: PageResult) -> bool:
-    was_checked = any(
-        row.conclusive and row.eval == place.eval and row.viewport in place.viewports
-        for row in then.coverage
-    )
-    return was_checked and not had(then, place, now)
-
-
-def had(then: PageResult, place: Place, now: PageResult) -> bool:
-    """Whether a page had a place that it has now, in these words or others."""
-    if any(sighting.place.id == place.id for sighting in then.sightings):
-        return True
-    remaining = {sighting.place.id for sighting in now.sightings}
-    lost = (each.place for each in then.sightings if each.place.id not in remaining)
-    return any(_is_same(place, old) for old in lost)
 
 
 def _overall(outcomes: set[Outcome]) -> Outcome:

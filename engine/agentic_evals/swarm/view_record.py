@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from urllib.parse import urljoin
 
 from agentic_evals.evals.api import Depth, Eval
 from agentic_evals.judging.shown import Shown
@@ -14,9 +16,13 @@ from agentic_evals.model.findings import Place, Sighting
 from agentic_evals.model.observations import Note, Observation, Question
 from agentic_evals.model.plan import Page
 from agentic_evals.model.report import Conditions
+from agentic_evals.model.stable import without_numbers
 from agentic_evals.model.traces import Cascade, Pose
-from agentic_evals.swarm.census import Census
+from agentic_evals.model.traits import Traits, clue
+from agentic_evals.model.urls import route_of
 from agentic_evals.swarm.identity import place_ids, subjects
+from agentic_evals.swarm.inventory import Inventory
+from agentic_evals.swarm.newly_seen import is_newly_seen
 from agentic_evals.swarm.selectors import Selectors
 
 
@@ -32,6 +38,8 @@ class ViewRecord:
     accessibility_tree: str = ""
     blocked_styles: str = ""
     """The hosts of the stylesheets that the review kept from the page."""
+    failed_data: str = ""
+    """The addresses of the app's own data that did not come."""
     notes: list[Note] = field(default_factory=list)
     """What kept the capture from being whole, which holds for every eval."""
     seen: list[tuple[Sighting, Observation]] = field(default_factory=list)
@@ -48,18 +56,20 @@ class ViewRecord:
     styles: dict[str, dict[Pose, Cascade]] = field(default_factory=dict)
     """By place."""
     natural_sizes: dict[Element, tuple[int, int]] = field(default_factory=dict)
+    sees_more: set[str] = field(default_factory=set)
+    """The probes that got further than they could for a baseline of format 1."""
     _subjects: dict[Element, str] = field(default_factory=dict)
 
     def in_state(self, state: State) -> ViewRecord:
         record = ViewRecord(
             self.page, self.viewport, self.url, state.dom, self.conditions, state.name
         )
-        record.screenshot = state.screenshot
+        record.screenshot, record.sees_more = state.screenshot, self.sees_more
         return self.states.setdefault(state.name, record)
 
     @cached_property
-    def census(self) -> Census:
-        return Census(self.dom, self.url, self._selectors)
+    def inventory(self) -> Inventory:
+        return Inventory(self.dom, self._base)
 
     @cached_property
     def shown(self) -> Shown:
@@ -73,8 +83,14 @@ class ViewRecord:
             alike = [
                 e for e in self.dom.elements if e.tag == element.tag and (e.visible or e is element)
             ]
-            self._subjects |= subjects(alike, self.page.route, self.url)
+            self._subjects |= subjects(alike, self.page.route, self._base)
         return self._subjects[element]
+
+    @cached_property
+    def _base(self) -> str:
+        """What links are resolved against in ids, where an index goes by its file's name."""
+        is_own_file = self.page.folder and route_of(self.url) == route_of(self.page.address)
+        return urljoin(self.url, self.page.address) if is_own_file else self.url
 
     @cached_property
     def _selectors(self) -> Selectors:
@@ -85,14 +101,32 @@ class ViewRecord:
     ) -> list[tuple[Sighting, Observation]]:
         self.depths[source.id] = source.depth
         scope = f"{self.page.route}\n{self.state}" if self.state else self.page.route
-        ids = place_ids(observations, scope, self.url)
+        ids = place_ids(observations, scope, self._base)
+        kinds = [(o.rule.id, o.element and self.inventory.looks(o.element)) for o in observations]
+        faulty = Counter(kinds)
         return [
-            (self._sighting(source, observation, place_id, judge), observation)
-            for observation, place_id in zip(observations, ids, strict=True)
+            (self._sighting(source, each, place_id, judge, faulty[kind]), each)
+            for each, place_id, kind in zip(observations, ids, kinds, strict=True)
         ]
 
+    def _traits(self, source: Eval, found: Observation, faulty: int) -> Traits:
+        element, is_judged = found.element, source.basis == "judged"
+        if element and element.tag not in ("html", "body"):
+            traits = self.inventory.traits(element, source.agent == "content-copy", faulty)
+        else:
+            subject = clue(without_numbers(found.subject))
+            traits = Traits(looks=subject, words=subject)
+        if element and is_judged and traits.at_least:
+            # What a judge asks for may well reword, restyle and move it all at once.
+            tag = clue(f"tag {element.tag}")
+            traits = traits.model_copy(update={"kin": {tag: self.inventory.counts[tag]}})
+        # Over a picture or a gradient, contrast differs with where the words fall.
+        degree = round(found.swatch.shortfall, 2) if found.swatch and not found.recheck else 0
+        more = {"degree": degree, "variant": found.variant, "check": source.version}
+        return traits.model_copy(update=more)
+
     def _sighting(
-        self, source: Eval, observation: Observation, place_id: str, judge: str | None
+        self, source: Eval, observation: Observation, place_id: str, judge: str | None, faulty: int
     ) -> Sighting:
         element, flow = observation.element or self.dom.root, self.page.flow
         place = Place(
@@ -112,7 +146,7 @@ class ViewRecord:
             swatch=observation.swatch,
             steps=f"{flow.directions if flow else ''} {observation.steps}",
             recheck=observation.recheck,
-            anchor=self.census.anchor(element),
+            traits=self._traits(source, observation, faulty),
             basis=source.basis,
             judge=judge,
             area=element.box if observation.element else None,
@@ -132,4 +166,5 @@ class ViewRecord:
             matches=tuple(sorted(matches)),
             in_frame=element.in_frame,
             withdrawn=observation.withdrawn,
+            since=1 + is_newly_seen(observation, source, self.dom, self.sees_more),
         )

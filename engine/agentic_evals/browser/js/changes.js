@@ -103,7 +103,7 @@
   ae.aimAt = (number) => {
     const element = ae.element(number);
     if (!element.isConnected) return null;
-    if (!ae.pointOn(element)) element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+    if (window !== top || !ae.pointOn(element)) element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
     return ae.pointOn(element);
   };
 

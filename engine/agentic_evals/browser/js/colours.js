@@ -1,17 +1,6 @@
 // Works out from styles which colours reach the screen, where nothing but plain layers is involved.
 (() => {
-  const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-
-  // Red, green and blue from 0 to 255 and alpha from 0 to 1, for any CSS colour.
-  function channels(colour) {
-    const plain = /^rgba?\((\d+), (\d+), (\d+)(?:, ([\d.]+))?\)$/.exec(colour);
-    if (plain) return [+plain[1], +plain[2], +plain[3], +(plain[4] ?? 1)];
-    pen.clearRect(0, 0, 1, 1);
-    pen.fillStyle = colour;
-    pen.fillRect(0, 0, 1, 1);
-    const [red, green, blue, alpha] = pen.getImageData(0, 0, 1, 1).data;
-    return [red, green, blue, alpha / 255];
-  }
+  const { channels } = ae;
 
   function over(top, below) {
     const alpha = top[3] + below[3] * (1 - top[3]);

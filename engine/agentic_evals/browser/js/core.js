@@ -1,5 +1,18 @@
 // Runs first in our isolated world: what the other scripts share.
 globalThis.ae = (() => {
+  // In a frame that is sandboxed without scripts no timer fires, not even ours. A task does.
+  if (origin === "null") {
+    const waiting = new Set();
+    let newest = 0;
+    globalThis.setTimeout = (run, delay = 0, ...parameters) => {
+      const id = ++newest;
+      waiting.add(id);
+      scheduler.postTask(() => waiting.delete(id) && run(...parameters), { delay: Math.max(0, delay) });
+      return id;
+    };
+    globalThis.clearTimeout = (id) => void waiting.delete(id);
+  }
+
   // A form's fields shadow its properties, so <input name="children"> would break a plain read.
   const read = (element, name) => Reflect.get(Element.prototype, name, element);
 
@@ -47,6 +60,21 @@ globalThis.ae = (() => {
     return Array.from(range.getClientRects());
   }
 
+  // Red, green and blue from 0 to 255 and alpha from 0 to 1, for any CSS colour.
+  let pen;
+  function channels(colour) {
+    const plain = /^rgba?\((\d+), (\d+), (\d+)(?:, ([\d.]+))?\)$/.exec(colour);
+    if (plain) return [+plain[1], +plain[2], +plain[3], +(plain[4] ?? 1)];
+    pen ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+    pen.clearRect(0, 0, 1, 1);
+    pen.fillStyle = colour;
+    pen.fillRect(0, 0, 1, 1);
+    const [red, green, blue, alpha] = pen.getImageData(0, 0, 1, 1).data;
+    return [red, green, blue, alpha / 255];
+  }
+
+  const alphaOf = (colour) => channels(colour)[3];
+
   const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
   // What a control is called, near enough to tell one from another and to match words in.
@@ -73,5 +101,5 @@ globalThis.ae = (() => {
   const nextPart = (list) => ({ items: lists[list].splice(0, PART), list, more: lists[list].length > 0 });
   const firstPart = async (name, parameters) => nextPart(lists.push(await ae[name](...parameters)) - 1);
 
-  return { read, tidy, isVisible, walk, lineage, holds, boxOf, textNodes, rectsOf, pause, nameOf, hasControlNamed, firstPart, nextPart, CONTROL, DEV_TOOLS, PART };
+  return { read, tidy, isVisible, walk, lineage, holds, boxOf, textNodes, rectsOf, channels, alphaOf, pause, nameOf, hasControlNamed, firstPart, nextPart, CONTROL, DEV_TOOLS, PART };
 })();

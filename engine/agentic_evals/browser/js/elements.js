@@ -123,7 +123,45 @@
       }
     };
     visitAll([document.documentElement]);
-    return { truncated, ...ae.extent() };
+    return { truncated, url: location.href, ...ae.extent(), panes: ae.widePanes() };
+  };
+
+  // Gives the elements of a new load the numbers that those in their spots had in the last one.
+  ae.adopt = (spots, wanted) => {
+    selectors = wanted;
+    const byTag = new Map();
+    const childrenOf = (holder) => byTag.get(holder) ?? byTag.set(holder, Map.groupBy(Array.from(holder.childNodes), (each) => each.localName)).get(holder);
+    return spots.map(([parent, tag, position, inShadow]) => {
+      const holder = parent === null ? document : inShadow ? read(elements[parent], "shadowRoot") : elements[parent];
+      const found = holder && childrenOf(holder).get(tag)?.[position - 1];
+      const element = found ?? document.createElement("span");
+      const number = elements.push(element) - 1;
+      if (!numbers.has(element)) numbers.set(element, number);
+      return Boolean(found);
+    });
+  };
+
+  // A table, a listing or a row of cards may scroll in a box of its own. The page's main pane may not, and nor may prose.
+  const SHORTEST_PROSE = 60;
+  function mustFit(pane) {
+    const holdsPage = pane.matches("main, [role=main]") || pane.querySelector("main, [role=main], h1");
+    if (holdsPage && pane.clientWidth > innerWidth / 2 && pane.clientHeight > innerHeight / 2) return true;
+    const isProse = (each) => each.offsetWidth > pane.clientWidth + 1 && ae.ownText(each).length >= SHORTEST_PROSE && getComputedStyle(each).whiteSpace === "normal";
+    return Array.from(ae.walk(pane)).some((each) => isProse(each) && !each.closest("table, pre, code, [role=table], [role=grid]"));
+  }
+
+  ae.widePanes = () =>
+    Array.from(ae.walk(document))
+      .filter((each) => each.scrollWidth > each.clientWidth + 1 && each.clientWidth > 0 && each !== document.documentElement)
+      .filter((each) => each !== document.body || getComputedStyle(document.documentElement).overflow !== "visible")
+      .filter((each) => /auto|scroll/.test(getComputedStyle(each).overflowX) && isVisible(each) && mustFit(each))
+      .map((pane) => [ae.number(pane), pane.scrollWidth - pane.clientWidth]);
+
+  // Where in this frame's window the document of one of its iframes begins.
+  ae.corner = (number) => {
+    const [frame, box] = [elements[number], elements[number].getBoundingClientRect()];
+    const style = getComputedStyle(frame);
+    return [box.x + frame.clientLeft + parseFloat(style.paddingLeft), box.y + frame.clientTop + parseFloat(style.paddingTop)];
   };
 
   ae.extent = () => {

@@ -19,10 +19,8 @@
   let received = null;
   addEventListener("focus", (event) => (received = event.composedPath()[0]), true);
 
-  ae.openGates = () => {
-    document.documentElement.prepend(start);
-    document.documentElement.append(end);
-  };
+  document.documentElement.prepend(start);
+  document.documentElement.append(end);
 
   ae.standAt = (side) => {
     const element = side === "start" ? start : end;
@@ -47,7 +45,7 @@
     return right - left > 3 && bottom - top > 3 && ae.isVisible(element) ? { left, top, right, bottom } : null;
   }
 
-  const isOpaque = (style) => style.opacity === "1" && style.backgroundColor.startsWith("rgb(");
+  const isOpaque = (style) => style.opacity === "1" && ae.alphaOf(style.backgroundColor) === 1;
 
   // The fixed or sticky element that hides all of an element, if one does.
   function coverOf(element, sight) {
@@ -93,10 +91,52 @@
       cover: cover ? ae.number(cover) : null,
       opaque: element.matches(OPAQUE) || (element.localName.includes("-") && element.tabIndex < 0),
       has_caret: element.matches(HAS_CARET),
-      browser_ring: style.outlineStyle === "auto" && !/rgba\(.*, 0\)$/.test(style.outlineColor),
+      browser_ring: style.outlineStyle === "auto" && ae.alphaOf(style.outlineColor) > 0,
       in_dialog: Array.from(lineage(element)).some((outer) => outer.matches("dialog, [role$=dialog], [aria-modal=true]")),
       look: lookOf(element, style, sight),
     };
+  };
+
+  // Near enough to the browser's own order to tell what lies ahead.
+  function tabOrder() {
+    const takesTab = (each) => each.tabIndex >= 0 && each.matches(`${ae.CONTROL}, ${OPAQUE}, ${HAS_CARET}`) && !each.matches(":disabled, [inert] *") && each.checkVisibility({ visibilityProperty: true });
+    const inner = Array.from(ae.walk(document)).filter((each) => each !== start && each !== end && takesTab(each));
+    return [start, ...inner.sort((a, b) => (a.tabIndex || 1e9) - (b.tabIndex || 1e9)), end];
+  }
+
+  async function put(element, milliseconds) {
+    element.focus({ focusVisible: true });
+    const now = await ae.stop(milliseconds);
+    return ae.active() === element ? { ...now, was_put: true } : { at: "nowhere" };
+  }
+
+  // To the first stop after all of some, which Tab does not leave.
+  const REFOCUS_MS = 60;
+  ae.standPast = (numbers) => {
+    const [order, walked] = [tabOrder(), new Set(numbers.map(ae.element))];
+    return put(order[order.findLastIndex((each) => walked.has(each)) + 1] ?? end, REFOCUS_MS);
+  };
+
+  const HEEDED = [/^key/, /^(focus|blur)/, /^(click|mouse|pointer)/];
+  const namesOf = (each) => [each?.localName, ...["class", "role", "type", "tabindex"].map((name) => each?.getAttribute(name))];
+  const kindOf = (each) =>
+    [namesOf(each), namesOf(each.parentElement), Array.from(lineage(each)).flatMap((outer) => HEEDED.flatMap((types, n) => (ae.listensFor(outer, types) ? [`${outer.localName}${n}`] : [])))].join();
+
+  let order, places, met;
+  ae.meet = (numbers) => {
+    order = tabOrder();
+    places = new Map(order.map((each, place) => [each, place]));
+    met = new Set(numbers.map(ae.element).map(kindOf));
+  };
+
+  ae.skipAlike = (backwards) => {
+    const [here, step] = [ae.active(), backwards ? -1 : 1];
+    if (!places.has(here)) return null;
+    if (!met.has(kindOf(here))) return met.add(kindOf(here)) && null;
+    // It lands on the last of the known kinds, so that a real key leads on to what is new.
+    let place = places.get(here);
+    while (order[place + 2 * step] && met.has(kindOf(order[place + step]))) place += step;
+    return place === places.get(here) ? null : put(order[place], 0);
   };
 
   // It differs whenever the window might look different, but for the focus.

@@ -43,6 +43,18 @@
     return effects;
   };
 
+  // A dev server's own socket is not among those that are open for the app.
+  const unsent = new Set();
+  addEventListener("agentic-evals:unsent", (event) => unsent.add(event.detail));
+  ae.takeUnsent = () => {
+    const sockets = unsent.size ? ae.whatIsOpen().open.filter((each) => unsent.has(each.url)) : [];
+    unsent.clear();
+    return sockets.map((each) => new URL(each.url).pathname);
+  };
+
+  // The kinds of element that show, which other data would leave as they are.
+  ae.shape = () => Array.from(new Set(Array.from(ae.walk(document.body ?? document)).filter(ae.isVisible).map((each) => `${each.localName} ${ae.read(each, "classList")[0] ?? ""}`)));
+
   ae.hasFocus = (number) => ae.active() === ae.element(number);
 
   ae.focus = (number) => {

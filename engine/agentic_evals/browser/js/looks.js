@@ -41,7 +41,7 @@
   ae.goDark = async () => {
     await ae.painted();
     ae.finishAnimations(ae.roots());
-    const isBare = [document.documentElement, document.body].every((each) => !each || /, 0\)$/.test(getComputedStyle(each).backgroundColor));
+    const isBare = [document.documentElement, document.body].every((each) => !each || !ae.alphaOf(getComputedStyle(each).backgroundColor));
     const hasChanged = palette() !== light;
     ae.leaveDark = isBare && hasChanged ? ae.restyle(":where(html) { background-color: Canvas }") : () => {};
     return hasChanged;

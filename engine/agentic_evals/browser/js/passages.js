@@ -76,9 +76,9 @@
     };
   }
 
-  ae.passages = (limit) => {
+  ae.passages = () => {
     const runs = runsOfText();
-    return { passages: runs.slice(0, limit).map(describe).filter(Boolean), sampled: runs.length > limit };
+    return runs.map(describe).filter(Boolean);
   };
 
   // The text that stylesheets put before and after elements.

@@ -8,7 +8,7 @@
     await ae.calm(milliseconds);
     ae.finishAnimations();
     scrollTo({ left: 0, top: 0, behavior: "instant" });
-    return ae.extent();
+    return { ...ae.extent(), panes: ae.widePanes() };
   };
 
   // The widths in pixels that the page's media queries name.

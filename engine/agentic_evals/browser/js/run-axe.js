@@ -38,6 +38,22 @@
     return { width: text.split("").reduce((sum, letter) => sum + measureText.call(this, letter).width, 0) };
   };
 
+  // axe takes all that lies outside a box with overflow: hidden for unseen, though a pane in it scrolls there.
+  const { getComputedStylePropertyValue } = axe.VirtualNode.prototype;
+  let shells = new Set();
+  axe.VirtualNode.prototype.getComputedStylePropertyValue = function (name) {
+    return name === "overflow" && shells.has(this.actualNode) ? "clip auto" : getComputedStylePropertyValue.call(this, name);
+  };
+
+  function findShells() {
+    const hides = (each) => getComputedStyle(each).overflow === "hidden";
+    const overlaps = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+    const scrolls = (each) => ae.isPane(each) || (each.scrollWidth > each.clientWidth + 1 && /auto|scroll/.test(getComputedStyle(each).overflowX));
+    const around = Array.from(ae.walk(document)).filter((each) => scrolls(each) && ae.isVisible(each)).map((pane) => [pane, Array.from(ae.lineage(pane)).filter(hides)]);
+    const shows = ([pane, outers]) => outers.every((outer) => overlaps(pane.getBoundingClientRect(), outer.getBoundingClientRect()) || around.some(([other]) => other !== pane && ae.holds(other, pane)));
+    shells = new Set(around.filter(shows).flatMap(([, outers]) => outers));
+  }
+
   ae.axeRules = () =>
     axe._audit.rules.map(({ id, tags }) => ({ id, tags }));
 
@@ -54,18 +70,19 @@
 
   let ownPartial;
 
-  ae.axeOnFrame = async (frameContext, options, internals) => {
+  ae.axeOnFrame = async (frameContext, options, internals, isOutermost) => {
     // axe refuses an empty context, and a passing part may have gone already.
     const parts = frameContext?.numbers?.map(ae.element).filter((part) => part.isConnected);
     const context = parts ? { include: parts.length ? parts : [document.head] } : (frameContext ?? { exclude: [ae.DEV_TOOLS] });
     axe.externalAPIs({ getElementInternals: internals ? async () => internals : null });
+    findShells();
     const partial = await axe.runPartial(context, options);
     const contexts = partial.frames.length ? axe.utils.getFrameContexts(context, options).map((frame) => frame.frameContext) : [];
     axe.teardown();
     const frames = partial.frames.map((frame, index) => ({ number: frame.selector[0], context: contexts[index] }));
     partial.results.forEach(dropPasses);
-    if (window !== top) return { partial: JSON.stringify(partial), frames };
-    // The top frame draws the verdicts, so its part need not leave it.
+    if (!isOutermost) return { partial: JSON.stringify(partial), frames };
+    // The outermost frame draws the verdicts, so its part need not leave it.
     ownPartial = JSON.stringify(partial);
     return { partial: "", frames };
   };

@@ -97,6 +97,8 @@
   // An animation holds each in its revealed state, and leaves the markup as it is.
   const hold = (element) => element.animate({ opacity: 1, visibility: "visible", transform: "none", translate: "none", scale: "none", filter: "none" }, { fill: "forwards" });
 
+  ae.isPane = isPane;
+
   const keepInView = (detail) => dispatchEvent(new CustomEvent("agentic-evals:keep-in-view", { detail }));
 
   ae.scrollThrough = async (mostGrowth) => {

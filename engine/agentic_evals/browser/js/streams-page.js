@@ -84,9 +84,14 @@
   });
 
   addEventListener("agentic-evals:what-is-open", () => {
-    const open = [];
-    streams.forEach(({ url, openedAt, hasSpoken }, stream) => isOpen(stream, url) && open.push({ url, silentFor: hasSpoken ? null : (now() - openedAt) / 1000 }));
-    const detail = stringify({ open, reading: [...reading.values()], observesScrolling });
+    // Put together by hand, since the page may have changed how arrays and objects behave.
+    let open = "";
+    let urls = "";
+    streams.forEach(({ url, openedAt, hasSpoken }, stream) => {
+      if (isOpen(stream, url)) open += `${open && ","}{"url":${stringify(url)},"silentFor":${hasSpoken ? null : (now() - openedAt) / 1000}}`;
+    });
+    reading.forEach((url) => (urls += `${urls && ","}${stringify(url)}`));
+    const detail = `{"open":[${open}],"reading":[${urls}],"observesScrolling":${observesScrolling}}`;
     dispatchEvent(new CustomEvent("agentic-evals:open", { detail }));
   });
 })();

@@ -1,7 +1,6 @@
 // Finds text that is cut off or runs into other text, and what turns when the screen does.
 (() => {
   const { lineage, isVisible, textNodes, walk } = ae;
-  const MOST_TEXTS = 4000;
   const OPENER = "button, summary, select, label[for], [role=button], [aria-expanded], [onclick], a[href^='#']";
 
   function linesOf(element) {
@@ -66,7 +65,7 @@
     if (ours.includes(second) || theirs.includes(first) || own.every((each) => styleOf(each).display === "inline")) return true;
     return own.some((each) => {
       const style = styleOf(each);
-      const hasGround = !/rgba\(.*, 0\)$/.test(style.backgroundColor) || style.backgroundImage !== "none";
+      const hasGround = ae.alphaOf(style.backgroundColor) > 0 || style.backgroundImage !== "none";
       const isOverlay = hasGround && style.position === "absolute" && !wasClear.has(each);
       return /fixed|sticky/.test(style.position) || style.overflow !== "visible" || style.transform !== "none" || isOverlay;
     });
@@ -96,7 +95,6 @@
       (element) => element instanceof HTMLElement && textNodes(element).length && isVisible(element) && !element.closest("[aria-hidden=true], [inert], marquee"),
     );
     const texts = candidates
-      .slice(0, MOST_TEXTS)
       .map((element) => ({ element, lines: linesOf(element) }))
       .filter(({ lines }) => lines.length)
       .map((text) => ({ ...text, fate: fateOf(text.element, text.lines, styleOf) }));
@@ -104,7 +102,6 @@
     wasClear ??= clearBoxes(whole, styleOf);
     const numbered = (pairs) => pairs.map((pair) => pair.map((element) => ae.number(element)));
     return {
-      sampled: candidates.length > MOST_TEXTS,
       whole: whole.map(({ element }) => ae.number(element)),
       sizes: texts.map(({ element }) => [ae.number(element), parseFloat(styleOf(element).fontSize)]),
       controls: Array.from(walk(document)).filter((element) => element.matches(OPENER) && isVisible(element)).map((element) => ae.number(element)),
@@ -138,15 +135,18 @@
 
   // The fixed and sticky bars across the window, once it is scrolled, each with its height.
   ae.bars = async () => {
-    scrollTo({ top: innerHeight * 2, behavior: "instant" });
+    const isMainPane = (each) => each.clientHeight > innerHeight / 3 && each.clientWidth > innerWidth / 2 && ae.isPane(each);
+    const scrollers = [document.scrollingElement ?? document.documentElement, ...Array.from(walk(document)).filter(isMainPane)];
+    const scrollAll = (top) => scrollers.forEach((each) => each.scrollTo({ top, behavior: "instant" }));
+    scrollAll(innerHeight * 2);
     await ae.painted();
-    const bars = Array.from(scrollY ? walk(document) : []).filter((element) => {
+    const bars = Array.from(scrollers.some((each) => each.scrollTop) ? walk(document) : []).filter((element) => {
       const { top, bottom, width, height } = element.getBoundingClientRect();
       const isBar = width > innerWidth * 0.8 && height < innerHeight * 0.9 && top < innerHeight && bottom > 0;
       return isBar && /fixed|sticky/.test(getComputedStyle(element).position) && isVisible(element) && element.innerText?.trim();
     });
     const found = bars.map((bar) => [ae.number(bar), bar.getBoundingClientRect().height]);
-    scrollTo({ top: 0, behavior: "instant" });
+    scrollAll(0);
     return found;
   };
 

@@ -15,7 +15,7 @@
   ae.textAreas = (numbers, isOnPage) =>
     numbers.map(ae.element).map((element) => {
       const style = getComputedStyle(element);
-      const isPlain = style.webkitTextFillColor === style.color && !/rgba\(.*, 0\)$/.test(style.color);
+      const isPlain = style.webkitTextFillColor === style.color && ae.alphaOf(style.color) > 0;
       if (!isPlain || parseFloat(style.webkitTextStrokeWidth) || !(element instanceof HTMLElement)) return null;
       const lines = rangesOf(element).flatMap((range) => Array.from(range.getClientRects()));
       const panes = panesOf(element).map((pane) => pane.getBoundingClientRect());

@@ -39,10 +39,12 @@ class _Run:
     unread: list[Element] = field(default_factory=list)
 
     async def cover(self, frame: Frame, context: Any = None) -> None:
-        async with asyncio.timeout(self.frame_seconds if frame.owner else None):
+        async with asyncio.timeout(self.frame_seconds if self.partials else None):
             await _install(frame)
             internals = await _element_internals(frame)
-            result = await frame.world.call("axeOnFrame", context, self.options, internals)
+            result = await frame.world.call(
+                "axeOnFrame", context, self.options, internals, not self.partials
+            )
             await frame.catch_up()
         self.partials.append(result["partial"])
         for inner in result["frames"]:
@@ -86,7 +88,7 @@ async def run_axe(
         # Left to itself, axe would fetch every stylesheet of another origin again.
         "preload": {"assets": ["media"], "timeout": 3000},
     }
-    run = _Run(options, frame_seconds=tab.options.timeout / 2)
+    run = _Run(options, frame_seconds=tab.options.timeout)
     await run.cover(tab.top, inside and {"numbers": inside})
     results: list[AxeResult] = []
     crashed: dict[str, None] = {}

@@ -73,4 +73,4 @@ def _lost(now: Any, usual: Any) -> dict[int, tuple[str, int]]:
     return lost
 
 
-BETWEEN = Probe("text at other widths", _gather, needs=(DOM,), stage=Stage.RESTYLED)
+BETWEEN = Probe("text at other widths", _gather, needs=(DOM,), stage=Stage.RESTYLED, in_frames=True)

@@ -14,7 +14,6 @@ from agentic_evals.model.harm import sounds_harmful
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-MOST_KINDS = 25
 REACTION_SECONDS = 0.12
 _TICK_SECONDS = 1.2
 """Longer than a clock takes to change again."""
@@ -47,7 +46,6 @@ class Controls:
     beyond_arrows: tuple[Element, ...]
     """Items of tab lists and the like that a click works, and that no key reaches."""
     draggables: tuple[Draggable, ...]
-    untried: int
     is_restless: bool
     """The page changes by itself, so that a change is no proof of a reaction."""
 
@@ -58,27 +56,30 @@ async def _gather(tab: Tab) -> Controls:
     await learn_listeners(top.world)
     await top.world.install("js/changes.js", "js/controls.js")
     found = [row for row in await top.ask("suspectControls") if row["invites"] or row["takes_tab"]]
-    groups = (await top.ask("arrowGroups"))[:MOST_KINDS]
+    groups = await top.ask("arrowGroups")
     draggables = tuple(
         Draggable(top.elements[row["number"]], row["has_buttons_near"])
         for row in await top.ask("dragOnly")
     )
     is_restless = bool(found or groups) and await _is_restless(tab)
-    beyond = [top.elements[row["number"]] for row in groups if await _needs_pointer(tab, row)]
+    beyond = [
+        top.elements[row["number"]]
+        async for row in tab.one_by_one(groups, (row["number"] for row in groups))
+        if await _needs_pointer(tab, row)
+    ]
 
     # Repeated rows share their handlers, so one of each kind is tried.
     kinds: dict[tuple[object, ...], list[Any]] = {}
     for row in found:
         element = top.elements[row["number"]]
         traits = (row["takes_tab"], row["has_twin"], sounds_harmful(row["markup"]))
-        kind = (element.tag, *traits, *map(element.attributes.get, _NAMING))
+        kind = (*traits, *element.likeness(*_NAMING))
         kinds.setdefault(kind, []).append(row)
     suspects = []
-    for rows in tab.while_time_lasts(list(kinds.values())[:MOST_KINDS]):
+    async for rows in tab.one_by_one([*kinds.values()], (r[0]["number"] for r in kinds.values())):
         tried = await _try(tab, rows[0])
         suspects += [replace(tried, element=top.elements[row["number"]]) for row in rows]
-    untried = len(found) - len(suspects)
-    return Controls(tuple(suspects), tuple(beyond), draggables, untried, is_restless)
+    return Controls(tuple(suspects), tuple(beyond), draggables, is_restless)
 
 
 async def _is_restless(tab: Tab) -> bool:
@@ -115,14 +116,13 @@ async def _answers_key(tab: Tab, number: int, key: str) -> bool | None:
         return None
     await guard.effects(REACTION_SECONDS / 2)
     await keyboard.press(key)
-    if has_reacted := bool(await guard.effects(REACTION_SECONDS)):
+    if has_reacted := bool(await guard.effects(REACTION_SECONDS)) or tab.has_asked:
         await keyboard.press("Escape")
     return has_reacted
 
 
-async def _point_at(tab: Tab, number: int) -> list[float] | None:
-    point: list[float] | None = await tab.top.world.call("aimAt", number)
-    if point:
+async def _point_at(tab: Tab, number: int) -> tuple[float, float] | None:
+    if point := await tab.aim_at(number):
         await tab.page.mouse.move(point[0], point[1])
         await (await tab.guard()).aftermath(REACTION_SECONDS)
     return point
@@ -176,4 +176,4 @@ async def _needs_pointer(tab: Tab, group: dict[str, Any]) -> bool:
     )
 
 
-CONTROLS = Probe("what controls do", _gather, needs=(DOM,), stage=Stage.CLICKS)
+CONTROLS = Probe("what controls do", _gather, needs=(DOM,), stage=Stage.CLICKS, in_frames=True)

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import asyncio
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urljoin
 
 from agentic_evals.browser.frame import Frame
 from agentic_evals.browser.probe import Probe
 from agentic_evals.model.access import MASKED
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.errors import BadInput
+from agentic_evals.model.urls import is_same_site
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
 MOST_ELEMENTS = 60_000
-_MOST_FRAMES = 30
-_FRAME_SECONDS = 5
+_MOST_FRAMES = 100
 
 
 async def _gather(tab: Tab) -> Dom:
@@ -27,25 +28,34 @@ async def _gather(tab: Tab) -> Dom:
     page = await _snapshot(tab.top, tab.selectors)
     frames = [tab.top]
     unread: list[Element] = []
+    silent: list[Element] = []
     truncated = page["truncated"]
+    panes = {tab.top.elements[number]: excess for number, excess in page["panes"]}
     for frame in frames:
         for number in frame.insets:
             owner = frame.elements[number]
             if not owner.visible or MASKED in owner.matches:
                 continue
-            if len(frames) > _MOST_FRAMES:
-                unread.append(owner)
-                continue
+            is_own = frame.is_own and _is_own(owner.attributes.get("src", ""), tab.page.url)
             try:
-                async with asyncio.timeout(_FRAME_SECONDS):
+                if len(frames) > _MOST_FRAMES:
+                    raise TimeoutError
+                tab.made_progress()
+                async with asyncio.timeout(tab.options.timeout / (1 if is_own else 6)):
                     child = Frame(await frame.world.inside(number), owner)
                     child.origin = owner.box.moved(*frame.insets[number])[:2]
-                    truncated |= (await _snapshot(child, tab.selectors))["truncated"]
-            except Exception:
+                    inner = await _snapshot(child, tab.selectors)
+            except Exception as error:
                 unread.append(owner)
-            else:
-                frame.children[number] = child
-                frames.append(child)
+                silent += [owner] if is_own and not isinstance(error, LookupError) else []
+                continue
+            truncated |= inner["truncated"]
+            child.is_own = frame.is_own and _is_own(inner["url"], tab.page.url)
+            if child.is_own:
+                panes |= {child.elements[n]: excess for n, excess in inner["panes"]}
+                panes[owner] = inner["scroll_width"] - inner["width"]
+            frame.children[number] = child
+            frames.append(child)
     return Dom(
         elements=[element for frame in frames for element in frame.elements],
         width=page["width"],
@@ -53,7 +63,17 @@ async def _gather(tab: Tab) -> Dom:
         scroll_height=page["scroll_height"],
         truncated=truncated,
         unread_frames=tuple(unread),
+        silent_frames=tuple(silent),
+        wide_panes=panes,
     )
+
+
+def _is_own(reference: str, page_url: str) -> bool:
+    try:
+        url = urljoin(page_url, reference)
+    except ValueError:
+        return False
+    return not url.startswith(("http:", "https:")) or is_same_site(url, page_url)
 
 
 async def _snapshot(frame: Frame, selectors: tuple[str, ...]) -> Any:
@@ -67,6 +87,7 @@ async def _snapshot(frame: Frame, selectors: tuple[str, ...]) -> Any:
         across, down = document["scrolled"]
         frame.origin = (frame.origin[0] - across, frame.origin[1] - down)
     await frame.catch_up()
+    frame.at_rest = len(frame.elements)
     return document
 
 

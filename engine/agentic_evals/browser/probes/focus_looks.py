@@ -19,7 +19,6 @@ from agentic_evals.model.terms import Box
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-MOST_LOOKS = 40
 _SLOW_SCRIPT_MS = 250
 _NOISE_MS = 100
 _RING_WIDTH = 10
@@ -40,7 +39,6 @@ class Look:
 @dataclass(frozen=True)
 class FocusLooks:
     looks: tuple[Look, ...]
-    unseen: int
 
 
 async def _gather(tab: Tab) -> FocusLooks:
@@ -54,9 +52,10 @@ async def _gather(tab: Tab) -> FocusLooks:
     groups = list(alike.values())
     camera = _Camera(tab)
     # Each pair of pictures is compared while the next is taken.
-    glances = [await camera.glance(stops) for stops in groups[:MOST_LOOKS]]
+    in_turn = tab.one_by_one(groups, (stops[0].number for stops in groups))
+    glances = [await camera.glance(stops) async for stops in in_turn]
     looks = [await camera.make_sure(*each) for each in glances if each]
-    return FocusLooks(tuple(filter(None, looks)), sum(map(len, groups[MOST_LOOKS:])))
+    return FocusLooks(tuple(filter(None, looks)))
 
 
 class _Shots(NamedTuple):
@@ -84,6 +83,7 @@ class _Camera:
 
     async def make_sure(self, glance: Awaitable[Look], was_idle: bool) -> Look | None:
         look = await glance
+        self._tab.made_progress()
         if look.is_changed_only_nearby or (was_idle and not look.is_changed):
             return look
         # A script may be slow to draw the ring, or something else may have moved just then.
@@ -119,7 +119,9 @@ class _Camera:
         number, now = stops[0].number, await self._world.call("stop", 0)
         if now.get("number") != number or now["at"] != "element" or now["cover"] is not None:
             return None
-        picture = Picture(focused or await self._tab.window(), Box(*now["box"]))
+        picture = Picture(
+            focused or await self._tab.window(), await self._tab.in_window(now["box"])
+        )
         return _Shots(stops, picture, await self._without(number, is_idle))
 
     async def _without(self, number: int, is_idle: bool) -> bytes:
@@ -165,4 +167,6 @@ def _ring(with_focus: Image.Image, without: Image.Image, box: Box) -> list[tuple
     return sorted((pixels.colour(new), pixels.colour(old)) for new, old in changed)
 
 
-FOCUS_LOOKS = Probe("pictures of the focus", _gather, needs=(FOCUS_WALK,), stage=Stage.KEYS)
+FOCUS_LOOKS = Probe(
+    "pictures of the focus", _gather, needs=(FOCUS_WALK,), stage=Stage.KEYS, in_frames=True
+)

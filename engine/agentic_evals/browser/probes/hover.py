@@ -17,7 +17,6 @@ from agentic_evals.model.terms import Box
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-MOST_TRIGGERS = 20
 _FRAME_MS = 40
 _FADE_MS = 250
 _LONGEST_DELAY_SECONDS = 0.8
@@ -44,7 +43,6 @@ class Popup:
 @dataclass(frozen=True)
 class Popups:
     all: tuple[Popup, ...]
-    untried: int
 
 
 async def _gather(tab: Tab) -> Popups:
@@ -54,12 +52,12 @@ async def _gather(tab: Tab) -> Popups:
     await world.install("js/changes.js", "js/hover.js")
     await world.call("blur")
     triggers = await tab.top.ask("hoverTriggers")
-    tried = [await _try(tab, number) for number in tab.while_time_lasts(triggers[:MOST_TRIGGERS])]
+    tried = [await _try(tab, number) async for number in tab.one_by_one(triggers, triggers)]
     popups: dict[str, Popup] = {}
     for popup in filter(None, tried):
         popups.setdefault(popup.words, popup)
     await _leave(tab)
-    return Popups(tuple(popups.values()), len(triggers) - len(tried))
+    return Popups(tuple(popups.values()))
 
 
 async def _leave(tab: Tab) -> None:
@@ -78,7 +76,7 @@ async def _await_delay(tab: Tab, newest: int) -> None:
 async def _try(tab: Tab, number: int) -> Popup | None:
     world, mouse = tab.top.world, tab.page.mouse
     await _leave(tab)
-    if not (point := await world.call("aimAt", number)):
+    if not (point := await tab.aim_at(number)):
         return None
 
     async def hover() -> int:
@@ -92,10 +90,11 @@ async def _try(tab: Tab, number: int) -> Popup | None:
 
     await world.call("beforeHover", number)
     newest = await hover()
+    if tab.has_asked:
+        await tab.until_answered(tab.top.elements[number])
     if not (shown := await tab.top.ask("shownByHover")):
         return None
-    box = Box(*shown.pop("box"))
-    picture = await tab.picture(box)
+    picture = await tab.picture(shown.pop("box"))
     lifetime = await timers.lifetime(world, newest, lambda: shows(0))
     await _leave(tab)
     if await shows():
@@ -105,7 +104,7 @@ async def _try(tab: Tab, number: int) -> Popup | None:
     can_be_hovered = closes = True
     if shown["floats"]:
         await hover()
-        can_be_hovered = await _stays_when_entered(tab, point, box)
+        can_be_hovered = await _stays_when_entered(tab, point, picture.box)
         await _leave(tab)
         await hover()
         await tab.page.keyboard.press("Escape")
@@ -123,7 +122,7 @@ async def _try(tab: Tab, number: int) -> Popup | None:
     )
 
 
-async def _stays_when_entered(tab: Tab, start: list[float], box: Box) -> bool:
+async def _stays_when_entered(tab: Tab, start: tuple[float, float], box: Box) -> bool:
     """Move the pointer from its trigger to the nearest part of what it shows."""
     inner = box.grown(-min(4, box.width / 2, box.height / 2))
     x, y = min(max(start[0], inner.x), inner.right), min(max(start[1], inner.y), inner.bottom)
@@ -159,4 +158,4 @@ async def _opens_by_key(tab: Tab, stops: list[dict[str, Any]]) -> bool | None:
     return answer
 
 
-POPUPS = Probe("what the pointer shows", _gather, needs=(DOM,), stage=Stage.HOVER)
+POPUPS = Probe("what the pointer shows", _gather, needs=(DOM,), stage=Stage.HOVER, in_frames=True)

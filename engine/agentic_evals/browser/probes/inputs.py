@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from agentic_evals.browser.listeners import learn_listeners
 from agentic_evals.browser.probe import Probe, Stage
-from agentic_evals.browser.probes.controls import MOST_KINDS, REACTION_SECONDS
+from agentic_evals.browser.probes.controls import REACTION_SECONDS
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.model.dom import Element
 from agentic_evals.model.harm import sounds_harmful
@@ -31,7 +31,6 @@ class Change:
 class Inputs:
     changes: tuple[Change, ...]
     refusing_paste: tuple[Element, ...]
-    untried: int
 
 
 async def _gather(tab: Tab) -> Inputs:
@@ -46,11 +45,13 @@ async def _gather(tab: Tab) -> Inputs:
             # The choices of a group, or of a table's rows, share their handlers.
             is_choice = field.attributes.get("type") in ("checkbox", "radio")
             naming = ("type", "class", "name", "onchange" if is_choice else "id")
-            kinds.setdefault((field.tag, *map(field.attributes.get, naming)), row)
+            kinds.setdefault(field.likeness(*naming), row)
     rows = list(kinds.values())
-    changes = [await _change(tab, row) for row in tab.while_time_lasts(rows[:MOST_KINDS])]
+    changes = [
+        await _change(tab, r) async for r in tab.one_by_one(rows, (r["number"] for r in rows))
+    ]
     refusing = tuple(top.elements[number] for number in await top.ask("fieldsThatRefusePaste"))
-    return Inputs(tuple(filter(None, changes)), refusing, len(rows) - len(changes))
+    return Inputs(tuple(filter(None, changes)), refusing)
 
 
 async def _change(tab: Tab, row: dict[str, Any]) -> Change | None:
@@ -63,6 +64,8 @@ async def _change(tab: Tab, row: dict[str, Any]) -> Change | None:
     for key in row["keys"]:
         await tab.page.keyboard.press(key)
     effects = await guard.effects(REACTION_SECONDS)
+    if tab.has_asked and not effects.departures:
+        await tab.until_answered(top.elements[number])
     jump = MOVES_FOCUS if await top.world.call("focusHasLeft", number) else None
     said = await top.ask("saidSinceMark") if effects and not effects.stopped else []
     change = Change(
@@ -75,4 +78,4 @@ async def _change(tab: Tab, row: dict[str, Any]) -> Change | None:
     return change
 
 
-INPUTS = Probe("what fields do", _gather, needs=(DOM,), stage=Stage.CLICKS)
+INPUTS = Probe("what fields do", _gather, needs=(DOM,), stage=Stage.CLICKS, in_frames=True)

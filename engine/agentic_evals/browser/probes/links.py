@@ -11,12 +11,15 @@ from agentic_evals.browser.probe import Probe, Stage
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.model.dom import Element
 from agentic_evals.model.harm import sounds_harmful
+from agentic_evals.model.observations import Note
+from agentic_evals.model.text import count
 
 if TYPE_CHECKING:
     from agentic_evals.browser.fetching import Answer
     from agentic_evals.browser.tab import Tab
 
-MOST_ADDRESSES = 100
+MOST_ADDRESSES = 5000
+_ASKED_FOR_FORMAT_1 = 100
 _AT_ONCE = 4
 
 
@@ -32,7 +35,6 @@ class Link:
 @dataclass(frozen=True)
 class Links:
     all: tuple[Link, ...]
-    unasked: int
     own: Answer
     """How the page's own address answers, before any script has run."""
 
@@ -53,14 +55,20 @@ async def _gather(tab: Tab) -> Links:
     async def work() -> None:
         for address in queue:
             answers[address] = await tab.fetcher.answer(address)
+            tab.made_progress()
 
     tasks = [asyncio.create_task(work()) for _ in range(_AT_ONCE)]
     try:
-        done, _ = await asyncio.wait(tasks, timeout=tab.options.timeout)
-        await asyncio.gather(*done)
+        await asyncio.gather(*tasks)
     finally:
         for task in tasks:
             task.cancel()
+    if len(waiting) > _ASKED_FOR_FORMAT_1:
+        tab.sees_more.add(LINKS.name)
+    if left := waiting[MOST_ADDRESSES:]:
+        tab.note(
+            Note(f"{count(len(left), 'more link')} went unchecked. Split the page.", partial=True)
+        )
     links = (
         Link(
             tab.top.elements[row["number"]],
@@ -70,8 +78,8 @@ async def _gather(tab: Tab) -> Links:
         )
         for row in rows
     )
-    return Links(tuple(links), len(waiting) - len(answers), await tab.fetcher.answer(here))
+    return Links(tuple(links), await tab.fetcher.answer(here))
 
 
 # Not at rest, so that the page's own requests are long over.
-LINKS = Probe("where links lead", _gather, needs=(DOM,), stage=Stage.KEYS)
+LINKS = Probe("where links lead", _gather, needs=(DOM,), stage=Stage.KEYS, in_frames=True)

@@ -19,7 +19,6 @@ from agentic_evals.model.evidence import AxeRun, Picture, State
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-MOST_KINDS = 40
 _ENOUGH_FOR_ANY_TEXT = 4.5
 _SAME_COLOUR = 6
 
@@ -38,7 +37,6 @@ class Look:
 @dataclass(frozen=True)
 class Looks:
     all: tuple[Look, ...]
-    untried: int
 
 
 async def _gather(tab: Tab) -> Looks:
@@ -50,21 +48,22 @@ async def _gather(tab: Tab) -> Looks:
     controls = [row for row in await top.ask("controlsByLook") if all(row["colours"])]
     looks: list[Look] = []
     for row in await top.ask("placeholders"):
-        if _is_low(row["colours"]) and len(looks) < MOST_KINDS:
+        if _is_low(row["colours"]):
+            tab.made_progress()
             field = top.elements[row["number"]]
             looks.append(
                 Look(field, "placeholder", tuple(row["colours"]), None, await tab.close_up(field))
             )
-    for row in controls[:MOST_KINDS]:
-        if point := await world.call("aimAt", row["number"]):
+    async for row in tab.one_by_one(controls, (row["number"] for row in controls)):
+        if point := await tab.aim_at(row["number"]):
             await tab.page.mouse.move(*point)
             looks += await _look_now(tab, row, "hover")
     await tab.page.mouse.move(-1, -1)
-    for row in controls[:MOST_KINDS]:
+    async for row in tab.one_by_one(controls, (row["number"] for row in controls)):
         if await world.call("focus", row["number"]):
             looks += await _look_now(tab, row, "focus")
     await world.call("blur")
-    return Looks(tuple(filter(_is_confirmed, looks)), len(controls[MOST_KINDS:]))
+    return Looks(tuple(filter(_is_confirmed, looks)))
 
 
 def _is_low(colours: list[str]) -> bool:
@@ -104,12 +103,15 @@ async def _gather_dark(tab: Tab) -> Dark | None:
             return None
         run = await run_axe(tab, wanted=lambda rule: rule.startswith("color-contrast"))
         dom, copies = await dom_now(tab)
-        state = State("dark mode", dom, await whole_page(tab, dom))
+        picture = await (tab.window_in_place() if tab.outer else whole_page(tab, dom))
+        state = State("dark mode", dom, picture)
         return Dark(state, among(copies, run), {copy: old for old, copy in copies.items()})
     finally:
         await tab.page.emulate_media(color_scheme="light")
         await world.call("leaveDark")
 
 
-LOOKS = Probe("colours on hover and focus", _gather, needs=(DOM,), stage=Stage.HOVER)
-DARK = Probe("dark mode", _gather_dark, needs=(DOM,), stage=Stage.DARK)
+LOOKS = Probe(
+    "colours on hover and focus", _gather, needs=(DOM,), stage=Stage.HOVER, in_frames=True
+)
+DARK = Probe("dark mode", _gather_dark, needs=(DOM,), stage=Stage.DARK, in_frames=True)

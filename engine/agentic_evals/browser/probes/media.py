@@ -40,4 +40,4 @@ async def _gather(tab: Tab) -> Media:
     return Media(players, tuple(elements[number] for number in found.pop("drawings")), **found)
 
 
-MEDIA = Probe("sounds and films", _gather, needs=(DOM,), stage=Stage.WAITING)
+MEDIA = Probe("sounds and films", _gather, needs=(DOM,), stage=Stage.WAITING, in_frames=True)

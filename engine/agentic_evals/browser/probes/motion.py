@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 LASTING_SECONDS = 5
 _LONGEST_TURN_SECONDS = 15
 _TURNS = 3
-_MOST_PICTURES = 10
 _WAITING = re.compile(r"loading|please wait|ing\b.*(…|\.{3})$", re.IGNORECASE)
 _MESSAGE = re.compile(r"toast|snack|alert|notif|notice|flash|status|message|msg|banner", re.I)
 
@@ -80,7 +79,8 @@ async def _gather(tab: Tab) -> Motion:
         await world.call("settled", 0)
         found += [moving(row, heeds=row["number"] not in unmoved) for row in animations]
     found += map(moving, await top.ask("restyledByScript"))
-    for row in (await top.ask("filmsAndPictures"))[:_MOST_PICTURES]:
+    for row in await top.ask("filmsAndPictures"):
+        tab.made_progress()
         if not row["picture"] or await _is_lasting_picture(tab, row["picture"]):
             found.append(moving(row))
 
@@ -146,4 +146,4 @@ def _seconds_of(gif: bytes) -> float:
     return float(once * ((repeats or 0) + 1) / 1000)
 
 
-MOTION = Probe("what moves", _gather, needs=(DOM,), stage=Stage.WAITING)
+MOTION = Probe("what moves", _gather, needs=(DOM,), stage=Stage.WAITING, in_frames=True)

@@ -13,8 +13,6 @@ from agentic_evals.model.terms import Box
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-MOST_PASSAGES = 5000
-
 
 @dataclass(frozen=True)
 class Passage:
@@ -45,8 +43,7 @@ class Passage:
 @dataclass(frozen=True)
 class Passages:
     all: tuple[Passage, ...]
-    """Those of the top document that can be seen, in the order of its source."""
-    sampled: bool
+    """Those of one document that can be seen, in the order of its source."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +56,7 @@ class Generated:
 
 async def _passages(tab: Tab) -> Passages:
     await tab.top.world.install("js/passages.js")
-    found, elements = await tab.top.ask("passages", MOST_PASSAGES), tab.top.elements
+    found, elements = await tab.top.ask("passages"), tab.top.elements
 
     def passage(row: dict[str, Any]) -> Passage:
         prose = tuple((None if n is None else elements[n], text) for n, text in row["prose"])
@@ -67,7 +64,7 @@ async def _passages(tab: Tab) -> Passages:
         row |= {"box": Box(*row["box"]), "prose": prose}
         return Passage(**row)
 
-    return Passages(tuple(map(passage, found["passages"])), found["sampled"])
+    return Passages(tuple(map(passage, found)))
 
 
 async def _generated(tab: Tab) -> list[Generated]:
@@ -76,5 +73,5 @@ async def _generated(tab: Tab) -> list[Generated]:
     return [Generated(**row | {"element": tab.top.elements[row["element"]]}) for row in rows]
 
 
-PASSAGES = Probe("the passages of text", _passages, needs=(DOM,))
-GENERATED = Probe("generated content", _generated, needs=(DOM,))
+PASSAGES = Probe("the passages of text", _passages, needs=(DOM,), in_frames=True)
+GENERATED = Probe("generated content", _generated, needs=(DOM,), in_frames=True)

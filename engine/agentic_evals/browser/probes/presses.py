@@ -23,7 +23,7 @@ from agentic_evals.model.text import one_line, shorten
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-MOST_PRESSES = 15
+_LONGEST_DELAY_SECONDS = 1
 _NAMING = (
     *("class", "id", "role", "href", "onclick"),
     *("aria-controls", "data-target", "data-bs-target"),
@@ -63,7 +63,6 @@ class Press:
 @dataclass(frozen=True)
 class Presses:
     all: tuple[Press, ...]
-    untried: int
 
 
 async def _gather(tab: Tab) -> Presses:
@@ -71,20 +70,20 @@ async def _gather(tab: Tab) -> Presses:
     await tab.guard()
     await learn_listeners(top.world)
     await top.world.install("js/changes.js", "js/dialogs.js", "js/pressing.js")
-    kinds: dict[tuple[str | None, ...], Any] = {}
+    kinds: dict[tuple[str, ...], Any] = {}
     for row in await top.ask("pressables"):
         if not sounds_harmful(row["markup"]):
             control = top.elements[row["number"]]
-            kinds.setdefault((control.tag, *map(control.attributes.get, _NAMING)), row)
+            kinds.setdefault(control.likeness(*_NAMING), row)
 
     waiting, presses = list(kinds.values()), []
     names: Counter[str] = Counter()
-    for row in tab.while_time_lasts(waiting[:MOST_PRESSES]):
+    async for row in tab.one_by_one(waiting, (row["number"] for row in waiting)):
         names[name := _state_name(row["name"])] += 1
         name += f" ({names[name]})" if names[name] > 1 else ""
         if press := await _press(tab, row["number"], row["key"], name):
             presses.append(press)
-    return Presses(tuple(presses), len(waiting) - names.total())
+    return Presses(tuple(presses))
 
 
 def _state_name(control_name: str) -> str:
@@ -104,8 +103,12 @@ async def _press(tab: Tab, number: int, key: str, name: str) -> Press | None:
     await guard.effects()
     await tab.page.keyboard.press(key)
     effects = await guard.effects(REACTION_SECONDS)
-    if not effects or effects.departures:
+    if not (effects or tab.has_asked) and await timers.newest(world) > newest:
+        await timers.skip(world, _LONGEST_DELAY_SECONDS, newest)
+        effects = await guard.effects()
+    if not (effects or tab.has_asked) or effects.departures:
         return None
+    await tab.until_answered(top.elements[number])
     await world.call("settled", TRANSITION_MS)
     after = await top.ask("afterPressing", number, TRANSITION_MS)
     opened = await top.ask("newDialog")
@@ -156,4 +159,4 @@ async def _is_undone(tab: Tab, number: int, key: str) -> bool:
     return not any(after[name] for name in ("appeared", "vanished", "looks_changed"))
 
 
-PRESSES = Probe("what buttons do", _gather, needs=(DOM,), stage=Stage.OPENING)
+PRESSES = Probe("what buttons do", _gather, needs=(DOM,), stage=Stage.OPENING, in_frames=True)

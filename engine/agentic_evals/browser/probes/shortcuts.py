@@ -70,4 +70,6 @@ async def _type(tab: Tab, characters: str) -> str | None:
     return effects.departures[0] if effects.departures else "changes the page"
 
 
-SHORTCUTS = Probe("what single keys do", _gather, needs=(DOM,), stage=Stage.SHORTCUTS)
+SHORTCUTS = Probe(
+    "what single keys do", _gather, needs=(DOM,), stage=Stage.SHORTCUTS, in_frames=True
+)

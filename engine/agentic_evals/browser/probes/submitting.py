@@ -19,8 +19,6 @@ from agentic_evals.model.harm import sounds_harmful
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-MOST_FORMS = 4
-
 
 @dataclass(frozen=True)
 class Reply:
@@ -39,7 +37,6 @@ class Reply:
 @dataclass(frozen=True)
 class Replies:
     all: tuple[Reply, ...]
-    untried: int
 
 
 async def _gather(tab: Tab) -> Replies:
@@ -48,8 +45,12 @@ async def _gather(tab: Tab) -> Replies:
     await learn_listeners(world)
     await world.install("js/changes.js", "js/pressing.js", "js/submitting.js")
     forms = [row for row in await tab.top.ask("emptyForms") if not sounds_harmful(row["markup"])]
-    replies = [await _send(tab, row, n + 1) for n, row in enumerate(forms[:MOST_FORMS])]
-    return Replies(tuple(filter(None, replies)), len(forms[MOST_FORMS:]))
+    places = list(enumerate(forms, 1))
+    replies = [
+        await _send(tab, row, place)
+        async for place, row in tab.one_by_one(places, (r["number"] for r in forms), writes=True)
+    ]
+    return Replies(tuple(filter(None, replies)))
 
 
 async def _send(tab: Tab, row: dict[str, Any], place: int) -> Reply | None:
@@ -90,4 +91,4 @@ async def _send(tab: Tab, row: dict[str, Any], place: int) -> Reply | None:
     )
 
 
-REPLIES = Probe("what forms say", _gather, needs=(DOM,), stage=Stage.SUBMITTING)
+REPLIES = Probe("what forms say", _gather, needs=(DOM,), stage=Stage.SUBMITTING, in_frames=True)

@@ -40,7 +40,6 @@ class Misfit:
 @dataclass(frozen=True)
 class TextFit:
     misfits: tuple[Misfit, ...]
-    sampled: bool
     sizes: dict[Element, tuple[float, float]]
     """Each text's size in the wide window, and at 320 px."""
     dropped: tuple[Element, ...]
@@ -56,6 +55,7 @@ async def _gather(tab: Tab) -> TextFit:
     was_fine = set(usual["whole"]).difference(*usual["overlapping"])
     misfits = await _misfits(tab, "rest", usual, {number for number, _ in usual["sizes"]})
     for strain, (apply, undo) in _RESTYLINGS.items():
+        tab.made_progress()
         await world.call(apply)
         try:
             misfits += await _misfits(tab, strain, await top.ask("textFit"), was_fine)
@@ -75,12 +75,11 @@ async def _gather(tab: Tab) -> TextFit:
     has_new_way_in = set(now["controls"]) - set(usual["controls"]) or narrow.keys() - wide.keys()
     return TextFit(
         misfits=tuple(misfits),
-        sampled=usual["sampled"],
         sizes={top.elements[n]: (size, narrow[n]) for n, size in wide.items() if n in narrow},
         dropped=tuple(
             top.elements[number]
             for number in usual["whole"]
-            if number not in narrow and not (has_new_way_in or usual["sampled"])
+            if number not in narrow and not has_new_way_in
         ),
         bars=bars,
     )
@@ -99,4 +98,4 @@ async def _misfits(tab: Tab, strain: Strain, now: Any, among: set[int]) -> list[
     return misfits
 
 
-TEXT_FIT = Probe("how text fits", _gather, needs=(DOM,), stage=Stage.RESTYLED)
+TEXT_FIT = Probe("how text fits", _gather, needs=(DOM,), stage=Stage.RESTYLED, in_frames=True)

@@ -30,27 +30,35 @@ Pairs = Counter[tuple[str, str]]
 """How many pixels of the letters have each colour on each background."""
 
 _SAMPLES_ON_A_LINE = 3000
-_MOST_CLOSE_UPS = 8
+_MOST_CLOSE_UPS = 60
 _NOISE = 2.5
 """Gradients are dithered a little differently in each picture."""
 
 
 def text_pixels(elements: list[Element]) -> Probe[Mapping[Element, Pairs]]:
     async def gather(tab: Tab) -> dict[Element, Pairs]:
-        top = tab.top
-        await top.world.install("js/colours.js", "js/text-pixels.js")
-        numbers = top.numbers_of(elements)
-        found = await _on_page(tab, numbers)
-        left = [number for number in numbers if not found.get(number)]
-        for kind in (await top.world.call("textsByColours", left))[:_MOST_CLOSE_UPS]:
-            first, *alike = kind["numbers"]
-            found[first] = pairs = await _in_window(tab, first)
-            # Where the pixels bear out what the styles say, they do so for text styled alike.
-            if pairs and all(_is_near(pair, kind["colours"]) for pair in pairs):
-                found |= dict.fromkeys(alike, pairs)
-        return {top.elements[number]: pairs for number, pairs in found.items()}
+        found: dict[Element, Pairs] = {}
+        for each in (tab, *tab.frames):
+            if numbers := each.top.numbers_of(elements):
+                found |= await _in_document(each, numbers)
+        return found
 
     return Probe("the pixels of text", gather)
+
+
+async def _in_document(tab: Tab, numbers: list[int]) -> dict[Element, Pairs]:
+    top = tab.top
+    await top.world.install("js/colours.js", "js/text-pixels.js")
+    found = {} if tab.outer else await _on_page(tab, numbers)
+    left = [number for number in numbers if not found.get(number)]
+    for kind in (await top.world.call("textsByColours", left))[:_MOST_CLOSE_UPS]:
+        tab.root.made_progress()
+        first, *alike = kind["numbers"]
+        found[first] = pairs = await _in_window(tab, first)
+        # Where the pixels bear out what the styles say, they do so for text styled alike.
+        if pairs and all(_is_near(pair, kind["colours"]) for pair in pairs):
+            found |= dict.fromkeys(alike, pairs)
+    return {top.elements[number]: pairs for number, pairs in found.items()}
 
 
 async def _on_page(tab: Tab, numbers: list[int]) -> dict[int, Pairs]:
@@ -95,13 +103,16 @@ def _from(corner: Box, lines: dict[int, list[Box]]) -> dict[int, list[Box]]:
 
 async def _in_window(tab: Tab, number: int) -> Pairs:
     world = tab.top.world
-    await world.call("reveal", number)
+    path = tab.root.top.path_to(tab.top.elements[number])
+    for frame, each in path:
+        await frame.world.call("reveal", each)
     try:
         [area] = await world.call("textAreas", [number], False)
-        lines = {number: [Box(*line) for line in area or ()]}
+        lines = {number: [await tab.in_window(line) for line in area or ()]}
         return (await _measure(tab, await tab.photograph(), lines, tab.photograph))[number]
     finally:
-        await world.call("scrollBack")
+        for frame, _ in reversed(path):
+            await frame.world.call("scrollBack")
 
 
 async def _measure(

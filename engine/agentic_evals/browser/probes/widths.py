@@ -18,8 +18,7 @@ if TYPE_CHECKING:
 
 NARROWEST, WIDEST = 320, 1440
 _STEP = 160
-_MOST_BREAKPOINTS = 16
-_MOST_RANGES = 3
+_MOST_BREAKPOINTS = 60
 _LARGEST_PICTURE = (2400, 16000)
 
 
@@ -36,7 +35,9 @@ class TooWide:
 
 
 def _excess(extent: Any) -> float:
-    excess = float(extent["scroll_width"] - extent["width"])
+    excess = float(
+        max(extent["scroll_width"] - extent["width"], *(n for _, n in extent["panes"]), 0)
+    )
     return excess if excess > 1 else 0
 
 
@@ -44,8 +45,13 @@ async def _lay_out(tab: Tab, width: int, first: int, last: int) -> list[TooWide]
     extent = await resize(tab, Viewport(width, tab.viewport.height), DEBOUNCE_MS)
     if not _excess(extent):
         return []
-    originals = {copy: old for old, copy in (await tab.top.laid_out_again()).items()}
-    dom = Dom(list(originals), extent["width"], extent["scroll_width"], extent["scroll_height"])
+    copies = await tab.top.laid_out_again()
+    originals = {copy: old for old, copy in copies.items()}
+    panes = {copies[tab.top.elements[number]]: excess for number, excess in extent["panes"]}
+    sizes = (extent["width"], extent["scroll_width"], extent["scroll_height"])
+    dom = Dom(list(originals), *sizes, wide_panes=panes)
+    if tab.outer:
+        return [TooWide(first, last, dom, originals, await tab.window_in_place())]
     area = Box(0, 0, *map(min, (dom.scroll_width, dom.scroll_height), _LARGEST_PICTURE))
     await tab.top.world.call("endResizing")
     png = await tab.photograph(area)
@@ -83,7 +89,7 @@ async def _sweep(tab: Tab) -> list[TooWide]:
         excesses = {width: await excess_at(width) for width in widths}
         runs = [list(run) for fails, run in groupby(widths, lambda w: bool(excesses[w])) if fails]
         found = []
-        for run in runs[:_MOST_RANGES]:
+        for run in runs:
             below = [width for width in widths if width < run[0]]
             above = [width for width in widths if width > run[-1]]
             first = await edge(run[0], below[-1]) if below else run[0]
@@ -92,5 +98,7 @@ async def _sweep(tab: Tab) -> list[TooWide]:
     return found
 
 
-AT_NARROWEST = Probe("the layout at 320 px", _at_narrowest, needs=(DOM,), stage=Stage.RESTYLED)
-SWEEP = Probe("a sweep of widths", _sweep, needs=(DOM,), stage=Stage.RESTYLED)
+AT_NARROWEST = Probe(
+    "the layout at 320 px", _at_narrowest, needs=(DOM,), stage=Stage.RESTYLED, in_frames=True
+)
+SWEEP = Probe("a sweep of widths", _sweep, needs=(DOM,), stage=Stage.RESTYLED, in_frames=True)

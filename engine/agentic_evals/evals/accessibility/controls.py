@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.controls import CONTROLS, Control, Draggable
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Element
-from agentic_evals.model.observations import Note, Observation, Rule
-from agentic_evals.model.text import count
+from agentic_evals.model.observations import Observation, Rule
 
 POINTER_ONLY = Rule(
     id="pointer-only",
@@ -67,11 +66,9 @@ _BY_KEYBOARD = "Click it, then try to do the same by keyboard."
     depth=Depth.FULL,
     viewports="widest",
 )
-def controls(view: View) -> Iterator[Observation | Note]:
+def controls(view: View) -> Iterator[Observation]:
     """Controls that need a pointer, by clicking and pressing them."""
     evidence = view[CONTROLS]
-    if evidence.untried:
-        yield Note(f"{count(evidence.untried, 'more control')} went untried.", sampled=True)
     for control in evidence.suspects:
         yield from _faults(control, evidence.is_restless)
     for item in evidence.beyond_arrows:

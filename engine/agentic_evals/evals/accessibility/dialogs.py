@@ -7,8 +7,7 @@ from agentic_evals.browser.dialogs import Dialog
 from agentic_evals.browser.probes.presses import PRESSES
 from agentic_evals.evals.accessibility.keyboard import TRAP
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.model.observations import Note, Observation, Rule
-from agentic_evals.model.text import count
+from agentic_evals.model.observations import Observation, Rule
 
 NO_FOCUS = Rule(
     id="dialog-focus-not-moved",
@@ -61,11 +60,9 @@ NO_ROLE = Rule(
     depth=Depth.DEEP,
     viewports="ends",
 )
-def dialogs(view: View) -> Iterator[Observation | Note]:
+def dialogs(view: View) -> Iterator[Observation]:
     """The focus in dialogs, by opening them."""
     evidence = view[PRESSES]
-    if evidence.untried:
-        yield Note(f"{count(evidence.untried, 'more button')} went untried.", sampled=True)
     opened = [press.dialog for press in evidence.all if press.dialog]
     for dialog in {each.element: each for each in reversed(opened)}.values():
         yield from _faults(dialog)

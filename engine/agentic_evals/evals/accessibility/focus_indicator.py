@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from agentic_evals.browser.probes.focus_looks import FOCUS_LOOKS, MOST_LOOKS, Look
-from agentic_evals.browser.probes.focus_walk import FOCUS_WALK, Stop
+from agentic_evals.browser.probes.focus_looks import FOCUS_LOOKS, Look
+from agentic_evals.browser.probes.focus_walk import Stop
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.contrast import faint_line
 from agentic_evals.model.colour import contrast, shown_ratio
-from agentic_evals.model.observations import Note, Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 
 INVISIBLE = Rule(
     id="focus-invisible",
@@ -35,18 +35,14 @@ _REQUIRED = 3
 
 @measured(
     agent="accessibility",
-    needs=[FOCUS_WALK, FOCUS_LOOKS],
+    needs=[FOCUS_LOOKS],
     rules=[INVISIBLE, FAINT],
     depth=Depth.FULL,
     viewports="ends",
 )
-def focus_indicator(view: View) -> Iterator[Observation | Note]:
+def focus_indicator(view: View) -> Iterator[Observation]:
     """Focus that cannot be seen, from pixels."""
-    evidence, walk = view[FOCUS_LOOKS], view[FOCUS_WALK]
-    if walk.unwalked or walk.trap:
-        yield Note(walk.unwalked or "What lies beyond a trap could not be reached.", sampled=True)
-    if evidence.unseen:
-        yield Note(f"Only {MOST_LOOKS} styles of control were photographed.", sampled=True)
+    evidence = view[FOCUS_LOOKS]
     for look in evidence.looks:
         best = max(look.ring, key=lambda pair: contrast(*pair), default=None)
         for stop in look.stops:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from agentic_evals.browser.probes.submitting import MOST_FORMS, REPLIES, Reply
+from agentic_evals.browser.probes.submitting import REPLIES, Reply
 from agentic_evals.evals.accessibility.axe import observe
 from agentic_evals.evals.accessibility.field_messages import UNTIED, untied_messages
 from agentic_evals.evals.api import Depth, InState, View, measured
 from agentic_evals.evals.messages import SILENT, VANISHES, silent, vanishing
 from agentic_evals.model.fields import fields_of
-from agentic_evals.model.observations import Note, Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.text import shorten
 
 COLOUR_ONLY = Rule(
@@ -46,11 +46,9 @@ _SAYS_NOTHING = re.compile(
     depth=Depth.DEEP,
     viewports="widest",
 )
-def form_errors(view: View) -> Iterator[InState | Note]:
+def form_errors(view: View) -> Iterator[InState]:
     """How forms report errors, by sending them empty."""
     evidence = view[REPLIES]
-    if evidence.untried:
-        yield Note(f"Only {MOST_FORMS} forms were tried.", sampled=True)
     for reply in evidence.all:
         steps = f"Leave the form empty, and press {reply.button.label}."
         faint = [observe(each, view.level) for each in reply.contrast.results if each.decided]

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from agentic_evals.browser.probes.passages import PASSAGES, Passage
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.passages import limit_of
+from agentic_evals.model.colour import alpha_of
 from agentic_evals.model.dom import HEADINGS, Element
-from agentic_evals.model.observations import Note, Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import closest, is_code, is_exposed, is_heading
 
 LOOKS_LIKE = Rule(
@@ -47,9 +47,8 @@ _BOLD = 600
     depth=Depth.FULL,
     viewports="widest",
 )
-def headings(view: View) -> Iterator[Observation | Note]:
+def headings(view: View) -> Iterator[Observation]:
     """Headings that only look like it, or that are misused."""
-    yield from limit_of(view[PASSAGES])
     passages = view[PASSAGES].all
     for index, passage in enumerate(passages):
         if not is_exposed(passage.element):
@@ -129,7 +128,7 @@ def _is_just_above(upper: Passage, lower: Passage, lines: float) -> bool:
 
 
 def _is_set_apart(element: Element) -> bool:
-    has_ground = not element.style.get("background-color", "").endswith(", 0)")
+    has_ground = alpha_of(element.style.get("background-color", "")) > 0
     return has_ground and element.tag not in ("body", "main")
 
 

@@ -5,8 +5,8 @@ from functools import partial
 
 from agentic_evals.browser.probes.hover import POPUPS, Popup
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.model.observations import Note, Observation, Rule
-from agentic_evals.model.text import count, shorten
+from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.text import shorten
 
 HOVER_ONLY = Rule(
     id="hover-only",
@@ -39,11 +39,9 @@ UNRULY = Rule(
     depth=Depth.FULL,
     viewports="widest",
 )
-def hover(view: View) -> Iterator[Observation | Note]:
+def hover(view: View) -> Iterator[Observation]:
     """Menus and tooltips, by pointing at them."""
     evidence = view[POPUPS]
-    if evidence.untried:
-        yield Note(f"{count(evidence.untried, 'more element')} went untried.", sampled=True)
     for popup in evidence.all:
         yield from _faults(popup)
 

@@ -8,8 +8,7 @@ from agentic_evals.browser.probes.inputs import INPUTS, MOVES_FOCUS, Change
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.messages import SILENT, is_message, silent
 from agentic_evals.model.dom import Element
-from agentic_evals.model.observations import Note, Observation, Rule
-from agentic_evals.model.text import count
+from agentic_evals.model.observations import Observation, Rule
 
 ON_INPUT = Rule(
     id="input-changes-context",
@@ -45,11 +44,9 @@ _SECRET = re.compile(r"password|passcode|one-time|\botp|\bpin\b|(verif|secur|aut
     depth=Depth.FULL,
     viewports="widest",
 )
-def inputs(view: View) -> Iterator[Observation | Note]:
+def inputs(view: View) -> Iterator[Observation]:
     """Fields that change the context or refuse a paste, by using them."""
     evidence = view[INPUTS]
-    if evidence.untried:
-        yield Note(f"{count(evidence.untried, 'more field')} went untried.", sampled=True)
     for change in evidence.changes:
         if change.jump and not _WARNS.search(change.text_around):
             yield _jumps(change, view.url)

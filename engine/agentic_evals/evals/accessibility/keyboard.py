@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from agentic_evals.browser.probes.focus_walk import FOCUS_WALK, FocusWalk, Stop, Trap
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.model.observations import Note, Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import closest
 from agentic_evals.model.text import count
 
@@ -74,14 +74,10 @@ ORDER = Rule(
     depth=Depth.FULL,
     viewports="ends",
 )
-def keyboard(view: View) -> Iterator[Observation | Note]:
+def keyboard(view: View) -> Iterator[Observation]:
     """Traps, hidden focus and broken skip links, by pressing Tab."""
     walk = view[FOCUS_WALK]
-    if walk.unwalked:
-        yield Note(walk.unwalked, sampled=True)
-    if walk.trap:
-        yield _trapped(walk.trap)
-        yield Note("What lies beyond the trap could not be reached.", sampled=True)
+    yield from map(_trapped, walk.traps)
     yield from _on_arrival(walk)
     yield from _obscured(walk)
     yield from _against_layout(walk.forward)
@@ -163,7 +159,7 @@ def _against_layout(stops: tuple[Stop, ...]) -> Iterator[Observation]:
     for before, after in pairwise(placed):
         first, second = before.element, after.element
         goes_back = second.box.comes_before(first.box, first.style.get("direction") == "rtl")
-        run = run + 1 if goes_back else 0
+        run = run + 1 if goes_back and not after.was_put else 0
         is_forced = first.attributes.get("tabindex", "0").strip().lstrip("0").isdigit()
         form = closest(first, {"form"})
         in_form = (

@@ -6,9 +6,8 @@ from itertools import groupby
 
 from agentic_evals.browser.probes.passages import GENERATED, PASSAGES, Passage
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.passages import limit_of
 from agentic_evals.model.dom import HEADINGS, Element
-from agentic_evals.model.observations import Note, Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import closest, is_code, is_exposed
 
 RULE = Rule(
@@ -44,9 +43,8 @@ _FEWEST = 3
     depth=Depth.FULL,
     viewports="widest",
 )
-def lists(view: View) -> Iterator[Observation | Note]:
+def lists(view: View) -> Iterator[Observation]:
     """Lists that only look like it."""
-    yield from limit_of(view[PASSAGES])
     drawn = {each.element: f"{each.text} " for each in view[GENERATED] if each.side == "::before"}
 
     def opening(passage: Passage) -> str:

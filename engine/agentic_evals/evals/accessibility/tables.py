@@ -7,9 +7,8 @@ from itertools import groupby
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.passages import PASSAGES, Passage
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.passages import limit_of
 from agentic_evals.model.dom import Element
-from agentic_evals.model.observations import Note, Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import closest, is_exposed, is_heading, is_seen
 
 _WHY = "A screen reader reads out each value without saying what it is a value of."
@@ -71,9 +70,8 @@ Rows = list[list[Element]]
     depth=Depth.FULL,
     viewports="widest",
 )
-def tables(view: View) -> Iterator[Observation | Note]:
+def tables(view: View) -> Iterator[Observation]:
     """Tables that only look like it, have no headers, or serve for layout."""
-    yield from limit_of(view[PASSAGES])
     for element in view[DOM].elements:
         if element.tag == "table" and is_exposed(element):
             yield from _real(element)

@@ -9,9 +9,8 @@ from agentic_evals.evals.accessibility.controls import POINTER_ONLY
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.messages import SILENT, VANISHES, is_message, silent, vanishing
 from agentic_evals.model.dom import Element
-from agentic_evals.model.observations import Note, Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import is_control
-from agentic_evals.model.text import count
 
 STALE = Rule(
     id="state-stale",
@@ -49,11 +48,9 @@ _STATES = ("aria-expanded", "aria-selected", "aria-pressed", "aria-checked")
     depth=Depth.DEEP,
     viewports="ends",
 )
-def widgets(view: View) -> Iterator[Observation | Note]:
+def widgets(view: View) -> Iterator[Observation]:
     """The state of menus, tabs and switches, and status messages, by pressing buttons."""
     evidence = view[PRESSES]
-    if evidence.untried:
-        yield Note(f"{count(evidence.untried, 'more button')} went untried.", sampled=True)
     for press in evidence.all:
         if not (press.dialog or press.was_cut_short):
             steps = f"Tab to it, and press {press.key}."

@@ -9,9 +9,8 @@ from typing import Any
 
 from agentic_evals.browser.probes.passages import PASSAGES, Passage
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.passages import limit_of
 from agentic_evals.model.dom import Element
-from agentic_evals.model.observations import Note, Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import is_exposed, is_filler
 from agentic_evals.model.text import shorten
 
@@ -61,7 +60,6 @@ _CLEAR_LEAD = 1.5
 """How many times the declared language's score another must reach."""
 _LOWEST_SCORE = 0.25
 """A language that the detector does not know scores a little as some other."""
-_MOST_PIECES = 600
 
 
 @dataclass(frozen=True)
@@ -82,9 +80,8 @@ class _Piece:
     depth=Depth.FULL,
     viewports="widest",
 )
-def language(view: View) -> Iterator[Observation | Note]:
+def language(view: View) -> Iterator[Observation]:
     """Text that is not in its declared language or direction."""
-    yield from limit_of(view[PASSAGES])
     passages = [each for each in view[PASSAGES].all if is_exposed(each.element)]
     for passage in passages:
         yield from _direction(passage)
@@ -94,9 +91,7 @@ def language(view: View) -> Iterator[Observation | Note]:
         for declarer, text in passage.prose
         if declarer and _is_language(text)
     ]
-    if len(pieces) > _MOST_PIECES:
-        yield Note(f"The language of only {_MOST_PIECES} passages was detected.", sampled=True)
-    found = {piece: _other_language(piece) for piece in pieces[:_MOST_PIECES]}
+    found = {piece: _other_language(piece) for piece in pieces}
     of_page = [piece for piece in found if piece.declarer.tag == "html"]
     shares: Counter[str | None] = Counter()
     for piece in of_page:

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from agentic_evals.browser.probes.passages import PASSAGES, Passage
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.passages import limit_of
-from agentic_evals.model.observations import Note, Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import closest, is_code, is_exposed
 from agentic_evals.model.text import shorten
 
@@ -51,9 +50,8 @@ _MIXED = re.compile(r"\b(?=\w*[A-Za-z])(?=\w*[\u0400-\u04ff])[^\W\d_]{4,}\b")
     depth=Depth.FULL,
     viewports="widest",
 )
-def lettering(view: View) -> Iterator[Observation | Note]:
+def lettering(view: View) -> Iterator[Observation]:
     """Spaced-out words, look-alike letters and pictures made of characters."""
-    yield from limit_of(view[PASSAGES])
     for passage in view[PASSAGES].all:
         element = passage.element
         if (

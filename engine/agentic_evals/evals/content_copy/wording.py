@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from agentic_evals.browser.probes.passages import PASSAGES, Passage
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.passages import limit_of
 from agentic_evals.model.colour import from_css, hue_name
 from agentic_evals.model.dom import Element
-from agentic_evals.model.observations import Note, Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import is_control, is_filler
 
 SENSORY = Rule(
@@ -73,9 +72,8 @@ _MOST_REPORTED = 5
     depth=Depth.FULL,
     viewports="widest",
 )
-def wording(view: View) -> Iterator[Observation | Note]:
+def wording(view: View) -> Iterator[Observation]:
     """Instructions that need sight, and passages that are hard to read."""
-    yield from limit_of(view[PASSAGES])
     grades = {}
     for passage in view[PASSAGES].all:
         sentences = re.split(r"(?<=[.!?:;])\s+", _english(passage))

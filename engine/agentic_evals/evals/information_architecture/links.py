@@ -8,7 +8,7 @@ from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Dom
 from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.stable import stable_url
-from agentic_evals.model.text import count, shorten, some_of
+from agentic_evals.model.text import shorten, some_of
 from agentic_evals.model.urls import is_same_origin, without_origin
 
 BROKEN = Rule(
@@ -48,8 +48,6 @@ SAME_TITLE = Rule(
 def links(view: View) -> Iterator[Observation | Note]:
     """Broken links and repeated titles, by asking the page's own origin."""
     evidence = view[LINKS]
-    if evidence.unasked:
-        yield Note(f"{count(evidence.unasked, 'more link')} went unchecked.", sampled=True)
     elsewhere = {
         link.url
         for link in evidence.all

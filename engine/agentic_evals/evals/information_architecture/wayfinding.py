@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.passages import PASSAGES, Passage
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.passages import limit_of
 from agentic_evals.model.dom import HEADINGS, Element
-from agentic_evals.model.observations import Note, Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import closest, is_link, is_seen
 from agentic_evals.model.urls import leads_to
 
@@ -39,9 +38,8 @@ _LOOKS = ("color", "background-color", "font-weight", "text-decoration-line", "b
     depth=Depth.DEEP,
     viewports="widest",
 )
-def wayfinding(view: View) -> Iterator[Observation | Note]:
+def wayfinding(view: View) -> Iterator[Observation]:
     """Navigation that hides where you are, and long text with no headings."""
-    yield from limit_of(view[PASSAGES])
     for element in view[DOM].elements:
         if closest(element, {"nav", "navigation"}) is element and not closest(element, {"footer"}):
             yield from _unmarked(element, view.url)

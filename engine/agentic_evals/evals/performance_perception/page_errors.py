@@ -46,6 +46,10 @@ _NOUNS = {
     "xhr": "A request for data",
 }
 _NETWORK_ERROR = re.compile(r"fetch|network|XMLHttpRequest|socket|load(ing)? (of|failed)", re.I)
+_ERROR_CODE = re.compile(
+    r"(?i:error|code|invariant|errors/|error-reference/#\w+-)[ :=#]*(\d{1,5})\b"
+    r"|\b([A-Z]{1,4}-?\d{3,5})\b"
+)
 _MISSING_CODE = re.compile(
     r"not defined|not a (function|constructor)|requires?\b|not loaded|missing", re.I
 )
@@ -85,6 +89,7 @@ def _uncaught(error: ScriptError, page_url: str) -> Observation:
     return Observation(
         rule=UNCAUGHT,
         subject=stable_text(thrown),
+        variant=" ".join("".join(each) for each in _ERROR_CODE.findall(thrown)),
         cause=f"the error {stable_text(thrown)}",
         title=shorten(f"Uncaught {thrown}", 110),
         detail=f"While loading, {source or 'a script'} threw {thrown}",
@@ -114,6 +119,7 @@ def _failed(request: FailedRequest, element: Element | None, page_url: str) -> O
         element=element,
         verdict="unsure" if is_unsure else "violation",
         subject=f"{stable_url(request.url, page_url)} {request.operation}".strip(),
+        variant=f"{request.status // 100}xx" if request.status else "",
         cause=f"a failing {request.kind} under {folder}",
         title=f"{noun} fails to load ({answer})",
         detail=f"{shown} answered {answer}." if request.status else f"{shown} failed: {answer}.",

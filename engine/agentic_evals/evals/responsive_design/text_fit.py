@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.text_fit import SIZES, TEXT_FIT, Misfit, Strain, TextFit
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import HEADINGS, Element
-from agentic_evals.model.observations import Note, Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import closest
 from agentic_evals.model.terms import Verdict
 
@@ -110,11 +110,9 @@ _STEPS: dict[Strain, str] = {
     depth=Depth.FULL,
     viewports="widest",
 )
-def text_fit(view: View) -> Iterator[Observation | Note]:
+def text_fit(view: View) -> Iterator[Observation]:
     """Text that is cut off, overlaps or goes missing, at rest and when zoomed or spaced out."""
     evidence = view[TEXT_FIT]
-    if evidence.sampled:
-        yield Note("Only the first 4,000 pieces of text were measured.", sampled=True)
     lost = {(misfit.strain, misfit.element) for misfit in evidence.misfits}
     # The lines of one box are one fault.
     reported = set()

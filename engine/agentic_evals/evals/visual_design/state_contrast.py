@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from agentic_evals.browser.probes.axe import AXE
-from agentic_evals.browser.probes.looks import DARK, LOOKS, MOST_KINDS
+from agentic_evals.browser.probes.looks import DARK, LOOKS
 from agentic_evals.evals.accessibility.axe import observe
 from agentic_evals.evals.api import Depth, InState, View, measured
 from agentic_evals.evals.contrast import faint_text
 from agentic_evals.model.colour import contrast
 from agentic_evals.model.evidence import AxeResult
-from agentic_evals.model.observations import Note, Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import required_contrast
 
 IN_STATE = Rule(
@@ -45,11 +45,9 @@ _UNSEEN = 1.05
     depth=Depth.FULL,
     viewports="widest",
 )
-def state_contrast(view: View) -> Iterator[Observation | Note]:
+def state_contrast(view: View) -> Iterator[Observation]:
     """Contrast on hover and focus, and of placeholders."""
     evidence = view[LOOKS]
-    if evidence.untried:
-        yield Note(f"Only {MOST_KINDS} looks of control were tried.", sampled=True)
     reported = set()
     for look in evidence.all:
         element, required = look.element, required_contrast(look.element)

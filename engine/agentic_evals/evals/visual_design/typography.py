@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from agentic_evals.browser.probes.passages import PASSAGES, Passage
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.passages import limit_of
 from agentic_evals.model.dom import HEADINGS
-from agentic_evals.model.observations import Note, Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import closest, is_code
 
 TINY = Rule(
@@ -48,9 +47,8 @@ _MOST_OF_A_KIND = 3
     depth=Depth.FULL,
     viewports="widest",
 )
-def typography(view: View) -> Iterator[Observation | Note]:
+def typography(view: View) -> Iterator[Observation]:
     """Tiny, cramped or overlong lines of text, and too many sizes."""
-    yield from limit_of(view[PASSAGES])
     passages = [each for each in view[PASSAGES].all if not is_code(each.element)]
     reported: Counter[str] = Counter()
     for passage in passages:

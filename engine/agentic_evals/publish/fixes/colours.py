@@ -7,7 +7,15 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from agentic_evals.model.colour import contrast, distance, luminance, nearest_passing, shown_ratio
+from agentic_evals.model.colour import (
+    contrast,
+    distance,
+    from_css,
+    luminance,
+    nearest_passing,
+    read_css,
+    shown_ratio,
+)
 from agentic_evals.model.traces import Cascade, Declaration, Pose
 from agentic_evals.publish.fixes.drafting import Case, Draft, Unmendable
 from agentic_evals.swarm.sourcing.spots import Spot
@@ -141,19 +149,10 @@ def _winner(cascade: Cascade, aspect: str) -> Declaration | None:
     return next(iter(cascade.get(aspect, ())), None)
 
 
-def _channels(token: str) -> tuple[float, ...] | None:
-    from tinycss2.color4 import parse_color
-
-    try:
-        return tuple(parse_color(token).to("srgb"))
-    except (AttributeError, NotImplementedError, TypeError):
-        return None
-
-
 def _stretch(name: str, value: str) -> tuple[int, int] | None:
     """Where in a value its one colour is, however that is written."""
     tokens = list(_TOKEN.finditer(value))
-    colours = [each for each in tokens if _channels(each[0]) or each[0][0] in "$@"]
+    colours = [each for each in tokens if read_css(each[0]) or each[0][0] in "$@"]
     if len(colours) == 1:
         return colours[0].span()
     is_only_a_colour = name.endswith("color") or name[0] in "-$@"
@@ -162,10 +161,7 @@ def _stretch(name: str, value: str) -> tuple[int, int] | None:
 
 def _opaque(declaration: Declaration) -> str | None:
     stretch = _stretch(declaration.name, declaration.value)
-    channels = stretch and _channels(declaration.value[slice(*stretch)])
-    if not channels or channels[3] < 1:
-        return None
-    return "#" + bytes(min(255, max(0, round((each or 0) * 255))) for each in channels[:3]).hex()
+    return from_css(declaration.value[slice(*stretch)]) if stretch else None
 
 
 def _recoloured(colour: str, spot: Spot) -> str:

@@ -8,7 +8,7 @@ from agentic_evals.model.report import PageResult
 from agentic_evals.publish.fixes.trials import Trial
 from agentic_evals.swarm.deliberation import finding_id
 from agentic_evals.swarm.muting import mute
-from agentic_evals.swarm.verifying import had
+from agentic_evals.swarm.verifying import Changes
 
 
 class Harm(NamedTuple):
@@ -46,13 +46,9 @@ def _unfinished(then: PageResult, now: PageResult) -> Iterator[tuple[Harm, str]]
 
 
 def _deleted(then: PageResult, now: PageResult) -> Iterator[tuple[Harm, str]]:
-    remaining = {each.place.id for each in now.sightings} | now.present
-    for place in (each.place for each in then.sightings if each.place.id not in remaining):
-        was_sought = any(
-            row.finished and row.covers(place) and row.viewport == place.viewport
-            for row in now.coverage
-        )
-        if place.anchor and was_sought:
+    changes = Changes({then.page.url: then}, {then.page.url: now})
+    for place in (each.place for each in then.sightings if each.place.is_on_page):
+        if changes.fate(place).is_absent:
             said = f"It deletes or hides {place.where}, which is no fix."
             yield Harm("deleted", then.page.url, place.eval, place.id), said
 
@@ -61,11 +57,13 @@ def _introduced(
     then: PageResult, now: PageResult, known: set[str], dismissals: list[Dismissal]
 ) -> Iterator[tuple[Harm, str]]:
     checked = {row.eval for row in then.coverage if row.finished}
+    changes = Changes({then.page.url: then}, {then.page.url: now})
+    unknown = {each.place.id for each in changes.unknown(then.page.url)}
     new = [
         each
         for each in now.sightings
         if each.place.basis == "measured" and each.place.eval in checked
-        if finding_id(each) not in known or not had(then, each.place, now)
+        if finding_id(each) not in known or each.place.id in unknown
     ]
     for finding in mute(new, dismissals)[0]:
         for place in finding.places:

@@ -11,7 +11,7 @@ from agentic_evals.model.verification import Verified
 from agentic_evals.publish.fixes.harms import Harm, harms
 from agentic_evals.publish.fixes.trials import Trial, Trials
 from agentic_evals.swarm.bench import Bench
-from agentic_evals.swarm.verifying import checked, deciding
+from agentic_evals.swarm.verifying import Changes, deciding
 
 
 class Proof:
@@ -70,7 +70,7 @@ class Proof:
 
     def check(self, finding: Finding, trial: Trial) -> Verified | None:
         is_seen = all(place.part in trial.results for place in deciding(finding))
-        return checked(finding, self._before, trial.results) if is_seen else None
+        return Changes(self._before, trial.results).checked(finding) if is_seen else None
 
     def _fail(self, patch: Patch, result: Verified | None, failure: str) -> None:
         if not result:

@@ -116,6 +116,7 @@ class Trials:
                 bench=bench,
                 warm=warm,
                 sought=tuple(sought),
+                is_trial=True,
                 only_shows=lambda _: False,
                 access=access.model_copy(update={"scheduler": None}),
                 tracing="to fix" if is_baseline else "off",

@@ -12,7 +12,6 @@ from pathlib import Path
 from agentic_evals.evals.files import Setup
 from agentic_evals.model.access import Access, Given
 from agentic_evals.model.errors import BadInput
-from agentic_evals.model.findings import Place
 from agentic_evals.model.plan import Page, Plan
 from agentic_evals.swarm.crew import Crew
 
@@ -28,7 +27,6 @@ class Kit:
     plan: Plan
     access: Access
     selectors: tuple[str, ...]
-    sought: tuple[Place, ...]
     has_judges: bool
     trusted: frozenset[str]
     setups: dict[str, Setup]
@@ -64,7 +62,6 @@ def pack(crew: Crew, pages: Collection[Page], code: str) -> bytes:
         # Flows are replayed here, so their variables stay here.
         access=crew.access.model_copy(update={"variables": {}}),
         selectors=crew.selectors,
-        sought=tuple(place for place in crew.sought if place.is_on_page),
         has_judges=bool(crew.bench),
         trusted=crew.evals.trusted,
         setups={name: crew.evals.setup(name) for name in plan.evals if name not in plan.on_files},

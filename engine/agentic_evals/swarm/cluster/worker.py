@@ -80,7 +80,7 @@ async def _visit(
     kit, controls = run.kit, Controls()
     for agent in skipped:
         controls.skipped[agent].set()
-    crew = Crew(kit.plan, run.evals, kit.selectors, controls, sought=kit.sought, access=kit.access)
+    crew = Crew(kit.plan, run.evals, kit.selectors, controls, access=kit.access)
     folder = str(Path(run.folder.name, name_of(page.folder))) if page.folder else None
     with serving() as url_for:
         url = url_for(page.model_copy(update={"folder": folder}))

@@ -1,15 +1,17 @@
 """The pages that targets name, as far as that can be told without a browser."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.flows import FLOW_PREFIX, FlowState
 from agentic_evals.model.plan import Options, Page
-from agentic_evals.model.text import suggest
+from agentic_evals.model.text import some_of, suggest
 from agentic_evals.model.urls import origin_of, route_of
 from agentic_evals.project.app_code import all_flows, flow_named
 from agentic_evals.project.root import Project
 from agentic_evals.project.settings_file import slug
+from agentic_evals.project.static_sites import Markup, StaticSite
 from agentic_evals.project.targets import beside, demo_pages, page_online, pages_of
 
 NAME_A_TARGET = "Name a URL such as localhost:3000, an HTML file or a folder, or try --demo."
@@ -55,6 +57,22 @@ def distinct(pages: list[Page]) -> list[Page]:
         route = page.url if page.flow else route_of(page.address)
         found.setdefault((page.folder, origin_of(page.address), route), page)
     return list(found.values())
+
+
+def without_stubs(pages: list[Page], notes: list[str]) -> list[Page]:
+    """A file that only redirects is no page. Named alone, it stands for where it leads."""
+    stubs = [page for page in pages if _is_stub(page)]
+    if not stubs or len(stubs) == len(pages):
+        return pages
+    notes.append(f"Left out, as they only redirect: {some_of(page.url for page in stubs)}.")
+    return [page for page in pages if page not in stubs]
+
+
+def _is_stub(page: Page) -> bool:
+    if not page.folder or page.flow:
+        return False
+    file = StaticSite(Path(page.folder)).file_at(urlsplit(page.address).path)
+    return bool(file and Markup.of(file).redirect)
 
 
 def _states(target: str, project: Project) -> list[FlowState]:

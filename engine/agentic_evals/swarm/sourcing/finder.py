@@ -14,6 +14,7 @@ from agentic_evals.model.text import shorten
 from agentic_evals.model.traces import Declaration, Sheet, Trace
 from agentic_evals.model.urls import host_of, is_loopback
 from agentic_evals.project.root import Project, is_too_wide
+from agentic_evals.project.static_sites import StaticSite
 from agentic_evals.project.texts import Text, Texts
 from agentic_evals.swarm.sourcing import markup, styles
 from agentic_evals.swarm.sourcing.source_maps import original
@@ -110,8 +111,8 @@ class Finder:
         return self._markup.text if self._markup and is_page else self.texts.get(name or "")
 
     def _file_at(self, url: str) -> Path:
-        path = unquote(urlsplit(url).path)
-        return Path(self._page.folder or "", path.lstrip("/") + "index.html" * path.endswith("/"))
+        site, path = StaticSite(Path(self._page.folder or "")), urlsplit(url).path
+        return site.file_at(path) or site.folder / unquote(path).lstrip("/")
 
     @cached_property
     def _markup(self) -> markup.Markup | None:

@@ -53,7 +53,7 @@ lock: $(INSTALLED)
 			--omit-lockfile-registry-resolved || exit; \
 	done
 
-$(TEST_APP): tests/sites/package-lock.json tests/sites/orders_app/app.jsx
+$(TEST_APP): tests/sites/package-lock.json $(wildcard tests/sites/*/app.jsx)
 	cd tests/sites && npm ci --silent --ignore-scripts --no-audit --no-fund && npm run --silent build
 
 $(INSTALLED): pyproject.toml requirements.lock

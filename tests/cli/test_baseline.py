@@ -104,7 +104,7 @@ def test_two_branches_changes_merge(baseline, site, workspace):
     [
         (None, "baseline accept"),
         ("", "is empty"),
-        ('{"format": 2}', "Upgrade"),
+        ('{"format": 3}', "Upgrade"),
         ('{\n<<<<<<< HEAD\n"format": 1\n=======\n>>>>>>> main\n}', "baseline.json:2"),
         ('{"level": "AA", "checked": {}, "places": [{"rule": "x", "eval": "axe"}]}', 'no "id"'),
     ],

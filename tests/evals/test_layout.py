@@ -38,7 +38,9 @@ async def test_overflow_between_the_viewports_is_found_with_its_range_and_only_o
     assert found(report) == ["horizontal-overflow #between", "horizontal-overflow #tight"]
     details = {place.selector: place.detail for place in report.findings[0].places}
     assert details["#between"].endswith("from 900 to 998 px.")
-    mended = await review_html(page(""), evals=("overflow", "reflow", "width-sweep"))
+    mended = await review_html(
+        between.replace(style, ""), evals=("overflow", "reflow", "width-sweep")
+    )
     assert len(mended.resolved[0].places) == 2
 
 

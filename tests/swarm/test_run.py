@@ -13,6 +13,7 @@ from agentic_evals.services.wizard import Wizard
 from tests.support.data import places, rules
 from tests.support.server import Site, page
 
+PIXEL = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
 FAULTY = page("<button></button>")
 
 
@@ -23,13 +24,15 @@ def generated_page(is_faulty, draw):
         return f'id="{draw.choice("abc")}{draw.getrandbits(40):x}" class="c{draw.getrandbits(30)}"'
 
     siblings = "".join(f"<div {names()}><p>News</p></div>" for _ in range(draw.randrange(4)))
-    faults = f"""
-        <button {names()}></button>{siblings}<p>Apart</p><button {names()}></button>
-        <img {names()} src="/missing.png?v={draw.random()}">
-        <p {names()} style="color:#aaa">Updated {draw.randrange(60)} minutes ago</p>
-        <div {names()} style="width:900px;height:9px"></div>
-        <script>throw new Error("No order {draw.getrandbits(30)} at " + location.href)</script>"""
-    return page(f"{siblings}<div {names()}>{faults if is_faulty else ''}</div>")
+    name, grey, width = ("", "#aaa", 900) if is_faulty else ("Edit", "#111", 90)
+    throw = f'throw new Error("No order {draw.getrandbits(30)} at " + location.href)'
+    parts = f"""
+        <button {names()}>{name}</button>{siblings}<p>Apart</p><button {names()}>{name}</button>
+        <img {names()} src="/missing.svg?v={draw.random()}" width="9" height="9" {'alt=""' * (not is_faulty)}>
+        <p {names()} style="color:{grey}">Updated {draw.randrange(60)} minutes ago</p>
+        <div {names()} style="width:{width}px;height:9px"></div>
+        <script>{throw * is_faulty}</script>"""
+    return page(f"{siblings}<div {names()}>{parts}</div>")
 
 
 async def test_faulty_faulty_mended_faulty_while_ids_classes_and_port_change(review):
@@ -37,6 +40,7 @@ async def test_faulty_faulty_mended_faulty_while_ids_classes_and_port_change(rev
     reports = []
     for is_faulty in (True, True, False, True):
         with Site({"/": lambda h, faulty=is_faulty: h.reply(generated_page(faulty, draw))}) as site:
+            site.routes |= {} if is_faulty else {"/missing.svg": PIXEL}
             reports.append(await review(site.url))
     first, second, mended, fourth = reports
     assert len(first.findings) == 6

@@ -71,7 +71,7 @@ class Note:
     sampled: bool = False
     """The eval tried or listed only some by design, so it resolves nothing in this view."""
     untried: Element | None = None
-    """A control whose answer was not seen, so that nothing is resolved at those of its kind."""
+    """An element that was left untried or unlisted. Nothing is resolved at those of its kind."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -26,7 +26,7 @@ class Coverage(Plentiful):
     partial: bool = False
     """It ran, but on less than the whole view, so the run is incomplete."""
     sampled: bool = False
-    """It tried or listed only some by design, which leaves the run complete but resolves nothing."""
+    """It tried only some by design, which leaves the run complete but resolves nothing."""
     untried: frozenset[str] = frozenset()
     """The looks of the controls whose answer was kept back, at which nothing is resolved."""
     optional: bool = False

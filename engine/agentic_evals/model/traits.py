@@ -32,8 +32,8 @@ class Traits(Plentiful):
     """Its position in the document."""
     alike: int = 0
     """How many elements had its looks."""
-    row: bool = False
-    """It lies in one of the items of a list, a table or a grid."""
+    row: str = ""
+    """The kind of item that it lies in, if it is in a list, a table or a grid."""
     repeats: bool = False
     """It is itself one of several such items."""
     marks: Counts = {}
@@ -57,6 +57,11 @@ class Traits(Plentiful):
     """For a place in a file, that file's content."""
     setup: str = ""
     """And the linter's config, with the comments in the file that turn rules off."""
+
+    def is_in(self, inventory: Counts) -> bool:
+        """A mark that many have says nothing once its rows are gone, since others may have grown."""
+        has_rows = not self.row or self.row in inventory
+        return has_any(inventory, {name: n for name, n in self.marks.items() if has_rows or n == 1})
 
     @model_validator(mode="before")
     @classmethod

@@ -64,7 +64,7 @@ class Inventory:
             icon=_icon(element),
             spot=self._spot(element),
             alike=alike,
-            row=bool(row),
+            row=self._row_clue(row) if row else "",
             repeats=_repeats(element) and faulty > 1,
             control=self.looks(element.opener or element),
         )

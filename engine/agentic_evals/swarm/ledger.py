@@ -22,7 +22,7 @@ def coverage_of(
         url=url,
         viewport=viewport,
         outcome=outcome,
-        reason=" ".join(note.text for note in notes) or None,
+        reason=" ".join(dict.fromkeys(note.text for note in notes)) or None,
         partial=any(note.partial for note in notes),
         sampled=any(note.sampled for note in notes),
         optional=optional and outcome == "skipped",

@@ -99,10 +99,7 @@ class Matches:
 
     def _passes(self, known: Known) -> bool:
         """This very element is there, so a fault elsewhere is not its own."""
-        marks = known.traits.marks
-        return known not in self.now and any(
-            has_any(each, marks) for each in self.inventories(known)
-        )
+        return known not in self.now and any(map(known.traits.is_in, self.inventories(known)))
 
     def _pair(self, old: Sequence[Known], new: Sequence[Sighting], key: _Key) -> None:
         waiting: dict[Hashable, list[Known]] = defaultdict(list)
@@ -136,7 +133,10 @@ class Matches:
 
     def _pair_rows(self, old: Sequence[Known], new: Sequence[Sighting]) -> None:
         olds = {(e.traits.looks, e.traits.variant): e for e in old if e.traits.looks}
-        news = {(_traits(each).looks, _traits(each).variant): each for each in new}
+        news: dict[tuple[str, str], list[Sighting]] = defaultdict(list)
+        for sighting in new:
+            news[_traits(sighting).looks, _traits(sighting).variant].append(sighting)
+        marked = {name for each in new for name in _traits(each).marks}
         grown = set()
         for sighting in (each for each in new if each.place.id not in self.then):
             now = _traits(sighting)
@@ -151,8 +151,16 @@ class Matches:
         for each in (each for each in old if each not in self.now and not each.is_judged):
             key = (each.traits.looks, each.traits.variant)
             is_of_rows = key in news and (each.traits.row or each.traits.repeats)
-            if is_of_rows and (key in grown or not self._passes(each)):
-                self.now[each] = news[key]
+            if is_of_rows and (key in grown or not self._is_mended(each, news[key], marked)):
+                self.now[each] = news[key][0]
+
+    def _is_mended(self, known: Known, failing: list[Sighting], marked: set[str]) -> bool:
+        """Whether one row passes while others fail, rather than that there are fewer rows."""
+        own = {name: 1 for name, n in known.traits.marks.items() if n == 1 and name not in marked}
+        if any(has_any(each, own) for each in self.inventories(known)):
+            return True
+        alike = _traits(failing[0]).alike
+        return alike > len(failing) and alike >= known.traits.alike and self._passes(known)
 
 
 def _traits(sighting: Sighting) -> Traits:

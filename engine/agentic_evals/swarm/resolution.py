@@ -100,7 +100,7 @@ def _in_result(known: Known, matches: Matches) -> Fate:
         return _FIXED if known.place.id in result.present else Fate("gone", "The file was deleted.")
 
     stock = matches.inventories(known)
-    if any(has_any(each, traits.marks) or has_any(each, traits.kin) for each in stock):
+    if any(traits.is_in(each) or has_any(each, traits.kin) for each in stock):
         return Fate("fixed", "The model no longer finds the fault.") if known.is_judged else _FIXED
     if any(
         (then.dismissed, then.signed_in) != (now.dismissed, now.signed_in) for then, now in pairs

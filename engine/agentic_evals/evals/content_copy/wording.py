@@ -7,7 +7,7 @@ from agentic_evals.browser.probes.passages import PASSAGES, Passage
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.colour import from_css, hue_name
 from agentic_evals.model.dom import Element
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.reading import is_control, is_filler
 
 SENSORY = Rule(
@@ -72,7 +72,7 @@ _MOST_REPORTED = 5
     depth=Depth.FULL,
     viewports="widest",
 )
-def wording(view: View) -> Iterator[Observation]:
+def wording(view: View) -> Iterator[Observation | Note]:
     """Instructions that need sight, and passages that are hard to read."""
     grades = {}
     for passage in view[PASSAGES].all:
@@ -85,9 +85,12 @@ def wording(view: View) -> Iterator[Observation]:
             grade = 0.39 * len(words) / len(sentences) + 11.8 * syllables / len(words) - 15.59
             grades[passage] = (grade, len(words) / len(sentences))
     limit = 10 if view.level == "AAA" else 16
-    for passage in sorted(grades, key=grades.__getitem__, reverse=True)[:_MOST_REPORTED]:
+    for rank, passage in enumerate(sorted(grades, key=grades.__getitem__, reverse=True)):
         grade, length = grades[passage]
-        if grade >= limit:
+        if grade >= limit and rank >= _MOST_REPORTED:
+            text = f"Only the {_MOST_REPORTED} hardest passages are listed."
+            yield Note(text, untried=passage.element)
+        elif grade >= limit:
             yield Observation(
                 rule=HARD,
                 element=passage.element,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.passages import PASSAGES, Passage
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import HEADINGS
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.reading import closest, is_code
 
 TINY = Rule(
@@ -47,7 +47,7 @@ _MOST_OF_A_KIND = 3
     depth=Depth.FULL,
     viewports="widest",
 )
-def typography(view: View) -> Iterator[Observation]:
+def typography(view: View) -> Iterator[Observation | Note]:
     """Tiny, cramped or overlong lines of text, and too many sizes."""
     passages = [each for each in view[PASSAGES].all if not is_code(each.element)]
     reported: Counter[str] = Counter()
@@ -55,7 +55,10 @@ def typography(view: View) -> Iterator[Observation]:
         yield from _tiny(passage)
         for title, detail, change in _strains(passage, 80 if view.level == "AAA" else 120):
             reported[title] += 1
-            if reported[title] <= _MOST_OF_A_KIND:
+            if reported[title] > _MOST_OF_A_KIND:
+                text = f"Only {_MOST_OF_A_KIND} passages are listed for each strain on reading."
+                yield Note(text, untried=passage.element)
+            else:
                 yield Observation(
                     rule=HARD,
                     element=passage.element,

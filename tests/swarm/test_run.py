@@ -28,7 +28,8 @@ def generated_page(is_faulty, draw):
     throw = f'throw new Error("No order {draw.getrandbits(30)} at " + location.href)'
     parts = f"""
         <button {names()}>{name}</button>{siblings}<p>Apart</p><button {names()}>{name}</button>
-        <img {names()} src="/missing.svg?v={draw.random()}" width="9" height="9" {'alt=""' * (not is_faulty)}>
+        <img {names()} src="/missing.svg?v={draw.random()}"
+            width="9" height="9" {'alt=""' * (not is_faulty)}>
         <p {names()} style="color:{grey}">Updated {draw.randrange(60)} minutes ago</p>
         <div {names()} style="width:{width}px;height:9px"></div>
         <script>{throw * is_faulty}</script>"""

@@ -59,7 +59,7 @@ class Traits(Plentiful):
     """And the linter's config, with the comments in the file that turn rules off."""
 
     def is_in(self, inventory: Counts) -> bool:
-        """A mark that many have says nothing once its rows are gone, since others may have grown."""
+        """A mark that many have says nothing once its rows are gone: others may have grown."""
         has_rows = not self.row or self.row in inventory
         return has_any(inventory, {name: n for name, n in self.marks.items() if has_rows or n == 1})
 

@@ -1,4 +1,7 @@
-"""The public surface as lines. Run it to pin what was added; it never takes a line away."""
+"""The public surface as lines. Run it to pin what was added.
+
+A line is taken away only by hand, for a break whose upgrade step is in the changelog.
+"""
 
 import inspect
 import json

@@ -22,7 +22,7 @@ NO_VAR = 'export default [{ rules: { "no-var": "error", eqeqeq: "warn" } }];\n'
 
 async def test_with_no_config_our_defaults_find_each_fault_at_its_line(tools, workspace, review):
     write(workspace, FAULTY)
-    report = await review()
+    report = await review(evals=("eslint", "prettier", "stylelint"))
     assert lines_of(report) == {
         ("eslint/no-debugger", "src/cart [1].js", 2),
         ("eslint/no-dupe-keys", "src/typed.ts", 3),

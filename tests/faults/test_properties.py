@@ -13,7 +13,7 @@ from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.patches import spliced
-from agentic_evals.project import jsonc, sitemaps
+from agentic_evals.project import jsonc, sitemaps, user_files
 from agentic_evals.project.answer_files.answers import read_answers, section
 from agentic_evals.project.answer_files.key import read_key
 from agentic_evals.project.answer_files.questions import read_questions
@@ -114,7 +114,7 @@ def test_merging_keeps_every_place_once_whatever_the_order(draw):
         ),
         pytest.param(
             '{"a": [1, "//"], /* b */ "c": {},}',
-            lambda p: jsonc.parse(jsonc.read_text(p), p),
+            lambda p: jsonc.parse(user_files.read_text(p), p),
             id="json",
         ),
         pytest.param(SITEMAP, lambda path: sitemaps.parse(path.read_bytes(), "it"), id="sitemap"),

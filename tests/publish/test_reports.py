@@ -89,7 +89,8 @@ def test_sarif_is_valid_and_points_at_files(hostile, workspace):
     schema = json.loads(SCHEMA.read_text(encoding="utf-8"))
     jsonschema.validate(sarif, schema, format_checker=jsonschema.FormatChecker())
     (only,) = sarif["runs"]
-    assert only["invocations"][0]["executionSuccessful"] is False
+    assert only["invocations"][0]["executionSuccessful"] is True
+    assert only["invocations"][0]["properties"] == {"complete": False}
     results = {each["ruleId"]: each for each in only["results"]}
     assert all(
         only["tool"]["driver"]["rules"][r["ruleIndex"]]["id"] == n for n, r in results.items()
@@ -100,7 +101,7 @@ def test_sarif_is_valid_and_points_at_files(hostile, workspace):
     assert old["locations"][0]["physicalLocation"]["artifactLocation"] == {"uri": "dist/index.html"}
     assert lint["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "src/ab.js"},
-        "region": {"startLine": 3, "startColumn": 7},
+        "region": {"startLine": 3, "startColumn": 7, "endLine": 3, "endColumn": 8},
     }
-    assert results["color-contrast"]["suppressions"][0]["justification"] == "Brand"
+    assert "color-contrast" not in results
     assert "[a](b)" not in json.dumps([each["message"] for each in only["results"]])

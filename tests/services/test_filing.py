@@ -5,6 +5,7 @@ import pytest
 
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.session import Rewrite
+from agentic_evals.publish import connection
 from agentic_evals.services.session_parts import OutOfOrder
 from tests.support.data import at_deliberate, sighting
 from tests.support.github import REPOSITORY
@@ -94,11 +95,12 @@ def test_a_retry_sends_only_what_failed(github):
     assert len(github.issues) == 2
 
 
-def test_a_rate_limit_stops_the_rest(github):
-    github.mishaps = [(429, False)]
+def test_a_rate_limit_that_lasts_stops_the_rest(github, monkeypatch):
+    monkeypatch.setattr(connection, "SECONDARY_WAIT", 0)
+    github.mishaps = [(429, False)] * 3
     wizard = at_confirm()
     assert confirmed(wizard) == ["failed", "failed"]
-    assert github.posts == 1
+    assert github.posts == 3
     assert "rate limit" in wizard.session.outcomes[1].note
 
 
@@ -183,3 +185,25 @@ def test_a_huge_finding_fits_and_is_known_again(github):
     many = [sighting(name=f"n{n}" + "x" * 3000, route=f"/{n % 700}") for n in range(1500)]
     assert confirmed(at_confirm(many)) == ["created"]
     assert confirmed(at_confirm(many)) == ["skipped"]
+
+
+def test_a_strangers_copy_of_a_marker_blocks_nothing(github):
+    confirmed(at_confirm(TWO[:1]))
+    github.issues[0] |= {"user": {"login": "stranger"}, "author_association": "NONE"}
+    assert confirmed(at_confirm(TWO[:1])) == ["created"]
+    github.issues[1] |= {"user": {"login": "github-actions[bot]"}, "author_association": "NONE"}
+    assert confirmed(at_confirm(TWO[:1])) == ["skipped"]
+
+
+def test_an_archived_repository_is_named_as_such(github):
+    github.about |= {"archived": True}
+    assert "Unarchive" in str(at_confirm().outbox.preview().obstacle)
+
+
+def test_a_secondary_rate_limit_that_names_no_wait_is_waited_for(github, monkeypatch):
+    monkeypatch.setattr(connection, "SECONDARY_WAIT", 0)
+    wizard, refusals = at_confirm(TWO[:1]), iter([False, False, True])
+    preview = wizard.outbox.preview()
+    github.limited, github.retry_after = lambda: next(refusals, False), {}
+    assert [each.result for each in wizard.outbox.send(preview, lambda _: None)] == ["created"]
+    assert next(refusals, None) is None

@@ -1,29 +1,42 @@
 import os
 
 from agentic_evals.project.root import open_project
-from agentic_evals.store.pruning import SESSIONS_KEPT
-from tests.compat.stored import PAGE, restore
+from agentic_evals.store.home import app_folder
+from agentic_evals.store.pruning import SESSIONS_KEPT, prune
+from agentic_evals.store.sessions import SessionStore
 from tests.support.agent import in_process
+from tests.support.data import at_deliberate, sighting
+from tests.support.github import REPOSITORY
 from tests.support.project import write
 
 
-async def test_only_evidence_that_is_old_and_not_among_the_latest_goes(workspace, review_html):
-    app = restore(workspace)
-    (stored,) = app.glob("sessions/*")
-    names = [f"20000101-{number:02}" for number in range(SESSIONS_KEPT + 1)]
+def aged(app, names):
+    """Those of some sessions that keep their evidence once they are old."""
     for name in names:
-        write(app, {f"sessions/{name}/{each}": "" for each in ("session.json", "evidence/a.png")})
+        write(app, {f"sessions/{name}/evidence/a.png": ""})
+        os.utime(app / f"sessions/{name}/session.json", (0, 0))
+    prune(app)
+    return [name for name in names if (app / "sessions" / name / "evidence").exists()]
+
+
+async def test_evidence_goes_once_it_is_old_and_nobody_needs_it(github):
+    done, triaged, filed, *latest = (at_deliberate(sighting()) for _ in range(SESSIONS_KEPT + 3))
+    app, names = app_folder(open_project().app), [e.session.id for e in (done, triaged, filed)]
+    filed.finish_triage()
+    filed.choose_action("issues", REPOSITORY, list(filed.decisions.triage.entries))
+    filed.confirm(filed.outbox.preview(), lambda _: None)
+    for wizard in (done, *latest):
+        SessionStore(app, wizard.session.id).update(step="done")
     write(app, {"captures/old/a.png": "", "captures/new/a.png": ""})
-    for path in (*(f"sessions/{name}/session.json" for name in names[1:]), "captures/old"):
-        os.utime(app / path, (0, 0))
-    report = await review_html(PAGE, evals=("axe",))
-    having = {path.parent.name for path in app.glob("*/*/evidence")}
-    assert having == {names[0], *names[3:], report.run_id}
+    os.utime(app / "captures/old", (0, 0))
+    assert aged(app, [*names, latest[0].session.id]) == [*names[1:], latest[0].session.id]
     assert [path.name for path in app.glob("captures/*")] == ["new"]
-    assert all((app / "sessions" / name / "session.json").exists() for name in names)
+
+    github.issues[0]["state"] = "closed"
+    latest[-1].outbox.preview_issues([], REPOSITORY)
+    assert aged(app, names) == [triaged.session.id]
 
     async with in_process() as agent:
-        agent.desk.project = lambda _=None: open_project()
-        finding = report.findings[0].id
-        reply = await agent.call("get_screenshot", finding_id=finding, session_id=stored.name)
+        finding = done.report.findings[0].id
+        reply = await agent.call("get_screenshot", finding_id=finding, session_id=names[0])
     assert "screenshot" in reply["message"]

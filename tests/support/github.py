@@ -25,6 +25,9 @@ class GitHub(Server):
         self.pulls = []
         self.posts = 0
         self.has_issues = True
+        self.about = {"private": True}
+        """More of what it says of the repository."""
+        self.retry_after = {"Retry-After": "1"}
         self.mishaps = []
         """For the next POSTs, in turn: the status to answer, and whether the issue is stored."""
 
@@ -41,6 +44,8 @@ class GitHub(Server):
                 "body": body,
                 "state": state,
                 "state_reason": None,
+                "user": {"login": "maintainer"},
+                "author_association": "MEMBER",
                 "closed_at": None,
                 "labels": [{"name": name} for name in labels],
                 "url": f"{self.api}/repos/{REPOSITORY}/issues/{number}",
@@ -65,6 +70,7 @@ class _Handler(Handler):
             return
         if not url.path.endswith("/issues"):
             repository = {"url": github.url + url.path, "has_issues": github.has_issues}
+            repository |= github.about
             self._json(200, repository | {"full_name": REPOSITORY, "default_branch": "main"})
             return
         query = {name: values[0] for name, values in parse_qs(url.query).items()}
@@ -125,7 +131,7 @@ class _Handler(Handler):
         github = self.server.owner
         if github.limited():
             message = "You have exceeded a secondary rate limit. Please wait a few minutes."
-            self._json(403, {"message": message}, {"Retry-After": "1"})
+            self._json(403, {"message": message}, github.retry_after)
         elif self.headers["Authorization"] != f"token {TOKEN}":
             self._json(401, {"message": "Bad credentials"})
         elif not re.match(rf"{github.prefix}/repos/{REPOSITORY}(/(issues|pulls).*)?$", self.path):

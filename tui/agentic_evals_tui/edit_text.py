@@ -12,7 +12,7 @@ from agentic_evals.model.session import Edit
 from agentic_evals.model.terms import EFFORTS, SEVERITIES
 from agentic_evals.model.text import suggest
 from agentic_evals.project.files import write_atomically
-from agentic_evals.project.jsonc import read_text
+from agentic_evals.project.user_files import read_text
 from agentic_evals_tui import desktop
 
 _FIELDS = ("title", "severity", "effort", "labels")

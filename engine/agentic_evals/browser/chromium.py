@@ -21,6 +21,10 @@ from agentic_evals.model.errors import Problem, summarise
 from agentic_evals.model.terms import Viewport
 
 _CONNECT_MS = 15_000
+_NO_SANDBOX = re.compile(
+    r"No usable sandbox|sandboxing failed|SUID sandbox"
+    r"|Failed to move to new namespace|as root without"
+)
 
 
 class Chromium:
@@ -46,6 +50,7 @@ class Chromium:
         self._starting = asyncio.Lock()
         self._lost: async_api.Browser | None = None
         self.executable: str | None = None
+        self.is_sandboxed = True
         self.blanks = BlankTabs()
 
     async def __aenter__(self) -> Chromium:
@@ -156,8 +161,10 @@ class Chromium:
                     if "Executable doesn't exist" not in error.message:
                         name = executable or "Playwright's Chromium"
                         failures.append(f"{name} did not start ({summarise(error)}).")
+                    if not _NO_SANDBOX.search(error.message):
+                        break
                 else:
-                    self.executable = executable
+                    self.executable, self.is_sandboxed = executable, sandbox
                     return browser
         raise Problem(
             failures[0] if failures else "No Chrome, Chromium or Edge was found.",

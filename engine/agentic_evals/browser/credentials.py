@@ -10,7 +10,7 @@ from playwright.async_api import BrowserContext, CDPSession, Error, Page
 from agentic_evals.browser.scripts import script
 from agentic_evals.model.access import BrowserState, Credentials
 from agentic_evals.model.errors import BadInput
-from agentic_evals.model.urls import host_of, origin_of
+from agentic_evals.model.urls import host_of
 
 
 async def store_in(context: BrowserContext, credentials: Credentials) -> None:
@@ -48,7 +48,7 @@ async def session_storage(page: Page) -> dict[str, dict[str, str]]:
 async def intercept(
     cdp: CDPSession, credentials: Credentials, stops: Callable[[str], bool] | None = None
 ) -> None:
-    """Add the headers, keep the given cookies from other ports, and stop unwanted documents.
+    """Add the headers, keep the login's cookies from other ports, and stop unwanted documents.
 
     Playwright's own headers go to every host, and its routes carry theirs through redirects. The
     protocol beneath pauses each hop by itself.
@@ -61,9 +61,10 @@ async def intercept(
         # An app behind basic auth sends a token of its own to its API.
         if "authorization" in own and ours.get("authorization", "").startswith("Basic "):
             del ours["authorization"]
-        if origin_of(request["url"]) not in credentials.origins and "cookie" in own:
-            pairs = own["cookie"].split("; ")
-            others = (each for each in pairs if each.partition("=")[0] not in credentials.cookies)
+        if "cookie" in own and (withheld := credentials.withheld_from(request["url"])):
+            others = (
+                each for each in own["cookie"].split("; ") if each.partition("=")[0] not in withheld
+            )
             ours["cookie"] = "; ".join(others)
         headers = [{"name": name, "value": value} for name, value in (own | ours).items()]
         with suppress(Error):
@@ -78,7 +79,9 @@ async def intercept(
         {"urlPattern": f"{origin}/*"} for origin in credentials.origins if credentials.headers
     ]
     patterns += [
-        {"urlPattern": f"*{host_of(each)}*"} for each in credentials.origins if credentials.cookies
+        {"urlPattern": f"*{host_of(each)}*"}
+        for each in credentials.origins
+        if credentials.has_cookies
     ]
     patterns += [{"resourceType": "Document"}] if stops else []
     if patterns:

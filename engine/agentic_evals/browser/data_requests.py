@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Literal
 from urllib.parse import urlsplit
 
 from agentic_evals.browser.graphql_requests import Operation, operations_in
-from agentic_evals.model.harm import leads_to_harm, names_a_write, reads_harmlessly
+from agentic_evals.model.harm import Caution, leads_to_harm, names_a_write, reads_harmlessly
 from agentic_evals.model.routes import is_among
 from agentic_evals.model.urls import is_same_site
 
 if TYPE_CHECKING:
     from playwright.async_api import Request
 
-    from agentic_evals.model.access import Access
 
 Intent = Literal["read", "write", "unknown"]
 
@@ -63,6 +62,10 @@ class Call:
     def operations(self) -> list[Operation]:
         return operations_in(self.url, self.body)
 
+    @property
+    def operation_names(self) -> list[str]:
+        return [each.name for each in self.operations]
+
     @cached_property
     def key(self) -> tuple[str, str, str]:
         """Equal for the repeats of a poll, whose times and counters move on."""
@@ -91,16 +94,18 @@ class Call:
         """What is only posted to another site is a measurement or a log."""
         return self.method == "GET" or self.is_own(page_url)
 
-    def intent(self, access: Access) -> Intent:
-        if is_among(self.path, access.writes):
+    def intent(self, caution: Caution) -> Intent:
+        if is_among(self.path, caution.forbidden):
             return "write"
         if self.operations:
             is_query = all(each.kind == "query" for each in self.operations)
             fields = (field for each in self.operations for field in each.fields)
             return "read" if is_query and all(map(reads_harmlessly, fields)) else "write"
-        if self.method in (*READING, "POST") and is_among(self.path, access.reads):
+        if self.method in (*READING, "POST") and is_among(self.path, caution.allowed):
             return "read"
         if self.method in READING:
-            return "write" if leads_to_harm(self.url) else "read"
+            if not caution.against(self.url):
+                return "read"
+            return "write" if leads_to_harm(self.url) or names_a_write(self.path) else "unknown"
         is_named_so = leads_to_harm(self.url) or names_a_write(self.path)
         return "write" if self.method != "POST" or is_named_so else "unknown"

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import html
 import re
-from dataclasses import dataclass
+from contextlib import suppress
 from urllib.parse import urljoin
 
 from playwright.async_api import APIRequestContext, APIResponse, Error
 
-from agentic_evals.model.access import Credentials
+from agentic_evals.browser.answers import Answer, wants_login
+from agentic_evals.model.access import Access, Credentials
 from agentic_evals.model.errors import NotReviewed
-from agentic_evals.model.harm import leads_to_harm
+from agentic_evals.model.routes import is_for_signing_in
 from agentic_evals.model.secrets import HIDDEN, scrubbed
 from agentic_evals.model.text import one_line
 from agentic_evals.model.urls import is_same_origin, origin_of
@@ -24,15 +25,6 @@ _TITLE = re.compile(rb"<title[^>]*>([^<]{1,300})</title>", re.IGNORECASE)
 _HEADING = re.compile(rb"<h1[^>]*>(.{1,600}?)</h1>", re.IGNORECASE | re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Answer:
-    status: int | None
-    """None if nothing answered, or if the redirects never ended."""
-    url: str
-    title: str = ""
-    heading: str = ""
-
-
 class Fetcher:
     def __init__(
         self,
@@ -40,17 +32,18 @@ class Fetcher:
         page_url: str,
         known: dict[str, Answer],
         credentials: Credentials,
-        secrets: tuple[str, ...],
+        access: Access,
     ):
         self._credentials = credentials
-        self._secrets = secrets
+        self._secrets = access.secrets
+        self.caution = access.caution(credentials.signs_in)
         self._requests = requests
         self._page_url = page_url
         self._known = known
         """Shared by the pages of a run, so that a site's navigation is asked for once."""
 
     def may_ask(self, url: str) -> bool:
-        is_harmless = not leads_to_harm(url) and HIDDEN not in url
+        is_harmless = HIDDEN not in url and not self.caution.against(url)
         return is_harmless and is_same_origin(url, self._page_url)
 
     async def answer(self, url: str) -> Answer:
@@ -61,6 +54,14 @@ class Fetcher:
             except (Error, ValueError):
                 self._known[url] = Answer(None, url)
         return self._known[url]
+
+    async def is_signed_out(self) -> bool:
+        """Whether the page's own address, which let us in, now asks for a login."""
+        with suppress(Error, ValueError):
+            return wants_login(await self._follow(self._page_url)) and not is_for_signing_in(
+                self._page_url
+            )
+        return False
 
     async def body(self, url: str) -> bytes:
         """Empty if it may not be asked for, or does not come."""

@@ -62,5 +62,11 @@ def package_commands() -> list[str]:
     return []
 
 
+UNSANDBOXED = (
+    "The browser runs without its sandbox, which cannot start for root, nor where user namespaces "
+    "are turned off. Review only pages that you trust, or use another user or container."
+)
+
+
 def is_root() -> bool:
     return hasattr(os, "geteuid") and os.geteuid() == 0

@@ -17,6 +17,11 @@ from agentic_evals.model.plan import Page
 from agentic_evals.model.urls import host_of, is_loopback
 from agentic_evals.project.static_sites import Markup, StaticSite
 
+_ASSET = re.compile(
+    r"[^.].*\.(x?html?|css|m?js|png|jpe?g|gif|svg|webp|avif|ico|woff2?|[ot]tf|eot|mp[34]|webm|ogg|vtt)",
+    re.IGNORECASE,
+)
+
 
 class _Handler(SimpleHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
@@ -32,15 +37,18 @@ class _Handler(SimpleHTTPRequestHandler):
         ".xhtml": "application/xhtml+xml",
     }
 
-    def __init__(self, *arguments: Any, site: StaticSite) -> None:
+    def __init__(self, *arguments: Any, site: StaticSite, named: Path) -> None:
         self._site = site
+        self._named = named
         self._file = Path()
         super().__init__(*arguments)
 
     def send_head(self) -> Any:
         path, mark, query = self.path.partition("?")
         file = self._site.file_at(path) or self._fallback(path)
-        if not (file and is_loopback(host_of(f"//{self.headers['Host']}"))):
+        if not (
+            file and self._may_serve(file) and is_loopback(host_of(f"//{self.headers['Host']}"))
+        ):
             return self.send_error(HTTPStatus.NOT_FOUND)
         is_index = file.stem == "index" and self._site.file_at(f"{path}/index{file.suffix}")
         if is_index and not path.endswith("/"):
@@ -49,6 +57,16 @@ class _Handler(SimpleHTTPRequestHandler):
             return self._redirect(quote(to, safe=string.punctuation))
         self._file = file
         return super().send_head()
+
+    def _may_serve(self, file: Path) -> bool:
+        """Outside what the user named, even through a link, only what a page displays or runs."""
+        real = file.resolve()
+        if real.is_relative_to(self._named):
+            return not any(
+                part.startswith(".") for part in real.relative_to(self._named).parts
+            ) or _is_asset(real)
+        is_script = self.headers.get("Sec-Fetch-Dest") in ("script", "worker")
+        return _is_asset(real) and (is_script or real.suffix not in (".js", ".mjs"))
 
     def _fallback(self, path: str) -> Path | None:
         """Only for what is asked for as a page, so that a missing file or API is still missing."""
@@ -87,13 +105,15 @@ class _Server(socketserver.ThreadingTCPServer):
 def serving() -> Iterator[Callable[[Page], str]]:
     """Gives where to load a page from. Its folder is served from then until the end."""
     with ExitStack() as servers:
-        origin_for = cache(lambda folder: servers.enter_context(serve(folder)))
+        origin_for = cache(lambda folder, within: servers.enter_context(serve(folder, within)))
         site_in = cache(lambda folder: StaticSite(Path(folder)))
 
         def url_for(page: Page) -> str:
             if not page.folder:
                 return page.address
-            return origin_for(page.folder) + site_in(page.folder).address_of(page.address)
+            return origin_for(page.folder, page.within) + site_in(page.folder).address_of(
+                page.address
+            )
 
         yield url_for
 
@@ -105,14 +125,19 @@ def url_of(page: Page) -> Iterator[str]:
 
 
 @contextmanager
-def serve(folder: str) -> Iterator[str]:
+def serve(folder: str, within: str = "") -> Iterator[str]:
     """Serve a folder as a static host would, apart from its dot-files, and give the origin."""
-    with _Server(("127.0.0.1", 0), partial(_Handler, site=StaticSite(Path(folder)))) as server:
+    handler = partial(_Handler, site=StaticSite(Path(folder)), named=Path(folder, within).resolve())
+    with _Server(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_address[1]}"
         finally:
             server.shutdown()
+
+
+def _is_asset(file: Path) -> bool:
+    return bool(_ASSET.fullmatch(file.name))
 
 
 def _is_utf8(file: Path) -> bool:

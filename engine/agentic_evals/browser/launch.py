@@ -6,28 +6,32 @@ import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from playwright.async_api import Error
 
+from agentic_evals.browser import find
+from agentic_evals.browser.answers import Answer
 from agentic_evals.browser.blank_tabs import Kind, close
 from agentic_evals.browser.chromium import Chromium
 from agentic_evals.browser.credentials import intercept, session_storage, state_of, store_in
-from agentic_evals.browser.fetching import Answer, Fetcher
-from agentic_evals.browser.load import Loader
+from agentic_evals.browser.fetching import Fetcher
+from agentic_evals.browser.load import Loaded, Loader
 from agentic_evals.browser.replaying import Replay
 from agentic_evals.browser.tab import Tab
+from agentic_evals.browser.tape import Player, Tape
 from agentic_evals.browser.traffic import Traffic, crashed
-from agentic_evals.browser.walls import Walls, is_for_signing_in
+from agentic_evals.browser.walls import Walls
 from agentic_evals.browser.warm import Warm
 from agentic_evals.browser.world import FIRST_SCRIPTS
 from agentic_evals.model.access import Access, BrowserState, Credentials
 from agentic_evals.model.errors import NoPage, NotReviewed
 from agentic_evals.model.flows import FlowState, Footprint
-from agentic_evals.model.harm import leads_to_harm
+from agentic_evals.model.harm import Caution, Link, leads_to_harm
 from agentic_evals.model.plan import Options
+from agentic_evals.model.routes import is_for_signing_in
 from agentic_evals.model.secrets import scrubbed
 from agentic_evals.model.terms import Viewport
 from agentic_evals.model.urls import host_of, origin_of
@@ -38,8 +42,7 @@ _SECONDS_TO_GET_READY = 60
 
 class Links(NamedTuple):
     url: str
-    found: list[tuple[str, str]]
-    """Each with its name, and the other words that tell what it does."""
+    found: list[tuple[str, Link]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +71,7 @@ class Browser:
         self._warm = warm or Warm()
         self._is_own = not warm
         self._answers: dict[str, Answer] = {}
-        self._replaying: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._tapes: defaultdict[str, Tape] = defaultdict(Tape)
 
     async def __aenter__(self) -> Browser:
         blocking, endpoint = self._options.block_external, self._access.browser_endpoint
@@ -95,16 +98,36 @@ class Browser:
         is_wary = credentials.signs_in and not flow
         async with self._loader(url, viewport, credentials, flow, is_wary) as loader:
             if flow:
-                # Two replays at once would fill one account's basket together.
-                async with self._replaying[flow.flow]:
-                    await Replay(
-                        loader, credentials, flow, url, [] if trail is None else trail
-                    ).run()
-            scripts = self._haste.scripts if installs_ahead else ()
-            loaded = await (loader.rest() if flow else loader.load(url, scripts))
+                loaded = await self._replay(
+                    loader, credentials, flow, url, [] if trail is None else trail
+                )
+            else:
+                loaded = await loader.load(url, self._haste.scripts if installs_ahead else ())
+            # Root is told once, at the start. For anyone else it comes as a surprise.
+            if not (self.chromium.is_sandboxed or find.is_root()):
+                loaded = replace(loaded, notes=(*loaded.notes, find.UNSANDBOXED))
             fetcher = self._fetcher(loader, loaded.url, credentials)
             yield (tab := Tab(loader, loaded, viewport, self._options, selectors, fetcher))
             loader.only_read = None if flow or tab.is_disturbed else loaded.world
+
+    async def _replay(
+        self,
+        loader: Loader,
+        credentials: Credentials,
+        flow: FlowState,
+        url: str,
+        trail: list[Footprint],
+    ) -> Loaded:
+        tape = self._tapes[flow.flow]
+        async with tape.turn:
+            player = Player(tape, self._access.caution(has_login=True))
+            if not flow.repeats:
+                await player.attach(loader.page)
+            try:
+                await Replay(loader, credentials, flow, url, trail, player).run()
+                return await loader.rest()
+            finally:
+                await player.finish()
 
     async def links(self, url: str) -> Links:
         """Load a page for its links."""
@@ -115,7 +138,7 @@ class Browser:
             await loaded.world.install("js/links.js")
             links = await loader.traffic.unless_lost(loaded.world.call("linksToCrawl"))
             loader.only_read = loaded.world
-            return Links(loaded.url, [tuple(each) for each in links])
+            return Links(loaded.url, [(href, Link(**facts)) for href, facts in links])
 
     async def fetch(self, url: str) -> tuple[int, bytes]:
         credentials = self._credentials(url)
@@ -145,7 +168,11 @@ class Browser:
     def _fetcher(self, loader: Loader, url: str, credentials: Credentials) -> Fetcher:
         # How a link answers depends on who asks.
         answers = self._answers if credentials == self._access.for_url(url) else {}
-        return Fetcher(loader.page.context.request, url, answers, credentials, self._access.secrets)
+        requests = loader.page.context.request
+        return Fetcher(requests, url, answers, credentials, self._access)
+
+    def caution(self, url: str) -> Caution:
+        return self._access.caution(self._access.for_url(url).signs_in)
 
     @asynccontextmanager
     async def _loader(
@@ -164,14 +191,15 @@ class Browser:
         options, access, stopped = self._options, self._access.at(url), []
 
         def stops(address: str) -> bool:
-            if is_harmful := _sounds_harmful(address) and not _sounds_harmful(url):
+            is_harmful = _sounds_harmful(address) and not _sounds_harmful(url)
+            if is_harmful := is_harmful and bool(self.caution(url).against(address)):
                 stopped.append(address)
             return is_harmful
 
         browser = await self.chromium.running()
         only_host = host_of(url) if options.block_external else None
         # What a service worker requests is not intercepted.
-        is_intercepted = bool(credentials.headers or credentials.cookies)
+        is_intercepted = bool(credentials.headers or credentials.has_cookies)
         kind = Kind(options.insecure, only_host, has_service_workers=not is_intercepted)
         blank = traffic = only_read = None
         try:

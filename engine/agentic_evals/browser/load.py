@@ -254,7 +254,8 @@ class Loader:
         if asked and is_trusting and (refused := some_of(self.traffic.unauthorised)):
             gaps.append(
                 f"{refused} answered 401, so the login may have expired. Renew it, or if that is "
-                "usual, set login.signedIn in .evals/config.json."
+                "usual, set login.signedIn in .evals/config.json. An API on another port gets the "
+                "login only if it is in login.origins."
             )
         if asked:
             gaps += barriers(state, scrolled["lost"])

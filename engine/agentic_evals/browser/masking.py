@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -14,6 +15,11 @@ from agentic_evals.model.errors import NotReviewed
 from agentic_evals.model.secrets import scrubbed
 
 _SECONDS = 10
+_FIELD_VALUE = re.compile(
+    r"""^( *- '?(?:textbox|searchbox|spinbutton|combobox)(?: "(?:[^"\\]|\\.)*")?"""
+    r"""(?: \[[^]]*\])*'?(?::\n +- /placeholder: .*\n +- text)?): .+$""",
+    re.MULTILINE,
+)
 
 
 class Veil:
@@ -51,6 +57,7 @@ class Veil:
 
     async def accessibility_tree(self) -> str:
         tree = await self._page.aria_snapshot(timeout=0)
+        tree = _FIELD_VALUE.sub(r"\1: [hidden]", tree)
         values = await self._worlds[0].call("unmasked") if self._worlds else []
         for value in sorted(filter(None, values), key=len, reverse=True):
             for spelling in (value, json.dumps(value, ensure_ascii=False)[1:-1]):

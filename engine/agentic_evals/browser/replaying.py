@@ -12,6 +12,7 @@ from playwright.async_api import Dialog, Error, Locator
 
 from agentic_evals.browser.load import Loader
 from agentic_evals.browser.locating import shown
+from agentic_evals.browser.tape import Player
 from agentic_evals.model.access import Credentials
 from agentic_evals.model.errors import Crashed, NotReviewed, SignedOut
 from agentic_evals.model.flows import FlowState, FlowStep, Footprint
@@ -37,6 +38,7 @@ class Replay:
     base: str
     trail: list[Footprint]
     """It grows with each step, and keeps the one that failed."""
+    player: Player | None = None
 
     async def run(self) -> None:
         page, steps = self.loader.page, self.state.steps
@@ -44,6 +46,8 @@ class Replay:
         if steps[0].verb != "navigate":
             await self.loader.go(self.base)
         for number, step in enumerate(steps, 1):
+            if self.player:
+                self.player.begin_step(number)
             try:
                 was_taken = await self.loader.traffic.unless_lost(self._take(step))
             except Crashed:

@@ -31,10 +31,11 @@ class Stop(NamedTuple):
 
 
 class RequestGuard:
-    def __init__(self, page: Page, traffic: Traffic, access: Access) -> None:
+    def __init__(self, page: Page, traffic: Traffic, access: Access, has_login: bool) -> None:
         self._page = page
         self._traffic = traffic
         self._access = access
+        self._has_login = has_login
         self._repeats: Counter[object] = Counter()
         self.is_up = False
         self.lets_documents_through = False
@@ -63,8 +64,8 @@ class RequestGuard:
     async def _screen(self, route: Route) -> None:
         request, call = route.request, Call.of(route.request)
         self.actions += request.resource_type in (*DATA, "document", "ping")
-        intent = call.intent(self._access)
-        read = (urlsplit(call.url).netloc, call.path, *(each.name for each in call.operations))
+        intent = call.intent(self._access.caution(self._has_login and call.is_own(self._page.url)))
+        read = (urlsplit(call.url).netloc, call.path, *call.operation_names)
         self._repeats[read] += 1
         may_go = intent == "read" and self._repeats[read] <= _MOST_REPEATS
         with suppress(Error):

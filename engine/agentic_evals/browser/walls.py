@@ -7,13 +7,9 @@ from urllib.parse import urlsplit
 from agentic_evals.browser.world import World
 from agentic_evals.model.access import Access
 from agentic_evals.model.errors import NoPage, NotReviewed, SignedOut
+from agentic_evals.model.routes import is_for_signing_in
 from agentic_evals.model.urls import host_of, origin_of, route_of
 
-_FOR_SIGNING_IN = re.compile(
-    r"(/((\w+[-_])?(log[-_]?(in|on)|sign[-_]?(in|on|up))|register|sessions?/new"
-    r"|(forgot|reset)[-_]?password)|^(/#)?/(sso|auth)(/.*)?)(\.\w+)?$",
-    re.IGNORECASE,
-)
 _SIGN_IN_ROUTE = re.compile(r"/(log[-_]?in|sign[-_]?in|sso|authorize)\b", re.IGNORECASE)
 _SIGN_IN_HOST = re.compile(r"(login|signin|auth|sso|accounts)\.")
 _FOR_ERRORS = re.compile(
@@ -73,7 +69,7 @@ class Walls:
             raise refusal
         if is_elsewhere or here != wanted:
             is_named_so = _SIGN_IN_ROUTE.search(here) or (
-                asks_password and _FOR_SIGNING_IN.search(here)
+                asks_password and is_for_signing_in(final)
             )
             if is_form or is_named_so:
                 where = f"{urlsplit(final).netloc if is_elsewhere else ''}{here}"
@@ -86,10 +82,6 @@ class Walls:
             is_own_page = wanted == "/" or wanted.endswith((".html", ".htm"))
             if self.signs_in or not is_own_page:
                 raise self.signed_out("It shows a sign-in form in the page's place.", asked)
-
-
-def is_for_signing_in(url: str) -> bool:
-    return bool(_FOR_SIGNING_IN.search(_path(url)))
 
 
 def _path(url: str) -> str:

@@ -15,6 +15,7 @@ from agentic_evals.cli.score_tables import assessment_view, iteration_view
 from agentic_evals.model.assessments import Check
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Options
+from agentic_evals.project import user_files
 from agentic_evals.project.files import write_atomically
 from agentic_evals.project.library import Library
 from agentic_evals.project.root import open_project
@@ -44,7 +45,7 @@ class Task:
             return text_or_file(self.text or "")
         if sys.stdin.isatty():
             raise BadInput("There is no text.", "Name a file, give the text, or pipe it in.")
-        return sys.stdin.buffer.read().decode("utf-8-sig", "replace").replace("\r\n", "\n")
+        return user_files.text_of(sys.stdin.buffer, "What was piped in").replace("\r\n", "\n")
 
     def artifacts(self) -> Artifacts:
         project, file = open_project(self.project), Path(self.rubric)

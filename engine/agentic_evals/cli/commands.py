@@ -158,6 +158,9 @@ def issues(
         str | None, Option(metavar="OWNER/NAME", help="Default: the git remote.")
     ] = None,
     yes: Annotated[bool, Option("--yes", help="Do it, rather than preview it.")] = False,
+    public: Annotated[
+        bool, Option("--public", help="File text from behind a login in a public repository.")
+    ] = False,
     limit: Annotated[
         int | None, Option(metavar="N", min=1, help="File at most N findings. Default: 20.")
     ] = None,
@@ -168,7 +171,9 @@ def issues(
         from agentic_evals.cli.given import review_options
         from agentic_evals.cli.issues import run_issues
 
-        leave(run_issues(ids or [], repo, yes, limit, project, review_options(context).given))
+        leave(
+            run_issues(ids or [], repo, yes, public, limit, project, review_options(context).given)
+        )
 
 
 @app.command()

@@ -26,6 +26,8 @@ def review_options(context: Context) -> Options:
         typed["price"] = _price(typed["price"])
     if not math.isfinite(typed.get("max_cost", 0)):
         raise BadInput("--max-cost must be an amount.", "Write it like 2.50.")
+    if "max_cost" in typed:
+        typed["caps_cost"] = True
     if "flow" in typed:
         flows = (FLOW_PREFIX + name.removeprefix(FLOW_PREFIX) for name in typed["flow"])
         typed["targets"] = (*typed.get("targets", ()), *flows)

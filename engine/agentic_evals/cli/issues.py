@@ -15,7 +15,7 @@ from agentic_evals.model.session import Outcome
 from agentic_evals.model.text import count, one_line
 from agentic_evals.project.root import open_project
 from agentic_evals.services.archive import latest_run
-from agentic_evals.services.filing import Preview
+from agentic_evals.services.filing import AGREE, Preview
 from agentic_evals.services.outbox import MOST_ISSUES
 
 _STYLES = dict.fromkeys(("created", "updated", "reopened", "closed"), "green") | {
@@ -28,6 +28,7 @@ def run_issues(
     ids: list[str],
     repo: str | None,
     yes: bool,
+    public: bool,
     limit: int | None,
     project: Path | None,
     given: Given,
@@ -53,6 +54,10 @@ def run_issues(
         return Exit.CLEAN if is_whole else Exit.INCOMPLETE
     if yes and preview.obstacle:
         raise preview.obstacle
+    if yes and preview.exposure:
+        if not public:
+            raise BadInput(preview.exposure, AGREE)
+        outbox.agree_to_publish(preview)
     failed = False
     if yes:
         outcomes = outbox.send(preview, lambda outcome: print_outcome(out, outcome))
@@ -82,6 +87,8 @@ def _print_preview(out: Console, preview: Preview) -> None:
         out.print(Text.assemble((f"{verb:<8}", style), item.draft.title, (note, "dim")))
     if preview.obstacle:
         out.print(Text(str(preview.obstacle), "yellow"))
+    if preview.exposure:
+        out.print(Text(f"{preview.exposure} {AGREE}", "yellow"))
     if preview.to_make:
         out.print(f"This is a preview. Add --yes to {preview.intent}.")
     else:

@@ -5,6 +5,7 @@ import signal
 import sys
 from contextlib import AsyncExitStack, redirect_stdout
 
+from agentic_evals.browser import find
 from agentic_evals.cli.exits import tell
 from agentic_evals.cli.head_start import HeadStart
 from agentic_evals.cli.progress import preparing, progress
@@ -62,6 +63,8 @@ async def _run(wizard: Wizard) -> None:
         if wizard.plan.model:
             facts = wizard.briefing
             tell(f"Model: {facts.model}\nCost: {facts.cost}")
+        if wizard.plan.pages and wizard.plan.options.uses_own_browser and find.is_root():
+            tell(find.UNSANDBOXED)
         wizard.approve()
         with progress(wizard.plan) as show:
 

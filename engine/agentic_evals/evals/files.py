@@ -14,6 +14,7 @@ from agentic_evals.processes import running
 from agentic_evals.project.root import Project
 from agentic_evals.project.scan import Signals, scan
 from agentic_evals.project.sources import source_files
+from agentic_evals.project.user_files import decoded
 
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 _SPECIAL = re.compile(r"(\*\*/|\*\*|\*|\?|\{[^{}]*\})")
@@ -49,7 +50,7 @@ class Files:
         return [name for name in self.names if wanted.fullmatch(name)]
 
     def read(self, name: str) -> str:
-        return (self.folder / name).read_text(encoding="utf-8-sig", errors="replace")
+        return re.sub(r"\r\n?", "\n", decoded((self.folder / name).read_bytes(), "replace"))
 
     def name_of(self, path: Path) -> str:
         return Path(os.path.relpath(path, self.folder)).as_posix()

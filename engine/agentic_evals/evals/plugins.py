@@ -17,7 +17,7 @@ from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput, Problem, summarise
 from agentic_evals.model.observations import Note, Observation
 from agentic_evals.model.traits import clue
-from agentic_evals.project import jsonc
+from agentic_evals.project import user_files
 from agentic_evals.project.library import Library
 from agentic_evals.project.plugin_files import Declared, JudgedPlugin, declared_in
 from agentic_evals.project.settings_file import SettingsFile, slug
@@ -77,7 +77,7 @@ def judged_eval(plugin: JudgedPlugin, name: str, source: Source, setup: Setup) -
 
 
 def _from_json(path: Path, folder: Path, setup: Setup) -> Eval:
-    file = SettingsFile(path.relative_to(folder), jsonc.read_text(path))
+    file = SettingsFile(path.relative_to(folder), user_files.read_text(path, user_files.SETTINGS))
     plugin = file.read(JudgedPlugin)
     rubric, known = Library.id_of(plugin.rubric), Library(folder).rubric_ids
     if rubric not in known:

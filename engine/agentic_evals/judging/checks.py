@@ -23,13 +23,15 @@ def compiled(checks: Sequence[Check]) -> list[regex.Pattern[str]]:
 
 
 def run_checks(checks: Sequence[Check], text: str) -> tuple[Checked, ...]:
-    """One that runs out of time fails, since nothing showed that it passes."""
+    """One that is no pattern, or runs out of time, fails, since nothing showed that it passes."""
     results, deadline = [], time.monotonic() + _SECONDS_IN_ALL
-    for check, pattern in zip(checks, compiled(checks), strict=True):
+    for check in checks:
         name, seconds = check.name or check.pattern, min(_SECONDS_EACH, deadline - time.monotonic())
         try:
-            found = pattern.search(text, timeout=max(0.02, seconds), concurrent=True)
+            found = _compiled(check).search(text, timeout=max(0.02, seconds), concurrent=True)
             results.append(Checked(name=name, passes=bool(found)))
+        except BadInput as fault:
+            results.append(Checked(name=name, passes=False, note=str(fault)))
         except (TimeoutError, MemoryError):
             results.append(
                 Checked(name=name, passes=False, note="It ran out of time. Simplify it.")

@@ -57,6 +57,7 @@ class Model:
         self._record = record
         self._slots = asyncio.Semaphore(1)
         self._is_proven = False
+        self._thinks = choice.reasons
         self._is_local = not receiver(choice)
         self._asking: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._quiet_until = 0.0
@@ -173,7 +174,7 @@ class Model:
 
     async def _call(self, agent: str, request: wire.Request) -> wire.Completion:
         tokens, reply = request.tokens, request.reply_tokens
-        most = reply + _ROOM_FOR_THOUGHT * self.choice.reasons
+        most = reply + _ROOM_FOR_THOUGHT * self._thinks
         most = min(most, self.choice.longest_reply or most)
         held = await self._budget.reserve(tokens, most, min(most, reply // 2))
         used: tuple[int, int] | None = None
@@ -205,6 +206,10 @@ class Model:
         self._widen((time.monotonic() - began) / tokens)
         if done.was_cut_off and 0 < done.output_tokens < held.output_tokens * 0.9:
             raise wire.Failure("too-long", 200, "The reply filled the context", None)
+        # A model that is not known to think shows it by using up its room with nothing to say.
+        if done.was_cut_off and not (done.text or done.tool_calls or self._thinks):
+            self._thinks = True
+            return await self._call(agent, request)
         return done
 
     def _widen(self, seconds_for_a_token: float) -> None:

@@ -30,7 +30,6 @@ _PROVIDERS = {
     "mistral": _Provider(("MISTRAL_API_KEY",), "mistral-large-latest"),
     "xai": _Provider(("XAI_API_KEY",), "grok-4.7"),
 }
-_LOCAL_PROVIDERS = ("ollama", "ollama_chat")
 _SECONDS_ON_THIS_MACHINE = 600
 """Without a GPU, a model takes minutes to read a page."""
 
@@ -91,10 +90,15 @@ def choose(options: Options) -> ModelChoice | None:
         vision=vision if options.vision is None else options.vision,
         context=entry.get("max_input_tokens"),
         longest_reply=entry.get("max_output_tokens"),
-        reasons=bool(entry.get("supports_reasoning")),
+        reasons=bool(entry.get("supports_reasoning")) or is_ollama(name),
         max_cost=options.max_cost,
         max_tokens=options.max_tokens,
     )
+    if options.caps_cost and options.max_cost and receiver(choice) and not choice.price:
+        raise BadInput(
+            f"The price of {name} is not known, so a cap on its cost cannot be kept.",
+            "Give the price with --price, or drop that cap and set --max-tokens.",
+        )
     usual = choice.seconds if receiver(choice) else _SECONDS_ON_THIS_MACHINE
     return choice.model_copy(update={"seconds": options.model_timeout or usual})
 
@@ -102,10 +106,17 @@ def choose(options: Options) -> ModelChoice | None:
 def receiver(choice: ModelChoice) -> str | None:
     """Who is sent the prompts, unless they stay on this machine."""
     provider = choice.name.partition("/")[0]
+    # Ollama passes these on to its own servers, though it listens on loopback.
+    if choice.name.endswith(("-cloud", ":cloud")):
+        return "ollama.com"
     variables = (f"{provider.partition('_')[0].upper()}_{end}" for end in ("API_BASE", "BASE_URL"))
     if base := choice.api_base or next(filter(None, map(os.environ.get, variables)), None):
         return None if is_loopback(host_of(base)) else host_of(base)
-    return None if provider in _LOCAL_PROVIDERS else provider
+    return None if is_ollama(choice.name) else provider
+
+
+def is_ollama(name: str) -> bool:
+    return name.partition("/")[0] in ("ollama", "ollama_chat")
 
 
 def stand_in_key(choice: ModelChoice) -> str | None:

@@ -3,6 +3,7 @@
 import asyncio
 import importlib
 import logging
+import math
 import os
 import re
 import warnings
@@ -14,7 +15,7 @@ from email.utils import parsedate_to_datetime
 from functools import cache
 from typing import Any, Literal
 
-from agentic_evals.llm.models import stand_in_key
+from agentic_evals.llm.models import is_ollama, stand_in_key
 from agentic_evals.model.spending import ModelChoice
 from agentic_evals.model.text import one_line, shorten
 from agentic_evals.project.environment import secrets_by_name
@@ -27,6 +28,8 @@ _SETTINGS = {
     "LITELLM_OFFLINE_MODE": "True",
     "LITELLM_MODE": "PRODUCTION",
 }
+_CONTEXT_STEP = 32_768
+_LEAST_CONTEXT = 1000
 _OF_IMAGES = re.compile(r"image|\bvision\b|multi-?modal|mmproj", re.IGNORECASE)
 _OF_SCHEMAS = re.compile(r"response_format|output_format|schema|tool|grammar", re.IGNORECASE)
 _OF_CREDIT = re.compile(r"insufficient_quota|credit balance", re.IGNORECASE)
@@ -106,21 +109,30 @@ async def call(choice: ModelChoice, request: Request, most_output: int) -> Compl
             # Its own retries ignore Retry-After, and its time limit is for each read.
             max_retries=0,
             timeout=choice.seconds * 2,
+            **({"num_ctx": _context(request, most_output)} if is_ollama(choice.name) else {}),
         )
         first, usage = response.choices[0], getattr(response, "usage", None)
     except Exception as error:
         has_images = any(isinstance(message["content"], list) for message in messages)
         raise _failure(error, choice.name, has_images, bool(schema)) from None
+    counted = getattr(usage, "prompt_tokens", 0) or 0
+    if is_ollama(choice.name) and _LEAST_CONTEXT <= counted < request.tokens / 2:
+        raise Failure("too-long", 200, "The server read only a part of the prompt", None)
     return Completion(
         text=first.message.content or "",
         was_cut_off=first.finish_reason == "length",
-        input_tokens=getattr(usage, "prompt_tokens", 0) or 0,
+        input_tokens=counted,
         output_tokens=getattr(usage, "completion_tokens", 0) or 0,
         tool_calls=tuple(
             ToolCall(each.id, each.function.name or "", each.function.arguments or "{}")
             for each in first.message.tool_calls or ()
         ),
     )
+
+
+def _context(request: Request, most_output: int) -> int:
+    """Ollama cuts a prompt to 4k unless told. It reloads for another size, so there are few."""
+    return _CONTEXT_STEP * math.ceil((request.tokens * 1.3 + most_output) / _CONTEXT_STEP)
 
 
 @cache

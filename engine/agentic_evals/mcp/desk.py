@@ -16,6 +16,7 @@ from agentic_evals.model.spending import ModelChoice
 from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project, is_marked, is_too_wide, open_project
 from agentic_evals.services import archive
+from agentic_evals.services.paying import Purse
 from agentic_evals.services.wizard import Wizard
 from agentic_evals.store.sessions import find_session
 from agentic_evals.swarm.configuring import with_spending
@@ -33,6 +34,8 @@ class Desk:
     jobs: Jobs = field(default_factory=Jobs)
     rubrics: dict[str, Rubric] = field(default_factory=dict)
     """Those that were registered, for as long as the server runs."""
+    purse: Purse = field(default_factory=Purse)
+    """Of judge_artifact, which clients run without asking."""
     _latest: Path | None = None
 
     def project(self, named: str | None = None) -> Project:

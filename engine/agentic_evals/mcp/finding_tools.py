@@ -225,6 +225,7 @@ def create_issues(
     finding_ids: Annotated[p.Names, Field(description="Default: the kept, else P0 and P1")] = [],
     session_id: p.LatestSession = None,
     confirm: p.Confirm = False,
+    public: p.Public = False,
 ) -> Issues:
     """File findings as GitHub issues, never twice. With no ids it also updates, closes and reopens
     earlier ones. A dry run unless `confirm`: it returns what it would do, for the user to agree to.
@@ -241,14 +242,14 @@ def create_issues(
         raise BadInput("No finding is kept, and no P0 or P1 is undecided.", "Name some.")
     repo = preview.destination
     if confirm:
-        publishing.refuse_if_blocked(preview)
+        publishing.clear(wizard, preview, public)
         items = publishing.made(wizard.outbox.send(preview, lambda _: None))
         return Issues(status="done", repo=repo, items=items, advice="Give the user the links.")
     reply = Issues(status="preview", repo=repo, items=publishing.previewed(preview), advice="")
     if preview.obstacle:
         reply.advice = f"This cannot be confirmed until the user acts. {preview.obstacle}"
     elif preview.to_make:
-        reply.advice = "Nothing is created yet. Show the user this, and confirm only if they agree."
+        reply.advice = publishing.advice_on(preview)
         same = {"finding_ids": [each.id for each in named] or None, "session_id": wizard.session.id}
         reply.next = call("create_issues", repo=repo, **same, confirm=True)
     else:

@@ -10,6 +10,8 @@ from agentic_evals.services import filing
 from agentic_evals.services.filing import RESULTS, Preview
 from agentic_evals.services.wizard import Wizard
 
+_ASK = "Ask the user whether all of it may be public. Only if so, confirm with `public`."
+
 
 class Item(BaseModel):
     finding_id: str | None = None
@@ -56,3 +58,17 @@ def repository(wizard: Wizard, named: str | None) -> str:
 def refuse_if_blocked(preview: Preview) -> None:
     if obstacle := preview.obstacle:
         raise Refusal("github", "ask_user", obstacle.message, obstacle.remedy)
+
+
+def clear(wizard: Wizard, preview: Preview, public: bool) -> None:
+    """Raises whatever keeps a preview from being sent."""
+    refuse_if_blocked(preview)
+    if preview.exposure:
+        if not public:
+            raise Refusal("github", "ask_user", preview.exposure, _ASK)
+        wizard.outbox.agree_to_publish(preview)
+
+
+def advice_on(preview: Preview) -> str:
+    advice = "Nothing is created yet. Show the user this, and confirm only if they agree."
+    return f"{advice} {preview.exposure} {_ASK}" if preview.exposure else advice

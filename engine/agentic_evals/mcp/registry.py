@@ -15,8 +15,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from agentic_evals.mcp.desk import Turn
 from agentic_evals.mcp.errors import bad_arguments
 
-Effect = Literal["reads", "stores", "browses", "spends", "publishes"]
-"""Reading the store; writing to it; loading pages; paying a model; creating issues or files."""
+Effect = Literal["reads", "asks", "stores", "browses", "spends", "publishes"]
+"""Reading the store; asking the server's own model, within one budget; writing to the store;
+loading pages; paying a model; creating issues or files."""
 
 _OF_ANY_REPLY = {
     "status": {"type": "string", "description": "running: poll job_id"},
@@ -48,10 +49,10 @@ class Tool:
             input_schema=_tidied(self._arguments.model_json_schema()),
             output_schema=output,
             annotations=ToolAnnotations(
-                read_only_hint=self.effect == "reads",
+                read_only_hint=self.effect in ("reads", "asks"),
                 # Money that is spent cannot be had back.
                 destructive_hint=self.effect in ("spends", "publishes")
-                or (spends and "confirm" in self._arguments.model_fields),
+                or (spends and self.effect != "asks" and "confirm" in self._arguments.model_fields),
                 idempotent_hint=self.effect == "reads",
                 open_world_hint=self.effect not in ("reads", "stores"),
             ),
@@ -59,7 +60,7 @@ class Tool:
 
     async def run(self, turn: Turn, arguments: dict[str, Any]) -> Any:
         try:
-            given = dict(self._arguments.model_validate(arguments))
+            given = dict(self._arguments.model_validate(_without_nulls(arguments)))
         except ValidationError as error:
             raise bad_arguments(error, _tidied(self._arguments.model_json_schema())) from None
         if inspect.iscoroutinefunction(self.function):
@@ -85,6 +86,17 @@ def tools_in(*modules: ModuleType) -> dict[str, Tool]:
     return {each.name: each for each in found if isinstance(each, Tool)}
 
 
+def _without_nulls(value: Any) -> Any:
+    """Many clients send null for what they mean to leave out."""
+    if isinstance(value, dict):
+        return {
+            key: _without_nulls(each)
+            for key, each in value.items()
+            if each is not None or key == "score"
+        }
+    return list(map(_without_nulls, value)) if isinstance(value, list) else value
+
+
 def _tidied(schema: dict[str, Any]) -> dict[str, Any]:
     """With no references, titles or null alternatives, which cost tokens and trip some clients."""
     definitions = schema.pop("$defs", {})
@@ -97,6 +109,9 @@ def _tidied(schema: dict[str, Any]) -> dict[str, Any]:
         node = {key: value for key, value in node.items() if key != "title"}
         if node.get("default") in (None, [], ""):
             node.pop("default", None)
+        # Gemini refuses the exclusive bound, which is still held to when the arguments are read.
+        if "exclusiveMinimum" in node:
+            node["minimum"] = node.pop("exclusiveMinimum")
         if "properties" in node:
             node["properties"] = {k: tidy(dict(v)) for k, v in node["properties"].items()}
         if "anyOf" in node:

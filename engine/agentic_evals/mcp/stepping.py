@@ -110,8 +110,13 @@ def advance(wizard: Wizard, action: str, **arguments: object) -> Call:
 
 
 def state(
-    desk: Desk, wizard: Wizard, happened: list[str] | None = None, piece: str | None = None
+    desk: Desk,
+    wizard: Wizard,
+    happened: list[str] | None = None,
+    piece: str | None = None,
+    only_reads: bool = False,
 ) -> State:
+    """If it only reads, it tells what was last previewed, and asks nobody anything."""
     reply = State(session_id=wizard.session.id, step=wizard.step, happened=happened)
     if job := desk.jobs.running(wizard.session.id) if not happened else None:
         reply.advice, reply.next = job.progress, call("get_job", job_id=job.id)
@@ -127,9 +132,9 @@ def state(
     elif wizard.step in ("deliberate", "act"):
         _at_deliberate(reply, wizard)
     elif wizard.step == "confirm" and wizard.session.action == "fix":
-        _at_fixes(reply, wizard)
+        _at_fixes(reply, wizard, only_reads)
     elif wizard.step == "confirm":
-        _at_confirm(reply, wizard)
+        _at_confirm(reply, wizard, only_reads)
     else:
         _at_done(reply, wizard)
     return reply
@@ -170,17 +175,21 @@ def _at_deliberate(reply: State, wizard: Wizard) -> None:
         reply.next = advance(wizard, "choose_action", choice="issues", repo=repo)
 
 
-def _at_confirm(reply: State, wizard: Wizard) -> None:
-    preview = wizard.outbox.preview()
+def _at_confirm(reply: State, wizard: Wizard, only_reads: bool) -> None:
+    if not (preview := wizard.outbox.last_preview() if only_reads else wizard.outbox.preview()):
+        session, reply.advice = wizard.session, "It has not been previewed yet."
+        same = {"finding_ids": session.chosen, "repo": session.destination}
+        reply.next = advance(wizard, "choose_action", choice="issues", **same)
+        return
     reply.destination, reply.items = preview.destination, publishing.previewed(preview)
     if preview.obstacle:
         reply.advice = f"This cannot be confirmed until the user acts. {preview.obstacle}"
     else:
-        reply.advice = "Nothing is created yet. Show the user this, and confirm only if they agree."
+        reply.advice = publishing.advice_on(preview)
         reply.next = advance(wizard, "confirm")
 
 
-def _at_fixes(reply: State, wizard: Wizard) -> None:
+def _at_fixes(reply: State, wizard: Wizard, only_reads: bool) -> None:
     session, mending = wizard.session, wizard.mending
     if not (proposal := mending.last(session.chosen)):
         reply.advice = "The fixes were not checked to the end."
@@ -194,7 +203,7 @@ def _at_fixes(reply: State, wizard: Wizard) -> None:
     reply.tasks = fixing.tasks([each.finding for name, each in entries.items() if name in left])
     reply.advice = FOR_EACH_TASK if reply.tasks else ""
     if taken:
-        route = Delivery(mending).route(proposal, session.destination, taken)
+        route = Delivery(mending).route(proposal, session.destination, taken, not only_reads)
         reply.destination, reply.next = route.name, advance(wizard, "confirm")
         said = (
             proposal.effect,

@@ -1,6 +1,7 @@
 """Tools that score texts against rubrics, and answers against a key."""
 
 import asyncio
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,6 +10,7 @@ from pydantic import BaseModel, Field
 from agentic_evals.llm.prompt import tokens_in
 from agentic_evals.mcp import parameters as p
 from agentic_evals.mcp.desk import Turn
+from agentic_evals.mcp.errors import Refusal
 from agentic_evals.mcp.registry import tool
 from agentic_evals.mcp.replies import ROOM_FOR_A_LIST, Call, as_json, call, in_pieces
 from agentic_evals.model.answers import ANSWERS, KEY, QUESTIONS, Grade, Tally
@@ -77,7 +79,7 @@ class Graded(BaseModel):
     next: Call | None = None
 
 
-@tool("reads")
+@tool("asks")
 async def judge_artifact(
     turn: Turn,
     artifact: Text,
@@ -85,10 +87,23 @@ async def judge_artifact(
     checks: Checks = [],
     model: ModelName = None,
     samples: Annotated[int, Field(ge=1, le=MOST_SAMPLES)] = 1,
+    confirm: p.Confirm = False,
 ) -> Assessment:
     """Score any text against a rubric, 1 to 10, with evidence and a fix for each criterion. Each
-    check is a regular expression that it must match."""
-    return await _artifacts(turn, model).judge(artifact, rubric_id, checks, samples)
+    check is a regular expression that it must match. All calls share the server's one budget, and
+    a `model` that it was not started with needs `confirm`."""
+    again = _confirmed("judge_artifact", locals())
+    work, purse = _artifacts(turn, model), turn.desk.purse
+    if not work.model:
+        return await work.judge(artifact, rubric_id, checks, samples)
+    usual = _model(turn, None, work.project) if model else work.model
+    if not (confirm or (usual and usual.name == work.model.name)):
+        price = work.price_of_judging(artifact, rubric_id)
+        message = f"The server was not started with {work.model.name}. For one sample, {price}."
+        raise Refusal("needs_confirm", "ask_user", message, "Ask the user first.", again)
+    async with purse.turn:
+        work = replace(work, model=purse.within(work.model), account=purse)
+        return await work.judge(artifact, rubric_id, checks, samples)
 
 
 @tool("spends")

@@ -26,7 +26,7 @@ _TAKEN_BY = {
     "approve": ("add", "remove"),
     "submit_findings": ("page", "findings", "scores", "earlier", "finish", "decisions"),
     "choose_action": ("choice", "finding_ids", "repo", "file"),
-    "confirm": (),
+    "confirm": ("public",),
 }
 
 
@@ -84,6 +84,7 @@ async def wizard_advance(
     finding_ids: p.Names = [],
     repo: p.Repository = None,
     file: Annotated[str | None, Field(max_length=300, description="For actionize")] = None,
+    public: p.Public = False,
 ) -> State:
     """Take a session's next step, as the last reply's `next` gives it. approve runs the review
     (`add`, `remove`: evals). submit_findings hands in your judging of a `page` (`findings`,
@@ -117,7 +118,7 @@ async def wizard_advance(
         await wizard.confirm_fixes(proposal, turn.job.tell)
         happened = _counted(wizard.session.outcomes)
     else:
-        happened = await asyncio.to_thread(_confirm, wizard)
+        happened = await asyncio.to_thread(_confirm, wizard, public)
     return await asyncio.to_thread(state, turn.desk, wizard, happened)
 
 
@@ -134,7 +135,7 @@ def wizard_status(
     """Where a session stands, with what a person has kept or edited in the TUI, and `next`. While
     you judge, it hands over the rubrics and outlines piece by piece. With no id, lists sessions."""
     if session_id:
-        return state(turn.desk, turn.desk.session(session_id), piece=piece)
+        return state(turn.desk, turn.desk.session(session_id), piece=piece, only_reads=True)
     rows = [
         SessionRow(
             session_id=each.id,
@@ -260,14 +261,14 @@ def _tasks(wizard: Wizard, ids: list[str]) -> State:
     )
 
 
-def _confirm(wizard: Wizard) -> list[str]:
+def _confirm(wizard: Wizard, public: bool) -> list[str]:
     if wizard.step == "done":
         outcomes = (
             wizard.retry() if any(o.result == "failed" for o in wizard.session.outcomes) else ()
         )
     else:
         preview = wizard.outbox.as_agreed(wizard.outbox.preview)
-        publishing.refuse_if_blocked(preview)
+        publishing.clear(wizard, preview, public)
         wizard.confirm(preview, lambda _: None)
         outcomes = wizard.session.outcomes
     return _counted(outcomes)

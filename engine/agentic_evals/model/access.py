@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Iterator
 from typing import Any
+from urllib.parse import urlsplit
 
 from pydantic import ConfigDict, Field
 
 from agentic_evals.model.dom import Element
+from agentic_evals.model.harm import Caution
 from agentic_evals.model.secrets import tokens_among
 from agentic_evals.model.terms import Frozen
 from agentic_evals.model.urls import host_of, origin_of
@@ -109,6 +111,18 @@ class Credentials(Frozen):
         has_token = "authorization" in map(str.lower, self.headers)
         return has_token or bool(self.cookies) or not self.state.is_empty
 
+    @property
+    def has_cookies(self) -> bool:
+        return bool(self.cookies or self.state.cookies)
+
+    def withheld_from(self, url: str) -> set[str]:
+        """The cookies that a browser would send, since it does not tell a host's ports apart."""
+        if (origin := origin_of(url)) in self.origins:
+            return set()
+        namesakes = [each for each in self.origins if host_of(each) == host_of(url)]
+        is_other_port = namesakes and any(urlsplit(each).port for each in (origin, *namesakes))
+        return {*self.cookies, *(each.name for each in self.state.cookies if is_other_port)}
+
     def headers_for(self, url: str) -> dict[str, str]:
         return self.headers if origin_of(url) in self.origins else {}
 
@@ -141,6 +155,9 @@ class Access(Frozen):
     def at(self, url: str) -> "Access":
         is_stranger = origin_of(url) in self.strangers
         return self.model_copy(update={"ready": None, "signed_in": None}) if is_stranger else self
+
+    def caution(self, has_login: bool) -> Caution:
+        return Caution(has_login, self.reads, self.writes)
 
     def for_url(self, url: str) -> Credentials:
         return self.credentials.get(origin_of(url)) or Credentials(origins=(origin_of(url),))

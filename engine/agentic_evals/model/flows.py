@@ -41,6 +41,8 @@ class FlowState(Frozen):
     steps: tuple[FlowStep, ...]
     signed_out: bool = False
     viewports: Viewports = "all"
+    repeats: bool = False
+    """Every replay may write to the server, and not only the first."""
     digest: str | None = None
     """Of the file's code. Steps that a caller passed have none, and can read no variable."""
 

@@ -1,14 +1,15 @@
 """What the user asks for, and the plan that it becomes."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from agentic_evals.model.access import Given
 from agentic_evals.model.code import Code
 from agentic_evals.model.flows import FlowState
 from agentic_evals.model.lighthouse import Category
+from agentic_evals.model.secrets import without_tokens
 from agentic_evals.model.spending import ModelChoice, Price
 from agentic_evals.model.stable import digest
 from agentic_evals.model.terms import Frozen, Level, Priority, Viewport, among, within
@@ -33,6 +34,8 @@ class Options(Frozen):
     model: str | None = None
     no_model: bool = False
     max_cost: float = 5
+    caps_cost: bool = False
+    """The user set that cap, so it must be kept whether or not a price is known."""
     max_tokens: int = 2_000_000
     price: Price | None = None
     vision: bool | None = None
@@ -51,20 +54,26 @@ class Options(Frozen):
         return within(level, self.level) or rule in self.rules_on
 
     @property
+    def shown_targets(self) -> list[str]:
+        return list(map(without_tokens, self.targets))
+
+    @property
     def uses_own_browser(self) -> bool:
         return not (self.given.scheduler or self.given.browser_endpoint)
 
 
 class Page(Frozen):
-    url: str
-    """As the user asked for it."""
+    url: Annotated[str, AfterValidator(without_tokens)]
+    """As the user asked for it. Only the address keeps a token."""
     site: str
     """Pages share history only within a site."""
-    route: str
+    route: Annotated[str, AfterValidator(without_tokens)]
     address: str
     """An absolute URL, or a URL path within the folder."""
     folder: str | None = None
     """The folder to serve, for a page on disk."""
+    within: str = ""
+    """The part of the folder that was named. Of the rest, only what a page displays is served."""
     file: str | None = None
     """For a sitemap on disk. Its address is then on the origin of what it lists."""
     flow: FlowState | None = None
@@ -148,7 +157,7 @@ class Plan(Frozen):
     def label(self) -> str:
         if not self.pages:
             return "the project's files"
-        return "the demo shop" if self.options.demo else some_of(self.options.targets, 5)
+        return "the demo shop" if self.options.demo else some_of(self.options.shown_targets, 5)
 
     @property
     def parts(self) -> tuple[Page, ...]:

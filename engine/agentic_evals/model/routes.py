@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from urllib.parse import urlsplit
 
+from agentic_evals.model.urls import route_of
+
 _MONTH = (
     r"(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
     r"|oct(ober)?|nov(ember)?|dec(ember)?)"
@@ -23,6 +25,11 @@ _NOT_A_PAGE = re.compile(
     r"|rss|atom|csv|txt|ics|epub|docx?|xlsx?|pptx?)$",
     re.IGNORECASE,
 )
+_FOR_SIGNING_IN = re.compile(
+    r"(/((\w+[-_])?(log[-_]?(in|on)|sign[-_]?(in|on|up))|register|sessions?/new"
+    r"|(forgot|reset)[-_]?password)|^(/#)?/(sso|auth)(/.*)?)(\.\w+)?$",
+    re.IGNORECASE,
+)
 _PARAMETER = re.compile(r":\w+")
 
 
@@ -36,6 +43,10 @@ def pattern_of(route: str, known: Iterable[str] = ()) -> str:
     return _PIECE.sub(lambda piece: ":id" if _ID.fullmatch(piece[0]) else piece[0], route)
 
 
+def is_id(segment: str) -> bool:
+    return bool(_ID.fullmatch(segment))
+
+
 def is_among(route: str, patterns: Iterable[str]) -> bool:
     """In a pattern, * matches anything. /admin/* takes /admin too."""
     forms = (route, route.partition("?")[0], f"{route}/")
@@ -44,3 +55,7 @@ def is_among(route: str, patterns: Iterable[str]) -> bool:
 
 def is_download(url: str) -> bool:
     return bool(_NOT_A_PAGE.search(urlsplit(url).path))
+
+
+def is_for_signing_in(url: str) -> bool:
+    return bool(_FOR_SIGNING_IN.search(re.sub(r"\?[^#]*", "", route_of(url))))

@@ -15,7 +15,7 @@ Score = Annotated[float, Field(ge=1, le=10, allow_inf_nan=False)]
 class Criterion(Frozen, extra="forbid"):
     id: Annotated[str, Field(pattern=r"^[\w-]+$")]
     name: Annotated[Line, Field(min_length=1)]
-    weight: Annotated[float, Field(gt=0, allow_inf_nan=False)]
+    weight: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 1
     guide: Annotated[Prose, Field(min_length=1)]
 
 

@@ -10,6 +10,20 @@ from urllib.parse import quote, quote_plus, unquote
 HIDDEN = "[secret]"
 _VARIABLE = re.compile(r"\$(\$)?\{([A-Za-z_]\w*)\}")
 _TOKEN = re.compile(r"[\w.~+%-]{16,}=*")
+_ALWAYS_SECRET = (
+    r"(?:access|refresh|id|auth|api|session|security|private|bearer|sas)[_-]?token|api[_-]?key"
+    r"|(?:client|api|app)[_-]?secret|secret|passw(?:or)?d|pwd|signature|credentials?|jwt"
+    r"|x-(?:amz|goog)-(?:signature|credential|security-token)|key-pair-id|awsaccesskeyid"
+    r"|googleaccessid|jsessionid|phpsessid|(?:access|secret|private|subscription)[_-]?key"
+)
+_MAY_BE_SECRET = (
+    r"[\w-]*(?:token|secret|auth|hmac|nonce)|key|sig|code|policy|sid|session(?:_?id)?|otp"
+)
+_IN_AN_ADDRESS = re.compile(
+    rf"((?:[?&#;]|%3F|%26)(?:({_ALWAYS_SECRET})|{_MAY_BE_SECRET})(?:=|%3D))((?:(?!%26)[\w.~+/%=:*-])+)",
+    re.IGNORECASE,
+)
+_BY_ITS_SHAPE = re.compile(r"eyJ[\w-]{8,}\.eyJ[\w.-]{8,}|(?<=://)[\w.~%+-]+:[\w.~%+!*-]+(?=@)")
 _LEAST_PART = 12
 """Of a secret that was cut short, as long texts are."""
 
@@ -48,13 +62,27 @@ def telling(secrets: Iterable[str], origins: Iterable[str] = ()) -> tuple[str, .
     return tuple(sorted(spellings, key=lambda each: (-len(each), each)))
 
 
+def without_tokens(text: str) -> str:
+    """With the tokens, keys and signatures in its addresses hidden, whoever's they are."""
+
+    def hide(found: re.Match[str]) -> str:
+        value = found[3].rstrip(".:")
+        is_random = len(value) >= 8 and re.search(r"\d", value) and re.search(r"[A-Za-z]", value)
+        is_secret = found[2] or is_random or re.fullmatch(r"[^\W_]{20,}", value)
+        return found[1] + HIDDEN + found[3][len(value) :] if is_secret and value else found[0]
+
+    if "=" in text or "%3" in text:
+        text = _IN_AN_ADDRESS.sub(hide, text)
+    return _BY_ITS_SHAPE.sub(HIDDEN, text) if "eyJ" in text or "@" in text else text
+
+
 def scrubbed(text: str, secrets: Iterable[str]) -> str:
     for secret in secrets:
         start = _start_of(secret)
         first, *rest = text.split(start)
         tail = secret[len(start) :]
         text = HIDDEN.join([first, *(each[len(commonprefix([each, tail])) :] for each in rest)])  # noqa: RUF071
-    return text
+    return without_tokens(text)
 
 
 def scrubbed_data(text: str, secrets: Iterable[str]) -> Any:
@@ -70,7 +98,7 @@ def scrubbed_data(text: str, secrets: Iterable[str]) -> Any:
             return {key: scrub(each) for key, each in value.items()}
         return scrubbed(value, secrets) if isinstance(value, str) else value
 
-    return scrub(json.loads(text)) if secrets else json.loads(text)
+    return scrub(json.loads(text)) if secrets else json.loads(without_tokens(text))
 
 
 def _start_of(secret: str) -> str:

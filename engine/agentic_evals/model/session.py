@@ -84,6 +84,8 @@ class Session(Frozen):
     rewrites: dict[str, Rewrite] = {}
     previewed: dict[str, dict[str, str]] = {}
     """By repository: what the latest preview said would be done with each item."""
+    public: tuple[str, ...] = ()
+    """The public repositories to which the user agreed to send text from behind a login."""
     outcomes: tuple[Outcome, ...] = ()
 
     @property

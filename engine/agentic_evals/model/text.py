@@ -8,22 +8,29 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
+from agentic_evals.model.secrets import without_tokens
+
 # Terminal controls, line separators, overrides of reading direction, and unpaired surrogates.
 _UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
 
+# Where a backslash undoes ##[error], ##vso[…], ##teamcity[…] and ::error::.
+_LOG_COMMAND = re.compile(
+    r"(?:(?<=##)|(?<=##vso)|(?<=##teamcity))(?=\[)|(?<!\S)(?=::[A-Za-z][\w-]*(?: [^\n]{0,500}?)?::)"
+)
 _ANSI = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()][0-B]|[78=>])")
 
 
 def printable(text: str) -> str:
-    """Spell out control characters, so that they are seen and never obeyed."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+    """Spell out control characters, and escape a CI runner's commands, so that none is obeyed."""
+    text = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+    return _LOG_COMMAND.sub(r"\\", text) if "##" in text or "::" in text else text
 
 
 @lru_cache(maxsize=4096)  # So that the places of a large run share their texts.
 def one_line(text: str) -> str:
-    line = printable(re.sub(r"[ \t\r\n]+", " ", text)).strip()
+    line = without_tokens(printable(re.sub(r"[ \t\r\n]+", " ", text)).strip())
     return text if line == text else line
 
 

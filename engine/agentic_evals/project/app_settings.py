@@ -77,7 +77,7 @@ class Server(Settings):
 
 class Requests(Settings):
     reads: _Routes = ()
-    """Paths to which a POST only reads, so that it may reach the server. * matches anything."""
+    """Paths that only read, though they look like actions or take a POST. * matches anything."""
     writes: _Routes = ()
     """Paths whose requests write. They are stopped, and that leaves a review complete."""
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from agentic_evals.model.baseline import FORMAT, Accepted, Baseline
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.terms import Frozen, Level
+from agentic_evals.project import user_files
 from agentic_evals.project.files import write_atomically
 from agentic_evals.project.settings_file import SettingsFile
 
@@ -23,7 +24,7 @@ class _File(Frozen, extra="forbid"):
 def read(path: Path) -> Baseline | None:
     if not path.exists():
         return None
-    file = SettingsFile.at(path)
+    file = SettingsFile.at(path, user_files.RECORDS)
     if not file.data:
         raise BadInput(f"{path} is empty.", "Delete it, and run agentic-evals baseline accept.")
     if isinstance(file.data, dict) and file.data.get("format", 1) not in (1, FORMAT):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.findings import Dismissal
-from agentic_evals.project import jsonc
+from agentic_evals.project import jsonc, user_files
 from agentic_evals.project.files import write_atomically
 from agentic_evals.project.jsonc_places import Step, members, with_members
 from agentic_evals.project.settings_file import SettingsFile
@@ -19,12 +19,12 @@ _FINDING_ID = re.compile(r"(?:F-)?([0-9a-f]{4,12})", re.IGNORECASE)
 
 
 def read(path: Path) -> list[Dismissal]:
-    return _entries(jsonc.read_text(path), path)
+    return _entries(user_files.read_text(path), path)
 
 
 def change(path: Path, add: Collection[Dismissal], remove: Collection[Dismissal]) -> None:
     """Add and remove entries. Doing the same again changes nothing."""
-    original = jsonc.read_text(path)
+    original = user_files.read_text(path)
     present = _entries(original, path)
     text = original if jsonc.plain(original).strip() else original + _EMPTY
     for index in reversed(range(len(present))):

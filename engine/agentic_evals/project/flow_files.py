@@ -68,6 +68,8 @@ class Flow(Settings):
     """Start without the login's cookies and storage."""
     viewports: Annotated[Viewports, ANY_CASE] = "all"
     """It is replayed at each of these, for each state that is reviewed."""
+    repeat: StrictBool = False
+    """Let every replay write to the server. Otherwise only the first does."""
     on_request: StrictBool = False
     """Run it only when it is named."""
 
@@ -81,6 +83,7 @@ class Flow(Settings):
                 steps=steps[:number],
                 signed_out=self.signed_out,
                 viewports=self.viewports,
+                repeats=self.repeat,
                 digest=digest,
             )
             for number, step in enumerate(self.steps, 1)

@@ -1,33 +1,22 @@
 """JSON and Markdown as people save them: with a byte-order mark, comments and trailing commas."""
 
-import codecs
 import json
 import re
 import unicodedata
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from agentic_evals.model.errors import BadInput
+from agentic_evals.model.text import shorten
+from agentic_evals.project.user_files import read_text
 
-_STRING = r'"(?:[^"\\]|\\.)*"'
-_COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*.*?\*/)", re.DOTALL)
+# What is never closed runs to the end of its line or of the text, so that nothing is scanned twice.
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+_COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*.*?\*/)|/\*.*", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[\]}}])")
-_HTML_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_HTML_COMMENT = re.compile(r"(<!--.*?-->)|<!--.*", re.DOTALL)
 _CONFLICT = re.compile(r"^(<{7}|>{7})( |\r?$)", re.MULTILINE)
-
-
-def read_text(path: Path) -> str:
-    """A file's text, or nothing if there is no such file."""
-    try:
-        data = path.read_bytes()
-        is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        return data.decode("utf-16" if is_utf16 else json.detect_encoding(data))
-    except (FileNotFoundError, NotADirectoryError):
-        return ""
-    except UnicodeDecodeError as error:
-        raise BadInput(f"{path} is not UTF-8 (byte {error.start}).", "Save it as UTF-8.") from None
-    except OSError as error:
-        raise BadInput(f"{path} cannot be read: {error.strerror}.", "Check its rights.") from None
 
 
 def read_prose(path: Path) -> str:
@@ -35,7 +24,9 @@ def read_prose(path: Path) -> str:
     text = unicodedata.normalize("NFC", read_text(path)).replace("\u00a0", " ")
     text = "\n".join(line.rstrip() for line in text.splitlines())
     refuse_conflicts(text, path)
-    return _HTML_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text).rstrip()
+    return _HTML_COMMENT.sub(
+        lambda found: "\n" * found[0].count("\n") if found[1] else found[0], text
+    ).rstrip()
 
 
 def without_comments(text: str) -> str:
@@ -53,10 +44,10 @@ def parse(text: str, path: Path) -> Any:
     refuse_conflicts(text, path)
 
     def refuse_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        keys = [key for key, _ in pairs]
-        for key in keys:
-            if keys.count(key) > 1:
-                raise BadInput(f'{path} has "{key}" twice in one object.', "Keep one of them.")
+        for key, times in Counter(key for key, _ in pairs).most_common(1):
+            if times > 1:
+                message = f'{path} has "{shorten(key, 80)}" twice in one object.'
+                raise BadInput(message, "Keep one of them.")
         return dict(pairs)
 
     strict = plain(text)

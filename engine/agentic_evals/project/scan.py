@@ -12,6 +12,7 @@ from agentic_evals.model.text import some_of
 from agentic_evals.project.commands import Command, Kind
 from agentic_evals.project.node_tooling import CONFIGS, manifest, scripts_reached, section
 from agentic_evals.project.settings_file import slug
+from agentic_evals.project.user_files import decoded
 
 _FRAMEWORKS = {
     "next": "Next.js",
@@ -246,5 +247,5 @@ def _present(folder: Path, *patterns: str) -> bool:
 def _text(path: Path) -> str:
     with suppress(OSError):
         if path.is_file():
-            return path.read_text(encoding="utf-8-sig", errors="replace")
+            return decoded(path.read_bytes(), "replace")
     return ""

@@ -14,8 +14,8 @@ from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails
 
 from agentic_evals.model.errors import BadInput
-from agentic_evals.model.text import suggest
-from agentic_evals.project import jsonc
+from agentic_evals.model.text import shorten, suggest
+from agentic_evals.project import jsonc, user_files
 from agentic_evals.project.jsonc_places import Step, place_of
 
 
@@ -57,8 +57,8 @@ class SettingsFile:
     text: str
 
     @classmethod
-    def at(cls, path: Path) -> "SettingsFile":
-        return cls(path, jsonc.read_text(path))
+    def at(cls, path: Path, megabytes: int = user_files.SETTINGS) -> "SettingsFile":
+        return cls(path, user_files.read_text(path, megabytes))
 
     @cached_property
     def data(self) -> Any:
@@ -82,6 +82,7 @@ class SettingsFile:
     def unknown(
         self, path: Sequence[Step], noun: str, name: str, known: Collection[str]
     ) -> BadInput:
+        name = shorten(name, 80)
         return BadInput(
             f'{self.where(*path)} has the unknown {noun} "{name}".', suggest(name, known)
         )

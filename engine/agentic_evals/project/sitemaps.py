@@ -4,6 +4,7 @@ import re
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from xml.parsers import expat
 
 from agentic_evals.model.errors import BadInput
@@ -13,6 +14,7 @@ _MOST_BYTES = 52_428_800
 _BEGINNING = re.compile(
     rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<(\w+:)?(urlset|sitemapindex)\b", re.IGNORECASE
 )
+_DEEPEST = 20
 _REMEDY = "Name an XML file with a <urlset> or a <sitemapindex>."
 
 
@@ -29,6 +31,8 @@ def parse(data: bytes, name: str) -> Sitemap:
 
     def start(tag: str, _: object) -> None:
         path.append(tag.rpartition(":")[2].lower())
+        if len(path) > _DEEPEST:
+            raise BadInput(f"{name} is no sitemap: it is nested over {_DEEPEST} deep.", _REMEDY)
         if len(path) == 1:
             roots.append(path[0])
         # Deeper ones are the addresses of images and videos.
@@ -53,6 +57,12 @@ def parse(data: bytes, name: str) -> Sitemap:
     if roots[0] not in ("urlset", "sitemapindex"):
         raise BadInput(f"{name} is no sitemap: it begins with <{roots[0]}>.", _REMEDY)
     return Sitemap(roots[0] == "sitemapindex", list(filter(None, map(str.strip, urls))))
+
+
+def content_of(file: Path) -> bytes:
+    """No more of it than shows that it is too large."""
+    with file.open("rb") as stream:
+        return stream.read(_MOST_BYTES + 1)
 
 
 def begins_one(data: bytes) -> bool:

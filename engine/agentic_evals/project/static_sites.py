@@ -8,6 +8,8 @@ from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from agentic_evals.project.user_files import decoded
+
 _BYTES_READ = 200_000
 _LONGEST_STUB = 300
 _LONGEST_SHELL = 80
@@ -36,7 +38,7 @@ class Markup(HTMLParser):
         HTMLParser.__init__(markup := cls())
         try:
             with file.open("rb") as stream:
-                markup.feed(stream.read(_BYTES_READ).decode(errors="replace"))
+                markup.feed(decoded(stream.read(_BYTES_READ), "replace"))
         except OSError:
             markup.has_content = True
         return markup

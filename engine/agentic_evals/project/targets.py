@@ -13,6 +13,7 @@ from agentic_evals.model.plan import Page
 from agentic_evals.model.urls import host_of, is_loopback, origin_of, route_of, with_scheme
 from agentic_evals.project import jsonc, sitemaps
 from agentic_evals.project.root import Project, is_too_wide
+from agentic_evals.project.user_files import decoded
 
 APP_SITE = "app"
 DEMO_SITE = "demo"
@@ -20,6 +21,8 @@ _DEMO_FOLDER = Path(__file__).parent.parent / "demo"
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 _ASSET = re.compile(r"""(?:src|href)\s*=\s*["']?([^"'\s>?#]+\.(?:css|m?js|png|jpe?g|svg|webp))""")
 _MOST_FOLDERS_UP = 4
+_LONGEST_TARGET = 8000
+_ONE_A_LINE = "Write one URL on each line."
 _INSIDE = "Name a URL or a path within the project, or name the project that holds it."
 _EXAMPLES = "Name a URL such as localhost:3000, an HTML file, or a folder."
 
@@ -65,7 +68,12 @@ def beside(page: Page, address: str) -> Page:
         folder = page.url.removesuffix(own) if page.url.endswith(own) else ""
         url = folder + unquote(address) if folder else unquote(address).lstrip("/") or "."
     return Page(
-        url=url, site=page.site, route=route_of(address), address=address, folder=page.folder
+        url=url,
+        site=page.site,
+        route=route_of(address),
+        address=address,
+        folder=page.folder,
+        within=page.within,
     )
 
 
@@ -74,8 +82,16 @@ def _pages_listed(path: Path, project: Project, confined: bool) -> list[Page]:
     urls = filter(None, map(with_scheme, project.config.usual_targets))
     base, pages = next(urls, None), []
     for number, line in enumerate(jsonc.read_prose(path).split("\n"), 1):
-        target = re.sub(r"(^|\s)#(\s.*|$)|^\s*#.*", "", line).strip()
+        target = re.sub(r"(^|\s)#(\s.*|$)|^\s*+#.*", "", line).strip()
         try:
+            if len(target) > _LONGEST_TARGET:
+                raise BadInput(f"The line has over {_LONGEST_TARGET:,} characters.", _ONE_A_LINE)
+            # As pasted from a spreadsheet, whose first column it is.
+            target = target.partition("\t")[0].strip()
+            if re.match(r"https?://\S*\s", target):
+                raise BadInput(
+                    "The line has more than an address.", f"{_ONE_A_LINE} A space in one is %20."
+                )
             if target.lower().endswith(".txt"):
                 raise BadInput("A list cannot name another list.", "Name both as targets.")
             if target.startswith("/") and base and not os.path.isfile(target):  # noqa: PTH113
@@ -85,7 +101,7 @@ def _pages_listed(path: Path, project: Project, confined: bool) -> list[Page]:
             raise BadInput(f"{path}:{number}: {error.message}", error.remedy) from None
         base = pages[-1].address if pages and not pages[-1].folder else base
     if not pages:
-        raise BadInput(f"{path} lists no page.", "Write one URL on each line.")
+        raise BadInput(f"{path} lists no page.", _ONE_A_LINE)
     return pages
 
 
@@ -97,7 +113,7 @@ def _is_sitemap(file: Path) -> bool:
 
 
 def _sitemap_on_disk(asked: str, path: Path, project: Project) -> Page:
-    urls = sitemaps.parse(path.read_bytes(), asked).urls
+    urls = sitemaps.parse(sitemaps.content_of(path), asked).urls
     if not (urls and (origin := origin_of(urls[0]))):
         raise BadInput(f"{asked} does not begin with a page's full URL.", "Check its first <loc>.")
     page = page_online(asked, f"{origin}/{quote(path.name)}", project)
@@ -128,7 +144,8 @@ def page_online(asked: str, url: str, project: Project) -> Page:
 def _pages_on_disk(asked: str, path: Path, project: Project, confined: bool) -> list[Page]:
     if not path.is_dir():
         root = _site_root(path, project if confined else None)
-        return [_page_on_disk(asked, path, root, _site_of(root, project))]
+        page, within = _page_on_disk(asked, path, root, _site_of(root, project)), path.parent
+        return [page.model_copy(update={"within": "/".join(within.relative_to(root).parts)})]
     files = _html_files(path)
     if not files:
         raise BadInput(
@@ -166,7 +183,7 @@ def _html_files(folder: Path) -> list[Path]:
 def _site_root(file: Path, within: Project | None) -> Path:
     """The nearest folder that holds both a page and the styles, scripts and images it names."""
     try:
-        markup = file.read_text(encoding="utf-8", errors="replace")
+        markup = decoded(file.read_bytes(), "replace")
     except OSError as error:
         raise BadInput(f"{file} cannot be read: {error.strerror}.", "Check its rights.") from None
     # The page can read whatever is served, so that never grows to the home folder or the disk.

@@ -18,7 +18,7 @@ _SEARCHED = re.compile(
 )
 _OF_TESTS = re.compile(r"(^|/)(__tests__|tests?|e2e|cypress)/|\.(test|spec|stories|cy)\.\w+$")
 _NOT_ITS_OWN = re.compile(r"(^|/)((node_modules|\.[^/]+)/|\.git$|\.env)")
-_OF_BUILDS = re.compile(r"(^|/)(dist|build|out|_site|_build)/")
+_OF_BUILDS = re.compile(r"(^|/)(dist|build|out|_site|_build|storybook-static)/")
 
 
 def encoding_of(data: bytes) -> str:
@@ -82,8 +82,8 @@ class Texts:
         return None
 
     def is_built(self, name: str) -> bool:
-        """Whether a build makes it, as far as git or its folder's name tells."""
-        return name not in self._tracked if self._tracked else bool(_OF_BUILDS.search(name))
+        """Whether a build makes it, as far as git or its name tells. Some commit their builds."""
+        return bool(_OF_BUILDS.search(name) or (self._tracked and name not in self._tracked))
 
     def ending_in(self, path: str) -> list[Text]:
         """The files that share the longest end with a path from a URL or another machine."""

@@ -131,7 +131,7 @@ def _command(finding: Finding, plan: Plan) -> str:
     pages = [page for page in plan.pages if page.url in finding.urls[:4]]
     # A sample's places have the ids of its pattern, which only a crawl gives it.
     is_few = len(pages) <= 3 and all(p.route == route_of(p.address) and not p.folder for p in pages)
-    targets = [page.url for page in pages] if is_few else list(options.targets)
+    targets = [page.url for page in pages] if is_few else options.shown_targets
     targets += ["--crawl"] if options.crawl and not is_few else []
     words = ["agentic-evals", "review"]
     if any(place.is_on_page for place in finding.places):

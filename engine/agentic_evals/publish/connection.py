@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import Literal, TypeVar
 
 import requests
@@ -17,8 +18,9 @@ Written = TypeVar("Written")
 LOOKS_AFTER_DOUBT = (0.5, 2)
 """The seconds to wait before each look for what an unclear answer may have created."""
 
-_SECONDS_BETWEEN_CREATIONS = 0.8
-"""GitHub allows 80 a minute."""
+_SECONDS_BETWEEN_CREATIONS = 1
+SECONDARY_WAIT = 60
+"""As GitHub asks, after a secondary rate limit that names no wait."""
 _LONGEST_WAIT = 65
 _ATTEMPTS = 3
 _TRY_AGAIN = "Try again: what was already filed is recognised."
@@ -48,6 +50,16 @@ class Connection:
         )
         with self.explained():
             self.repository = client.get_repo(repository)
+        self._client = client
+        if self.repository.archived:
+            raise self._archived()
+
+    @cached_property
+    def login(self) -> str | None:
+        """Whose the token is. An app's has no user."""
+        with suppress(GithubException):
+            return self._client.get_user().login
+        return None
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -66,6 +78,14 @@ class Connection:
             return Problem("GitHub's rate limit is reached.", f"Wait a while. {_TRY_AGAIN}")
         if error.status == 401:
             return BadInput("GitHub does not accept the token.", "Set GITHUB_TOKEN to a valid one.")
+        if error.status == 403 and "archived" in said:
+            return self._archived()
+        if error.status == 403 and "by integration" in said:
+            return BadInput(
+                f"The workflow's token may not write {self._kind}s in {self._name}.",
+                f"Grant it `{self._kind.replace(' ', '-')}s: write`. On a pull request from a fork "
+                "it only ever reads, so do this in a run on push.",
+            )
         if error.status == 403:
             return BadInput(
                 f"The token may not do this in {self._name} ({said}).",
@@ -84,6 +104,12 @@ class Connection:
                 f"GitHub refused this {self._kind}: {said}.", "Mend that, and try again."
             )
         return Problem(f"GitHub answered {error.status} {said}".strip() + ".", _TRY_AGAIN)
+
+    def _archived(self) -> Problem:
+        return BadInput(
+            f"{self._name} is archived, and so takes no {self._kind}.",
+            "Unarchive it in its settings, or name another repository.",
+        )
 
     def has_no_issues(self) -> Problem:
         return BadInput(
@@ -114,4 +140,6 @@ def _wait_for(error: GithubException) -> float | None:
             and headers.get("x-ratelimit-reset", "").isdigit()
         ):
             return max(0, int(headers["x-ratelimit-reset"]) - time.time()) + 1
+        if error.status == 429 or "secondary rate limit" in str(error.data).lower():
+            return SECONDARY_WAIT
     return None

@@ -1,40 +1,54 @@
 """A run as SARIF 2.1.0, with a result for each place."""
 
+import posixpath
 import re
 from collections.abc import Iterator
+from functools import cache, cached_property
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, urlsplit
 
 from agentic_evals.model.findings import Finding, Place
-from agentic_evals.model.plan import Page, Plan
+from agentic_evals.model.plan import Plan
 from agentic_evals.model.report import Report
+from agentic_evals.project import git
+from agentic_evals.project.flow_files import flow_paths
+from agentic_evals.project.sources import source_files
 from agentic_evals.project.static_sites import StaticSite
 from agentic_evals.publish.json_report import indented
 
+MOST_RESULTS = 5000
+"""All that GitHub's code scanning keeps."""
+_STAND_INS = (".evals/config.json", "index.html", "package.json", "README.md")
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
 
 
 def sarif_report(report: Report, plan: Plan, project: Path) -> Iterator[str]:
-    findings = (*report.findings, *report.dismissed)
+    files = _Files(project, plan)
+    every = [(finding, place) for finding in report.findings for place in finding.places]
+    if baseline := report.baseline:
+        every.sort(key=lambda each: baseline.standing_in(*each) != "new")
+    listed = every[:MOST_RESULTS]
     rules: dict[str, dict[str, Any]] = {}
-    for finding in findings:
-        for place in (place for place in finding.places if place.rule not in rules):
+    for finding, place in listed:
+        if place.rule not in rules:
             rules[place.rule] = _rule(finding, place)
     numbers = {name: number for number, name in enumerate(rules)}
-    files = {page.url: _file_of(page, project) for page in plan.pages}
     results = (
         _result(finding, place, report)
-        | {"ruleIndex": numbers[place.rule], "locations": [_location(place, files)]}
-        for finding in findings
-        for place in finding.places
+        | {"ruleIndex": numbers[place.rule], "locations": [files.location_of(place)]}
+        for finding, place in listed
     )
-    told = (("error", report.gaps()), ("note", report.remarks()))
+    cut = [f"Only the {MOST_RESULTS:,} most urgent of {len(every):,} places are listed."]
+    told = (("error", report.gaps()), ("note", report.remarks() + cut * (every != listed)))
     invocation = {
-        "executionSuccessful": report.complete,
+        # Code scanning refuses a whole upload for false, so gaps are told in notifications.
+        "executionSuccessful": True,
+        "properties": {"complete": report.complete},
         "endTimeUtc": f"{report.at:%Y-%m-%dT%H:%M:%SZ}",
         "toolExecutionNotifications": [
             {"level": level, "message": _message(line)} for level, lines in told for line in lines
@@ -72,7 +86,7 @@ def _result(finding: Finding, place: Place, report: Report) -> dict[str, Any]:
         "ruleId": place.rule,
         "level": "note" if not is_proven else "error" if is_urgent else "warning",
         "message": _message(f"{finding.title}. {place.detail}{where} Fix: {place.fix}"),
-        "partialFingerprints": {"placeId/v1": place.id},
+        "partialFingerprints": {"primaryLocationLineHash": place.id, "placeId/v1": place.id},
         "properties": {
             "finding": finding.id,
             "priority": finding.priority,
@@ -84,36 +98,57 @@ def _result(finding: Finding, place: Place, report: Report) -> dict[str, Any]:
     if report.baseline:
         is_known = standing == "accepted" if standing else place.history == "persistent"
         result["baselineState"] = "unchanged" if is_known else "new"
-    dismissal = finding.dismissal
-    # The format wants this on all results or on none.
-    if report.dismissed:
-        suppression = [{"kind": "external", "justification": dismissal.reason}] if dismissal else []
-        result["suppressions"] = suppression
     return result
 
 
-def _location(place: Place, files: dict[str, str]) -> dict[str, Any]:
-    origin = place.origin
-    path = origin.file if origin else files.get(place.url)
-    physical: dict[str, Any] = {"artifactLocation": {"uri": quote(path or ".evals/config.json")}}
-    if origin:
-        physical["region"] = {"startLine": origin.line, "startColumn": origin.column}
-    element = {"fullyQualifiedName": place.selector, "kind": "element"}
-    return {"physicalLocation": physical} | (
-        {"logicalLocations": [element]} if place.selector else {}
-    )
+class _Files:
+    """Code scanning shows a result only in a real file, by its path from the repository's root."""
 
+    def __init__(self, project: Path, plan: Plan) -> None:
+        self._project = project
+        self._prefix = git.path_in_repository(project)
+        self._pages = {page.url: page for page in plan.pages}
+        self._file_of = cache(self._file_of_page)
 
-def _file_of(page: Page, project: Path) -> str:
-    """Code scanning takes only paths within a repository, so a URL is named by its route."""
-    if page.flow:
-        return f".evals/flows/{page.flow.flow}.json"
-    path = unquote(urlsplit(page.address).path).strip("/") or "index.html"
-    if page.folder and (folder := Path(page.folder).resolve()).is_relative_to(project):
-        site = StaticSite(folder)
-        file = site.file_at(urlsplit(page.address).path) or site.fallback or folder / path
-        return file.relative_to(project).as_posix()
-    return path
+    def location_of(self, place: Place) -> dict[str, Any]:
+        origin = place.origin
+        path = origin.file if origin else self._file_of(place.url) or self._stand_in
+        line, column = (origin.line, origin.column) if origin else (1, 1)
+        physical = {
+            "artifactLocation": {"uri": quote(posixpath.join(self._prefix, path))},
+            "region": {
+                "startLine": line,
+                "startColumn": column,
+                "endLine": line,
+                "endColumn": column + 1,
+            },
+        }
+        element = {"fullyQualifiedName": place.selector, "kind": "element"}
+        logical = {"logicalLocations": [element]} if place.selector else {}
+        return {"physicalLocation": physical} | logical
+
+    def _file_of_page(self, url: str) -> str | None:
+        page, file = self._pages.get(url), None
+        if page and page.flow:
+            file = flow_paths(self._project).get(page.flow.flow)
+        elif page and page.folder:
+            site = StaticSite(Path(page.folder).resolve())
+            file = site.file_at(urlsplit(page.address).path) or site.fallback
+        if not (file and file.is_relative_to(self._project)):
+            return None
+        name = file.relative_to(self._project).as_posix()
+        return name if name in self._tracked or not self._tracked else None
+
+    @cached_property
+    def _tracked(self) -> frozenset[str]:
+        return frozenset(git.files(self._project))
+
+    @cached_property
+    def _stand_in(self) -> str:
+        """For a place with no known source, whose message names its page."""
+        names = chain(_STAND_INS, sorted(self._tracked) or source_files(self._project))
+        real = (name for name in names if (self._project / name).is_file())
+        return next((n for n in real if n in self._tracked or not self._tracked), _STAND_INS[0])
 
 
 def _message(text: str) -> dict[str, str]:

@@ -18,12 +18,12 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.events import Tell
 from agentic_evals.model.rubrics import Rubric
 from agentic_evals.model.spending import Estimate, ModelChoice, dollars
-from agentic_evals.project import jsonc
+from agentic_evals.project import user_files
 from agentic_evals.project.files import write_atomically
 from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
 from agentic_evals.project.rubric_files import checked_rubric
-from agentic_evals.services.paying import CONFIRMED_ABOVE, NO_MODEL, estimate, model_for
+from agentic_evals.services.paying import CONFIRMED_ABOVE, NO_MODEL, Account, estimate, model_for
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class Artifacts:
     library: Library
     model: ModelChoice | None
     tell: Tell = lambda _: None
+    account: Account | None = None
 
     async def judge(
         self, text: str, rubric_id: str, checks: Sequence[Check] = (), samples: int = 1
@@ -51,7 +52,7 @@ class Artifacts:
                 unscored=why,
             )
 
-        async with model_for(self.model, self.project) as model:
+        async with model_for(self.model, self.project, store=self.account) as model:
             if not model:
                 return unscored(NO_MODEL, "Not scored: set AGENTIC_EVALS_MODEL, or name a model.")
             self.tell(f"Asking {model.choice.name}")
@@ -78,7 +79,6 @@ class Artifacts:
     ) -> Iteration:
         if not (0 <= threshold <= 10 and 1 <= most_rounds <= MOST_ROUNDS):
             raise BadInput("That is out of range.", "The bar is 0 to 10, and the rounds 1 to 10.")
-        compiled(checks)
         judge = self._judge(rubric_id)
         revision = Revision(judge, _usable(brief, "brief"), threshold, most_rounds, checks)
         if not self.model:
@@ -108,7 +108,7 @@ def text_or_file(typed: str) -> str:
     """One word is taken for a file's name, so that a misspelt one is not judged as a text."""
     path = os.path.expanduser(typed.strip())  # noqa: PTH111 (pathlib's can raise)
     if os.path.isfile(path):  # noqa: PTH113 (pathlib's raises on a name that is too long)
-        return jsonc.read_text(Path(path)).replace("\r\n", "\n")
+        return user_files.read_text(Path(path)).replace("\r\n", "\n")
     if re.fullmatch(r"[\w~./\\:-]*(\.\w{1,8}|[/\\][\w.-]*)", typed.strip()):
         raise BadInput(
             f"There is no file {typed.strip()}.", "Name a file, or give the text itself."
@@ -118,9 +118,11 @@ def text_or_file(typed: str) -> str:
 
 def checks_of(patterns: Sequence[str]) -> list[Check]:
     try:
-        return [Check(pattern=each) for each in patterns]
+        checks = [Check(pattern=each) for each in patterns]
     except ValidationError as error:
         raise BadInput("A check cannot be used.", f"{error.errors()[0]['msg']}.") from None
+    compiled(checks)
+    return checks
 
 
 def vetted(project: Project, rubric_id: str, rubric: Rubric) -> Rubric:

@@ -41,7 +41,13 @@ class Delivery:
         route = self.route(proposal, self.mending.store.read().destination)
         return tuple(self.send(proposal, route))
 
-    def route(self, proposal: Proposal, named: str, taken: Sequence[Patch] | None = None) -> Route:
+    def route(
+        self,
+        proposal: Proposal,
+        named: str,
+        taken: Sequence[Patch] | None = None,
+        links_issues: bool = True,
+    ) -> Route:
         """For the patches that are taken, else for those that were checked together."""
         patches, repository = proposal.included if taken is None else taken, self.mending.repository
         name = name_for([each for each in patches if each.files], proposal.formatted)
@@ -64,7 +70,7 @@ class Delivery:
             return replace(route, note="A pull request needs GITHUB_TOKEN, or gh auth login.")
         base = git.branch(self.mending.project.folder)
         base = base if base and repository.has_branch(base) else None
-        issues, note = self._issues(patches, named)
+        issues, note = self._issues(patches, named) if links_issues else ({}, "")
         if base and not repository.is_pushed(base):
             note = push_first(base)
         owner = (access.repository_of(self.mending.project.remote) or named).partition("/")[0]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import os
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -16,6 +18,7 @@ from agentic_evals.model.session import Action, Outcome, Result
 from agentic_evals.model.stable import digest
 from agentic_evals.model.text import count, one_line
 from agentic_evals.project import git
+from agentic_evals.project.flow_files import variables_of
 from agentic_evals.project.root import Project
 from agentic_evals.publish import access
 from agentic_evals.publish.issue import Draft, Filed
@@ -23,14 +26,17 @@ from agentic_evals.publish.marker import Record
 from agentic_evals.publish.standing import Standing
 from agentic_evals.publish.upkeep import Need, Upkeep, Verb
 from agentic_evals.store.database import locked
-from agentic_evals.store.home import lock_for
+from agentic_evals.store.home import app_folder, lock_for
+from agentic_evals.store.pruning import keep_for_issues
 from agentic_evals.store.sessions import SessionStore
 from agentic_evals.swarm.second_check import second_check
 
 if TYPE_CHECKING:
     from agentic_evals.publish.tracker import Tracker
 
+AGREE = "Read the preview. If all of it may be public, pass --public."
 _LOCK_SECONDS = 300
+_RUN_ID = re.compile(r"\b\d{8}-\d{6}-[0-9a-f]+\b")
 RESULTS: dict[Verb, Result] = {
     "create": "created",
     "update": "updated",
@@ -65,6 +71,15 @@ class Preview:
     items: tuple[Item, ...]
     obstacle: Problem | None = None
     """Why it could not be held against the tracker, and so cannot be confirmed."""
+    is_public: bool = False
+    """The repository is public, and the run saw pages behind a login."""
+
+    @property
+    def exposure(self) -> str:
+        """What the user must agree to, besides the preview itself."""
+        if not (self.is_public and any(each.need.verb != "close" for each in self.to_make)):
+            return ""
+        return f"{self.destination} is public, and these issues quote pages behind a login."
 
     @property
     def to_make(self) -> list[Item]:
@@ -86,8 +101,14 @@ class Filing:
         self._project = project
         self._plan = plan
         self._session = store.read()
-        stored = map(store.page, range(len(plan.parts)))
-        self._standing = Standing(filter(None, stored), plan.options)
+        stored = list(filter(None, map(store.page, range(len(plan.parts)))))
+        self._standing = Standing(stored, plan.options)
+        self._is_private = (
+            any(view.signed_in for result in stored for view in result.views.values())
+            or any(page.flow and variables_of(page.flow) for page in plan.pages)
+            or any(each.kind == "login" for each in plan.code)
+            or bool(plan.credentials)
+        )
         # The same on every machine, which the project's folder is not.
         self._app = digest(project.config.name or git.path_in_repository(project.folder))
 
@@ -125,9 +146,17 @@ class Filing:
                 items.append(Item(draft, filed, need))
         if others is not None:
             items += self._closings([f for f in tracker.filed if f.number not in standing], upkeep)
-        return Preview("issues", repository, tuple(items))
+        self._keep_evidence(repository, tracker)
+        is_public = tracker.is_public and self._is_private
+        return Preview("issues", repository, tuple(items), is_public=is_public)
 
-    def send(self, preview: Preview) -> Iterator[Outcome]:
+    def _keep_evidence(self, repository: str, tracker: Tracker, *more: str) -> None:
+        texts = (each.body.text for each in tracker.filed if each.is_open)
+        named = {run_id for text in texts for run_id in _RUN_ID.findall(text)}
+        keep_for_issues(app_folder(self._project.app), repository, {*named, *more})
+
+    def send(self, preview: Preview, agreed: Collection[str] = ()) -> Iterator[Outcome]:
+        """`agreed` has the public repositories that may be told what lies behind the login."""
         from agentic_evals.publish.connection import Rejected
 
         # The tracker is listed again under the lock, since the preview may be old by now.
@@ -136,6 +165,10 @@ class Filing:
             try:
                 tracker = connect(preview.destination)
                 upkeep = self._upkeep(tracker)
+                self._keep_evidence(preview.destination, tracker, self._session.id)
+                seen = replace(preview, is_public=tracker.is_public and self._is_private)
+                if seen.exposure and preview.destination not in agreed:
+                    raise BadInput(seen.exposure, AGREE)
             except Problem as problem:
                 stopped = problem
             for item in (item for item in preview.items if not item.dropped):
@@ -160,6 +193,9 @@ class Filing:
         other = next(
             (each for each in branches if each not in (None, tracker.default_branch)), None
         )
+        # A fork's branch may well have the default branch's name.
+        if proposed := os.environ.get("GITHUB_HEAD_REF"):
+            other = other or f"a pull request of {proposed}"
         return Upkeep(self._standing, self._app, session.id, session.started, session.commit, other)
 
     def _closings(self, issues: list[Filed], upkeep: Upkeep) -> list[Item]:

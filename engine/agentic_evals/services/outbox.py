@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
+from typing import cast
 
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.findings import Finding
@@ -18,7 +19,7 @@ from agentic_evals.publish import access
 from agentic_evals.publish.brief import brief
 from agentic_evals.publish.issue import Draft, draft
 from agentic_evals.publish.markdown_report import markdown_report, plan_of_work
-from agentic_evals.publish.upkeep import Need
+from agentic_evals.publish.upkeep import Need, Verb
 from agentic_evals.services.decisions import Decisions
 from agentic_evals.services.filing import Filing, Item, Preview
 from agentic_evals.services.gate import gate
@@ -131,6 +132,31 @@ class Outbox:
     def _filing(self) -> Filing:
         return Filing(self._project, self._store, self._plan)
 
+    def agree_to_publish(self, preview: Preview) -> None:
+        """Only the user's own answer to its exposure may lead here."""
+        self._store.update(public=tuple({*self._store.read().public, preview.destination}))
+
+    def last_preview(self) -> Preview | None:
+        """As it was shown, with no new look at the tracker."""
+        session = self._store.read()
+        if session.action == "actionize":
+            return self.preview()
+        if (verbs := session.previewed.get(session.destination)) is None:
+            return None
+        drafts = {
+            each.id: self._draft(each, "issues", session) for each in self._findings([*verbs])
+        }
+        items = (
+            Item(
+                drafts.get(name) or Draft(name, "", name, ""),
+                None,
+                Need(cast(Verb, verb)),
+                name in session.dropped,
+            )
+            for name, verb in verbs.items()
+        )
+        return Preview("issues", session.destination, tuple(items))
+
     def toggle_dropped(self, finding_id: str) -> None:
         self._store.update(dropped=tuple(set(self._store.read().dropped) ^ {finding_id}))
 
@@ -147,7 +173,7 @@ class Outbox:
             write_atomically(path, plan_of_work(findings, self._report, self._plan).encode())
             return [Outcome(title="Plan of work", result="created", link=str(path))]
         outcomes = []
-        for outcome in self._filing.send(preview):
+        for outcome in self._filing.send(preview, self._store.read().public):
             outcomes.append(outcome)
             progress(outcome)
         return outcomes

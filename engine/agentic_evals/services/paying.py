@@ -1,8 +1,11 @@
 """The model of a job: choosing it, pricing the job, and holding it for as long as that lasts."""
 
+import asyncio
 import os
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Protocol
 
 from agentic_evals.llm import models
 from agentic_evals.llm.client import Model
@@ -12,7 +15,6 @@ from agentic_evals.model.spending import Estimate, ModelChoice, Spend
 from agentic_evals.project.root import Project
 from agentic_evals.store.home import app_folder
 from agentic_evals.store.replies import ReplyCache
-from agentic_evals.store.sessions import SessionStore
 from agentic_evals.swarm.configuring import with_spending
 from agentic_evals.swarm.planning import opened
 
@@ -22,6 +24,40 @@ NO_MODEL = (
     "No model is named, so nothing was scored. Name one with --model or `model`, or set "
     "AGENTIC_EVALS_MODEL or JUDGE_MCP_MODEL, with its provider's key."
 )
+
+
+class Account(Protocol):
+    def spend(self) -> Spend: ...
+
+    def save_spend(self, spend: Spend) -> None: ...
+
+
+@dataclass
+class Purse:
+    """One budget for many jobs, which take turns. Each gets what the others have left."""
+
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _cost: float = 0
+    _tokens: int = 0
+    _latest: Spend = field(default_factory=Spend)
+
+    def within(self, choice: ModelChoice) -> ModelChoice:
+        self._cost, self._tokens = (
+            self._cost + (self._latest.cost or 0),
+            self._tokens + self._latest.tokens,
+        )
+        self._latest = Spend()
+        cost, tokens = (
+            max(0, choice.max_cost - self._cost),
+            max(0, choice.max_tokens - self._tokens),
+        )
+        return choice.model_copy(update={"max_cost": cost, "max_tokens": tokens})
+
+    def spend(self) -> Spend:
+        return Spend()
+
+    def save_spend(self, spend: Spend) -> None:
+        self._latest = spend
 
 
 def model_for_texts(options: Options, project: Project) -> ModelChoice | None:
@@ -51,7 +87,7 @@ async def model_for(
     choice: ModelChoice | None,
     project: Project,
     listener: Listener = lambda _: None,
-    store: SessionStore | None = None,
+    store: Account | None = None,
 ) -> AsyncIterator[Model | None]:
     """With a store, the caps hold across every attempt at the session's run."""
     if not choice:

@@ -57,7 +57,8 @@ def check_browser() -> Check:
     async def start() -> str:
         async with Browser(Options(block_external=True)) as browser:
             chromium = browser.chromium
-            return f"{chromium.executable or 'the download of Playwright'}, {chromium.version}"
+            which = f"{chromium.executable or 'the download of Playwright'}, {chromium.version}"
+            return which if chromium.is_sandboxed else f"{which}. {find.UNSANDBOXED}"
 
     try:
         return Check("Browser", True, asyncio.run(start()))

@@ -33,8 +33,8 @@ async def sign_in(
 ) -> Path:
     """An earlier login is replaced only by one that a fresh browser has got in with."""
     from agentic_evals.browser.launch import Browser
-    from agentic_evals.browser.walls import is_for_signing_in
     from agentic_evals.browser.window import sign_in_by_hand
+    from agentic_evals.model.routes import is_for_signing_in
 
     if not (flow or options.given.browser_endpoint or has_screen()):
         raise BadInput(

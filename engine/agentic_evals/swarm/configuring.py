@@ -1,5 +1,6 @@
 """Filling in from .evals/config.json what the user left unsaid, and checking the ids in it."""
 
+import difflib
 from contextlib import suppress
 from typing import Any
 
@@ -7,10 +8,12 @@ from agentic_evals.evals.accessibility.axe import axe_rules
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.llm import models
 from agentic_evals.model.code import Code
+from agentic_evals.model.errors import BadInput
 from agentic_evals.model.findings import Dismissal
 from agentic_evals.model.plan import Options
 from agentic_evals.model.spending import dollars
 from agentic_evals.model.terms import AGENTS
+from agentic_evals.model.text import suggest
 from agentic_evals.project import dismissals
 from agentic_evals.project.config import Config
 from agentic_evals.project.library import Library
@@ -35,6 +38,7 @@ def configured(options: Options, config: Config) -> Options:
         "fail_on": config.thresholds.fail_on,
     }
     always = {
+        "caps_cost": options.caps_cost or config.budget.max_cost is not None,
         "rules_on": frozenset(name for name, is_on in config.rules.items() if is_on),
         "least_scores": config.thresholds.lighthouse,
     }
@@ -85,6 +89,19 @@ def check_ids(catalogue: Catalogue) -> None:
     for name in doubted:
         if name not in rules:
             raise file.unknown(["rules", name], "rule", name, rules)
+
+
+def unknown_dismissals(catalogue: Catalogue) -> list[str]:
+    """A note for each rule that nothing has, as a deleted plugin's. A misspelt one is refused."""
+    path = catalogue.project.dismissed_file
+    named = {each.rule for each in dismissals.read(path) if each.rule}
+    doubted = sorted(name for name in named if not _may_be_a_rule(name, catalogue))
+    rules = _rules(catalogue) if doubted else set()
+    unknown = [name for name in doubted if name not in rules]
+    for name in unknown:
+        if difflib.get_close_matches(name, rules, cutoff=0.8):
+            raise BadInput(f'{path} has the unknown rule "{name}".', suggest(name, rules))
+    return [f'dismissed.json names the rule "{name}", which no eval has.' for name in unknown]
 
 
 def _unsaid(options: Options, settings: dict[str, Any]) -> dict[str, Any]:

@@ -13,21 +13,17 @@ def mute(
 ) -> tuple[list[Finding], list[Finding]]:
     """The findings that stand, and those that are dismissed."""
     ids = {finding_id(sighting) for sighting in sightings}
-    by_place = {place: entry for entry in dismissals if entry.finding for place in entry.places}
-    by_finding = {}
-    for entry in dismissals:
-        matching = [each for each in ids if entry.finding and each.startswith(entry.finding)]
-        if len(matching) == 1 and not entry.places:
-            by_finding[matching[0]] = entry
+    by_id: dict[str, list[Dismissal]] = {}
+    for entry in (each for each in dismissals if each.finding):
+        matching = [each for each in ids if each.startswith(entry.finding or "")]
+        for name in entry.places or (matching if len(matching) == 1 else ()):
+            by_id.setdefault(name, []).append(entry)
     by_rule = [entry for entry in dismissals if entry.rule]
 
     groups: dict[Dismissal | None, list[Sighting]] = {None: []}
     for sighting in sightings:
-        found = (
-            by_finding.get(finding_id(sighting))
-            or by_place.get(sighting.place.id)
-            or next((entry for entry in by_rule if _covers(entry, sighting)), None)
-        )
+        named = (*by_id.get(finding_id(sighting), ()), *by_id.get(sighting.place.id, ()))
+        found = next((entry for entry in (*named, *by_rule) if _covers(entry, sighting)), None)
         groups.setdefault(found, []).append(sighting)
 
     standing = deliberate(groups.pop(None))
@@ -50,7 +46,7 @@ def selectors_in(dismissals: list[Dismissal]) -> tuple[str, ...]:
 
 def _covers(entry: Dismissal, sighting: Sighting) -> bool:
     return (
-        entry.rule == sighting.rule.id
+        entry.rule in (None, sighting.rule.id)
         and (not entry.selector or entry.selector in sighting.matches)
         and (not entry.url or _url_matches(entry.url, sighting.place))
         and (not entry.places or sighting.place.id in entry.places)

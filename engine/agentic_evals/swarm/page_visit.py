@@ -146,7 +146,7 @@ class PageVisit:
             self._is_loaded[viewport].set()
 
     async def _raise_if_sitemap(self) -> None:
-        if self._page.url in self._crew.plan.options.targets and not self._page.folder:
+        if self._page.url in self._crew.plan.options.shown_targets and not self._page.folder:
             with suppress(NotReviewed):
                 if sitemaps.begins_one((await self._browser.fetch(self._url))[1]):
                     raise IsSitemap(self._page.url)

@@ -16,6 +16,7 @@ from agentic_evals.swarm.configuring import (
     configured,
     paid_settings,
     spending,
+    unknown_dismissals,
     with_spending,
 )
 from agentic_evals.swarm.listing.named import (
@@ -79,7 +80,7 @@ def make_plan(
         pages = without_stubs(pages, page_notes)
         is_bounded = is_shown or bool(options.crawl)
         pages = _first_of(pages, options.max_pages, is_bounded, page_notes)
-    notes = [*page_notes, *_notes(options, catalogue, bool(pages))]
+    notes = [*page_notes, *_notes(options, catalogue, bool(pages)), *unknown_dismissals(catalogue)]
     code = [*catalogue.code(each.id for each in evals), *code_to_reach(pages, project)]
     has_judges = any(each.basis == "judged" for each in evals)
     if has_judges and paid_settings(options, config) and (cost := spending(config)):

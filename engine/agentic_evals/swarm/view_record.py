@@ -16,6 +16,7 @@ from agentic_evals.model.findings import Place, Sighting
 from agentic_evals.model.observations import Note, Observation, Question
 from agentic_evals.model.plan import Page
 from agentic_evals.model.report import Conditions
+from agentic_evals.model.secrets import HIDDEN
 from agentic_evals.model.stable import without_numbers
 from agentic_evals.model.traces import Cascade, Pose
 from agentic_evals.model.traits import Traits, clue
@@ -100,7 +101,9 @@ class ViewRecord:
         self, source: Eval, observations: list[Observation], judge: str | None = None
     ) -> list[tuple[Sighting, Observation]]:
         self.depths[source.id] = source.depth
-        scope = f"{self.page.route}\n{self.state}" if self.state else self.page.route
+        # Ids that were stored rest on the whole route, of which a digest shows nothing.
+        route = route_of(self.page.address) if HIDDEN in self.page.route else self.page.route
+        scope = f"{route}\n{self.state}" if self.state else route
         ids = place_ids(observations, scope, self._base)
         kinds = [(o.rule.id, o.element and self.inventory.looks(o.element)) for o in observations]
         faulty = Counter(kinds)

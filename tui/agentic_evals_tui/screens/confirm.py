@@ -70,7 +70,7 @@ class ConfirmScreen(StepScreen):
             if preview.to_make:
                 is_mixed = any(item.existing for item in preview.to_make)
                 question = Question(
-                    f"{_intent(preview)}?",
+                    f"{preview.exposure} {_intent(preview)}?".strip(),
                     "Write" if self._is_plan else "Do it" if is_mixed else "Create",
                 )
                 await self.ask(question, lambda yes: self._send(preview) if yes else None)
@@ -107,6 +107,9 @@ class ConfirmScreen(StepScreen):
 
     @work(group="send")
     async def _send(self, preview: Preview) -> None:
+        if preview.exposure:
+            self.wizard.outbox.agree_to_publish(preview)
+
         def progress(outcome: Outcome) -> None:
             self.app.call_from_thread(self.say, f"{outcome.result.title()}: {outcome.title}")
 

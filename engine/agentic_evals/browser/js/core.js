@@ -82,10 +82,10 @@ globalThis.ae = (() => {
     tidy(
       element.getAttribute("aria-label") ||
         element.labels?.[0]?.textContent ||
-        element.textContent.trim() ||
+        (element.localName !== "textarea" && element.textContent.trim()) ||
         element.getAttribute("title") ||
         element.querySelector("[alt]")?.getAttribute("alt") ||
-        element.getAttribute("value") ||
+        (element.matches("[type=submit], [type=reset], [type=button], [type=checkbox], [type=radio]") && element.getAttribute("value")) ||
         "",
       80,
     );

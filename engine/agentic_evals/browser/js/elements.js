@@ -10,6 +10,8 @@
   ];
   const WITHOUT_TEXT = new Set(["script", "style", "noscript", "template", "textarea"]);
   const SECRET_VALUES = "input[type=password], input[type=hidden]";
+  // What a field holds is somebody's data. A button's value is its name, and a choice's is the app's.
+  ae.FIELD = "textarea, input:not([type=submit], [type=reset], [type=button], [type=image], [type=checkbox], [type=radio], [type=range], [type=color])";
 
   const elements = [];
   const numbers = new Map();
@@ -62,6 +64,7 @@
     const isMasked = ae.isMasked(element);
     const attributes = Array.from(read(element, "attributes"))
       .filter(({ name }) => name !== "value" || !element.matches(SECRET_VALUES))
+      .map(({ name, value }) => ({ name, value: name === "value" && value && element.matches(ae.FIELD) ? "[hidden]" : value }))
       .map(({ name, value }) => [name, isMasked && value && !STRUCTURAL.test(name) ? "masked" : value.slice(0, 500)]);
     return {
       tag,

@@ -276,6 +276,7 @@
 
   ae.comeToRest = () => {
     ae.restedAt = performance.now();
+    if (Array.from(walk(document)).some((each) => each.matches(ae.FIELD) && each.value)) ae.restyle(`${ae.FIELD} { -webkit-text-security: disc !important }`);
     ae.animationsAtLoad = ae.roots().flatMap((root) => root.getAnimations()).filter((each) => each.playState === "running");
     ae.finishAnimations(ae.roots());
     dispatchEvent(new Event("agentic-evals:at-rest"));

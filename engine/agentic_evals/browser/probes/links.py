@@ -7,15 +7,19 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import urldefrag
 
+from agentic_evals.browser.answers import Answer, wants_login
 from agentic_evals.browser.probe import Probe, Stage
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.model.dom import Element
-from agentic_evals.model.harm import sounds_harmful
+from agentic_evals.model.errors import Problem
+from agentic_evals.model.harm import ALLOW, FORBID
+from agentic_evals.model.harm import Link as Facts
 from agentic_evals.model.observations import Note
-from agentic_evals.model.text import count
+from agentic_evals.model.secrets import HIDDEN
+from agentic_evals.model.text import count, some_of
+from agentic_evals.model.urls import is_same_origin, route_of
 
 if TYPE_CHECKING:
-    from agentic_evals.browser.fetching import Answer
     from agentic_evals.browser.tab import Tab
 
 MOST_ADDRESSES = 5000
@@ -43,12 +47,15 @@ async def _gather(tab: Tab) -> Links:
     await tab.top.world.install("js/links.js")
     rows = await tab.top.ask("links")
     here = urldefrag(tab.loaded.url).url
-    addresses = dict.fromkeys(
-        urldefrag(row["url"]).url
-        for row in rows
-        if tab.fetcher.may_ask(row["url"]) and not sounds_harmful(row["markup"])
-    )
-    waiting = [address for address in addresses if address != here]
+    fetcher = tab.fetcher
+    own = [row for row in rows if is_same_origin(row["url"], here) and HIDDEN not in row["url"]]
+    doubted = [row for row in own if fetcher.caution.against(row["url"], Facts(**row["facts"]))]
+    left = dict.fromkeys(urldefrag(row["url"]).url for row in doubted)
+    left.pop(here, None)
+    text = f"Not asked for, lest they act: {some_of(map(route_of, left), 10)}. {ALLOW}"
+    tab.note(*(Note(text, untried=tab.top.elements[row["number"]]) for row in doubted if left))
+    addresses = dict.fromkeys(urldefrag(row["url"]).url for row in own)
+    waiting = [address for address in addresses if address != here and address not in left]
     answers: dict[str, Answer] = {}
     queue = iter(waiting[:MOST_ADDRESSES])
 
@@ -56,6 +63,10 @@ async def _gather(tab: Tab) -> Links:
         for address in queue:
             answers[address] = await tab.fetcher.answer(address)
             tab.made_progress()
+            is_refused = fetcher.caution.has_login and wants_login(answers[address])
+            if is_refused and await fetcher.is_signed_out():
+                asked = some_of(map(route_of, reversed(answers)), _AT_ONCE + 1)
+                raise Problem(f"The login ended while links were checked, as at {asked}.", FORBID)
 
     tasks = [asyncio.create_task(work()) for _ in range(_AT_ONCE)]
     try:
@@ -65,9 +76,9 @@ async def _gather(tab: Tab) -> Links:
             task.cancel()
     if len(waiting) > _ASKED_FOR_FORMAT_1:
         tab.sees_more.add(LINKS.name)
-    if left := waiting[MOST_ADDRESSES:]:
+    if beyond := waiting[MOST_ADDRESSES:]:
         tab.note(
-            Note(f"{count(len(left), 'more link')} went unchecked. Split the page.", partial=True)
+            Note(f"{count(len(beyond), 'more link')} went unchecked. Split the page.", partial=True)
         )
     links = (
         Link(

@@ -18,6 +18,7 @@ from agentic_evals.model.text import count, shorten, some_of
 from agentic_evals.processes import node_tools
 from agentic_evals.processes.node_tools import TOOLS, Tool
 from agentic_evals.processes.running import Ended
+from agentic_evals.project.imports import imported_by
 from agentic_evals.project.node_tooling import CONFIGS, manifest
 from agentic_evals.project.scan import node_manager
 
@@ -66,6 +67,8 @@ class Linter:
     rivals: tuple[str, ...] = ()
     """Tools that do its job. A project that chose one of them gets no defaults of ours."""
     needs_config: bool = True
+    is_of_taste: bool = False
+    """It applies only to a project that has chosen it."""
 
     @property
     def title(self) -> str:
@@ -116,12 +119,16 @@ class Linter:
         configs = list({path: None for job in jobs for path in job.configs})
         programs = {job.tool.package for job in jobs if job.tool and not job.tool.is_pinned}
         code = [Code.of("config", files.name_of(path), self._content(path)) for path in configs]
+        imported = imported_by(configs, files.folder)
+        code += [Code.of("config", files.name_of(path), path.read_bytes()) for path in imported]
         code += [Code.of("program", files.name_of(package)) for package in sorted(programs)]
         own = some_of((files.name_of(path) for path in (configs or programs)), 2)
+        tools = files.signals.tools.keys()
         is_ready = node_tools.node() and all(job.tool for job in jobs)
         return Setup(
             why=f"your {own}" if own else f"{self.title} with our defaults",
-            applies=bool(own) or files.signals.tools.keys().isdisjoint(self.rivals),
+            applies=bool(own)
+            or (self.name in tools if self.is_of_taste else tools.isdisjoint(self.rivals)),
             code=tuple(code),
             missing="" if is_ready else node_tools.how_to_get(self.name),
         )

@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 
 const [packageFolder, project, config, verb, ...files] = process.argv.slice(2);
 const prettier = createRequire(import.meta.url)(packageFolder);
@@ -13,8 +14,12 @@ async function isIgnored(file) {
   return false;
 }
 
+// Naming an empty config keeps Prettier from looking for one above the project, which nobody has trusted.
+const EMPTY = fileURLToPath(new URL("prettier-empty.json", import.meta.url));
+const withoutConfig = async (file) => ({ endOfLine: "auto", ...(await prettier.resolveConfig(file, { editorconfig: true, config: EMPTY })) });
+
 async function check(file) {
-  const options = config === "own" ? await prettier.resolveConfig(file, { editorconfig: true }) : { endOfLine: "auto" };
+  const options = config === "own" ? await prettier.resolveConfig(file, { editorconfig: true }) : await withoutConfig(file);
   const text = readFileSync(file, "utf8");
   let formatted;
   try {

@@ -31,7 +31,7 @@ _PRETTIER = Linter(
     key="prettier",
     suffixes=(*SCRIPTS, ".css", ".scss"),
     own_suffixes=(".less", ".html", ".vue", ".svelte", ".astro", ".json", ".md", ".yaml", ".yml"),
-    rivals=("biome", "dprint"),
+    is_of_taste=True,
     needs_config=False,
 )
 _SCRIPT = Path(__file__).with_suffix(".mjs")

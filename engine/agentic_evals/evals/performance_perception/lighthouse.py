@@ -51,8 +51,20 @@ _OF_ITEMS = {
     "uses-responsive-images": OVERSIZED,
 }
 _REPEAT_A_METRIC = re.compile(
-    r"largest-contentful-paint-element|layout-shifts|cls-culprits-insight"
+    r"largest-contentful-paint-element|layout-shifts|(cls-culprits|lcp-(breakdown|phases))-insight"
 )
+_FORMER_NAMES = {
+    "dom-size-insight": "dom-size",
+    "duplicated-javascript-insight": "duplicated-javascript",
+    "font-display-insight": "font-display",
+    "lcp-discovery-insight": "prioritize-lcp-image",
+    "legacy-javascript-insight": "legacy-javascript",
+    "third-parties-insight": "third-party-summary",
+    "viewport-insight": "viewport",
+    "cache-insight": "uses-long-cache-ttl",
+    "modern-http-insight": "uses-http2",
+}
+"""Of the audits that Lighthouse 13 renamed, by which their rules are still known."""
 _OF_THE_SERVER = re.compile(r"cache|compression|http|server-response|latency|redirects|robots")
 _BLOCKED = re.compile(r"net::ERR_|WebSocket connection")
 _MARKDOWN_LINK = re.compile(r"\[([^\]]*)\]\(([^)]*)\)")
@@ -138,7 +150,8 @@ class Audits:
         failed, is_stand_in = {}, self._is_served_by_us or self._is_development
         for category in CATEGORIES:
             for listed in self._report["categories"][category]["auditRefs"]:
-                name, audit = listed["id"], self._report["audits"][listed["id"]]
+                name = _FORMER_NAMES.get(listed["id"], listed["id"])
+                audit = self._report["audits"][listed["id"]] | {"id": name}
                 bar = _GOOD if name in (*_METRICS, "unsized-images") else _POOR
                 is_timing = category == "performance" and name not in ("unsized-images", "viewport")
                 is_left_out = (
@@ -184,6 +197,14 @@ class Audits:
                 continue
             if element and "tags" in axe:
                 yield _as_axe_does(audit, axe, item, element)
+                continue
+            if name == "image-delivery-insight" and "larger than" in str(item.get("subItems")):
+                yield replace(
+                    whole,
+                    rule=OVERSIZED,
+                    element=element,
+                    subject="" if element else stable_url(item["url"], self._url),
+                )
                 continue
             url = item["url"] if isinstance(item.get("url"), str) else ""
             subject = stable_url(url, self._url) if url else str(said or item.get("href", ""))

@@ -8,6 +8,12 @@ export default {
   rules: {
     "at-rule-no-deprecated": [true, { ignoreAtRules: TAILWIND }],
     "at-rule-no-unknown": [true, { ignoreAtRules: TAILWIND }],
+    "at-rule-prelude-no-invalid": [true, { ignoreAtRules: [...TAILWIND, "import", "layer"] }],
+    "declaration-property-value-no-unknown": [true, { ignoreProperties: { "/.+/": "/(theme|screen|--[a-z]+)\\(/" } }],
+    "media-query-no-invalid": [true, { ignoreFunctions: ["theme", "screen"] }],
+    "nesting-selector-no-missing-scoping-root": [true, { ignoreAtRules: TAILWIND }],
+    "no-invalid-position-at-import-rule": [true, { ignoreAtRules: TAILWIND }],
+    "no-invalid-position-declaration": [true, { ignoreAtRules: TAILWIND }],
     "no-descending-specificity": null,
     "no-duplicate-selectors": [true, { severity: "warning" }],
     "no-empty-source": null,

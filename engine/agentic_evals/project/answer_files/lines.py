@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.text import without_ansi
-from agentic_evals.project import jsonc
+from agentic_evals.project import jsonc, user_files
 
 MOST_QUESTIONS = 2000
 RULE = re.compile(r"\s*([-*_=])(\s*\1){2,}\s*")
@@ -75,7 +75,7 @@ def lines_of(path: Path, remedy: str) -> list[Line]:
     if not path.is_file():
         raise BadInput(f"There is no file {path}.", remedy)
     text = unicodedata.normalize(
-        "NFC", without_ansi(jsonc.read_text(path).replace("\r\n", "\n").replace("\r", "\n"))
+        "NFC", without_ansi(user_files.read_text(path).replace("\r\n", "\n").replace("\r", "\n"))
     )
     jsonc.refuse_conflicts(text, path)
     text = _OF_AN_EXPORT.sub("", text)

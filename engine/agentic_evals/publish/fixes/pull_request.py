@@ -1,11 +1,13 @@
 """Pushing a branch of fixes and opening its pull request, such that a retry opens no second one."""
 
 import time
+from functools import partial
 from typing import NamedTuple
 
 import requests
-from github import GithubException
+from github import GithubException, UnknownObjectException
 from github.PullRequest import PullRequest
+from github.Repository import Repository as Remote
 
 from agentic_evals.model.errors import Problem
 from agentic_evals.publish import access
@@ -39,8 +41,13 @@ def open_pull_request(
             raise Problem(push_first(base), "Then try again.")
         if not repository.remote_tip(route.name, login):
             repository.push(route.name, login)
+        into, is_fork = base, route.owner.lower() != route.repository.partition("/")[0].lower()
+        if is_fork and not _has_branch(github, base):
+            into = github.default_branch
+        # Only the fork's owner may let maintainers push to it, which an organisation's never does.
+        create = partial(github.create_pull, into, head, maintainer_can_modify=not is_fork)
         try:
-            made = within_limits(lambda: github.create_pull(base, head, title=title, body=body))
+            made = within_limits(lambda: create(title=title, body=body))
         except (GithubException, requests.RequestException):
             for pause in LOOKS_AFTER_DOUBT:
                 time.sleep(pause)
@@ -48,3 +55,10 @@ def open_pull_request(
                     return Opened(found.html_url, is_new=True)
             raise
     return Opened(made.html_url, is_new=True)
+
+
+def _has_branch(github: Remote, name: str) -> bool:
+    try:
+        return bool(github.get_branch(name))
+    except UnknownObjectException:
+        return False

@@ -140,16 +140,22 @@ class _Copying:
         self._copy = copy
         self._home = home().resolve()
 
-    def entry(self, path: Path, is_installed: bool = False) -> None:
+    def entry(self, path: Path) -> None:
         target = self._copy / path.relative_to(self._top)
         if path.name in _CACHES or path.is_relative_to(self._home) or self._is_behind_link(target):
             return
-        # What a package manager or a generator keeps there may be rewritten in place.
-        is_installed |= path.parent.name == "node_modules" and not path.name.startswith(".")
+        # A dev command may write among its dependencies, so even those behind a link are copied.
+        leads_out = path.is_symlink() and not path.resolve().is_relative_to(self._top)
+        if leads_out and path.is_dir() and "node_modules" in path.relative_to(self._top).parts:
+            if not os.path.lexists(target):
+                shutil.copytree(
+                    path, target, symlinks=True, ignore=shutil.ignore_patterns(*_CACHES)
+                )
+            return
         if path.is_dir() and not path.is_symlink() and not (path / "pyvenv.cfg").exists():
             target.mkdir(parents=True, exist_ok=True)
             for each in path.iterdir() if os.access(path, os.R_OK | os.X_OK) else ():
-                self.entry(each, is_installed)
+                self.entry(each)
         elif os.path.lexists(path) and not os.path.lexists(target):
             target.parent.mkdir(parents=True, exist_ok=True)
             if path.is_symlink() or path.is_dir():
@@ -157,21 +163,13 @@ class _Copying:
                 real = path.resolve()
                 is_ours = real.is_relative_to(self._top) and path.is_symlink()
                 target.symlink_to(self._copy / real.relative_to(self._top) if is_ours else real)
-            elif path.is_file() and not (is_installed and _linked(path, target)):
+            elif path.is_file():
                 _copy_file(path, target)
 
     def _is_behind_link(self, target: Path) -> bool:
         """To write there would be to write in the user's own folders."""
         folder = Path(os.path.realpath(target.parent))
         return target != self._copy and not folder.is_relative_to(self._copy)
-
-
-def _linked(path: Path, target: Path) -> bool:
-    """Dependencies are many and are only read, so they are shared where the disk allows."""
-    with suppress(OSError):
-        target.hardlink_to(path)
-        return True
-    return False
 
 
 def _copy_file(path: Path, target: Path) -> None:

@@ -17,7 +17,7 @@ from agentic_evals.model.events import Tell
 from agentic_evals.model.spending import ModelChoice, Spend
 from agentic_evals.model.terms import Frozen
 from agentic_evals.model.text import Line, Prose, one_line, printable
-from agentic_evals.project import jsonc
+from agentic_evals.project import user_files
 from agentic_evals.project.answer_files.answers import read_answers, section
 from agentic_evals.project.answer_files.lines import Entry
 from agentic_evals.project.answer_files.questions import read_questions
@@ -179,7 +179,7 @@ class _Record:
             each.question_num: _kept(each, earlier[each.question_num]) for each in asked
         }
         self._would_lose = not is_read or any(each not in earlier.values() for each in entries)
-        self._transcript = "" if afresh else jsonc.read_text(self._full)
+        self._transcript = "" if afresh else user_files.read_text(self._full, user_files.RECORDS)
 
     def add(self, answered: Answered, transcript: asking.Transcript) -> None:
         self.answers[answered.question_num] = answered

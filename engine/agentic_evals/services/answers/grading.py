@@ -21,7 +21,7 @@ from agentic_evals.model.events import Tell
 from agentic_evals.model.spending import Estimate, ModelChoice, Spend
 from agentic_evals.model.text import some_of
 from agentic_evals.processes.chat_program import put_to
-from agentic_evals.project import jsonc
+from agentic_evals.project import jsonc, user_files
 from agentic_evals.project.answer_files.joining import read_pairs
 from agentic_evals.project.answer_files.lines import wording
 from agentic_evals.project.files import write_atomically
@@ -103,7 +103,7 @@ class Grader:
     def by_file(self, path: Path) -> Grading:
         if not path.is_file():
             raise BadInput(f"There is no file {path}.", "Name the file of the judge's reply.")
-        return self.by_scores(jsonc.read_text(path), path.name)
+        return self.by_scores(user_files.read_text(path), path.name)
 
     def by_scores(self, text: str, source: str) -> Grading:
         if not (marks := marks_in(text, self.scale)):

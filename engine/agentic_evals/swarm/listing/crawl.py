@@ -10,15 +10,15 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit, urlunsplit
 
-from agentic_evals.model.errors import BadInput, Crashed, NoPage, NotReviewed, summarise
-from agentic_evals.model.harm import sounds_harmful
+from agentic_evals.model.errors import BadInput, Crashed, NoPage, NotReviewed, SignedOut, summarise
+from agentic_evals.model.harm import ALLOW, FORBID
 from agentic_evals.model.plan import Options, Page
-from agentic_evals.model.routes import is_among, is_download, pattern_of
+from agentic_evals.model.routes import is_among, is_download, is_for_signing_in, pattern_of
 from agentic_evals.model.secrets import HIDDEN
 from agentic_evals.model.text import count, some_of
 from agentic_evals.model.urls import origin_of, route_of
 from agentic_evals.project.root import Project
-from agentic_evals.project.targets import beside, page_online
+from agentic_evals.project.targets import APP_SITE, beside, page_online
 from agentic_evals.swarm.fan_out import TABS
 from agentic_evals.swarm.listing.robots import Robots
 
@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 _MOST_QUERIES = 20
 """Of one path, since filters that combine never end."""
 _MOST_REPEATS = 2
-_HARMFUL = "The crawl left alone what sounds like deleting or signing out"
+_LEFT_ALONE = "The crawl left alone, as"
+_MOST_LISTED = 30
 _EXCLUDED = "crawl.exclude left out"
 _FORBIDDEN = "robots.txt forbids"
 _SAMPLED = "Only samples were taken of"
@@ -49,7 +50,9 @@ class Crawler:
     """Where the pages that are listed ended up, after any redirect."""
     _taken: Counter[tuple[str, str]] = field(default_factory=Counter)
     _left: dict[str, list[str]] = field(default_factory=dict)
-
+    _entrance: Page | None = None
+    """The first page that a login got into."""
+    _lost: list[str] = field(default_factory=list)
     _unfollowed: dict[str, NotReviewed] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -59,7 +62,12 @@ class Crawler:
 
     @property
     def notes(self) -> list[str]:
-        notes = [f"{why}: {some_of(routes)}." for why, routes in self._left.items()]
+        notes = [
+            f"{why}: {some_of(routes, _MOST_LISTED)}. {ALLOW}"
+            if why.startswith(_LEFT_ALONE)
+            else f"{why}: {some_of(routes)}."
+            for why, routes in self._left.items()
+        ]
         if self._waiting:
             notes.append(
                 f"The crawl stopped at {count(self._most, 'page')}, with "
@@ -71,12 +79,13 @@ class Crawler:
     def gaps(self) -> list[str]:
         failed = f"The crawl could not load {some_of(self._unfollowed)}, so pages may be missing."
         first = [f"{failed} {each.message}" for each in self._unfollowed.values()][:1]
-        return first + self._robots.gaps
+        return (self._lost or first) + self._robots.gaps
 
     async def crawl(self, named: list[Page]) -> list[Page]:
         self._waiting += ((page, 0) for page in named)
         self._seen |= {_key(self.url_for(page)) for page in named}
         pages: list[Page] = []
+        earlier: list[tuple[Page, int]] = []
         while self._waiting and len(pages) < self._most:
             size = min(TABS * 2, self._most - len(pages), len(self._waiting))
             batch = [self._waiting.popleft() for _ in range(size)]
@@ -86,7 +95,24 @@ class Crawler:
                 visits = [group.create_task(self._visit(page, tabs)) for page, _ in batch]
             for (page, depth), visit in zip(batch, visits, strict=True):
                 pages += await self._take(page, depth, visit.result())
+            if await self._has_lost_login([visit.result() for visit in visits]):
+                asked = some_of((route_of(page.address) for page, _ in (*batch, *earlier)), 12)
+                self._lost = [f"The login ended during the crawl, at one of {asked}. {FORBID}"]
+                self._waiting.clear()
+            earlier = batch
         return pages
+
+    async def _has_lost_login(self, answers: list[Links | NotReviewed]) -> bool:
+        """One page may be forbidden, so a page that let us in before is asked again."""
+        if not self._entrance:
+            return False
+        is_refused = any(
+            isinstance(each, SignedOut) or (isinstance(each, tuple) and is_for_signing_in(each.url))
+            for each in answers
+        )
+        return is_refused and isinstance(
+            await self._visit(self._entrance, asyncio.Semaphore()), SignedOut
+        )
 
     async def _visit(self, page: Page, tabs: asyncio.Semaphore) -> Links | NotReviewed:
         url = self.url_for(page)
@@ -120,10 +146,12 @@ class Crawler:
             start = page_online(links.url, links.url, self.project)
         self._shown.add(final)
         self._seen.add(final)
-        own = [(url, words) for url, words in links.found if origin_of(url) == final[0]]
-        for url, words in own:
-            if sounds_harmful(f"{words} {route_of(url)}") and _key(url) not in self._seen:
-                self._leave(_HARMFUL, route_of(url))
+        own = [(url, link) for url, link in links.found if origin_of(url) == final[0]]
+        caution = self.browser.caution(links.url)
+        self._entrance = self._entrance or (page if caution.has_login else None)
+        for url, link in own:
+            if _key(url) not in self._seen and (why := caution.against(url, link)):
+                self._leave(f"{_LEFT_ALONE} {why}", route_of(url))
                 self._seen.add(_key(url))
         for url, _ in own:
             if _key(url) not in self._seen:
@@ -139,7 +167,7 @@ class Crawler:
         repeats = max(Counter(filter(None, path.split("/"))).values(), default=0)
         if is_among(route, settings.exclude):
             self._leave(_EXCLUDED, route)
-        elif not await self._robots.allows(url):
+        elif source.site != APP_SITE and not await self._robots.allows(url):
             self._leave(_FORBIDDEN, route)
         elif self._taken[origin, pattern] >= settings.samples:
             self._leave(_SAMPLED, pattern)

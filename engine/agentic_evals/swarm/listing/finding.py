@@ -9,7 +9,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from agentic_evals.browser.folder_server import serving
 from agentic_evals.model.errors import BadInput, NotReviewed, Problem, first_of
-from agentic_evals.model.harm import sounds_harmful
+from agentic_evals.model.harm import ALLOW, Caution
 from agentic_evals.model.plan import Listing, Page, Plan
 from agentic_evals.model.routes import is_among, is_download
 from agentic_evals.model.text import some_of
@@ -44,8 +44,7 @@ async def find_pages(
                     if page.is_sitemap:
                         tell(len(pages), page.url)
                         mapped = await _mapped(page, browser, settings.exclude, notes)
-                        signs_in = reach.access.for_url(page.address).signs_in
-                        pages += _harmless(mapped, notes) if signs_in else mapped
+                        pages += _harmless(mapped, browser.caution(page.address), notes)
                     else:
                         pages.append(page)
                 pages = distinct(pages)
@@ -89,17 +88,21 @@ async def _content(address: str, first: Page, browser: Browser) -> bytes:
     """The sitemaps of an index on disk are read from beside it, if they are there."""
     name = PurePosixPath(unquote(urlsplit(address).path)).name
     if first.file and (path := Path(first.file).parent / name).is_file():
-        return path.read_bytes()
+        return sitemaps.content_of(path)
     status, data = await browser.fetch(address)
     if status != 200:
         raise NotReviewed(f"{address} answered {status}.", "Check the address, and the login.")
     return data
 
 
-def _harmless(pages: list[Page], notes: list[str]) -> list[Page]:
-    if harmful := [page.route for page in pages if sounds_harmful(page.route)]:
-        notes.append(f"Left alone, as sounding like deleting or signing out: {some_of(harmful)}.")
-    return [page for page in pages if not sounds_harmful(page.route)]
+def _harmless(pages: list[Page], caution: Caution, notes: list[str]) -> list[Page]:
+    """A sitemap is meant for crawlers, but those have no login."""
+    left = {
+        page.route: None for page in pages if caution.has_login and caution.against(page.address)
+    }
+    if left:
+        notes.append(f"Left out of the sitemap, lest they act: {some_of(left, 30)}. {ALLOW}")
+    return [page for page in pages if page.route not in left]
 
 
 def _on_own_origin(url: str, sitemap: Page) -> Page | None:

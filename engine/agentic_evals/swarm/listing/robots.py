@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _AGENT = "agentic-evals"
 _LONGEST_DELAY = 30
+_IF_OURS = "If the host is yours, add it to aliases, or set crawl.robots to false."
 _NOTHING_ALLOWED = "User-agent: *\nDisallow: /"
 
 
@@ -31,6 +32,8 @@ class Robots:
             return True
         if (origin := origin_of(url)) not in self._rules:
             self._rules[origin] = Protego.parse(await self._text(f"{origin}/robots.txt"))
+            if not (self.gaps or self._rules[origin].can_fetch(f"{origin}/any/page", _AGENT)):
+                self.gaps.append(f"{origin}/robots.txt forbids a crawl. {_IF_OURS}")
         return self._rules[origin].can_fetch(url, _AGENT)
 
     async def wait_turn(self, url: str) -> None:

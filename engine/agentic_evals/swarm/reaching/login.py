@@ -14,7 +14,7 @@ from agentic_evals.model.flows import FlowState
 from agentic_evals.model.plan import Options
 from agentic_evals.model.secrets import expanded, variables_in
 from agentic_evals.model.urls import origin_of
-from agentic_evals.project import jsonc
+from agentic_evals.project import jsonc, user_files
 from agentic_evals.project.app_code import login_flow
 from agentic_evals.project.app_settings import Login
 from agentic_evals.project.flow_files import variables_of
@@ -108,7 +108,7 @@ def _read_state(path: Path) -> BrowserState:
         raise BadInput(f"There is no storage state {path}.", remedy)
     # A message on its syntax or its values would quote its secrets.
     try:
-        data = jsonc.parse(jsonc.read_text(path), path)
+        data = jsonc.parse(user_files.read_text(path, user_files.RECORDS), path)
         if isinstance(data, dict) and data.keys() & {"cookies", "origins"}:
             return BrowserState.model_validate(data)
     except (BadInput, ValidationError):

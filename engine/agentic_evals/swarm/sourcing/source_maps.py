@@ -5,7 +5,7 @@ import string
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _DIGITS = {
     c: n for n, c in enumerate(string.ascii_uppercase + string.ascii_lowercase + "0123456789+/")
@@ -18,20 +18,39 @@ class Original(NamedTuple):
     column: int
 
 
+_Lines = dict[int, list[tuple[int, Original]]]
+
+
 def original(source_map: str, line: int, column: int) -> Original | None:
     """Lines and columns count from 0. None if the map is broken, or does not cover the position."""
     try:
         lines = _decoded(source_map)
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None
-    segments = lines[line] if line < len(lines) else []
+    segments = lines.get(line, [])
     index = bisect_right(segments, column, key=lambda segment: segment[0])
     return segments[index - 1][1] if index else None
 
 
 @lru_cache(maxsize=8)
-def _decoded(source_map: str) -> list[list[tuple[int, Original]]]:
-    content = json.loads(source_map.removeprefix(")]}'"))
+def _decoded(source_map: str) -> _Lines:
+    return _lines(json.loads(source_map.removeprefix(")]}'")))
+
+
+def _joined(sections: list[Any]) -> _Lines:
+    """An index map's sections each begin at an offset, whose column counts only on that line."""
+    lines: _Lines = {}
+    for section in sections:
+        down, across = section["offset"]["line"], section["offset"]["column"]
+        for number, segments in _lines(section["map"]).items():
+            shift = 0 if number else across
+            lines.setdefault(down + number, []).extend((at + shift, to) for at, to in segments)
+    return lines
+
+
+def _lines(content: Any) -> _Lines:
+    if "sections" in content:
+        return _joined(content["sections"])
     root = (content.get("sourceRoot") or "").rstrip("/")
     sources = [f"{root}/{each}" if root else str(each) for each in content["sources"]]
     lines, source, line, column = [], 0, 0, 0
@@ -44,7 +63,7 @@ def _decoded(source_map: str) -> list[list[tuple[int, Original]]]:
                 source, line, column = source + steps[1], line + steps[2], column + steps[3]
                 segments.append((generated, Original(sources[source], line, column)))
         lines.append(sorted(segments))
-    return lines
+    return dict(enumerate(lines))
 
 
 def _numbers(segment: str) -> Iterator[int]:

@@ -147,6 +147,9 @@ class Tab:
         for row, number in zip(rows[:MOST_KINDS], numbers, strict=False):
             self.made_progress()
             self._requests_before = self.traffic.started
+            if self.loaded.is_state:
+                # It cannot be loaded again, so only what this control loses may count.
+                await self._recovery.begin()
             known = len(self.top.elements)
             yield row
             for element in self.top.elements[known:]:

@@ -26,7 +26,8 @@ _STATE = re.compile(r"(delet|remov|destroy|eras|trash|purg|revok|deactivat|disca
 _ON, _OFF = ("true", "1", "yes", "on"), ("false", "0", "no", "off", "null")
 _WRITES = re.compile(
     r"\b(create|update|archive|checkout|upload|invite|favou?rite|sign ?up|(log|sign) ?in|track"
-    r"|collect|analytics|telemetry|metrics|beacon|log|heartbeat|ping)\b"
+    r"|collect|analytics|telemetry|metrics|beacon|log|heartbeat|ping|events?|vitals|rum|ingest"
+    r"|envelope|place order)\b"
 )
 _ASSET = re.compile(
     r"\.(m?[jt]sx?|vue|svelte|s?css|map|wasm|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf)$", re.I
@@ -183,7 +184,7 @@ def _plain(text: str) -> str:
 def _listed(kind: str) -> frozenset[str]:
     languages = tomllib.loads(Path(__file__).with_name("harm_words.toml").read_text("utf-8"))
     words = (word for each in languages.values() for word in each.get(kind, ()))
-    return frozenset(_plain(word) + "*" * word.endswith("*") for word in words)
+    return frozenset(_plain(word) + ("*" if word.endswith("*") else "") for word in words)
 
 
 @cache

@@ -67,7 +67,11 @@ def without_tokens(text: str) -> str:
 
     def hide(found: re.Match[str]) -> str:
         value = found[3].rstrip(".:")
-        is_random = len(value) >= 8 and re.search(r"\d", value) and re.search(r"[A-Za-z]", value)
+        # A product's code or a ticket's key is shorter than a secret of the same name.
+        shortest = 16 if re.search("(?i)(key|code)(=|%3D)$", found[1]) else 8
+        is_random = (
+            len(value) >= shortest and re.search(r"\d", value) and re.search(r"[A-Za-z]", value)
+        )
         is_secret = found[2] or is_random or re.fullmatch(r"[^\W_]{20,}", value)
         return found[1] + HIDDEN + found[3][len(value) :] if is_secret and value else found[0]
 

@@ -43,8 +43,10 @@ def sarif_report(report: Report, plan: Plan, project: Path) -> Iterator[str]:
         | {"ruleIndex": numbers[place.rule], "locations": [files.location_of(place)]}
         for finding, place in listed
     )
-    cut = [f"Only the {MOST_RESULTS:,} most urgent of {len(every):,} places are listed."]
-    told = (("error", report.gaps()), ("note", report.remarks() + cut * (every != listed)))
+    notes = report.remarks()
+    if len(every) > MOST_RESULTS:
+        notes.append(f"Only the {MOST_RESULTS:,} most urgent of {len(every):,} places are listed.")
+    told = (("error", report.gaps()), ("note", notes))
     invocation = {
         # Code scanning refuses a whole upload for false, so gaps are told in notifications.
         "executionSuccessful": True,

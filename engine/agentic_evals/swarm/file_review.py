@@ -18,6 +18,7 @@ from agentic_evals.model.report import Conditions, Coverage, PageOutcome, PageRe
 from agentic_evals.model.stable import digest
 from agentic_evals.model.text import shorten, some_of
 from agentic_evals.model.traits import Traits, clue
+from agentic_evals.project import code_version
 from agentic_evals.project.sources import MOST_FILES
 from agentic_evals.swarm.agent import stoppably
 from agentic_evals.swarm.controls import CANCELLED, SKIPPED, until
@@ -26,8 +27,13 @@ from agentic_evals.swarm.ledger import Outcome, coverage_of
 
 _MOST_PLACES_OF_A_RULE = 20_000
 _LISTED_IN_FORMAT_1 = 500
-_LINT_CONFIG = re.compile(r"eslint|stylelint|prettier|^\.editorconfig$|^package\.json$")
-_TURNING_OFF = re.compile(r"(eslint|stylelint)-disable|/\* *eslint |prettier-ignore")
+_LINT_CONFIG = re.compile(
+    r"(es|style|ox)lint|prettier|biome|ruff|^[tj]sconfig"
+    r"|^(\.editorconfig|package\.json|pyproject\.toml)$"
+)
+_TURNING_OFF = re.compile(
+    r"lint-disable|/\* *eslint |(prettier|biome|@ts)-(ignore|nocheck)|# *noqa"
+)
 _TIMEOUTS_OF_A_PLUGIN = 4
 
 
@@ -55,13 +61,15 @@ class FileReview:
                 reason = CANCELLED if controls.cancelled.is_set() else SKIPPED
                 self._finish(each, "skipped", [Note(reason)])
         folder = crew.evals.project.folder
+        is_known = not crew.is_trial and crew.evals.project.is_marked
+        code = await asyncio.to_thread(code_version.of_project, folder, False) if is_known else ""
         return PageResult(
             page=FILES,
             outcome=PageOutcome(url=FILES.url, reviewed=True),
             coverage=tuple(self._rows[each.id] for each in chosen),
             sightings=tuple(self._sightings),
             unchecked=frozenset(self._unchecked),
-            views={"": Conditions(final_route="")},
+            views={"": Conditions(final_route="", code=code)},
             checks=crew.evals.versions(each.id for each in chosen),
             present=frozenset(p.id for p in crew.sought if (folder / (p.file or ".")).exists()),
         )
@@ -89,8 +97,7 @@ class FileReview:
         else:
             earlier = [place for place in crew.sought if place.eval == chosen.id]
             self._unchecked |= _unchecked(earlier, results, sightings, files.folder)
-            if _is_linter(chosen):
-                self._unchecked |= await asyncio.to_thread(_silenced, earlier, sightings, files)
+            self._unchecked |= await asyncio.to_thread(_silenced, chosen, earlier, sightings, files)
             self._finish(chosen, "ran", notes, sightings=tuple(sightings))
         return None
 
@@ -122,19 +129,20 @@ def _unchecked(
     return {name for name, path in paths.items() if path.exists() and path not in checked.files}
 
 
-def _is_linter(chosen: Eval) -> bool:
-    """It judges each file by that file alone, which a type checker or a plugin need not."""
-    return chosen.source == "builtin" and not chosen.is_command
-
-
-def _silenced(earlier: list[Place], sightings: list[Sighting], files: Files) -> set[str]:
+def _silenced(
+    chosen: Eval, earlier: list[Place], sightings: list[Sighting], files: Files
+) -> set[str]:
     """Those whose file is as it was, or whose line is while rules may have been turned off."""
+    # A linter judges a file by that file alone, which a type checker or a plugin need not.
+    is_linter = chosen.source == "builtin" and not chosen.is_command
     failing, texts, silenced = {each.place.id for each in sightings}, _Texts(files), set()
     for place in (each for each in earlier if each.id not in failing):
         if place.file and (then := place.traits) and (files.folder / place.file).exists():
             version, setup = texts.versions(place.file)
             lines = (_line_clue(place.file, each) for each in texts.lines(place.file))
-            if then.file == version or (then.setup != setup and then.words in lines):
+            if (is_linter and then.file == version) or (
+                then.setup != setup and then.words in lines
+            ):
                 silenced.add(place.id)
     return silenced
 
@@ -239,7 +247,7 @@ def _sightings(chosen: Eval, observations: list[Observation], files: Files) -> l
                 verdict=each.verdict,
                 cause=each.cause,
                 title=each.heading,
-                since=1 + (of_rule[each.rule.id] > _LISTED_IN_FORMAT_1),
+                since=2 if of_rule[each.rule.id] > _LISTED_IN_FORMAT_1 else 1,
             )
         )
     return sightings

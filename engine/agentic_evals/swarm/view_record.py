@@ -169,5 +169,5 @@ class ViewRecord:
             matches=tuple(sorted(matches)),
             in_frame=element.in_frame,
             withdrawn=observation.withdrawn,
-            since=1 + is_newly_seen(observation, source, self.dom, self.sees_more),
+            since=2 if is_newly_seen(observation, source, self.dom, self.sees_more) else 1,
         )

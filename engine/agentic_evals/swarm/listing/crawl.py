@@ -30,6 +30,7 @@ _MOST_QUERIES = 20
 _MOST_REPEATS = 2
 _LEFT_ALONE = "The crawl left alone, as"
 _MOST_LISTED = 30
+_SECRET = "The crawl left out addresses that hold a secret"
 _EXCLUDED = "crawl.exclude left out"
 _FORBIDDEN = "robots.txt forbids"
 _SAMPLED = "Only samples were taken of"
@@ -161,7 +162,10 @@ class Crawler:
 
     async def _admit(self, url: str, source: Page, depth: int) -> None:
         parts, (origin, route), settings = urlsplit(url), _key(url), self._settings
-        if is_download(url) or HIDDEN in url or parts.username is not None:
+        if is_download(url) or parts.username is not None:
+            return
+        if HIDDEN in url:
+            self._leave(_SECRET, parts.path)
             return
         pattern, path = pattern_of(route, settings.routes), re.sub(r"\?[^#]*", "?", route)
         repeats = max(Counter(filter(None, path.split("/"))).values(), default=0)

@@ -10,12 +10,13 @@ from tests.support.server import page
 pytestmark = pytest.mark.slow
 
 FAULTY = """
-    <img src="data:,a" width="9" height="9"><p><button></button></p><p><a href="/x">
-    <img alt="" width="30" height="30"></a></p><p><select><option>a</select></p>
+    <img src="data:,a" width="9" height="9"><p><button></button></p>
+    <p>Links <a href="/x"><img alt="" width="30" height="30"></a></p>
+    <p>Sizes <select><option>a</select></p>
     <p><input name="a"></p><p><input name="b"></p><p style="color:#aaa">Faint</p>"""
 CHANGED = """
     <p>A new sibling</p><img src="data:,a" width="9" height="9" alt="A fern">
-    <p><button>Save</button></p><select hidden><option>a</select>
+    <p><button>Save</button></p><p>Links</p><p>Sizes <select hidden><option>a</select></p>
     <p><input name="a" aria-label="A"></p><p><input name="b"></p><p style="color:#aaa">Reworded</p>
     <div style="width:3000px">Too wide</div>"""
 
@@ -77,4 +78,4 @@ def test_verify_opens_a_dialog_again_and_does_not_take_its_absence_for_a_fix(sit
     for body in (dialog.format(""), dialog.format('aria-labelledby="box"'), ""):
         site.routes["/"] = page(body)
         outcomes.append(run("verify").stdout.split()[0])
-    assert outcomes == ["still-failing", "fixed", "gone"]
+    assert outcomes == ["still-failing", "fixed", "unverifiable"]

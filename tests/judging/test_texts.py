@@ -5,7 +5,6 @@ from agentic_evals.judging.checks import run_checks
 from agentic_evals.judging.text_judge import misquotations
 from agentic_evals.model.answers import Pair, Scale
 from agentic_evals.model.assessments import Check
-from agentic_evals.model.errors import BadInput
 
 
 def test_checks_ignore_case_unless_their_flags_say_otherwise():
@@ -22,9 +21,9 @@ def test_a_catastrophic_pattern_fails_with_a_note_and_the_next_still_runs():
 @pytest.mark.parametrize(
     "check", [{"pattern": "("}, {"pattern": "(a{9999}){9999}"}, {"pattern": "a", "flags": "q"}]
 )
-def test_a_check_that_cannot_run_is_refused(check):
-    with pytest.raises(BadInput):
-        run_checks([Check(**check)], "a")
+def test_a_check_that_cannot_run_fails_alone(check):
+    bad, good = run_checks([Check(**check), Check(pattern="a")], "a")
+    assert (bad.passes, bad.note.startswith("The check"), good.passes) == (False, True, True)
 
 
 def test_only_what_the_text_lacks_is_a_misquotation():

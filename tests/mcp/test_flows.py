@@ -22,7 +22,7 @@ async def test_steps_are_taken_and_their_states_reviewed(app):
 
 async def test_a_failed_step_leads_to_its_screenshot(site, monkeypatch):
     monkeypatch.setenv("TOKEN", "kept-from-the-caller")
-    site.routes["/"] = page("<label>Name <input></label>")
+    site.routes["/"] = page('<label>Name <input oninput="echo.append(value)"></label><p id="echo">')
     steps = [{"fill": "Name", "value": "${TOKEN}"}, {"click": "Nowhere"}]
     async with in_process(timeout=3) as agent:
         reply = await agent.do("capture_user_flow", url=site.url, steps=steps)

@@ -17,6 +17,12 @@ CHANGES = {
     "named": (f"<p>Lamp</p>{UNNAMED}", f"<p>Lamp</p>{NAMED}", "fixed"),
     "darkened and reworded": (faint("Up 3%"), faint("Down 4%", "#111"), "fixed"),
     "named in other rows": (rows("Ann", "Bo"), rows("Cy", control=NAMED), "fixed"),
+    "a price that was darkened": (
+        '<p style="color:#aaa"><s>99</s></p>',
+        "<p><s>99</s></p>",
+        "fixed",
+    ),
+    "deleted with its neighbour": (UNNAMED * 2, "", "gone"),
     "deleted": (f"<p>Lamp</p>{UNNAMED}", "<p>Lamp</p>", "gone"),
     "deleted from every row": (rows("Ann", "Bo"), rows("Cy", "Di", control=""), "gone"),
     "fewer rows": (rows("Ann", "Bo", "Cy"), rows("Di"), "still-failing"),

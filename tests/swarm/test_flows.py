@@ -37,7 +37,7 @@ async def test_each_named_state_is_reviewed_and_each_step_leaves_evidence(site, 
         'fill "Name" with "Ada"',
         "press Enter",
     ]
-    assert "Ada" in (wizard.folder / steps[1].evidence[1]).read_text()
+    assert '"Name": [hidden]' in (wizard.folder / steps[1].evidence[1]).read_text()
     assert all((wizard.folder / each.evidence[0]).stat().st_size for each in steps)
 
     site.routes["/"] = FORM.replace("<textarea", '<textarea aria-label="Note"')

@@ -5,6 +5,7 @@ import pytest
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.plan import Options
 from agentic_evals.model.routes import pattern_of
+from agentic_evals.project import targets
 from agentic_evals.project.root import open_project
 from agentic_evals.services.wizard import Wizard
 from agentic_evals.swarm.listing import robots
@@ -101,7 +102,8 @@ async def test_robots_txt_holds_except_on_loopback(site, monkeypatch):
         **dict.fromkeys(("/open", "/private/a"), page("")),
     }
     assert routes(await listed(site.url, crawl=True)) == ["/", "/private/a", "/open"]
-    monkeypatch.setattr(robots, "is_loopback", lambda _: False)
+    for module in (robots, targets):
+        monkeypatch.setattr(module, "is_loopback", lambda _: False)
     plan = await listed(site.url, crawl=True)
     assert (routes(plan), plan.notes) == (["/", "/open"], ("robots.txt forbids: /private/a.",))
     site.routes["/robots.txt"] = lambda handler: handler.reply("", 503)

@@ -103,7 +103,7 @@ class Browser:
                 )
             else:
                 loaded = await loader.load(url, self._haste.scripts if installs_ahead else ())
-            # Root is told once, at the start. For anyone else it comes as a surprise.
+            # Root is told once, by the command. For anyone else it comes as a surprise.
             if not (self.chromium.is_sandboxed or find.is_root()):
                 loaded = replace(loaded, notes=(*loaded.notes, find.UNSANDBOXED))
             fetcher = self._fetcher(loader, loaded.url, credentials)

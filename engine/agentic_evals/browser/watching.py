@@ -80,7 +80,7 @@ class Watch:
                 busy_at = now
                 await asyncio.sleep(min(POLL_SECONDS * (1 + now - started), _LONGEST_PAUSE))
                 continue
-            is_restyling = not is_idle and state.since_restyled * 1000 < _RESTYLING_MS
+            is_restyling = not is_idle and state.since_restyled < QUIET_SECONDS
             is_quiet = self._quiet_for(state) >= QUIET_SECONDS and not is_restyling
             if is_quiet or now - busy_at >= min(_RESTLESS_SECONDS, self.timeout):
                 return state

@@ -63,8 +63,6 @@ async def _run(wizard: Wizard) -> None:
         if wizard.plan.model:
             facts = wizard.briefing
             tell(f"Model: {facts.model}\nCost: {facts.cost}")
-        if wizard.plan.pages and wizard.plan.options.uses_own_browser and find.is_root():
-            tell(find.UNSANDBOXED)
         wizard.approve()
         with progress(wizard.plan) as show:
 
@@ -77,3 +75,5 @@ async def _run(wizard: Wizard) -> None:
                     )
 
             await wizard.run(listen, reach)
+        if wizard.plan.pages and wizard.plan.options.uses_own_browser and find.is_root():
+            tell(find.UNSANDBOXED)

@@ -225,7 +225,7 @@ def create_issues(
     finding_ids: Annotated[p.Names, Field(description="Default: the kept, else P0 and P1")] = [],
     session_id: p.LatestSession = None,
     confirm: p.Confirm = False,
-    public: p.Public = False,
+    public: bool = False,
 ) -> Issues:
     """File findings as GitHub issues, never twice. With no ids it also updates, closes and reopens
     earlier ones. A dry run unless `confirm`: it returns what it would do, for the user to agree to.

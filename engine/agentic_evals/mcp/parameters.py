@@ -42,6 +42,3 @@ Confirm = Annotated[bool, Field(description="True once the user has agreed to th
 def options_for(desk: Desk, url: str | None, **given: object) -> Options:
     said = {name: value for name, value in given.items() if value is not None or name == "model"}
     return desk.settings.model_copy(update={"targets": (url,) if url else (), **said})
-
-
-Public = Annotated[bool, Field(description="The user agreed to publish text from behind a login")]

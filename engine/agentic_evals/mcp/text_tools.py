@@ -87,7 +87,7 @@ async def judge_artifact(
     checks: Checks = [],
     model: ModelName = None,
     samples: Annotated[int, Field(ge=1, le=MOST_SAMPLES)] = 1,
-    confirm: p.Confirm = False,
+    confirm: bool = False,
 ) -> Assessment:
     """Score any text against a rubric, 1 to 10, with evidence and a fix for each criterion. Each
     check is a regular expression that it must match. All calls share the server's one budget, and

@@ -84,7 +84,7 @@ async def wizard_advance(
     finding_ids: p.Names = [],
     repo: p.Repository = None,
     file: Annotated[str | None, Field(max_length=300, description="For actionize")] = None,
-    public: p.Public = False,
+    public: bool = False,
 ) -> State:
     """Take a session's next step, as the last reply's `next` gives it. approve runs the review
     (`add`, `remove`: evals). submit_findings hands in your judging of a `page` (`findings`,

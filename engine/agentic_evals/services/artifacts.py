@@ -141,7 +141,7 @@ def save_rubric(project: Project, rubric_id: str, rubric: Rubric) -> Path:
             raise BadInput(f"{known.path} exists already.", "Edit that file, or use another id.")
         return known.path
     path = project.folder / ".evals" / "rubrics" / f"{rubric_id}.json"
-    write_atomically(path, f"{rubric.model_dump_json(indent=2, exclude_defaults=True)}\n".encode())
+    write_atomically(path, f"{rubric.model_dump_json(indent=2, exclude_unset=True)}\n".encode())
     return path
 
 

@@ -58,7 +58,7 @@ class Inventory:
         looks, row = self.looks(element), self._row(element)
         alike = self.counts.get(looks, 0)
         found = Traits(
-            name=next(self._names(element), ""),
+            name=next(self._names(element), "") or self._picture(element),
             words=self._words(element),
             looks=looks,
             icon=_icon(element),
@@ -76,51 +76,51 @@ class Inventory:
         kin = self._counted([clue("in the document", looks)])
         if element.opener:
             kin |= self._counted([*self._marks(element.opener), self.looks(element.opener)])
-        return found.model_copy(update={"kin": kin})
+        around = self._around(element) if element in self._texts and not self._row(element) else {}
+        return found.model_copy(update={"kin": kin} | around)
 
     def _presence(self, element: Element, is_of_wording: bool, faulty: int) -> dict[str, Any]:
         looks, row = self.looks(element), self._row(element)
-        alike = self.counts[looks]
+        alike, marks = self.counts[looks], self._counted(self._marks(element))
+        # A plain paragraph with other words may as well be a message that has taken its place.
         is_distinct = element.tag in _DISTINCT or _classes(element) or "style" in element.attributes
-        kin = {looks: alike} if is_distinct or is_of_wording else {}
+        kin = {looks: alike} if is_distinct or is_of_wording or not marks else {}
         if not (row or _repeats(element)):
-            return {"marks": self._counted(self._marks(element)), "kin": kin} | self._around(
-                element
-            )
+            return {"marks": marks, "kin": kin} | self._around(element)
+
         rows = self.counts.get(self._row_clue(row), 0) if row else alike
         is_in_all = faulty >= max(alike, rows)
         if is_in_all:
             # One row alone may be the row that says that there are none.
             kin = dict.fromkeys(kin, 1) | ({self._slot(element, row): 2} if row else {})
-        is_removable = is_in_all and (rows > 1 or element.tag in _DISTINCT)
-        is_in_rows = row and row is not element and is_in_all and rows > 1
+        elif marks and not is_of_wording:
+            kin = {}
+        is_part_of_all = is_in_all and row is not None and row is not element
+        is_in_many = row and is_part_of_all and rows > 1
         around = (
-            {"at_least": {self._row_clue(row): 2}} if row and is_in_rows else self._around(element)
+            {"at_least": {self._row_clue(row): 2}} if row and is_in_many else self._around(element)
         )
-        return around | {
-            "marks": self._counted(self._marks(element)),
-            "kin": kin if is_in_all or is_of_wording else {},
-            "of_data": not is_removable or row is element or not row,
-        }
+        is_of_markup = is_in_many or (is_part_of_all and element.tag in _DISTINCT)
+        return around | {"marks": marks, "kin": kin, "of_data": not is_of_markup}
 
     def _around(self, element: Element) -> dict[str, Any]:
-        """Its neighbours stay, no more text is beside them, and no wrapper of it stands empty."""
-        branch, at_most = element, {}
-        while (holder := branch.parent) and not _others(holder, branch):
-            if holder is self._row(element) or holder.tag in _OF_THE_PAGE:
+        """The words beside it stay, no others join them, and no wrapper of it stands empty."""
+        branch, row, at_most = element, self._row(element), {}
+        while (holder := branch.parent) and not any(map(self._texts.get, _others(holder, branch))):
+            if holder is row or holder.tag in _OF_THE_PAGE:
                 break
             if holder.tag != "label":
                 empty = clue("empty", self.looks(holder))
                 at_most[empty] = self.counts.get(empty, 0)
             branch = holder
-        if not (holder and (others := _others(holder, branch))) or branch is self._row(element):
+        if not (holder and (others := _others(holder, branch))) or branch is row:
             return {"at_least": {clue("nothing that would tell"): 1}}
-        before = holder.children[: holder.children.index(branch)]
-        split = len(set(before).intersection(others))
-        marks = [self._sign(each) for each in others[max(0, split - 1) : split + 1]]
+        others = list(filter(self._texts.get, others)) or others
+        split = len(set(holder.children[: holder.children.index(branch)]).intersection(others))
+        signs = [self._sign(each) for each in others[max(0, split - 1) : split + 1]]
         texts = self._texts_clue(holder)
         at_most[texts] = self.counts.get(texts, 0) - self._texts[element]
-        return {"at_least": dict.fromkeys(marks, 1), "at_most": at_most}
+        return {"at_least": dict.fromkeys(signs, 1), "at_most": at_most}
 
     def _sign(self, element: Element) -> str:
         """By which a neighbour is known: its first words, or else its looks."""
@@ -166,6 +166,12 @@ class Inventory:
             if value and not (is_of_data or looks_generated(value)):
                 yield clue(f"{name} {value}")
 
+    def _picture(self, element: Element) -> str:
+        """A picture that stands alone, and has no class, is known by its file."""
+        if element.tag != "img" or _classes(element) or self._row(element):
+            return ""
+        return next(self._own_marks(element), "")
+
     def _words(self, element: Element) -> str:
         attributes = element.attributes
         said = [element.own_text or element.text[:60]]
@@ -207,7 +213,7 @@ class Inventory:
         return clue("slot", self._row_clue(row), self._path(element), _icon(element))
 
     def _texts_clue(self, element: Element) -> str:
-        return clue("texts in", self.looks(element))
+        return clue("texts in", self.looks(element), _text_clue(element))
 
     @cached_property
     def _texts(self) -> dict[Element, int]:
@@ -226,7 +232,7 @@ def is_shown(element: Element) -> bool:
 def _others(holder: Element, branch: Element) -> list[Element]:
     """What else a holder shows. With words of its own, it is its own witness."""
     others = [each for each in holder.children if each is not branch and is_shown(each)]
-    return others or ([holder] if holder.own_text else [])
+    return [holder] if holder.own_text else others
 
 
 def _text_clue(element: Element) -> str:
@@ -261,7 +267,7 @@ def _repeats(element: Element) -> bool:
     """Such as one of several tags or captions, side by side."""
     siblings = element.parent.children[:200] if element.parent else []
     twins = (each for each in siblings if each is not element and _shape(each) == _shape(element))
-    return bool(element.text and _classes(element) and next(twins, None))
+    return bool((element.text or element.tag == "img") and _classes(element) and next(twins, None))
 
 
 def _drawing(element: Element) -> str:

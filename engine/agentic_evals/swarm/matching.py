@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from agentic_evals.model.baseline import Accepted
 from agentic_evals.model.findings import Place, Sighting
@@ -55,7 +55,10 @@ _SURE: tuple[_Key, ...] = (
     lambda _, own: own.spot and (own.spot, own.looks),
 )
 """From the strongest likeness to the weakest. What is left over may pair by these:"""
-_LIKELY: tuple[_Key, ...] = (lambda _, own: own.looks, lambda _, own: own.words and own.spot)
+_LIKELY: tuple[_Key, ...] = (
+    lambda _, own: not own.name and own.looks,
+    lambda _, own: own.words and own.spot,
+)
 
 
 class Matches:
@@ -81,6 +84,12 @@ class Matches:
             for key in _LIKELY:
                 self._pair([each for each in old if not self._passes(each)], new, key)
             self._pair_rows(old, new)
+
+    @cached_property
+    def newcomers(self) -> Counter[tuple[str, str]]:
+        """How many places that were not known there are, by rule and looks."""
+        unknown = (each for each in self.result.sightings if each.place.id not in self.then)
+        return Counter((each.place.rule, _traits(each).looks) for each in unknown)
 
     def is_worse(self, sighting: Sighting) -> bool:
         """Than the place that it is paired with, or than any other of the same rows."""
@@ -150,7 +159,7 @@ class Matches:
                 grown.add(key)
         for each in (each for each in old if each not in self.now and not each.is_judged):
             key = (each.traits.looks, each.traits.variant)
-            is_of_rows = key in news and (each.traits.row or each.traits.repeats)
+            is_of_rows = key in news and (each.traits.row or each.traits.repeats or key in grown)
             if is_of_rows and (key in grown or not self._is_mended(each, news[key], marked)):
                 self.now[each] = news[key][0]
 

@@ -100,7 +100,10 @@ def _in_result(known: Known, matches: Matches) -> Fate:
         return _FIXED if known.place.id in result.present else Fate("gone", "The file was deleted.")
 
     stock = matches.inventories(known)
-    if any(traits.is_in(each) or has_any(each, traits.kin) for each in stock):
+    # One like it that has come with the same fault does not show that this one passes.
+    newcomers = matches.newcomers[known.place.rule, traits.looks]
+    kin = {name: number + newcomers for name, number in traits.kin.items()}
+    if any(traits.is_in(each) or has_any(each, kin) for each in stock):
         return Fate("fixed", "The model no longer finds the fault.") if known.is_judged else _FIXED
     if any(
         (then.dismissed, then.signed_in) != (now.dismissed, now.signed_in) for then, now in pairs

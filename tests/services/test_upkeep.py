@@ -9,6 +9,7 @@ import pytest
 from agentic_evals.model.session import Edit
 from tests.support.command import run
 from tests.support.github import REPOSITORY, GitHub
+from tests.support.markup import UNNAMED
 from tests.support.project import write
 from tests.support.server import page
 
@@ -154,6 +155,17 @@ def test_what_people_wrote_stays_and_a_smaller_run_loses_no_page(github, site, k
     assert {each["name"] for each in issue["labels"]} >= {"P1", "sprint 9"}
     site.routes["/"] = images()
     assert keep_true("/") == []
+
+
+def test_other_rows_change_no_issue_and_an_empty_list_closes_none(github, site, keep_true):
+    def rows(*names):
+        return page(f"<ul>{''.join(f'<li><h2>{name}</h2>{UNNAMED}' for name in names)}</ul>")
+
+    outcomes = []
+    for names in (("Ann", "Bo"), ("Cy", "Di", "Ed"), ("Flo",), ()):
+        site.routes["/"] = rows(*names)
+        outcomes += keep_true()
+    assert (outcomes, github.writes) == (["created", "skipped", "skipped"], 1)
 
 
 def test_a_run_that_fails_half_way_goes_on_where_it_stopped(github, site, keep_true):

@@ -52,7 +52,10 @@ class Standing:
         pages: dict[tuple[str, str], list[Known]] = {}
         for check in checks:
             pages.setdefault((check.site, check.entry.page), []).append(Known.accepted(check.entry))
-        return (Resolution(known, self._pages.get(key, [])) for key, known in pages.items())
+        return (
+            Resolution(known, self._pages.get(key, []), knows_all=False)
+            for key, known in pages.items()
+        )
 
     def _fates(self, checks: Iterable[Check]) -> Iterator[Fate | None]:
         for resolution in self._resolutions(checks):

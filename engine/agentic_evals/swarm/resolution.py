@@ -37,7 +37,11 @@ _ABSENT = Fate(
 class Resolution:
     """For the results of one page, which are several if they are samples of one pattern."""
 
-    def __init__(self, known: Iterable[Known], results: Sequence[PageResult]) -> None:
+    def __init__(
+        self, known: Iterable[Known], results: Sequence[PageResult], knows_all: bool = True
+    ) -> None:
+        """An issue knows only its own places, so others of their rule are no cause for doubt."""
+        self._knows_all = knows_all
         self.known = list(known)
         self.matches = [Matches(self.known, result) for result in results]
 
@@ -55,6 +59,8 @@ class Resolution:
                 return Fate("still-failing", "Lighthouse reports it again.")
             if doubt := unchecked(known, each.result):
                 return Fate("unverifiable", doubt)
+            if self._knows_all and not known.traits.looks and _has_stranger(known, each):
+                return _doubt("The page has a like fault that may be the same one, in other words.")
         fates = [_in_result(known, each) for each in self.matches]
         order = ("fixed", "gone", "unverifiable")
         return min(fates, key=lambda fate: order.index(fate.outcome))
@@ -94,8 +100,6 @@ def _in_result(known: Known, matches: Matches) -> Fate:
         return _doubt("Another server answered, which may be another app.")
     if any(then.code and then.code == now.code for then, now in pairs):
         return _doubt("The project's code has not changed, so only its data can have.")
-    if not traits.looks and _has_stranger(known, matches):
-        return _doubt("The page has a like fault that may be the same one, in other words.")
     if known.place.file:
         return _FIXED if known.place.id in result.present else Fate("gone", "The file was deleted.")
 

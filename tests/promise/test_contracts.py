@@ -8,9 +8,13 @@ import subprocess
 import pytest
 
 from agentic_evals.browser.chromium import Chromium
+from agentic_evals.evals.performance_perception.lighthouse import Audits
+from agentic_evals.evals.performance_perception.page_weight import OVERSIZED
 from agentic_evals.llm import models
 from agentic_evals.mcp.server import TOOLS
+from agentic_evals.model.dom import Dom
 from agentic_evals.model.errors import BadInput, Problem
+from agentic_evals.model.lighthouse import CATEGORIES
 from agentic_evals.model.plan import Options
 from agentic_evals.project import user_files
 from agentic_evals.project.imports import imported_by
@@ -18,16 +22,19 @@ from agentic_evals.project.root import open_project
 from agentic_evals.project.targets import pages_of
 from agentic_evals.project.texts import Texts
 from agentic_evals.publish import sarif_report
+from agentic_evals.publish.fixes.pull_request import open_pull_request
+from agentic_evals.publish.fixes.repository import Repository
+from agentic_evals.publish.fixes.route import Route
 from agentic_evals.publish.fixes.tree import copied
 from agentic_evals.swarm.listing.robots import Robots
 from agentic_evals.swarm.sourcing.source_maps import original
 from tests.support.agent import in_process
 from tests.support.command import COMMAND, run
 from tests.support.data import at_deliberate, sighting
-from tests.support.github import REPOSITORY
+from tests.support.github import REPOSITORY, TOKEN
 from tests.support.markup import UNNAMED
 from tests.support.model import Call
-from tests.support.project import commit_all, lines_of, write
+from tests.support.project import commit_all, git, lines_of, push_to_github, write
 from tests.support.server import Site, page
 
 TEXT = {"artifact": "We ship on Monday.", "rubric_id": "writing-clarity"}
@@ -265,3 +272,68 @@ def test_input_past_a_limit_is_refused(workspace, name, content, said):
     write(workspace, {name: content})
     done = run("review", name)
     assert (done.returncode, said in done.stderr, len(done.stderr) < 2000) == (2, True, True)
+
+
+def test_lighthouse_13s_audits_keep_their_rules():
+    def failed(name, **more):
+        return {
+            "id": name,
+            "title": name,
+            "description": "",
+            "score": 0,
+            "scoreDisplayMode": "binary",
+        } | more
+
+    picture = {
+        "url": "http://a/b.png",
+        "subItems": {"items": [{"reason": "It is larger than it needs"}]},
+    }
+    audits = [
+        failed("viewport-insight"),
+        failed("lcp-breakdown-insight"),
+        failed("image-delivery-insight", details={"type": "table", "items": [picture]}),
+    ]
+    categories = {name: {"score": 1, "auditRefs": []} for name in CATEGORIES}
+    categories["performance"]["auditRefs"] = [{"id": each["id"]} for each in audits]
+    report = {
+        "finalDisplayedUrl": "http://a/",
+        "categories": categories,
+        "audits": {each["id"]: each for each in audits},
+    }
+    found = Audits(report, False, False).observations(Dom([], 0, 0, 0), {})
+    assert [each.rule.id for each in found] == ["lighthouse/viewport", OVERSIZED.id]
+
+
+def test_a_model_that_turns_out_to_think_gets_room(monkeypatch):
+    rooms = []
+
+    def chat(handler):
+        body = json.loads(handler.rfile.read(int(handler.headers["Content-Length"])))
+        rooms.append(room := body.get("max_tokens") or body["max_completion_tokens"])
+        text = json.dumps(Call(body).assessment(9)) if room > 8000 else ""
+        choice = {
+            "message": {"role": "assistant", "content": text},
+            "finish_reason": "stop" if text else "length",
+        }
+        usage = {"prompt_tokens": 900, "completion_tokens": room}
+        handler.reply(json.dumps({"choices": [choice], "usage": usage}), kind="application/json")
+
+    with Site({"/v1/chat/completions": chat}) as server:
+        monkeypatch.setenv("AGENTIC_EVALS_API_BASE", f"{server.url}/v1")
+        assert run("judge", "We ship on Monday.", "--model", "openai/unlisted").returncode == 0
+    assert rooms[1] == rooms[0] + 8000
+
+
+def test_a_forks_branch_is_proposed_to_the_default_branch_if_upstream_lacks_its_base(
+    github, workspace
+):
+    write(workspace, {"a.txt": "a"})
+    commit_all(workspace)
+    push_to_github(workspace, "kim/shop")
+    git(workspace, "push", "--quiet", "origin", "main:mine")
+    git(workspace, "branch", "fixes")
+    route = Route("pull request", "fixes", "fixes", REPOSITORY, "kim", "mine")
+    open_pull_request(Repository.around(workspace), route, "Fixes", "Some", TOKEN)
+    assert [(each["head"]["label"], each["base"]["ref"]) for each in github.pulls] == [
+        ("kim:fixes", "main")
+    ]

@@ -64,7 +64,7 @@ async def test_a_press_sets_off_no_action_by_get(gate, site):
     site.routes["/"] = page(
         """<button onclick="fetch('/api/orders/17/expedite')">Faster</button>"""
     )
-    report = await gate.review(site.url, given=LOGIN, evals="revealed")
+    report = await gate.review(site.url, given=Given(headers={"X-Key": "k3y"}), evals="revealed")
     assert "GET /api/orders/17/expedite" in report.gaps()[0]
     assert "/api/orders/17/expedite" not in site.requests
 

@@ -36,7 +36,7 @@ class Fetcher:
     ):
         self._credentials = credentials
         self._secrets = access.secrets
-        self.caution = access.caution(credentials.signs_in)
+        self.caution = access.caution(credentials.may_act)
         self._requests = requests
         self._page_url = page_url
         self._known = known

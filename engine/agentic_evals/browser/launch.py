@@ -172,7 +172,7 @@ class Browser:
         return Fetcher(requests, url, answers, credentials, self._access)
 
     def caution(self, url: str) -> Caution:
-        return self._access.caution(self._access.for_url(url).signs_in)
+        return self._access.caution(self._access.for_url(url).may_act)
 
     @asynccontextmanager
     async def _loader(

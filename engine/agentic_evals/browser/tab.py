@@ -61,7 +61,9 @@ class Tab:
         self.top = Frame(loaded.world)
         self.is_disturbed = False
         """Whether more was done to the page than reading it."""
-        self.requests = RequestGuard(self.page, self.traffic, loader.access, loaded.is_signed_in)
+        self.requests = RequestGuard(
+            self.page, self.traffic, loader.access, fetcher.caution.has_login
+        )
         self.notes: defaultdict[str, list[Note]] = defaultdict(list)
         """By probe: what it could not try."""
         self.sees_more: set[str] = set()

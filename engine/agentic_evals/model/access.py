@@ -112,6 +112,11 @@ class Credentials(Frozen):
         return has_token or bool(self.cookies) or not self.state.is_empty
 
     @property
+    def may_act(self) -> bool:
+        """Any header may be a key that lets a request change something."""
+        return self.signs_in or bool(self.headers)
+
+    @property
     def has_cookies(self) -> bool:
         return bool(self.cookies or self.state.cookies)
 

@@ -4,7 +4,7 @@ import pytest
 
 from agentic_evals.model.plan import Options
 from agentic_evals.project.root import open_project
-from agentic_evals.services.setup import has_tools
+from agentic_evals.services.doctor import has_tools
 from agentic_evals.services.wizard import Wizard
 from tests.support.github import GitHub
 from tests.support.model import ScriptedModel
@@ -86,8 +86,8 @@ def model(monkeypatch):
 def start():
     """A wizard that is about to run a quick scan."""
 
-    def start(*targets, warm=None, **options):
-        wizard = Wizard(open_project(), warm=warm)
+    def start(*targets, pool=None, **options):
+        wizard = Wizard(open_project(), pool=pool)
         usual = {} if "evals" in options else {"preset": "quick-scan"}
         wizard.prepare(Options(targets=targets, **usual | options))
         wizard.approve()
@@ -105,7 +105,7 @@ def browser():
 @pytest.fixture
 def review(start, browser):
     async def review(*targets, **options):
-        return await browser.run(start(*targets, warm=browser.warm, **options).run(lambda _: None))
+        return await browser.run(start(*targets, pool=browser.pool, **options).run(lambda _: None))
 
     return review
 

@@ -22,9 +22,9 @@ from agentic_evals.evals.catalogue import built_in
 from agentic_evals.model.errors import Problem
 from agentic_evals.model.plan import Options
 from agentic_evals.model.rubrics import mean_scores, shown_score
+from agentic_evals.planning.presets import DESKTOP
 from agentic_evals.project.root import open_project
 from agentic_evals.services.wizard import Wizard
-from agentic_evals.swarm.presets import DESKTOP
 
 SITES = {
     "demo": Path(agentic_evals.__file__).with_name("demo"),

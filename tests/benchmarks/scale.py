@@ -17,7 +17,7 @@ import psutil
 
 from agentic_evals.model.plan import Options
 from agentic_evals.project.root import open_project
-from agentic_evals.services.archive import latest_run
+from agentic_evals.services.sessions import latest_run
 from agentic_evals_tui.app import WizardApp
 from tests.support.command import COMMAND
 

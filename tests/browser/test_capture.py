@@ -10,7 +10,7 @@ from PIL import Image
 from agentic_evals.browser.launch import Browser
 from agentic_evals.browser.probe import Probe
 from agentic_evals.browser.probes.dom import DOM
-from agentic_evals.browser.watching import QUIET_SECONDS
+from agentic_evals.browser.readiness import QUIET_SECONDS
 from agentic_evals.model.errors import Problem
 from agentic_evals.model.plan import Options
 from agentic_evals.model.terms import Viewport
@@ -89,7 +89,7 @@ async def test_only_a_change_that_lasts_breaks_a_pages_quiet(site, browser, scri
 
     async def changes():
         async with (
-            Browser(Options(), browser.warm) as review,
+            Browser(Options(), browser.pool) as review,
             review.open(site.url, Viewport(800, 600)) as tab,
         ):
             began = time.monotonic()

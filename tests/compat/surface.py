@@ -14,7 +14,7 @@ from typer.main import get_command
 import agentic_evals
 from agentic_evals.mcp.server import TOOLS
 from agentic_evals.model.report import Report
-from agentic_evals.publish.json_report import json_report
+from agentic_evals.reports.json_report import json_report
 from agentic_evals.store import documents
 from agentic_evals_tui.wizard_command import app
 from tests.compat.stored import FOLDER

@@ -1,8 +1,8 @@
 import json
 
 from agentic_evals.project.root import open_project
-from agentic_evals.services import archive
-from agentic_evals.services.archive import comparable_runs
+from agentic_evals.services import sessions
+from agentic_evals.services.sessions import comparable_runs
 from tests.compat.stored import FOLDER, PAGE, restore
 from tests.support.command import run
 from tests.support.github import REPOSITORY
@@ -10,7 +10,7 @@ from tests.support.github import REPOSITORY
 
 def test_a_session_opens_whole_with_its_decisions(workspace):
     restore(workspace)
-    wizard = archive.latest_run(open_project())
+    wizard = sessions.latest_run(open_project())
 
     def statuses():
         return {e.finding.rule: e.status for e in wizard.decisions.triage.entries.values()}
@@ -21,13 +21,13 @@ def test_a_session_opens_whole_with_its_decisions(workspace):
         "color-contrast": "dismissed",
         "tabindex": "undecided",
     }
-    (kept,) = wizard.outbox.kept()
+    (kept,) = wizard.issues.kept()
     assert (kept.title, {place.rule for place in kept.places}) == (
         "Name them",
         {"button-name", "label"},
     )
     assert [len(each.sightings) for each in wizard.results()] == [5]
-    assert "Name them" in wizard.outbox.html(comparable_runs(wizard))
+    assert "Name them" in wizard.issues.html(comparable_runs(wizard))
     while wizard.decisions.triage.applied:
         wizard.decisions.undo()
     assert list(statuses().values()) == ["undecided"] * 5
@@ -43,7 +43,7 @@ def test_history_the_baseline_and_dismissals_still_know_their_places(workspace, 
     assert [each["rule"] for each in report["resolved"]] == ["label"]
     assert [each["rule"] for each in report["baseline"]["fixed"]] == ["label"]
     assert [each["dismissal_reason"] for each in report["dismissed"]] == ["Intended"]
-    assert len(archive.runs(open_project())) == 2
+    assert len(sessions.runs(open_project())) == 2
 
 
 def test_an_issue_is_still_recognised(workspace, github):

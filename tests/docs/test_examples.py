@@ -8,11 +8,11 @@ import pytest
 from typer.main import get_command
 
 from agentic_evals.evals.catalogue import Catalogue
+from agentic_evals.github.issue import draft
 from agentic_evals.project import dismissals
 from agentic_evals.project.app_code import flow_named
 from agentic_evals.project.root import open_project
 from agentic_evals.project.rubric_files import read_rubric
-from agentic_evals.publish.issue import draft
 from agentic_evals_tui.wizard_command import app
 from tests.support.agent import connected, over_stdio
 from tests.support.answers import FILES, SERVER

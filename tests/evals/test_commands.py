@@ -4,7 +4,7 @@ import psutil
 import pytest
 
 from agentic_evals.model.events import EvalStarted
-from agentic_evals.publish.brief import brief
+from agentic_evals.reports.brief import brief
 from tests.support.project import commands, lines_of, python, row_of, write
 
 

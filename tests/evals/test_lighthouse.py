@@ -2,8 +2,8 @@ import pytest
 
 from agentic_evals.model.events import EvalFinished, EvalStarted
 from agentic_evals.model.plan import Page
-from agentic_evals.services.archive import comparable_runs, score_trends
-from agentic_evals.swarm.listing.sampling import sample
+from agentic_evals.planning.discovery.sampling import sample
+from agentic_evals.services.sessions import comparable_runs, score_trends
 from tests.support.project import row_of, write
 from tests.support.server import Site, page
 from tests.support.shop import PICTURE

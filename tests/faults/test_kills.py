@@ -9,7 +9,7 @@ import time
 import pytest
 
 from agentic_evals.project.root import open_project
-from agentic_evals.services import archive
+from agentic_evals.services import sessions
 from agentic_evals.services.wizard import Wizard
 from agentic_evals.store.home import home
 from tests.support.command import COMMAND, run
@@ -59,8 +59,8 @@ def test_a_killed_run_leaves_a_store_that_opens(kills, site, workspace):
             process.kill()
         assert_nothing_is_damaged()
         project = open_project()
-        archive.runs(project)
-        for session in archive.sessions(project, 1):
+        sessions.runs(project)
+        for session in sessions.sessions(project, 1):
             Wizard.resume(project, session.id)
     report = json.loads(run(*review, "--resume", "--format", "json").stdout)
     assert (report["complete"], len(report["findings"][0]["places"])) == (True, 3)

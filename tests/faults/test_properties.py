@@ -7,23 +7,23 @@ from contextlib import suppress
 
 import pytest
 
-from agentic_evals.judging.answer_judge import marks_in
+from agentic_evals.findings.identity import place_ids
+from agentic_evals.findings.ranking import deliberate
+from agentic_evals.fixes.drafting import splice_of
+from agentic_evals.github import marker
 from agentic_evals.model.answers import Scale
 from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.patches import spliced
 from agentic_evals.project import jsonc, sitemaps, user_files
-from agentic_evals.project.answer_files.answers import read_answers, section
-from agentic_evals.project.answer_files.key import read_key
-from agentic_evals.project.answer_files.questions import read_questions
 from agentic_evals.project.rubric_files import read_rubric
 from agentic_evals.project.shipped import shipped
-from agentic_evals.publish import marker
-from agentic_evals.publish.fixes.drafting import splice_of
-from agentic_evals.swarm.deliberation import deliberate
-from agentic_evals.swarm.identity import place_ids
-from agentic_evals.swarm.sourcing.source_maps import original
+from agentic_evals.sources.source_maps import original
+from agentic_evals.texts.answer_files.answers import read_answers, section
+from agentic_evals.texts.answer_files.key import read_key
+from agentic_evals.texts.answer_files.questions import read_questions
+from agentic_evals.texts.answer_judge import marks_in
 from tests.compat.stored import FOLDER
 from tests.support.answers import ANSWERS, KEY, QUESTIONS
 from tests.support.data import places, sighting

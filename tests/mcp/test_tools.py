@@ -41,7 +41,7 @@ async def test_a_fix_loop(workspace):
     async with in_process() as agent:
         reply = await agent.do("review_page", url="index.html", preset="quick-scan")
         assert len(reply["screenshots"]) == 2
-        chromium = await agent.desk.warm.chromium(blocking=False)
+        chromium = await agent.context.pool.chromium(blocking=False)
         browser = await chromium.running()
         brief = await agent.follow(reply)
         assert "alt" in brief["brief"]
@@ -75,7 +75,7 @@ async def test_a_slow_run_is_a_job_with_progress_that_can_be_cancelled(site, wor
         await agent.client.call_tool(
             "get_job", {"job_id": reply["job_id"]}, progress_callback=progress
         )
-        agent.desk.patience = 40
+        agent.context.patience = 40
         reply = await agent.call("cancel_job", job_id=reply["job_id"])
     assert "fan out" in told[-1]
     assert reply["status"] == "cancelled"
@@ -94,7 +94,7 @@ async def test_the_wizard_names_the_legal_call_and_takes_changes_to_the_team(sit
         typo = await agent.call("wizard_advance", **session, action="approve", add=["palete"])
         assert typo["remedy"] == "Did you mean palette?"
         reply = await agent.follow(reply, add=["palette"], remove=["overflow"])
-        evals = agent.desk.session(reply["session_id"]).plan.evals
+        evals = agent.context.session(reply["session_id"]).plan.evals
         assert ("palette" in evals, "overflow" in evals) == (True, False)
         assert [line.partition(":")[0] for line in reply["happened"]] == [
             "Fan out",

@@ -15,7 +15,7 @@ from agentic_evals.cli.serve import run_serve
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Options
 from agentic_evals.project.root import open_project
-from agentic_evals.services.archive import comparable_runs, latest_run
+from agentic_evals.services.sessions import comparable_runs, latest_run
 from agentic_evals_tui.app import WizardApp
 from tests.support.agent import connected, in_process, over_http, over_stdio
 from tests.support.command import COMMAND, run

@@ -5,9 +5,9 @@ import pytest
 
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Options
+from agentic_evals.planning.planner import make_plan
 from agentic_evals.project.root import open_project
-from agentic_evals.services.starting import init
-from agentic_evals.swarm.planning import make_plan
+from agentic_evals.services.init import write_starter
 from tests.support.command import run
 from tests.support.project import write
 from tests.support.server import page
@@ -102,7 +102,7 @@ async def test_a_model_in_config_is_used_only_once_trusted(
 
 
 def test_the_schemas_take_good_files_and_refuse_bad_ones(workspace):
-    init(open_project())
+    write_starter(open_project())
 
     def read(name):
         return json.loads((workspace / ".evals" / name).read_text())

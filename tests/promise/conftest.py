@@ -13,7 +13,7 @@ class Gate:
         self._browser = browser
 
     async def review(self, *targets, evals="axe", **options):
-        self.wizard = Wizard(open_project(), warm=self._browser.warm)
+        self.wizard = Wizard(open_project(), pool=self._browser.pool)
         self.wizard.prepare(Options(targets=targets, evals=tuple(evals.split()), **options))
         await self._browser.run(self.wizard.find_pages())
         self.wizard.approve()

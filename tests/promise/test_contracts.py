@@ -10,24 +10,24 @@ import pytest
 from agentic_evals.browser.chromium import Chromium
 from agentic_evals.evals.performance_perception.lighthouse import Audits
 from agentic_evals.evals.performance_perception.page_weight import OVERSIZED
+from agentic_evals.fixes.project_copy import copied
+from agentic_evals.fixes.repository import Repository
+from agentic_evals.github.pull_request import open_pull_request
 from agentic_evals.llm import models
 from agentic_evals.mcp.server import TOOLS
 from agentic_evals.model.dom import Dom
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.lighthouse import CATEGORIES
+from agentic_evals.model.patches import FixDestination
 from agentic_evals.model.plan import Options
+from agentic_evals.planning.discovery.robots import Robots
 from agentic_evals.project import user_files
 from agentic_evals.project.imports import imported_by
 from agentic_evals.project.root import open_project
 from agentic_evals.project.targets import pages_of
 from agentic_evals.project.texts import Texts
-from agentic_evals.publish import sarif_report
-from agentic_evals.publish.fixes.pull_request import open_pull_request
-from agentic_evals.publish.fixes.repository import Repository
-from agentic_evals.publish.fixes.route import Route
-from agentic_evals.publish.fixes.tree import copied
-from agentic_evals.swarm.listing.robots import Robots
-from agentic_evals.swarm.sourcing.source_maps import original
+from agentic_evals.reports import sarif_report
+from agentic_evals.sources.source_maps import original
 from tests.support.agent import in_process
 from tests.support.command import COMMAND, run
 from tests.support.data import at_deliberate, sighting
@@ -332,7 +332,7 @@ def test_a_forks_branch_is_proposed_to_the_default_branch_if_upstream_lacks_its_
     push_to_github(workspace, "kim/shop")
     git(workspace, "push", "--quiet", "origin", "main:mine")
     git(workspace, "branch", "fixes")
-    route = Route("pull request", "fixes", "fixes", REPOSITORY, "kim", "mine")
+    route = FixDestination("pull request", "fixes", "fixes", REPOSITORY, "kim", "mine")
     open_pull_request(Repository.around(workspace), route, "Fixes", "Some", TOKEN)
     assert [(each["head"]["label"], each["base"]["ref"]) for each in github.pulls] == [
         ("kim:fixes", "main")

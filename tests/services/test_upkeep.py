@@ -40,8 +40,8 @@ def keep_true(new_machine, start, site):
         wizard = start(*urls, **{"evals": ("axe",)} | options)
         asyncio.run(wizard.run(lambda _: None))
         meanwhile(wizard)
-        preview = wizard.outbox.preview_issues(wizard.outbox.suggested(), REPOSITORY, True)
-        return [each.result for each in wizard.outbox.send(preview, lambda _: None)]
+        preview = wizard.issues.preview_issues(wizard.issues.suggested(), REPOSITORY, True)
+        return [each.result for each in wizard.issues.send(preview, lambda _: None)]
 
     return keep_true
 
@@ -187,7 +187,7 @@ def test_a_later_confirmation_does_only_what_was_previewed(github, site, keep_tr
     wizard.finish_triage()
     wizard.choose_action("issues", REPOSITORY, [])
     site.routes["/"] = images("a")
-    assert wizard.outbox.preview().to_make == []
+    assert wizard.issues.preview().to_make == []
     site.routes["/"] = images()
-    assert wizard.outbox.as_agreed(wizard.outbox.preview).to_make == []
-    assert wizard.outbox.preview().intent == f"close 1 issue in {REPOSITORY}"
+    assert wizard.issues.as_agreed(wizard.issues.preview).to_make == []
+    assert wizard.issues.preview().intent == f"close 1 issue in {REPOSITORY}"

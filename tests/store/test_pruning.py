@@ -24,7 +24,7 @@ async def test_evidence_goes_once_it_is_old_and_nobody_needs_it(github):
     app, names = app_folder(open_project().app), [e.session.id for e in (done, triaged, filed)]
     filed.finish_triage()
     filed.choose_action("issues", REPOSITORY, list(filed.decisions.triage.entries))
-    filed.confirm(filed.outbox.preview(), lambda _: None)
+    filed.confirm(filed.issues.preview(), lambda _: None)
     for wizard in (done, *latest):
         SessionStore(app, wizard.session.id).update(step="done")
     write(app, {"captures/old/a.png": "", "captures/new/a.png": ""})
@@ -33,7 +33,7 @@ async def test_evidence_goes_once_it_is_old_and_nobody_needs_it(github):
     assert [path.name for path in app.glob("captures/*")] == ["new"]
 
     github.issues[0]["state"] = "closed"
-    latest[-1].outbox.preview_issues([], REPOSITORY)
+    latest[-1].issues.preview_issues([], REPOSITORY)
     assert aged(app, names) == [triaged.session.id]
 
     async with in_process() as agent:

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, contextmanager
 import jsonschema
 from mcp import Client, StdioServerParameters
 
-from agentic_evals.mcp.desk import Desk
+from agentic_evals.mcp.context import ServerContext
 from agentic_evals.mcp.server import Server
 from agentic_evals.model.plan import Options
 from tests.support.command import COMMAND
@@ -68,13 +68,13 @@ async def connected(server, **settings):
 
 @asynccontextmanager
 async def in_process(root=None, patience=40, **settings):
-    desk = Desk(root, Options(**settings), patience)
+    context = ServerContext(root, Options(**settings), patience)
     try:
-        async with connected(Server(desk)) as agent:
-            agent.desk = desk
+        async with connected(Server(context)) as agent:
+            agent.context = context
             yield agent
     finally:
-        await desk.close()
+        await context.close()
 
 
 def over_stdio(*arguments):

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from agentic_evals.findings.ranking import deliberate
 from agentic_evals.model.findings import Place, Sighting
 from agentic_evals.model.observations import Rule
 from agentic_evals.model.plan import Options, Page
@@ -11,7 +12,6 @@ from agentic_evals.project.root import open_project
 from agentic_evals.services.wizard import Wizard
 from agentic_evals.store.home import app_folder
 from agentic_evals.store.sessions import SessionStore
-from agentic_evals.swarm.deliberation import deliberate
 
 DESKTOP, PHONE = "1280x800", "390x844"
 ORIGIN = "http://localhost:3000"

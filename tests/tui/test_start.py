@@ -3,7 +3,7 @@ import threading
 
 from textual.widgets import Static
 
-from agentic_evals.services import setup
+from agentic_evals.services import doctor
 from agentic_evals_tui import look
 from tests.support.command import loaded_with
 from tests.support.server import page
@@ -24,7 +24,7 @@ async def test_a_chosen_theme_colours_the_next_start(tui):
 async def test_work_that_ends_while_its_screen_is_taken_down_is_dropped(tui, site, monkeypatch):
     site.routes["/"] = page("<p>Hello</p>")
     may_end = threading.Event()
-    monkeypatch.setattr(setup, "unavailable", lambda: may_end.wait(60) and [])
+    monkeypatch.setattr(doctor, "unavailable", lambda: may_end.wait(60) and [])
 
     class LastToGo(Static):
         async def on_unmount(self):
@@ -45,5 +45,5 @@ async def test_work_that_ends_while_its_screen_is_taken_down_is_dropped(tui, sit
 
 def test_plan_does_not_wait_for_what_runs_a_review():
     loaded = loaded_with("agentic_evals_tui.app")
-    heavy = {"playwright", "github", "litellm", "agentic_evals.swarm.crew"}
+    heavy = {"playwright", "github", "litellm", "agentic_evals.review.context"}
     assert not heavy & loaded

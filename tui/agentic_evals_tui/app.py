@@ -11,16 +11,16 @@ from textual.app import App, SystemCommand
 from textual.screen import Screen
 from textual.theme import Theme
 
-from agentic_evals.browser.warm import Warm
+from agentic_evals.browser.browser_pool import BrowserPool
 from agentic_evals.cli.exits import Exit, tell, unexpected
 from agentic_evals.llm import models
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.plan import Listing, Options
+from agentic_evals.planning.planner import opened
+from agentic_evals.planning.team import assemble
 from agentic_evals.project.root import Project, open_project
 from agentic_evals.services.wizard import Wizard
 from agentic_evals.store import preferences
-from agentic_evals.swarm.planning import opened
-from agentic_evals.swarm.teams import assemble
 from agentic_evals_tui import look
 from agentic_evals_tui.screens.help import HelpScreen
 from agentic_evals_tui.screens.plan import GRADE_ANSWERS, JUDGE_A_TEXT, PlanScreen
@@ -40,11 +40,11 @@ class WizardApp(App[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]
 
-    def __init__(self, project: Project, options: Options, warm: Warm | None = None) -> None:
+    def __init__(self, project: Project, options: Options, pool: BrowserPool | None = None) -> None:
         """It closes the warm browsers that it is given. With none, each run starts its own."""
         super().__init__()
-        self.warm = warm
-        self.wizard = Wizard(project, warm=warm)
+        self.pool = pool
+        self.wizard = Wizard(project, pool=pool)
         self.options, self.catalogue = opened(options, project)
         """What Plan starts from."""
         assemble(self.options, self.catalogue)
@@ -69,13 +69,13 @@ class WizardApp(App[None]):
         await self.push_screen(PlanScreen())
 
     async def on_unmount(self) -> None:
-        if self.warm:
-            await self.warm.close()
+        if self.pool:
+            await self.pool.close()
 
     def start_browser(self) -> None:
         """While the user is still choosing."""
-        if self.warm and self.options.uses_own_browser:
-            self.run_worker(self.warm.get_ready(self.options.block_external), group="browser")
+        if self.pool and self.options.uses_own_browser:
+            self.run_worker(self.pool.get_ready(self.options.block_external), group="browser")
 
     async def show_step(self) -> None:
         if self.wizard.step == "plan":
@@ -89,7 +89,7 @@ class WizardApp(App[None]):
         self.options = self.wizard.plan.options
         self.listings.clear()
         self.stepped_out = self.wizard.step == "deliberate" and not self.wizard.session.closed
-        self.wizard = Wizard(self.wizard.project, warm=self.warm)
+        self.wizard = Wizard(self.wizard.project, pool=self.pool)
         await self.show_step()
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
@@ -138,7 +138,7 @@ class WizardApp(App[None]):
 
 def run_wizard(options: Options, project: Path | None) -> Exit:
     models.named(options)
-    app = WizardApp(open_project(project), options, Warm())
+    app = WizardApp(open_project(project), options, BrowserPool())
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise BadInput("The wizard needs a terminal.", "Without one, use agentic-evals review.")
     app.run()

@@ -19,7 +19,7 @@ def main() -> None:
     if first not in ("-h", "--help") and not first.isalpha():
         arguments = ["tui", *arguments]
     if first == "review" and {"-h", "--help"}.isdisjoint(arguments):
-        from agentic_evals.cli.head_start import HeadStart
+        from agentic_evals.services.head_start import HeadStart
 
         with errors_explained(), HeadStart() as start:
             start.start_driver()

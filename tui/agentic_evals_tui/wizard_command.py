@@ -16,7 +16,7 @@ __all__ = ["app"]
 def tui(context: Context, project: o.ProjectFolder = None) -> None:
     """Review, triage and file in the full-screen wizard. The default command."""
     with errors_explained():
-        from agentic_evals.cli.given import review_options
+        from agentic_evals.cli.parsing import review_options
         from agentic_evals_tui.app import run_wizard
 
         leave(run_wizard(review_options(context), project))

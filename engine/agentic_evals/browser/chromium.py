@@ -13,9 +13,9 @@ from playwright import async_api
 from playwright.async_api import Error, ProxySettings
 
 from agentic_evals.browser import find
-from agentic_evals.browser.blank_tabs import BlankTab, BlankTabs, Kind, close, new_tab
 from agentic_evals.browser.credentials import intercept, store_in
 from agentic_evals.browser.flags import LATE_OPTIMISING, flags
+from agentic_evals.browser.tab_pool import BlankTab, Kind, TabPool, close, new_tab
 from agentic_evals.model.access import Credentials
 from agentic_evals.model.errors import Problem, summarise
 from agentic_evals.model.terms import Viewport
@@ -51,7 +51,7 @@ class Chromium:
         self._lost: async_api.Browser | None = None
         self.executable: str | None = None
         self.is_sandboxed = True
-        self.blanks = BlankTabs()
+        self.blanks = TabPool()
 
     async def __aenter__(self) -> Chromium:
         return await self.start()

@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 
 from playwright.async_api import APIRequestContext, APIResponse, Error
 
-from agentic_evals.browser.answers import Answer, wants_login
+from agentic_evals.browser.link_response import Answer, wants_login
 from agentic_evals.model.access import Access, Credentials
 from agentic_evals.model.errors import NotReviewed
 from agentic_evals.model.routes import is_for_signing_in

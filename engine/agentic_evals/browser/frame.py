@@ -11,11 +11,11 @@ from agentic_evals.model.sharing import shared, shared_mapping
 from agentic_evals.model.terms import Box
 
 if TYPE_CHECKING:
-    from agentic_evals.browser.world import World
+    from agentic_evals.browser.isolated_world import IsolatedWorld
 
 
 class Frame:
-    def __init__(self, world: World, owner: Element | None = None) -> None:
+    def __init__(self, world: IsolatedWorld, owner: Element | None = None) -> None:
         self.world = world
         self.owner = owner
         self.is_own = True
@@ -41,7 +41,7 @@ class Frame:
             if not described["more"]:
                 return
 
-    async def move_to(self, world: World, selectors: tuple[str, ...]) -> float:
+    async def move_to(self, world: IsolatedWorld, selectors: tuple[str, ...]) -> float:
         """Go on in a new load of its document. Gives the share of its kinds of element found."""
         await self.world.move_to(world)
         numbers: dict[Element | None, int] = {each: n for n, each in enumerate(self.elements)}

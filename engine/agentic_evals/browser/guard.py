@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from agentic_evals.browser.isolated_world import IsolatedWorld
 from agentic_evals.browser.request_guard import GUARDED, RequestGuard, Stop
 from agentic_evals.browser.scripts import script
-from agentic_evals.browser.world import World
 
 
 @dataclass(frozen=True)
@@ -25,13 +25,13 @@ class Effects:
 
 
 class Guard:
-    def __init__(self, world: World, requests: RequestGuard) -> None:
+    def __init__(self, world: IsolatedWorld, requests: RequestGuard) -> None:
         self._world = world
         self._requests = requests
         self._counts = (requests.actions, len(requests.stops), requests.alerts)
 
     @classmethod
-    async def raise_on(cls, world: World, requests: RequestGuard) -> Guard:
+    async def raise_on(cls, world: IsolatedWorld, requests: RequestGuard) -> Guard:
         await requests.go_up()
         await world.in_console(script("js/guard-page.js"))
         await world.install("js/guard.js")

@@ -13,19 +13,19 @@ from urllib.parse import urlsplit
 from playwright.async_api import Error
 
 from agentic_evals.browser import find
-from agentic_evals.browser.answers import Answer
-from agentic_evals.browser.blank_tabs import Kind, close
+from agentic_evals.browser.browser_pool import BrowserPool
 from agentic_evals.browser.chromium import Chromium
 from agentic_evals.browser.credentials import intercept, session_storage, state_of, store_in
 from agentic_evals.browser.fetching import Fetcher
+from agentic_evals.browser.flow_replay import Replay
+from agentic_evals.browser.isolated_world import FIRST_SCRIPTS
+from agentic_evals.browser.link_response import Answer
 from agentic_evals.browser.load import Loaded, Loader
-from agentic_evals.browser.replaying import Replay
+from agentic_evals.browser.recorded_writes import Player, Tape
 from agentic_evals.browser.tab import Tab
-from agentic_evals.browser.tape import Player, Tape
+from agentic_evals.browser.tab_pool import Kind, close
 from agentic_evals.browser.traffic import Traffic, crashed
 from agentic_evals.browser.walls import Walls
-from agentic_evals.browser.warm import Warm
-from agentic_evals.browser.world import FIRST_SCRIPTS
 from agentic_evals.model.access import Access, BrowserState, Credentials
 from agentic_evals.model.errors import NoPage, NotReviewed
 from agentic_evals.model.flows import FlowState, Footprint
@@ -46,7 +46,7 @@ class Links(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Haste:
+class Preload:
     """What a review may do ahead, or once for all its pages."""
 
     scripts: tuple[str, ...] = ()
@@ -61,27 +61,27 @@ class Browser:
     def __init__(
         self,
         options: Options,
-        warm: Warm | None = None,
+        pool: BrowserPool | None = None,
         access: Access | None = None,
-        haste: Haste | None = None,
+        preload: Preload | None = None,
     ) -> None:
-        self._haste = haste or Haste()
+        self._preload = preload or Preload()
         self._options = options
         self._access = access or Access()
-        self._warm = warm or Warm()
-        self._is_own = not warm
+        self._pool = pool or BrowserPool()
+        self._is_own = not pool
         self._answers: dict[str, Answer] = {}
         self._tapes: defaultdict[str, Tape] = defaultdict(Tape)
 
     async def __aenter__(self) -> Browser:
         blocking, endpoint = self._options.block_external, self._access.browser_endpoint
-        self.chromium: Chromium = await self._warm.chromium(blocking, endpoint)
+        self.chromium: Chromium = await self._pool.chromium(blocking, endpoint)
         await self.chromium.answering()
         return self
 
     async def __aexit__(self, *_: object) -> None:
         if self._is_own:
-            await self._warm.close()
+            await self._pool.close()
 
     @asynccontextmanager
     async def open(
@@ -102,7 +102,7 @@ class Browser:
                     loader, credentials, flow, url, [] if trail is None else trail
                 )
             else:
-                loaded = await loader.load(url, self._haste.scripts if installs_ahead else ())
+                loaded = await loader.load(url, self._preload.scripts if installs_ahead else ())
             # Root is told once, by the command. For anyone else it comes as a surprise.
             if not (self.chromium.is_sandboxed or find.is_root()):
                 loaded = replace(loaded, notes=(*loaded.notes, find.UNSANDBOXED))
@@ -134,7 +134,7 @@ class Browser:
 
         async with self._loader(url, _DESKTOP, self._credentials(url), is_wary=True) as loader:
             loaded = await loader.load(url)
-            await loader.veil.lift()
+            await loader.masker.lift()
             await loaded.world.install("js/links.js")
             links = await loader.traffic.unless_lost(loaded.world.call("linksToCrawl"))
             loader.only_read = loaded.world
@@ -209,7 +209,7 @@ class Browser:
                 await store_in(page.context, credentials)
                 traffic = Traffic(page, only_host, access.secrets)
                 cdp = await page.context.new_cdp_session(page)
-                sharer = self._haste if self._haste.shares_files else None
+                sharer = self._preload if self._preload.shares_files else None
                 await traffic.unless_lost(blank.keep_files_of(sharer, cdp))
                 if sharer:
                     await traffic.unless_lost(blank.hold([*FIRST_SCRIPTS, *sharer.scripts]))

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from agentic_evals.browser.scripts import script
 
 if TYPE_CHECKING:
-    from agentic_evals.browser.world import World
+    from agentic_evals.browser.isolated_world import IsolatedWorld
 
 
-async def learn_listeners(world: World) -> None:
+async def learn_listeners(world: IsolatedWorld) -> None:
     """From now on `ae.listensFor` can answer."""
     await world.install("js/listeners.js")
     await world.in_console(script("js/listeners-page.js"))

@@ -10,15 +10,15 @@ from typing import Any, TypeVar
 from playwright.async_api import CDPSession, Error, Page
 from playwright.async_api import TimeoutError as NavigationTimeout
 
-from agentic_evals.browser import refusals
+from agentic_evals.browser import load_errors
 from agentic_evals.browser.completeness import RAISE_TIMEOUT, PageState, barriers
-from agentic_evals.browser.locating import shown
-from agentic_evals.browser.masking import Veil
+from agentic_evals.browser.isolated_world import IsolatedWorld, ScriptFailed
+from agentic_evals.browser.locators import shown
+from agentic_evals.browser.masking import Masker
+from agentic_evals.browser.readiness import POLL_SECONDS, QUIET_SECONDS, Watch
 from agentic_evals.browser.screen import Screen
 from agentic_evals.browser.traffic import Traffic
 from agentic_evals.browser.walls import Walls
-from agentic_evals.browser.watching import POLL_SECONDS, QUIET_SECONDS, Watch
-from agentic_evals.browser.world import ScriptFailed, World
 from agentic_evals.model.errors import BadInput, NotReviewed
 from agentic_evals.model.evidence import FailedRequest
 from agentic_evals.model.harm import sounds_harmful
@@ -52,7 +52,7 @@ class Loaded:
     """A flow's step led to it, so it was left as it stood."""
 
     @property
-    def world(self) -> World:
+    def world(self) -> IsolatedWorld:
         return self.watch.world
 
 
@@ -73,8 +73,8 @@ class Loader:
         self.walls = walls
         self.access = walls.access
         self.timeout = timeout
-        self.veil = Veil(page, cdp, self.access)
-        self.only_read: World | None = None
+        self.masker = Masker(page, cdp, self.access)
+        self.only_read: IsolatedWorld | None = None
         """Set in the end if nothing was done to the page, so that its tab can be used again."""
         self._asked = ""
         self._scripts: Sequence[str] = ()
@@ -97,10 +97,10 @@ class Loader:
         await self.page.goto("about:blank")
         return await self.load(self._asked)
 
-    async def go(self, url: str) -> World:
+    async def go(self, url: str) -> IsolatedWorld:
         """To a page that may still be used and left."""
 
-        async def arrive(watch: Watch) -> World:
+        async def arrive(watch: Watch) -> IsolatedWorld:
             await self._prepare(watch, url)
             await self._check(watch, url, await watch.state())
             return watch.world
@@ -108,10 +108,10 @@ class Loader:
         await self._navigate(url)
         return await self._rendered(arrive)
 
-    async def settle(self) -> World:
+    async def settle(self) -> IsolatedWorld:
         """Wait for whatever a step set off."""
 
-        async def world_of(watch: Watch) -> World:
+        async def world_of(watch: Watch) -> IsolatedWorld:
             return watch.world
 
         return await self._rendered(world_of)
@@ -131,12 +131,12 @@ class Loader:
         except Error as error:
             if self.traffic.blocks(self.traffic.last_navigation):
                 raise self._blocked(url) from None
-            refusals.check_response(self.traffic.document, self.walls)
-            raise refusals.failed_navigation(error.message, url) from None
+            load_errors.check_response(self.traffic.document, self.walls)
+            raise load_errors.failed_navigation(error.message, url) from None
 
     def _blocked(self, asked: str) -> NotReviewed:
         sent_to = self.traffic.last_navigation
-        return self.walls.provider_at(sent_to, asked) or refusals.blocked_redirect(sent_to)
+        return self.walls.provider_at(sent_to, asked) or load_errors.blocked_redirect(sent_to)
 
     async def _rendered(
         self, then: Callable[[Watch], Awaitable[Result]], quiet: float = QUIET_SECONDS
@@ -160,15 +160,15 @@ class Loader:
 
     async def _watch(self, then: Callable[[Watch], Awaitable[Result]], quiet: float) -> Result:
         traffic, access = self.traffic, self.access
-        refusals.check_response(traffic.document, self.walls)
+        load_errors.check_response(traffic.document, self.walls)
         await self._wait_for_document()
         if self.page.url.startswith("chrome-error:"):
             if traffic.blocks(traffic.last_navigation):
                 raise self._blocked(traffic.document.url if traffic.document else "")
-            raise refusals.failed_navigation("its redirect failed", traffic.last_navigation)
+            raise load_errors.failed_navigation("its redirect failed", traffic.last_navigation)
         try:
             async with asyncio.timeout(self.timeout) as deadline:
-                world = await World.enter(self.page, self.cdp, access)
+                world = await IsolatedWorld.enter(self.page, self.cdp, access)
                 selectors = [*access.mask, *access.error_page, access.ready, access.signed_in]
                 if invalid := await world.call("invalidSelectors", list(filter(None, selectors))):
                     message = f'"{invalid[0]}" in .evals/config.json is not a CSS selector.'
@@ -228,13 +228,13 @@ class Loader:
                 await watch.until_rendered()
 
     async def _check(self, watch: Watch, asked: str | None, state: PageState) -> None:
-        refusals.check_response(self.traffic.document, self.walls)
+        load_errors.check_response(self.traffic.document, self.walls)
         # A refusal may quote the page.
-        await self.veil.draw()
+        await self.masker.draw()
         try:
             await self.walls.check(watch.world, asked, self.url, state.asks_password)
         finally:
-            await self.veil.lift()
+            await self.masker.lift()
 
     async def _rest(self, watch: Watch, asked: str | None) -> Loaded:
         scrolled: dict[str, Any] = {"reached_end": True, "lost": [], "kept": False}
@@ -246,7 +246,7 @@ class Loader:
         missing = await watch.missing(state)
         await watch.world.call("comeToRest")
         await self._check(watch, asked, state)
-        await self.veil.draw()
+        await self.masker.draw()
         await self.traffic.read_answers()
 
         gaps = [each.gap for each in missing if each.gap][:1]

@@ -9,7 +9,7 @@ from typing import Any
 
 from playwright.async_api import CDPSession, Error, Page
 
-from agentic_evals.browser.world import World
+from agentic_evals.browser.isolated_world import IsolatedWorld
 from agentic_evals.model.access import Access
 from agentic_evals.model.errors import NotReviewed
 from agentic_evals.model.secrets import scrubbed
@@ -22,12 +22,12 @@ _FIELD_VALUE = re.compile(
 )
 
 
-class Veil:
+class Masker:
     def __init__(self, page: Page, cdp: CDPSession, access: Access) -> None:
         self._page = page
         self._cdp = cdp
         self._access = access
-        self._worlds: list[World] = []
+        self._worlds: list[IsolatedWorld] = []
         self._is_whole = False
         if access.mask or access.secrets:
             page.on("framenavigated", lambda _: setattr(self, "_is_whole", False))
@@ -74,7 +74,7 @@ class Veil:
                 await self._mask(cdp, frame_id, secrets)
 
     async def _mask(self, cdp: CDPSession, frame_id: str, secrets: tuple[str, ...]) -> None:
-        world = await World.named("agentic-evals mask", self._page, cdp, frame_id, Access())
+        world = await IsolatedWorld.named("agentic-evals mask", self._page, cdp, frame_id, Access())
         await world.install_once("mask", "js/core.js", "js/mask.js")
         await world.call("mask", self._access.mask, secrets)
         self._worlds.append(world)

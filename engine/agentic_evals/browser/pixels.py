@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from PIL import Image
 
-from agentic_evals.browser.bands import Bands
+from agentic_evals.browser.png_bands import Bands
 from agentic_evals.model.terms import Box
 
 Croppable = Image.Image | Bands

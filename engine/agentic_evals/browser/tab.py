@@ -52,7 +52,7 @@ class Tab:
         self.page = loader.page
         self.screen = loader.screen
         self.traffic = loader.traffic
-        self.veil = loader.veil
+        self.masker = loader.masker
         self.loaded = loaded
         self.viewport = viewport
         self.options = options
@@ -243,7 +243,7 @@ class Tab:
 
         A part that lies within the window takes a quarter of the time.
         """
-        await self.veil.draw()
+        await self.masker.draw()
         parameters: dict[str, Any] = {"format": "png", "optimizeForSpeed": True}
         resizes = bool(area) and not is_in_window
         if area:

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from agentic_evals.browser.world import World
+    from agentic_evals.browser.isolated_world import IsolatedWorld
 
 _SHORTEST_READ_SECONDS = 0.5
 _LONGEST_READ_SECONDS = 30
@@ -21,24 +21,24 @@ class Timer(NamedTuple):
     repeats: bool
 
 
-async def pending(world: World) -> list[Timer]:
+async def pending(world: IsolatedWorld) -> list[Timer]:
     """Soonest first."""
     rows = await world.in_page_world("window.__agenticEvalsTimers?.pending() ?? []")
     return sorted((Timer(*row) for row in rows), key=lambda timer: timer.due_in)
 
 
-async def newest(world: World) -> int:
+async def newest(world: IsolatedWorld) -> int:
     return max((timer.id for timer in await pending(world)), default=0)
 
 
-async def skip(world: World, seconds: float, after: int = 0) -> None:
+async def skip(world: IsolatedWorld, seconds: float, after: int = 0) -> None:
     """Run what is due within some seconds, among the timers that are newer than one."""
     await world.in_page_world(f"window.__agenticEvalsTimers?.skip({seconds * 1000}, {after})")
     await world.call("settled", _REACTION_MS)
 
 
 async def lifetime(
-    world: World, after: int, is_there: Callable[[], Awaitable[bool]]
+    world: IsolatedWorld, after: int, is_there: Callable[[], Awaitable[bool]]
 ) -> float | None:
     """After how many seconds the timers that are newer than one take something away, if they do."""
     longest = 0.0

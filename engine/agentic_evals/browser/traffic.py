@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from playwright.async_api import Error, Frame, Page, Request, Response, WebError
 
+from agentic_evals.browser.cancellation import Result, Stopped, unless
 from agentic_evals.browser.data_requests import Call
 from agentic_evals.browser.graphql_requests import errors_in
-from agentic_evals.browser.racing import Result, Stopped, unless
 from agentic_evals.model.errors import Crashed
 from agentic_evals.model.evidence import FailedRequest, LoadLog, ScriptError
 from agentic_evals.model.secrets import scrubbed

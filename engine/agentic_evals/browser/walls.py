@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from agentic_evals.browser.world import World
+from agentic_evals.browser.isolated_world import IsolatedWorld
 from agentic_evals.model.access import Access
 from agentic_evals.model.errors import NoPage, NotReviewed, SignedOut
 from agentic_evals.model.routes import is_for_signing_in
@@ -35,7 +35,9 @@ class Walls:
         remedy = _EXPIRED if self.signs_in else _SENT_BY_HOST
         return SignedOut(message, remedy.format(origin=origin_of(asked)), status)
 
-    async def check(self, world: World, asked: str | None, final: str, asks_password: bool) -> None:
+    async def check(
+        self, world: IsolatedWorld, asked: str | None, final: str, asks_password: bool
+    ) -> None:
         """Nothing is asked for after a flow's step, where only an error is in the way."""
         seen = await world.call("walls", self.access.error_page)
         if asked and not self.is_signing_in:
@@ -55,11 +57,11 @@ class Walls:
             return self.signed_out(f"It sent us to a sign-in form at {host_of(url)}.", asked)
         return None
 
-    async def shows_form(self, world: World) -> bool:
+    async def shows_form(self, world: IsolatedWorld) -> bool:
         return bool((await world.call("walls", ()))["is_sign_in"])
 
     async def _check_login(
-        self, world: World, asked: str, final: str, is_form: bool, asks_password: bool
+        self, world: IsolatedWorld, asked: str, final: str, is_form: bool, asks_password: bool
     ) -> None:
         here, wanted = _path(final), _path(asked)
         if is_for_signing_in(asked) and (is_for_signing_in(final) or not is_form):

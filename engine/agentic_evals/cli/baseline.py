@@ -5,7 +5,6 @@ from pathlib import Path
 
 from agentic_evals.cli.console import console
 from agentic_evals.cli.exits import Exit, tell
-from agentic_evals.cli.head_start import HeadStart
 from agentic_evals.cli.options import BaselineVerb
 from agentic_evals.cli.running import reviewed
 from agentic_evals.model.errors import BadInput
@@ -13,7 +12,8 @@ from agentic_evals.model.plan import Options
 from agentic_evals.model.text import count, one_line
 from agentic_evals.project.root import open_project
 from agentic_evals.services import baselines
-from agentic_evals.services.archive import latest_run
+from agentic_evals.services.head_start import HeadStart
+from agentic_evals.services.sessions import latest_run
 
 
 def run_baseline(verb: BaselineVerb, folder: Path | None, options: Options) -> Exit:

@@ -42,9 +42,9 @@ def review(
 ) -> None:
     """Review pages without the wizard, and print a report."""
     with errors_explained():
-        from agentic_evals.cli.given import review_options
-        from agentic_evals.cli.head_start import HeadStart
+        from agentic_evals.cli.parsing import review_options
         from agentic_evals.project.root import open_project
+        from agentic_evals.services.head_start import HeadStart
 
         options, opened = review_options(context), open_project(project)
         with nullcontext(context.obj) if context.obj else HeadStart() as start:
@@ -70,7 +70,7 @@ def verify(
 ) -> None:
     """Check on fresh evidence whether findings are fixed, and what the change broke."""
     with errors_explained():
-        from agentic_evals.cli.given import review_options
+        from agentic_evals.cli.parsing import review_options
         from agentic_evals.cli.verify import run_verify
 
         leave(run_verify(ids or [], style, project, review_options(context)))
@@ -92,8 +92,8 @@ def login(
 ) -> None:
     """Sign in once in a browser's window, and save that for later reviews."""
     with errors_explained():
-        from agentic_evals.cli.given import review_options
         from agentic_evals.cli.login import run_login
+        from agentic_evals.cli.parsing import review_options
 
         run_login(url, by_flow, forget, project, review_options(context))
 
@@ -113,7 +113,7 @@ def baseline(
     """
     with errors_explained():
         from agentic_evals.cli.baseline import run_baseline
-        from agentic_evals.cli.given import review_options
+        from agentic_evals.cli.parsing import review_options
 
         leave(run_baseline(verb, project, review_options(context)))
 
@@ -137,7 +137,7 @@ def serve(
 ) -> None:
     """Serve the same engine to coding agents, over MCP."""
     with errors_explained():
-        from agentic_evals.cli.given import review_options
+        from agentic_evals.cli.parsing import review_options
         from agentic_evals.cli.serve import run_serve
 
         run_serve((host, port) if http else None, project, review_options(context), wait)
@@ -168,8 +168,8 @@ def issues(
 ) -> None:
     """File the latest run's findings on GitHub, and update, close or reopen those filed before."""
     with errors_explained():
-        from agentic_evals.cli.given import review_options
         from agentic_evals.cli.issues import run_issues
+        from agentic_evals.cli.parsing import review_options
 
         leave(
             run_issues(ids or [], repo, yes, public, limit, project, review_options(context).given)
@@ -202,7 +202,7 @@ def fix(
     """Mend the latest run's findings in a copy, verify that, and open a pull request."""
     with errors_explained():
         from agentic_evals.cli.fix import run_fix
-        from agentic_evals.cli.given import review_options
+        from agentic_evals.cli.parsing import review_options
 
         options = review_options(context)
         leave(run_fix(ids or [], repo, yes, unverified, style, project, options))

@@ -14,23 +14,22 @@ from agentic_evals.cli.console import console
 from agentic_evals.cli.exits import Exit, tell
 from agentic_evals.cli.issues import print_outcome
 from agentic_evals.cli.options import ListFormat
+from agentic_evals.fixes.descriptions import verdict
+from agentic_evals.fixes.patches import NO_RULE
+from agentic_evals.github import access
 from agentic_evals.llm import models
 from agentic_evals.model.errors import BadInput
-from agentic_evals.model.patches import Patch, Proposal
+from agentic_evals.model.patches import FixDestination, Patch, Proposal
 from agentic_evals.model.plan import Options
 from agentic_evals.model.session import Outcome
 from agentic_evals.model.text import count, one_line
+from agentic_evals.planning.config import with_spending
+from agentic_evals.planning.planner import opened
 from agentic_evals.project.root import open_project
-from agentic_evals.publish import access
-from agentic_evals.publish.fixes.route import Route
-from agentic_evals.publish.fixes.words import verdict
-from agentic_evals.publish.fixes.writing import NO_RULE
-from agentic_evals.publish.json_report import json_fixes
-from agentic_evals.services.archive import latest_run
+from agentic_evals.reports.json_report import json_fixes
 from agentic_evals.services.delivery import Delivery
-from agentic_evals.services.mending import Changed, Mending, wanted
-from agentic_evals.swarm.configuring import with_spending
-from agentic_evals.swarm.planning import opened
+from agentic_evals.services.fixes import Changed, Fixes, wanted
+from agentic_evals.services.sessions import latest_run
 
 _STYLES = {"verified": "green", "unverified": "yellow", "rejected": "red", "unpatched": "dim"}
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
@@ -48,24 +47,24 @@ def run_fix(
     wizard = latest_run(open_project(project), having=ids, given=options.given)
     if not wizard.report.has_results:
         raise BadInput("The latest run reviewed no page.", "Review again.")
-    named = access.repository_named(repo) if repo else wizard.outbox.usual_destination("fix")
+    named = access.repository_named(repo) if repo else wizard.issues.usual_destination("fix")
     # A plugin may print while it is checked.
     with redirect_stdout(sys.stderr):
         options, catalogue = opened(options, wizard.project)
         plan = wizard.plan.with_options(trusted=wizard.plan.options.trusted | options.trusted)
         model = models.choose(with_spending(options, catalogue))
-        mending = replace(wizard.mending, plan=plan, model=model, has_own_cap=True)
+        fixes = replace(wizard.fixes, plan=plan, model=model, has_own_cap=True)
         findings = [wizard.decisions.triage.find(name).finding for name in ids]
-        ids = [each.id for each in findings or mending.suggested()]
-        proposal = asyncio.run(_proposal(mending, ids, yes, unverified))
+        ids = [each.id for each in findings or fixes.suggested()]
+        proposal = asyncio.run(_proposal(fixes, ids, yes, unverified))
     if proposal.spend.calls:
         tell(f"{proposal.model}: {proposal.spend.summary}")
-    route = Delivery(mending).route(proposal, named) if proposal.included else None
+    route = Delivery(fixes).route(proposal, named) if proposal.included else None
     out = console()
     if style is ListFormat.TEXT:
         out.print(Text(f"Run {wizard.report.run_id} of {one_line(plan.label)}", "dim"))
         _print(out, proposal, route, yes)
-    outcomes = list(Delivery(mending).send(proposal, route)) if yes and route else []
+    outcomes = list(Delivery(fixes).send(proposal, route)) if yes and route else []
     if style is ListFormat.JSON:
         sys.stdout.write(json_fixes(proposal, route, outcomes))
     else:
@@ -74,18 +73,18 @@ def run_fix(
     return _exit(proposal, outcomes)
 
 
-async def _proposal(mending: Mending, ids: list[str], yes: bool, unverified: bool) -> Proposal:
+async def _proposal(fixes: Fixes, ids: list[str], yes: bool, unverified: bool) -> Proposal:
     """What was just previewed is not checked again."""
-    proposal = (await mending.stored(ids) if yes else None) or await mending.propose(ids, tell)
+    proposal = (await fixes.stored(ids) if yes else None) or await fixes.propose(ids, tell)
     taken = [p.finding_id for p in proposal.patches if p.standing == "unverified" and unverified]
     try:
-        return await mending.settle(
+        return await fixes.settle(
             proposal, {p.finding_id for p in wanted(proposal, (), taken)}, tell
         )
     except Changed:
         if yes:
             raise
-        return mending.store.proposal() or proposal
+        return fixes.store.proposal() or proposal
 
 
 def _exit(proposal: Proposal, outcomes: Sequence[Outcome]) -> Exit:
@@ -94,7 +93,7 @@ def _exit(proposal: Proposal, outcomes: Sequence[Outcome]) -> Exit:
     return Exit.INCOMPLETE if is_unproven or has_failed else Exit.CLEAN
 
 
-def _print(out: Console, proposal: Proposal, route: Route | None, yes: bool) -> None:
+def _print(out: Console, proposal: Proposal, route: FixDestination | None, yes: bool) -> None:
     for patch in proposal.included:
         _print_patch(out, patch, route.issues.get(patch.finding_id) if route else None)
     if left := [each for each in proposal.patches if each not in proposal.included]:

@@ -12,13 +12,13 @@ from agentic_evals.model.report import RunSummary
 from agentic_evals.model.terms import PRIORITIES
 from agentic_evals.model.text import one_line
 from agentic_evals.project.root import open_project
-from agentic_evals.publish.json_report import json_run
-from agentic_evals.services import archive
+from agentic_evals.reports.json_report import json_run
+from agentic_evals.services import sessions
 
 
 def show_history(limit: int, style: ListFormat, folder: Path | None) -> None:
     project = open_project(folder)
-    runs = archive.runs(project)[-limit:]
+    runs = sessions.runs(project)[-limit:]
     if style is ListFormat.JSON:
         rows = [json_run(run) for run in runs]
         print(json.dumps({"schema": 1, "app": project.app, "runs": rows}, indent=2))
@@ -34,10 +34,10 @@ def show_history(limit: int, style: ListFormat, folder: Path | None) -> None:
     for comparable in scopes.values():
         out.print()
         out.print(
-            Text.assemble((comparable[-1].target, "bold"), "  ", archive.trend_line(comparable))
+            Text.assemble((comparable[-1].target, "bold"), "  ", sessions.trend_line(comparable))
         )
         out.print(_table(comparable), soft_wrap=False)
-        for heading, lines in archive.score_trends(comparable).items():
+        for heading, lines in sessions.score_trends(comparable).items():
             out.print(Text(f"  {heading}", "dim"))
             for line in lines:
                 out.print(Text(f"  {line}"))

@@ -14,9 +14,9 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.session import Outcome
 from agentic_evals.model.text import count, one_line
 from agentic_evals.project.root import open_project
-from agentic_evals.services.archive import latest_run
 from agentic_evals.services.filing import AGREE, Preview
-from agentic_evals.services.outbox import MOST_ISSUES
+from agentic_evals.services.issues import MOST_ISSUES
+from agentic_evals.services.sessions import latest_run
 
 _STYLES = dict.fromkeys(("created", "updated", "reopened", "closed"), "green") | {
     "skipped": "dim",
@@ -34,18 +34,18 @@ def run_issues(
     given: Given,
 ) -> Exit:
     wizard = latest_run(open_project(project), given=given)
-    outbox, report, out = wizard.outbox, wizard.report, console()
-    repository = repo or outbox.usual_destination("issues")
+    issues, report, out = wizard.issues, wizard.report, console()
+    repository = repo or issues.usual_destination("issues")
     if not repository:
         raise BadInput("No GitHub repository is known for this run.", "Pass --repo OWNER/NAME.")
-    findings = [wizard.decisions.triage.find(name).finding for name in ids] or outbox.suggested()
+    findings = [wizard.decisions.triage.find(name).finding for name in ids] or issues.suggested()
     out.print(Text(f"Run {report.run_id} of {one_line(wizard.plan.label)}", "dim"))
     for gap in report.gaps():
         tell(gap)
     limit = limit or max(MOST_ISSUES, len(ids))
     # A plugin may print while a fault is checked again.
     with redirect_stdout(sys.stderr):
-        preview = outbox.preview_issues(findings[:limit], repository, keeps_others=not ids)
+        preview = issues.preview_issues(findings[:limit], repository, keeps_others=not ids)
     if not preview.items:
         out.print("Nothing to file: no finding is kept, and no P0 or P1 violation is undecided.")
         if preview.obstacle:
@@ -57,10 +57,10 @@ def run_issues(
     if yes and preview.exposure:
         if not public:
             raise BadInput(preview.exposure, AGREE)
-        outbox.agree_to_publish(preview)
+        issues.agree_to_publish(preview)
     failed = False
     if yes:
-        outcomes = outbox.send(preview, lambda outcome: print_outcome(out, outcome))
+        outcomes = issues.send(preview, lambda outcome: print_outcome(out, outcome))
         results: list[str] = [outcome.result for outcome in outcomes]
         failed = "failed" in results
         kinds = (kind for kind in _STYLES if kind in (*results, "created", "skipped", "failed"))

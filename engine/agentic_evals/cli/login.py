@@ -11,17 +11,17 @@ from agentic_evals.cli.exits import tell
 from agentic_evals.model.plan import Options
 from agentic_evals.model.urls import origin_of
 from agentic_evals.project.root import Project, open_project
-from agentic_evals.services import signing_in
+from agentic_evals.services import login
 
 
 def run_login(
     typed: str | None, flow: str | None, forgets: bool, folder: Path | None, options: Options
 ) -> None:
     project = open_project(folder)
-    url = signing_in.address(typed, project)
+    url = login.address(typed, project)
     origin = origin_of(url)
     if forgets:
-        was_saved = signing_in.forget(url, project)
+        was_saved = login.forget(url, project)
         tell(
             f"The login for {origin} is deleted." if was_saved else f"{origin} has no saved login."
         )
@@ -39,8 +39,8 @@ async def _sign_in(url: str, flow: str | None, project: Project, options: Option
             if os.read(sys.stdin.fileno(), 1024):
                 loop.call_soon_threadsafe(done.set)
 
-    if not flow and signing_in.has_screen():
+    if not flow and login.has_screen():
         tell("Sign in in the window that opens. Then press Enter here, or close it.")
     if not flow:
         threading.Thread(target=wait_for_enter, daemon=True).start()
-    return await signing_in.sign_in(url, project, options, done, flow)
+    return await login.sign_in(url, project, options, done, flow)

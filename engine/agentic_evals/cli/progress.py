@@ -19,7 +19,7 @@ from agentic_evals.model.events import (
 )
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.text import count, one_line, shorten
-from agentic_evals.services.tally import Tally
+from agentic_evals.services.progress import RunProgress
 
 _PREPARING = {"serve": "Starting the app…", "sign in": "Signing in…"}
 _PAGES_FOR_A_LINE = 25
@@ -53,7 +53,7 @@ def preparing() -> Iterator[tuple[Listener, Callable[[int, str], None]]]:
 
 @contextmanager
 def progress(plan: Plan) -> Iterator[Listener]:
-    tally = Tally(plan)
+    tally = RunProgress(plan)
     bars = Progress(
         SpinnerColumn(finished_text="✓"),
         TextColumn("{task.description}", markup=False),

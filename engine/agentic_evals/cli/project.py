@@ -16,7 +16,7 @@ from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.text import count, one_line
 from agentic_evals.project.root import open_project
-from agentic_evals.services import scaffolding, starting, tooling
+from agentic_evals.services import init, scaffolding, tooling
 
 _STATUS_STYLES = {"ready": "green", "broken": "red"}
 _TAKEN_BY = {
@@ -52,7 +52,7 @@ def show_scan(folder: Path | None, style: ListFormat) -> None:
 
 def run_init(folder: Path | None, copies: list[str]) -> None:
     out = console()
-    for name, is_new in starting.init(open_project(folder), copies).items():
+    for name, is_new in init.write_starter(open_project(folder), copies).items():
         out.print(Text.assemble(("created  ", "green") if is_new else ("kept     ", "dim"), name))
     if not copies:
         out.print("\n.evals/README.md says what each is for.")

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from agentic_evals.cli.console import console
 from agentic_evals.cli.exits import Exit, tell
-from agentic_evals.cli.head_start import HeadStart
 from agentic_evals.cli.options import ReportFormat
 from agentic_evals.cli.running import reviewed
 from agentic_evals.cli.text_report import print_report
@@ -16,11 +15,12 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Options
 from agentic_evals.project.files import write_atomically
 from agentic_evals.project.root import Project
-from agentic_evals.publish.json_report import json_report
-from agentic_evals.publish.markdown_report import markdown_report
-from agentic_evals.publish.sarif_report import sarif_report
-from agentic_evals.services.archive import comparable_runs
+from agentic_evals.reports.json_report import json_report
+from agentic_evals.reports.markdown_report import markdown_report
+from agentic_evals.reports.sarif_report import sarif_report
 from agentic_evals.services.gate import gate
+from agentic_evals.services.head_start import HeadStart
+from agentic_evals.services.sessions import comparable_runs
 from agentic_evals.services.wizard import Wizard
 
 _SUFFIXES = {
@@ -85,7 +85,7 @@ def _rendered(wizard: Wizard, style: ReportFormat) -> Iterable[str]:
     if style is ReportFormat.SARIF:
         return sarif_report(wizard.report, wizard.plan, wizard.project.folder)
     if style is ReportFormat.HTML:
-        return [wizard.outbox.html(comparable_runs(wizard))]
+        return [wizard.issues.html(comparable_runs(wizard))]
     text = io.StringIO()
     print_report(console(text), wizard)
     return [text.getvalue()]

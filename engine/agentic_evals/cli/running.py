@@ -7,20 +7,20 @@ from contextlib import AsyncExitStack, redirect_stdout
 
 from agentic_evals.browser import find
 from agentic_evals.cli.exits import tell
-from agentic_evals.cli.head_start import HeadStart
 from agentic_evals.cli.progress import preparing, progress
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.events import Event, PagesVisited
 from agentic_evals.model.plan import Options
 from agentic_evals.project.root import Project
-from agentic_evals.services.archive import interrupted
+from agentic_evals.services.head_start import HeadStart
+from agentic_evals.services.sessions import interrupted
 from agentic_evals.services.wizard import Wizard
 
 
 def reviewed(project: Project, options: Options, start: HeadStart, resumes: bool = False) -> Wizard:
     # A plugin may print.
     with redirect_stdout(sys.stderr):
-        wizard = interrupted(project, options, start.warm) if resumes else None
+        wizard = interrupted(project, options, start.pool) if resumes else None
         if resumes and not (wizard or options.targets or options.demo):
             raise BadInput("The latest run left nothing to resume.", "Drop --resume.")
         if resumes:
@@ -28,7 +28,7 @@ def reviewed(project: Project, options: Options, start: HeadStart, resumes: bool
                 f"Resuming {wizard.plan.label}." if wizard else "Nothing to resume: starting over."
             )
         if not wizard:
-            wizard = Wizard(project, headless=True, warm=start.warm)
+            wizard = Wizard(project, headless=True, pool=start.pool)
             wizard.prepare(options)
         try:
             start.run(_interruptibly(wizard))
@@ -61,7 +61,7 @@ async def _run(wizard: Wizard) -> None:
             reach = await stack.enter_async_context(wizard.reaching(listener))
             await wizard.find_pages(found, reach)
         if wizard.plan.model:
-            facts = wizard.briefing
+            facts = wizard.summary
             tell(f"Model: {facts.model}\nCost: {facts.cost}")
         wizard.approve()
         with progress(wizard.plan) as show:
@@ -71,7 +71,7 @@ async def _run(wizard: Wizard) -> None:
                 # The browser closes while the report is made.
                 if isinstance(event, PagesVisited):
                     stack.push_async_callback(
-                        asyncio.wait, [asyncio.create_task(reach.warm.close())]
+                        asyncio.wait, [asyncio.create_task(reach.pool.close())]
                     )
 
             await wizard.run(listen, reach)

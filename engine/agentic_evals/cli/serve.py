@@ -5,7 +5,7 @@ from pathlib import Path
 
 from agentic_evals.cli.exits import tell
 from agentic_evals.llm import models
-from agentic_evals.mcp.desk import Desk
+from agentic_evals.mcp.context import ServerContext
 from agentic_evals.mcp.transports import over_http, over_stdio
 from agentic_evals.model.plan import Options
 from agentic_evals.project.root import open_project
@@ -16,8 +16,8 @@ def run_serve(
 ) -> None:
     """`address` is the host and the port for HTTP."""
     models.choose(settings)
-    desk = Desk(open_project(project).folder if project else None, settings, patience)
+    context = ServerContext(open_project(project).folder if project else None, settings, patience)
     if address:
-        asyncio.run(over_http(desk, *address, lambda url: tell(f"Serving MCP at {url}")))
+        asyncio.run(over_http(context, *address, lambda url: tell(f"Serving MCP at {url}")))
     else:
-        asyncio.run(over_stdio(desk))
+        asyncio.run(over_stdio(context))

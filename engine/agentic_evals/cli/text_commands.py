@@ -37,8 +37,8 @@ def judge(
 ) -> None:
     """Score any text against a rubric."""
     with errors_explained():
-        from agentic_evals.cli.artifacts import Task, run_judge
-        from agentic_evals.cli.given import review_options
+        from agentic_evals.cli.parsing import review_options
+        from agentic_evals.cli.texts import Task, run_judge
 
         task = Task(text, rubric, check or [], style, project, review_options(context))
         leave(run_judge(task, samples, threshold))
@@ -63,8 +63,8 @@ def iterate(
 ) -> None:
     """Write to a brief, and revise until the text reaches a score."""
     with errors_explained():
-        from agentic_evals.cli.artifacts import Task, run_iterate
-        from agentic_evals.cli.given import review_options
+        from agentic_evals.cli.parsing import review_options
+        from agentic_evals.cli.texts import Task, run_iterate
 
         task = Task(brief, rubric, check or [], style, project, review_options(context))
         leave(run_iterate(task, threshold, max_rounds, dry_run, yes, output))
@@ -101,10 +101,10 @@ def collect(
     """Ask each question, and save the answers and the transcript. It resumes."""
     with errors_explained():
         from agentic_evals.cli.answers import run_collect
-        from agentic_evals.cli.given import review_options
+        from agentic_evals.cli.parsing import review_options
+        from agentic_evals.planning.models import model_for_texts
         from agentic_evals.project.root import open_project
-        from agentic_evals.services.answers.collecting import Way
-        from agentic_evals.services.paying import model_for_texts
+        from agentic_evals.texts.collecting import Way
 
         options, found = review_options(context), open_project(project)
         model = model_for_texts(options, found) if server and not tool else None
@@ -142,9 +142,9 @@ def grade(
     """Grade the answers against the key."""
     with errors_explained():
         from agentic_evals.cli.answers import run_grade
-        from agentic_evals.cli.given import review_options
+        from agentic_evals.cli.parsing import review_options
         from agentic_evals.project.root import open_project
-        from agentic_evals.services.answers.grading import Grader, pass_rate_of, scale_of
+        from agentic_evals.texts.grading import Grader, pass_rate_of, scale_of
 
         rate = None if min_pass_rate is None else pass_rate_of(min_pass_rate)
         marking = scale_of(scale, threshold)

@@ -15,11 +15,11 @@ from agentic_evals.llm import models
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Options
 from agentic_evals.model.verification import Verification
+from agentic_evals.planning.config import with_spending
+from agentic_evals.planning.planner import opened
 from agentic_evals.project.root import open_project
-from agentic_evals.publish.json_report import json_verification
-from agentic_evals.services.archive import latest_run
-from agentic_evals.swarm.configuring import with_spending
-from agentic_evals.swarm.planning import opened
+from agentic_evals.reports.json_report import json_verification
+from agentic_evals.services.sessions import latest_run
 
 _STYLES = {"fixed": "green", "still-failing": "red"}
 

@@ -6,15 +6,15 @@ from pydantic import BaseModel, Field
 
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.mcp import parameters as p
-from agentic_evals.mcp.desk import Turn
+from agentic_evals.mcp.context import Turn
 from agentic_evals.mcp.registry import tool
 from agentic_evals.model.rubrics import Anchors, Criterion, Example
+from agentic_evals.planning.presets import PRESETS
+from agentic_evals.planning.team import evals_of
 from agentic_evals.project.root import Project
-from agentic_evals.publish.json_report import json_run
-from agentic_evals.services import archive
+from agentic_evals.reports.json_report import json_run
+from agentic_evals.services import sessions
 from agentic_evals.services.tooling import Listed, listed
-from agentic_evals.swarm.presets import PRESETS
-from agentic_evals.swarm.teams import evals_of
 
 
 class Evals(BaseModel):
@@ -72,7 +72,7 @@ class Runs(BaseModel):
 def list_evals(turn: Turn, project: p.ProjectFolder = None) -> Evals:
     """Find an eval to run, add or remove, the project's own too. Returns each one's id, agent,
     summary, presets, and whether it is ready."""
-    return evals_listed(turn.desk.project(project))
+    return evals_listed(turn.context.project(project))
 
 
 def evals_listed(project: Project) -> Evals:
@@ -82,7 +82,7 @@ def evals_listed(project: Project) -> Evals:
 @tool("reads")
 def list_presets(turn: Turn) -> Presets:
     """Choose how thorough a review is. Returns each preset's agents, viewports and depth."""
-    catalogue = Catalogue(turn.desk.project())
+    catalogue = Catalogue(turn.context.project())
     return Presets(
         presets=[
             PresetRow(
@@ -111,7 +111,7 @@ def list_rubrics(turn: Turn, project: p.ProjectFolder = None) -> Rubrics:
                 has_anchors=bool(each.rubric.anchors),
                 has_examples=bool(each.rubric.examples),
             )
-            for name, each in turn.desk.library(turn.desk.project(project)).rubrics.items()
+            for name, each in turn.context.library(turn.context.project(project)).rubrics.items()
         ]
     )
 
@@ -120,7 +120,7 @@ def list_rubrics(turn: Turn, project: p.ProjectFolder = None) -> Rubrics:
 def get_rubric(turn: Turn, rubric_id: p.Name, project: p.ProjectFolder = None) -> WholeRubric:
     """Read a rubric in depth. Returns its weighted criteria, its anchors, what not to report, and
     the knowledge that it draws on."""
-    library = turn.desk.library(turn.desk.project(project))
+    library = turn.context.library(turn.context.project(project))
     rubric = library.registered(rubric_id).rubric
     return WholeRubric(
         rubric_id=rubric_id,
@@ -143,5 +143,5 @@ def get_run_history(
 ) -> Runs:
     """See whether a UI is getting better. Returns the last runs, newest first, with their counts
     by priority, what was new, back and resolved, and their scores. A run_id is a session_id."""
-    found = turn.desk.project(project)
-    return Runs(app=found.app, runs=[json_run(run) for run in archive.runs(found)[::-1][:limit]])
+    found = turn.context.project(project)
+    return Runs(app=found.app, runs=[json_run(run) for run in sessions.runs(found)[::-1][:limit]])

@@ -8,7 +8,7 @@ from mcp.server.mcpserver.exceptions import ResourceError
 
 from agentic_evals.judging.scoring import rubric_text
 from agentic_evals.mcp.catalogue_tools import evals_listed
-from agentic_evals.mcp.desk import Desk
+from agentic_evals.mcp.context import ServerContext
 from agentic_evals.mcp.replies import as_json, in_pieces
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.text import suggest
@@ -33,24 +33,26 @@ _CREATE_EVAL = (
 )
 
 
-def add_documents(server: MCPServer, desk: Desk) -> None:
+def add_documents(server: MCPServer, context: ServerContext) -> None:
     @server.resource("agentic-evals://evals", name="evals", mime_type="application/json")
     def evals() -> str:
         """The catalogue of evals."""
         with _explained():
-            return as_json(evals_listed(desk.project()))
+            return as_json(evals_listed(context.project()))
 
     @server.resource("agentic-evals://report/latest", name="latest-report", mime_type=_MARKDOWN)
     def latest_report() -> str:
         """The latest run's report, as triage has left it."""
         with _explained():
-            return _first_piece(desk.reviewed(None).outbox.report(), "list_findings has the rest.")
+            return _first_piece(
+                context.reviewed(None).issues.report(), "list_findings has the rest."
+            )
 
     @server.resource("agentic-evals://rubrics/{rubric_id}", name="rubric", mime_type=_MARKDOWN)
     def rubric(rubric_id: str) -> str:
         """A rubric as a judge reads it."""
         with _explained():
-            rubrics = Library(desk.project().folder).rubrics
+            rubrics = Library(context.project().folder).rubrics
             if rubric_id not in rubrics:
                 raise BadInput(f"There is no rubric {rubric_id}.", suggest(rubric_id, rubrics))
             return _first_piece(rubric_text(rubrics[rubric_id].rubric), "Its file has the rest.")
@@ -59,7 +61,7 @@ def add_documents(server: MCPServer, desk: Desk) -> None:
     def knowledge(name: str) -> str:
         """What judges know, by a name such as principles/gestalt."""
         with _explained():
-            documents = Library(desk.project().folder).knowledge
+            documents = Library(context.project().folder).knowledge
             if name not in documents:
                 raise BadInput(f"There is no knowledge {name}.", suggest(name, documents))
             return _first_piece(documents[name].text, "Its file has the rest.")

@@ -9,11 +9,12 @@ from typing import Annotated, Literal
 import PIL.Image
 from pydantic import BaseModel, Field
 
+from agentic_evals.findings.triage import Entry, every_entry
 from agentic_evals.judging.tiles import spans_of
 from agentic_evals.judging.tiles import tile as cut
 from agentic_evals.mcp import parameters as p
 from agentic_evals.mcp import publishing
-from agentic_evals.mcp.desk import Turn
+from agentic_evals.mcp.context import Turn
 from agentic_evals.mcp.registry import tool
 from agentic_evals.mcp.replies import Call, Row, call, in_pieces, row
 from agentic_evals.model.errors import BadInput
@@ -22,11 +23,10 @@ from agentic_evals.model.spending import dollars
 from agentic_evals.model.terms import Basis, History, Priority, Verdict
 from agentic_evals.model.text import count, shorten
 from agentic_evals.model.verification import Outcome
-from agentic_evals.publish.brief import titled_brief
-from agentic_evals.services.outbox import MOST_ISSUES
+from agentic_evals.reports.brief import titled_brief
+from agentic_evals.services.issues import MOST_ISSUES
 from agentic_evals.services.wizard import Wizard
 from agentic_evals.store.home import home
-from agentic_evals.swarm.triage import Entry, every_entry
 
 _PLACES_LISTED = 5
 
@@ -99,7 +99,7 @@ def list_findings(
     """Page through a run's findings, the most urgent first, as triage has left them. Returns a row
     for each, and `next` if there are more."""
     asked = {name: value for name, value in locals().items() if value and name != "turn"}
-    wizard = turn.desk.reviewed(session_id)
+    wizard = turn.context.reviewed(session_id)
     traits = {
         name: asked[name] for name in ("priority", "verdict", "basis", "history") if name in asked
     }
@@ -125,14 +125,14 @@ def list_findings(
 def get_finding(turn: Turn, finding_id: p.Name, session_id: p.LatestSession = None) -> Brief:
     """Read before fixing a finding. Returns a brief in Markdown with its places, measured values,
     fix and steps, the condition for done, and the call that checks it."""
-    wizard = turn.desk.reviewed(session_id, [finding_id])
+    wizard = turn.context.reviewed(session_id, [finding_id])
     entry = wizard.decisions.triage.find(finding_id)
     finding, session_id = entry.finding, wizard.session.id
     done_when = (
         f"verify_findings says `fixed` for {finding.id}, and lists nothing as introduced. Deleting "
         "or hiding the element gives `gone`, which is no fix."
     )
-    if finding.basis == "judged" and not turn.desk.model(wizard.project):
+    if finding.basis == "judged" and not turn.context.model(wizard.project):
         done_when = (
             "With no model to verify it: you answer `fine` for it when you next judge its page."
         )
@@ -159,7 +159,7 @@ def get_screenshot(
     """See a finding's element, outlined, or by `path` a whole page, one `tile` at a time. Returns
     an image."""
     if finding_id:
-        wizard = turn.desk.reviewed(session_id, [finding_id])
+        wizard = turn.context.reviewed(session_id, [finding_id])
         places = wizard.decisions.triage.find(finding_id).finding.places
         if place > len(places):
             raise BadInput(f"It has {count(len(places), 'place')}.", "Ask for an earlier one.")
@@ -193,7 +193,7 @@ async def verify_findings(
     """Call after changing a page. Checks findings again in the browser, and returns fixed,
     partly-fixed, still-failing, gone or unverifiable for each, and what the change broke. A model
     is asked about judged findings only with `confirm`."""
-    wizard = await asyncio.to_thread(turn.desk.reviewed, session_id, finding_ids)
+    wizard = await asyncio.to_thread(turn.context.reviewed, session_id, finding_ids)
     return await _check(turn, wizard, finding_ids, confirm, "verify_findings")
 
 
@@ -207,7 +207,7 @@ async def reevaluate_findings(
     """Call when you doubt findings on a page that has not changed. Takes fresh, targeted evidence,
     and returns still-failing for each that is seen again, and fixed or gone for each that is not.
     A model is asked about judged findings only with `confirm`."""
-    wizard = await asyncio.to_thread(turn.desk.reviewed, session_id, finding_ids)
+    wizard = await asyncio.to_thread(turn.context.reviewed, session_id, finding_ids)
     standing = wizard.decisions.triage.with_status("undecided", "kept", "later")
     doubts = [each.id for each in standing if each.verdict == "unsure" or each.basis == "judged"]
     if not (finding_ids or doubts):
@@ -230,20 +230,20 @@ def create_issues(
     """File findings as GitHub issues, never twice. With no ids it also updates, closes and reopens
     earlier ones. A dry run unless `confirm`: it returns what it would do, for the user to agree to.
     Confirmed, it returns the links."""
-    wizard = turn.desk.reviewed(session_id, finding_ids)
+    wizard = turn.context.reviewed(session_id, finding_ids)
     named = [wizard.decisions.triage.find(name).finding for name in finding_ids]
-    findings = named or wizard.outbox.suggested()[:MOST_ISSUES]
+    findings = named or wizard.issues.suggested()[:MOST_ISSUES]
     repo = publishing.repository(wizard, repo)
-    look = partial(wizard.outbox.preview_issues, findings, repo, keeps_others=not named)
+    look = partial(wizard.issues.preview_issues, findings, repo, keeps_others=not named)
     # Findings that are named are their own agreement.
-    preview = wizard.outbox.as_agreed(look) if confirm and not named else look()
+    preview = wizard.issues.as_agreed(look) if confirm and not named else look()
     if not preview.items:
         publishing.refuse_if_blocked(preview)
         raise BadInput("No finding is kept, and no P0 or P1 is undecided.", "Name some.")
     repo = preview.destination
     if confirm:
         publishing.clear(wizard, preview, public)
-        items = publishing.made(wizard.outbox.send(preview, lambda _: None))
+        items = publishing.made(wizard.issues.send(preview, lambda _: None))
         return Issues(status="done", repo=repo, items=items, advice="Give the user the links.")
     reply = Issues(status="preview", repo=repo, items=publishing.previewed(preview), advice="")
     if preview.obstacle:
@@ -258,7 +258,7 @@ def create_issues(
 
 
 async def _check(turn: Turn, wizard: Wizard, ids: list[str], confirm: bool, name: str) -> Checks:
-    choice = await asyncio.to_thread(turn.desk.model, wizard.project)
+    choice = await asyncio.to_thread(turn.context.model, wizard.project)
     verification = await wizard.verify(ids, choice if confirm else None)
     outcomes = [each.outcome for each in verification.results]
     results = [

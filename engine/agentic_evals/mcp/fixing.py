@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from agentic_evals.model.findings import Finding
-from agentic_evals.model.patches import Patch, Standing
+from agentic_evals.model.patches import FaultStatus, Patch
 from agentic_evals.model.text import shorten
 
 _LONGEST_DIFF = 700
@@ -21,7 +21,7 @@ class Task(BaseModel):
 class Fix(BaseModel):
     finding_id: str
     title: str
-    standing: Standing
+    standing: FaultStatus
     reason: str
     included: bool
     diff: str | None = None

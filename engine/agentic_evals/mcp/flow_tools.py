@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, WithJsonSchema
 
 from agentic_evals.mcp import parameters as p
-from agentic_evals.mcp.desk import Turn
+from agentic_evals.mcp.context import Turn
 from agentic_evals.mcp.errors import Refusal, ask_for_trust
 from agentic_evals.mcp.registry import tool
 from agentic_evals.mcp.replies import call
@@ -17,10 +17,10 @@ from agentic_evals.model.plan import Listing
 from agentic_evals.model.stable import digest
 from agentic_evals.model.terms import PresetId
 from agentic_evals.model.text import shorten, some_of
+from agentic_evals.planning.discovery.targets import flow_page
 from agentic_evals.project.flow_files import Flow, Step
 from agentic_evals.services.scaffolding import checked
 from agentic_evals.services.wizard import Wizard
-from agentic_evals.swarm.listing.named import flow_page
 
 _TEXT = {"type": "string"}
 _STEP = {
@@ -89,13 +89,13 @@ def _planned(
     block_external: bool,
 ) -> Wizard:
     """Of the flow's states alone, without the page that it starts from."""
-    wizard = Wizard(turn.desk.project(project), headless=True, warm=turn.desk.warm)
+    wizard = Wizard(turn.context.project(project), headless=True, pool=turn.context.pool)
     start = (url,) if url else wizard.project.config.usual_targets[:1]
     if not (start or name):
         raise BadInput("The steps have nowhere to start.", "Give `url`.")
     targets = (*start, *([FLOW_PREFIX + name] if name else []))
     scope = {"preset": preset, "block_external": block_external, "targets": targets}
-    wizard.prepare(p.options_for(turn.desk, None, **scope, **p.NO_MODEL), confined=True)
+    wizard.prepare(p.options_for(turn.context, None, **scope, **p.NO_MODEL), confined=True)
     pages = [page for page in wizard.plan.pages if page.flow]
     if steps:
         flow = checked(Flow, steps=[_step(number, each) for number, each in enumerate(steps, 1)])

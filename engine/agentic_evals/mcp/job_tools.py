@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from agentic_evals.mcp.desk import Turn
+from agentic_evals.mcp.context import Turn
 from agentic_evals.mcp.errors import Refusal
 from agentic_evals.mcp.jobs import Job
 from agentic_evals.mcp.registry import tool
 from agentic_evals.mcp.replies import Call, plain
-from agentic_evals.mcp.stepping import state
+from agentic_evals.mcp.session_state import state
 
 JobId = Annotated[str, Field(min_length=1, max_length=80)]
 
@@ -28,12 +28,12 @@ class JobState(BaseModel):
 async def get_job(turn: Turn, job_id: JobId) -> JobState:
     """Wait for a call that answered status "running". Returns as soon as it ends, with that call's
     `result` and `next`, or else its progress after a while; then call again."""
-    if job := turn.desk.jobs.find(job_id):
+    if job := turn.context.jobs.find(job_id):
         return await _awaited(turn, job)
     if not (session_id := job_id.partition(".")[2]):
         raise _unknown(job_id)
-    desk = turn.desk
-    now = await asyncio.to_thread(lambda: state(desk, desk.session(session_id)))
+    context = turn.context
+    now = await asyncio.to_thread(lambda: state(context, context.session(session_id)))
     return JobState(status="interrupted", job_id=job_id, result=plain(now), next=now.next)
 
 
@@ -41,7 +41,7 @@ async def get_job(turn: Turn, job_id: JobId) -> JobState:
 async def cancel_job(turn: Turn, job_id: JobId) -> JobState:
     """Stop a running job. A review keeps what is done, and returns it as an incomplete `result`.
     Issues that are being created cannot be stopped."""
-    if not (job := turn.desk.jobs.find(job_id)):
+    if not (job := turn.context.jobs.find(job_id)):
         raise _unknown(job_id)
     was_running = not job.task.done() and bool(job.wizard or job.may_be_cancelled)
     job.cancel()
@@ -52,7 +52,7 @@ async def cancel_job(turn: Turn, job_id: JobId) -> JobState:
 
 
 async def _awaited(turn: Turn, job: Job) -> JobState:
-    await job.wait(turn.desk.patience, turn.report)
+    await job.wait(turn.context.patience, turn.report)
     if not job.task.done():
         return JobState(**job.still_running())
     if job.task.cancelled():

@@ -9,7 +9,7 @@ from typing import Any
 from agentic_evals.mcp.replies import call, plain
 from agentic_evals.model.events import Listener
 from agentic_evals.model.text import count
-from agentic_evals.services.tally import Tally
+from agentic_evals.services.progress import RunProgress
 from agentic_evals.services.wizard import Wizard
 
 Report = Callable[[float, str], Awaitable[None]]
@@ -27,7 +27,7 @@ class Job:
         self.session_id: str | None = None
         self._doing = "At work"
         self._name = f"job-{secrets.token_hex(4)}"
-        self._tally: Tally | None = None
+        self._tally: RunProgress | None = None
 
     @property
     def id(self) -> str:
@@ -49,7 +49,7 @@ class Job:
 
     def follow(self, wizard: Wizard) -> Listener:
         self.wizard, self.session_id = wizard, wizard.session.id
-        self._tally = Tally(wizard.plan)
+        self._tally = RunProgress(wizard.plan)
         return self._tally.add
 
     def cancel(self) -> None:

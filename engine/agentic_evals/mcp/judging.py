@@ -12,7 +12,7 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.rubrics import Score
 from agentic_evals.model.text import count, shorten
-from agentic_evals.services.calling_judge import CallingJudge, Mark, PageBrief
+from agentic_evals.services.caller_judging import CallerJudging, Mark, PageBrief
 from agentic_evals.services.wizard import Wizard
 
 READING = "rubrics"
@@ -59,7 +59,7 @@ class Piece(BaseModel):
     earlier: list[EarlierFinding] | None = None
 
 
-def first_piece(judge: CallingJudge) -> str | None:
+def first_piece(judge: CallerJudging) -> str | None:
     """Where to go on reading, unless every page has been judged."""
     waiting = judge.waiting()
     if waiting == judge.pages:
@@ -69,7 +69,7 @@ def first_piece(judge: CallingJudge) -> str | None:
 
 def handed(wizard: Wizard, name: str) -> tuple[Piece, str, Call]:
     """A piece, what to do with it, and the call that follows."""
-    judge, session_id = wizard.calling_judge, wizard.session.id
+    judge, session_id = wizard.caller_judging, wizard.session.id
     part, _, index = name.partition(":")
     brief = None if part == READING else judge.brief(int(part) - 1)
     pieces, number = _page_pieces(brief) if brief else _reading_pieces(judge), int(index)
@@ -123,7 +123,7 @@ async def take(
     """What became of a submission, and whether any of it was withdrawn."""
     marks = [Mark(**each.model_dump()) for each in scores]
     answers = {each.place_id: Opinion(reason=each.reason, answer=each.answer) for each in earlier}
-    result = await wizard.calling_judge.submit(page - 1, findings, marks, answers)
+    result = await wizard.caller_judging.submit(page - 1, findings, marks, answers)
     refused = [each for each in result.withdrawn if each.place.basis == "judged"]
     lines = [f'Withdrawn: "{each.title}". {each.place.withdrawal}' for each in refused]
     return [_account(result), *lines], bool(refused)
@@ -138,7 +138,7 @@ def _account(result: PageResult) -> str:
     )
 
 
-def _reading_pieces(judge: CallingJudge) -> list[str]:
+def _reading_pieces(judge: CallerJudging) -> list[str]:
     """A rubric is cut only if it is longer than a piece."""
     texts = (
         "\n".join(lines)
@@ -158,7 +158,7 @@ def _page_pieces(brief: PageBrief) -> list[str]:
     return ["\n".join([route, *piece]) for piece in in_pieces(texts, _ROOM_FOR_TEXT)]
 
 
-def _screenshots(judge: CallingJudge, brief: PageBrief) -> list[Call]:
+def _screenshots(judge: CallerJudging, brief: PageBrief) -> list[Call]:
     return [
         call("get_screenshot", path=judge.screenshot_of(view), tile=number)
         for view in brief.views

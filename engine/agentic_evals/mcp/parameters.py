@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from agentic_evals.mcp.desk import Desk
+from agentic_evals.mcp.context import ServerContext
 from agentic_evals.model.plan import Options
 from agentic_evals.model.terms import Level, PresetId
 
@@ -39,6 +39,6 @@ Crawl = Annotated[bool | None, Field(description="Follow its links")]
 Confirm = Annotated[bool, Field(description="True once the user has agreed to the preview")]
 
 
-def options_for(desk: Desk, url: str | None, **given: object) -> Options:
+def options_for(context: ServerContext, url: str | None, **given: object) -> Options:
     said = {name: value for name, value in given.items() if value is not None or name == "model"}
-    return desk.settings.model_copy(update={"targets": (url,) if url else (), **said})
+    return context.settings.model_copy(update={"targets": (url,) if url else (), **said})

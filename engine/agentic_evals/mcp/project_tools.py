@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from agentic_evals.mcp import parameters as p
-from agentic_evals.mcp.desk import Turn
+from agentic_evals.mcp.context import Turn
 from agentic_evals.mcp.errors import ask_for_trust
 from agentic_evals.mcp.registry import tool
 from agentic_evals.mcp.replies import Call, call
@@ -16,7 +16,7 @@ from agentic_evals.project.commands import Command, Kind
 from agentic_evals.project.plugin_files import JudgedPlugin
 from agentic_evals.project.root import Project
 from agentic_evals.project.settings_file import slug
-from agentic_evals.services import scaffolding, starting, tooling
+from agentic_evals.services import init, scaffolding, tooling
 from agentic_evals.services.tooling import Listed, Scan
 from agentic_evals.store.registered import Registration
 
@@ -49,8 +49,8 @@ class Criterion(BaseModel, extra="forbid"):
 def scan_project(turn: Turn, project: p.ProjectFolder = None, scaffold: bool = False) -> Scanned:
     """See what a project is built with. Returns its frameworks, linters, type checkers and scripts,
     and the evals that they now are. `scaffold` also creates .evals/, overwriting nothing."""
-    found = turn.desk.project(project)
-    files = starting.init(found) if scaffold else {}
+    found = turn.context.project(project)
+    files = init.write_starter(found) if scaffold else {}
     scan = tooling.scan(found)
     advice = "A deep-dive runs the checks beside the page agents, and run_eval runs any one."
     return Scanned(
@@ -74,7 +74,7 @@ def register_plugin(
 ) -> Added:
     """Try an eval without writing to the project: a `command`, a plugin's `path`, or a `rubric_id`
     for `agent` to judge by. It runs only when named, and code only once the user trusts it."""
-    found, name = turn.desk.project(project), slug(name)
+    found, name = turn.context.project(project), slug(name)
     if remove:
         tooling.unregister(found, name)
         return Added(evals=[], advice=f"{name} is no longer registered.")
@@ -111,7 +111,7 @@ def scaffold_deterministic_eval(
     """Add a measured check to .evals/ and its config. With `command`: it fails on its exit code, or
     `pattern` in its output. Else a Python plugin, which you may edit: it reports visible elements
     that match `selector` and whose text has `pattern`. Returns the files."""
-    found = turn.desk.project(project)
+    found = turn.context.project(project)
     if command and selector:
         raise BadInput("A command takes no selector.", "Drop one of them.")
     if command:
@@ -139,7 +139,7 @@ def scaffold_non_deterministic_eval(
 ) -> Added:
     """Add a judged check, such as brand compliance, to .evals/: a rubric, a plugin and its config.
     A model or you apply it. Returns the files."""
-    found = turn.desk.project(project)
+    found = turn.context.project(project)
     wanted = [scaffolding.NewCriterion(**dict(each)) for each in criteria]
     made = scaffolding.judged(
         found, name, description, wanted, ignore, agent=agent, evidence=evidence

@@ -45,7 +45,7 @@ def made(outcomes: Sequence[Outcome]) -> list[Item]:
 
 
 def repository(wizard: Wizard, named: str | None) -> str:
-    if found := named or wizard.outbox.usual_destination("issues"):
+    if found := named or wizard.issues.usual_destination("issues"):
         return found
     raise Refusal(
         "no_repository",
@@ -66,7 +66,7 @@ def clear(wizard: Wizard, preview: Preview, public: bool) -> None:
     if preview.exposure:
         if not public:
             raise Refusal("github", "ask_user", preview.exposure, _ASK)
-        wizard.outbox.agree_to_publish(preview)
+        wizard.issues.agree_to_publish(preview)
 
 
 def advice_on(preview: Preview) -> str:

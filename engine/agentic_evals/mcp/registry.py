@@ -12,7 +12,7 @@ from mcp.types import Tool as Listed
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
-from agentic_evals.mcp.desk import Turn
+from agentic_evals.mcp.context import Turn
 from agentic_evals.mcp.errors import bad_arguments
 
 Effect = Literal["reads", "asks", "stores", "browses", "spends", "publishes"]

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from agentic_evals.findings.triage import Entry
 from agentic_evals.llm.prompt import tokens_in
 from agentic_evals.model.rubrics import mean_scores
 from agentic_evals.model.session import Status
@@ -13,7 +14,6 @@ from agentic_evals.model.terms import Basis, History, Priority, Verdict
 from agentic_evals.model.text import shorten
 from agentic_evals.services.gate import Outcome, gate
 from agentic_evals.services.wizard import Wizard
-from agentic_evals.swarm.triage import Entry
 
 Item = TypeVar("Item")
 

@@ -6,20 +6,20 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
+from agentic_evals.app.access import Reach
 from agentic_evals.mcp import parameters as p
-from agentic_evals.mcp.desk import Turn
+from agentic_evals.mcp.context import Turn
 from agentic_evals.mcp.errors import Refusal, ask_for_trust
 from agentic_evals.mcp.registry import tool
 from agentic_evals.mcp.replies import Call, Summary, call, in_pieces, summary
-from agentic_evals.mcp.stepping import PlanView, phases, plan_view
+from agentic_evals.mcp.session_state import PlanView, phases, plan_view
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Options
 from agentic_evals.model.terms import Viewport
 from agentic_evals.model.text import shorten, some_of
-from agentic_evals.services.archive import screenshots
-from agentic_evals.services.looking import look
+from agentic_evals.services.capture import look
+from agentic_evals.services.sessions import screenshots
 from agentic_evals.services.wizard import Wizard
-from agentic_evals.swarm.reaching.access import Reach
 
 _ERRORS_LISTED = 10
 
@@ -58,10 +58,10 @@ async def review_page(
     """Review one page in one call, with no judging by you. Returns the gate, the first findings
     and the calls for its screenshots. If a model is set, only previews the cost until `confirm`."""
     again = _again("review_page", locals())
-    options = p.options_for(turn.desk, url, preset=preset, block_external=block_external)
+    options = p.options_for(turn.context, url, preset=preset, block_external=block_external)
     reply = await _review(turn, options, project, again, one_page=True)
     if reply.session_id:
-        paths = screenshots(turn.desk.session(reply.session_id))
+        paths = screenshots(turn.context.session(reply.session_id))
         reply.screenshots = [call("get_screenshot", path=str(path)) for path in paths]
     return reply
 
@@ -84,7 +84,7 @@ async def run_swarm(
     again = _again("run_swarm", locals())
     scope = {"level": level, "max_pages": max_pages, "block_external": block_external}
     return await _review(
-        turn, p.options_for(turn.desk, url, preset=preset, crawl=crawl, **scope), project, again
+        turn, p.options_for(turn.context, url, preset=preset, crawl=crawl, **scope), project, again
     )
 
 
@@ -105,7 +105,7 @@ async def run_suite(
     first findings."""
     chosen = {"evals": tuple(evals), "preset": None if evals else preset, **p.NO_MODEL}
     scope = {"level": level, "max_pages": max_pages, "block_external": block_external}
-    options = p.options_for(turn.desk, url, crawl=crawl, new_only=new_only, **chosen, **scope)
+    options = p.options_for(turn.context, url, crawl=crawl, new_only=new_only, **chosen, **scope)
     return await _review(turn, options, project, None)
 
 
@@ -123,7 +123,7 @@ async def run_eval(
     findings. A judged eval needs a model, and only previews the cost until `confirm`."""
     again = _again("run_eval", locals())
     scope = {"evals": (eval_id,), "level": level, "block_external": block_external}
-    return await _review(turn, p.options_for(turn.desk, url, **scope), project, again)
+    return await _review(turn, p.options_for(turn.context, url, **scope), project, again)
 
 
 @tool("browses")
@@ -137,11 +137,11 @@ async def capture_evidence(
 ) -> Evidence:
     """Look at one page without reviewing it. Returns an outline of its elements with their boxes
     and colours, its load errors, and the paths of its screenshot and accessibility tree."""
-    desk = turn.desk
-    wizard = Wizard(desk.project(project))
-    options = p.options_for(desk, url, block_external=block_external, **p.NO_MODEL)
+    context = turn.context
+    wizard = Wizard(context.project(project))
+    options = p.options_for(context, url, block_external=block_external, **p.NO_MODEL)
     await asyncio.to_thread(wizard.prepare, options, confined=True)
-    seen = await look(wizard.project, wizard.plan, Viewport(width, height), desk.warm)
+    seen = await look(wizard.project, wizard.plan, Viewport(width, height), context.pool)
     first, picture = next(in_pieces(seen.outline)), seen.files.get("screenshot")
     return Evidence(
         final_url=seen.final_url,
@@ -168,7 +168,7 @@ def _is_all_untrusted(wizard: Wizard) -> bool:
 async def _review(
     turn: Turn, options: Options, project: str | None, again: Call | None, one_page: bool = False
 ) -> Review:
-    wizard = Wizard(turn.desk.project(project), headless=True, warm=turn.desk.warm)
+    wizard = Wizard(turn.context.project(project), headless=True, pool=turn.context.pool)
     await asyncio.to_thread(wizard.prepare, options, confined=True)
     async with AsyncExitStack() as stack:
         reach = (

@@ -22,7 +22,7 @@ from agentic_evals.mcp import (
     text_tools,
     wizard_tools,
 )
-from agentic_evals.mcp.desk import Desk, Turn
+from agentic_evals.mcp.context import ServerContext, Turn
 from agentic_evals.mcp.documents import add_documents
 from agentic_evals.mcp.errors import Refusal, ask_for_trust, described
 from agentic_evals.mcp.jobs import Job
@@ -50,20 +50,20 @@ INSTRUCTIONS = (
 
 
 class Server(MCPServer):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: ServerContext) -> None:
         super().__init__(
             "agentic-evals",
             version=version("agentic-evals"),
             instructions=INSTRUCTIONS,
             log_level="WARNING",
         )
-        self._desk = desk
-        add_documents(self, desk)
+        self._shared = context
+        add_documents(self, context)
 
     async def list_tools(self) -> list[Listed]:
-        spends = bool(models.named(self._desk.settings))
+        spends = bool(models.named(self._shared.settings))
         with suppress(Problem):
-            spends = spends or bool(self._desk.project().config.model)
+            spends = spends or bool(self._shared.project().config.model)
         return [each.listed(spends) for each in TOOLS.values()]
 
     async def call_tool(
@@ -84,7 +84,7 @@ class Server(MCPServer):
         if name not in TOOLS:
             raise BadInput(f"There is no tool {name}.", suggest(name, TOOLS))
         if arguments.get("trust"):
-            remedy = ask_for_trust(self._desk.project())
+            remedy = ask_for_trust(self._shared.project())
             raise Refusal("untrusted", "ask_user", "No call can grant trust.", remedy)
 
         async def report(seconds: float, message: str) -> None:
@@ -93,14 +93,14 @@ class Server(MCPServer):
                 assert context
                 await context.report_progress(seconds, message=message)
 
-        tool, desk = TOOLS[name], self._desk
+        tool, jobs = TOOLS[name], self._shared.jobs
         job = Job(may_be_cancelled=tool.effect != "publishes")
-        work = tool.run(Turn(desk, job, report), arguments)
+        work = tool.run(Turn(self._shared, job, report), arguments)
         if tool.waits_itself:
             return await work
-        desk.jobs.start(job, work)
+        jobs.start(job, work)
         try:
-            await job.wait(desk.patience, report)
+            await job.wait(self._shared.patience, report)
         except asyncio.CancelledError:
             # Nobody knows of the job, so nobody could stop it later. Its session can be resumed.
             if job.wizard or job.may_be_cancelled:
@@ -108,7 +108,7 @@ class Server(MCPServer):
             raise
         if not job.task.done():
             return job.still_running()
-        desk.jobs.forget(job)
+        jobs.forget(job)
         return job.task.result()
 
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from agentic_evals.llm.prompt import tokens_in
 from agentic_evals.mcp import parameters as p
-from agentic_evals.mcp.desk import Turn
+from agentic_evals.mcp.context import Turn
 from agentic_evals.mcp.errors import Refusal
 from agentic_evals.mcp.registry import tool
 from agentic_evals.mcp.replies import ROOM_FOR_A_LIST, Call, as_json, call, in_pieces
@@ -27,13 +27,13 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.rubrics import Rubric
 from agentic_evals.model.spending import Estimate, ModelChoice, Spend
 from agentic_evals.model.text import shorten
+from agentic_evals.planning.models import model_for_texts
 from agentic_evals.project.files import write_atomically
 from agentic_evals.project.root import Project
-from agentic_evals.publish.grading_report import json_grading
-from agentic_evals.services import artifacts
-from agentic_evals.services.answers.grading import Grader, scale_of
-from agentic_evals.services.paying import model_for_texts
+from agentic_evals.services import texts
 from agentic_evals.store.home import new_capture
+from agentic_evals.texts.grading import Grader, scale_of
+from agentic_evals.texts.grading_report import json_grading
 
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 Checks = Annotated[list[Check], Field(max_length=MOST_CHECKS)]
@@ -93,7 +93,7 @@ async def judge_artifact(
     check is a regular expression that it must match. All calls share the server's one budget, and
     a `model` that it was not started with needs `confirm`."""
     again = _confirmed("judge_artifact", locals())
-    work, purse = _artifacts(turn, model), turn.desk.purse
+    work, budget = _artifacts(turn, model), turn.context.budget
     if not work.model:
         return await work.judge(artifact, rubric_id, checks, samples)
     usual = _model(turn, None, work.project) if model else work.model
@@ -101,8 +101,8 @@ async def judge_artifact(
         price = work.price_of_judging(artifact, rubric_id)
         message = f"The server was not started with {work.model.name}. For one sample, {price}."
         raise Refusal("needs_confirm", "ask_user", message, "Ask the user first.", again)
-    async with purse.turn:
-        work = replace(work, model=purse.within(work.model), account=purse)
+    async with budget.turn:
+        work = replace(work, model=budget.within(work.model), account=budget)
         return await work.judge(artifact, rubric_id, checks, samples)
 
 
@@ -137,10 +137,10 @@ def register_rubric(
     save: Annotated[bool, Field(description="Also write it to .evals/")] = False,
 ) -> Registered:
     """Add a rubric for judging texts, until the server stops."""
-    project = turn.desk.project()
-    rubric = artifacts.vetted(project, rubric_id, spec)
-    file = str(artifacts.save_rubric(project, rubric_id, rubric)) if save else None
-    turn.desk.rubrics[rubric_id] = rubric
+    project = turn.context.project()
+    rubric = texts.vetted(project, rubric_id, spec)
+    file = str(texts.save_rubric(project, rubric_id, rubric)) if save else None
+    turn.context.rubrics[rubric_id] = rubric
     return Registered(registered=True, rubric_id=rubric_id, source="runtime", file=file)
 
 
@@ -163,7 +163,7 @@ async def evaluate_answers(
     """Grade a file of an MCP server's answers against a key, by a model or by your `scores`.
     Writes the results to `out`, and returns the pass rate and each question, the worst first."""
     again = _confirmed("evaluate_answers", locals())
-    found = turn.desk.project(project)
+    found = turn.context.project(project)
     files = [_inside(found, each) for each in (answers, questions, key, out)]
     guide = _inside(found, prompt) if prompt else None
     grader = Grader(
@@ -198,15 +198,15 @@ async def evaluate_answers(
     return Graded.model_validate(json_grading(grading) | {"questions": listed} | more)
 
 
-def _artifacts(turn: Turn, model: str | None) -> artifacts.Artifacts:
-    project = turn.desk.project()
-    library, choice = turn.desk.library(project), _model(turn, model, project)
-    return artifacts.Artifacts(project, library, choice, turn.job.tell)
+def _artifacts(turn: Turn, model: str | None) -> texts.TextJudging:
+    project = turn.context.project()
+    library, choice = turn.context.library(project), _model(turn, model, project)
+    return texts.TextJudging(project, library, choice, turn.job.tell)
 
 
 def _model(turn: Turn, named: str | None, project: Project) -> ModelChoice | None:
     """A call may name the model, unless the server has --no-model. The caps stay the user's."""
-    settings = turn.desk.settings
+    settings = turn.context.settings
     if named and not settings.no_model and named != settings.model:
         settings = settings.model_copy(update={"model": named, "price": None})
     return model_for_texts(settings, project)

@@ -14,7 +14,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from agentic_evals.mcp.desk import Desk
+from agentic_evals.mcp.context import ServerContext
 from agentic_evals.mcp.server import Server
 from agentic_evals.model.errors import BadInput
 
@@ -22,11 +22,13 @@ TOKEN_VARIABLE = "AGENTIC_EVALS_MCP_TOKEN"
 _SHORTEST_TOKEN = 16
 
 
-async def over_stdio(desk: Desk) -> None:
-    await _until_stopped(desk, Server(desk).run_stdio_async())
+async def over_stdio(context: ServerContext) -> None:
+    await _until_stopped(context, Server(context).run_stdio_async())
 
 
-async def over_http(desk: Desk, host: str, port: int, announce: Callable[[str], None]) -> None:
+async def over_http(
+    context: ServerContext, host: str, port: int, announce: Callable[[str], None]
+) -> None:
     token = os.environ.get(TOKEN_VARIABLE, "").strip()
     if (token or not _is_private(host)) and len(token) < _SHORTEST_TOKEN:
         raise BadInput(
@@ -49,12 +51,12 @@ async def over_http(desk: Desk, host: str, port: int, announce: Callable[[str], 
         allowed_origins=[f"http://{each}" for each in own],
     )
     # With no state in the transport, a client carries on across a restart.
-    app = Server(desk).streamable_http_app(stateless_http=True, transport_security=security)
+    app = Server(context).streamable_http_app(stateless_http=True, transport_security=security)
     config = uvicorn.Config(
         _guarded(app, token) if token else app, log_level="warning", timeout_graceful_shutdown=2
     )
     announce(f"http://{name}:{listening.getsockname()[1]}/mcp")
-    await _until_stopped(desk, uvicorn.Server(config).serve([listening]))
+    await _until_stopped(context, uvicorn.Server(config).serve([listening]))
 
 
 def _is_private(host: str) -> bool:
@@ -65,7 +67,7 @@ def _is_private(host: str) -> bool:
         return host == "localhost"
 
 
-async def _until_stopped(desk: Desk, serving: Coroutine[Any, Any, None]) -> None:
+async def _until_stopped(context: ServerContext, serving: Coroutine[Any, Any, None]) -> None:
     stopped = asyncio.Event()
     loop = asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -74,7 +76,7 @@ async def _until_stopped(desk: Desk, serving: Coroutine[Any, Any, None]) -> None
     try:
         await asyncio.wait((task, signalled), return_when=asyncio.FIRST_COMPLETED)
     finally:
-        await desk.close()
+        await context.close()
     if not task.done():
         # The thread that reads stdin cannot be woken, and would keep the process alive.
         os._exit(0)

@@ -8,17 +8,17 @@ from pydantic import BaseModel, Field
 
 from agentic_evals.mcp import fixing, judging, publishing
 from agentic_evals.mcp import parameters as p
-from agentic_evals.mcp.desk import Turn
+from agentic_evals.mcp.context import Turn
 from agentic_evals.mcp.errors import Refusal
 from agentic_evals.mcp.registry import tool
 from agentic_evals.mcp.replies import call
-from agentic_evals.mcp.stepping import FOR_EACH_TASK, LEGAL, SessionRow, State, phases, state
+from agentic_evals.mcp.session_state import FOR_EACH_TASK, LEGAL, SessionRow, State, phases, state
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.session import Action, Outcome
 from agentic_evals.model.text import count, shorten
-from agentic_evals.services import archive
-from agentic_evals.services.delegation import Ruling, rule_on
-from agentic_evals.services.outbox import MOST_ISSUES
+from agentic_evals.services import sessions
+from agentic_evals.services.caller_decisions import Ruling, rule_on
+from agentic_evals.services.issues import MOST_ISSUES
 from agentic_evals.services.wizard import Wizard
 
 _SESSIONS_LISTED = 20
@@ -55,16 +55,18 @@ async def wizard_start(
     """Start here to review a UI in a real browser, from plan to GitHub issues or fixes. Reviews
     nothing yet: returns the plan, its cost and `next`, the exact call to make. Follow each reply's
     `next`. With no model set, you will be the judge. For a quick review use quick-scan."""
-    desk = turn.desk
-    options = p.options_for(desk, url, preset=preset, level=level, max_pages=max_pages, crawl=crawl)
+    context = turn.context
+    options = p.options_for(
+        context, url, preset=preset, level=level, max_pages=max_pages, crawl=crawl
+    )
     loading = {"timeout": timeout, "block_external": block_external, "insecure": insecure}
     options = options.model_copy(update=loading | ({} if judge else p.NO_MODEL))
-    wizard = Wizard(desk.project(project), warm=desk.warm)
+    wizard = Wizard(context.project(project), pool=context.pool)
     await asyncio.to_thread(wizard.prepare, options, confined=True, caller_judges=judge)
     await wizard.find_pages()
     wizard.hold()
     team, pages = count(len(wizard.plan.team), "agent"), count(len(wizard.plan.pages), "page")
-    return await asyncio.to_thread(state, desk, wizard, [f"Plan: {team} for {pages}."])
+    return await asyncio.to_thread(state, context, wizard, [f"Plan: {team} for {pages}."])
 
 
 @tool("publishes")
@@ -96,7 +98,7 @@ async def wizard_advance(
     for other, names in _TAKEN_BY.items():
         if other != action and (stray := given.intersection(names)):
             raise BadInput(f"{action} does not take {min(stray)}.", f"That belongs to {other}.")
-    wizard = await asyncio.to_thread(turn.desk.session, session_id)
+    wizard = await asyncio.to_thread(turn.context.session, session_id)
     await asyncio.to_thread(_check_order, turn, wizard, action, given)
     if action == "approve":
         happened = await _approve(turn, wizard, add, remove)
@@ -105,21 +107,21 @@ async def wizard_advance(
     elif action == "submit_findings":
         rulings = [Ruling(**each.model_dump()) for each in decisions]
         happened = await asyncio.to_thread(rule_on, wizard, rulings)
-        wizard = turn.desk.session(session_id)
+        wizard = turn.context.session(session_id)
     elif action == "choose_action":
-        if choice == "fix" and not wizard.mending.can_patch(_chosen(wizard, choice, finding_ids)):
+        if choice == "fix" and not wizard.fixes.can_patch(_chosen(wizard, choice, finding_ids)):
             return _tasks(wizard, finding_ids)
         happened = await asyncio.to_thread(_choose, wizard, choice, finding_ids, repo, file)
         if choice == "fix":
-            await wizard.mending.propose(wizard.session.chosen, turn.job.tell)
+            await wizard.fixes.propose(wizard.session.chosen, turn.job.tell)
     elif wizard.step == "confirm" and wizard.session.action == "fix":
-        if not (proposal := wizard.mending.last(wizard.session.chosen)):
+        if not (proposal := wizard.fixes.last(wizard.session.chosen)):
             raise BadInput("The fixes were not checked to the end.", "Choose fix again.")
         await wizard.confirm_fixes(proposal, turn.job.tell)
         happened = _counted(wizard.session.outcomes)
     else:
         happened = await asyncio.to_thread(_confirm, wizard, public)
-    return await asyncio.to_thread(state, turn.desk, wizard, happened)
+    return await asyncio.to_thread(state, turn.context, wizard, happened)
 
 
 @tool("reads")
@@ -135,7 +137,7 @@ def wizard_status(
     """Where a session stands, with what a person has kept or edited in the TUI, and `next`. While
     you judge, it hands over the rubrics and outlines piece by piece. With no id, lists sessions."""
     if session_id:
-        return state(turn.desk, turn.desk.session(session_id), piece=piece, only_reads=True)
+        return state(turn.context, turn.context.session(session_id), piece=piece, only_reads=True)
     rows = [
         SessionRow(
             session_id=each.id,
@@ -144,7 +146,7 @@ def wizard_status(
             target=shorten(each.plan.label, 200),
             preset=each.plan.preset,
         )
-        for each in archive.sessions(turn.desk.project(project), _SESSIONS_LISTED)
+        for each in sessions.newest(turn.context.project(project), _SESSIONS_LISTED)
     ]
     if not rows:
         return State(sessions=[], advice="There is no session yet. wizard_start begins one.")
@@ -155,7 +157,7 @@ def wizard_status(
 def _check_order(turn: Turn, wizard: Wizard, action: str, given: set[str]) -> None:
     is_judging = wizard.step == "run" and wizard.plan.caller_judges and wizard.is_measured
     legal = LEGAL[wizard.step] if wizard.step != "run" or is_judging else ("approve",)
-    is_running = bool(turn.desk.jobs.running(wizard.session.id))
+    is_running = bool(turn.context.jobs.running(wizard.session.id))
     if is_running:
         message, remedy = "This session is running.", "Wait for its job."
     elif action not in legal:
@@ -169,7 +171,7 @@ def _check_order(turn: Turn, wizard: Wizard, action: str, given: set[str]) -> No
         message, remedy = "The judging is over.", "Only `decisions` are taken now."
     else:
         return
-    instead = state(turn.desk, wizard).next
+    instead = state(turn.context, wizard).next
     raise Refusal("out_of_order", "retry" if is_running else "fix_input", message, remedy, instead)
 
 
@@ -183,7 +185,7 @@ async def _approve(turn: Turn, wizard: Wizard, add: list[str], remove: list[str]
     listener = turn.job.follow(wizard)
     if wizard.plan.caller_judges:
         await wizard.measure(listener)
-        if wizard.calling_judge.pages and not wizard.is_cancelled:
+        if wizard.caller_judging.pages and not wizard.is_cancelled:
             return ["Fan out: every page is measured. Its findings are held back while you judge."]
     await wizard.run(listener)
     return phases(wizard)
@@ -198,7 +200,7 @@ async def _submit(
     earlier: list[judging.EarlierAnswer],
     finish: bool,
 ) -> list[str]:
-    judge = wizard.calling_judge
+    judge = wizard.caller_judging
     if not page and (findings or scores or earlier or not finish):
         if len(judge.pages) > 1:
             raise BadInput("Which page is this of?", "Give `page`, as `next` did.")
@@ -215,8 +217,8 @@ async def _submit(
 
 
 def _chosen(wizard: Wizard, choice: Action, ids: list[str]) -> list[str]:
-    is_patched = choice == "fix" and wizard.mending.is_possible
-    usual = wizard.mending.suggested() if is_patched else wizard.outbox.suggested()[:MOST_ISSUES]
+    is_patched = choice == "fix" and wizard.fixes.is_possible
+    usual = wizard.fixes.suggested() if is_patched else wizard.issues.suggested()[:MOST_ISSUES]
     named = [wizard.decisions.triage.find(name).finding for name in ids]
     if chosen := [finding.id for finding in named or usual]:
         return chosen
@@ -231,14 +233,14 @@ def _choose(
     if choice == "issues":
         destination = publishing.repository(wizard, repo)
     elif choice == "fix":
-        destination = repo or wizard.outbox.usual_destination(choice)
+        destination = repo or wizard.issues.usual_destination(choice)
     else:
-        destination = file or wizard.outbox.usual_destination(choice)
+        destination = file or wizard.issues.usual_destination(choice)
         if destination.startswith("~") or not wizard.project.holds(
             wizard.project.folder / destination
         ):
             raise BadInput(f"{destination} is outside the project.", "Name a file within it.")
-    only_upkeep = choice == "issues" and not (ids or wizard.outbox.suggested())
+    only_upkeep = choice == "issues" and not (ids or wizard.issues.suggested())
     chosen = [] if only_upkeep else _chosen(wizard, choice, ids)
     if wizard.step == "deliberate":
         wizard.finish_triage()
@@ -267,7 +269,7 @@ def _confirm(wizard: Wizard, public: bool) -> list[str]:
             wizard.retry() if any(o.result == "failed" for o in wizard.session.outcomes) else ()
         )
     else:
-        preview = wizard.outbox.as_agreed(wizard.outbox.preview)
+        preview = wizard.issues.as_agreed(wizard.issues.preview)
         publishing.clear(wizard, preview, public)
         wizard.confirm(preview, lambda _: None)
         outcomes = wizard.session.outcomes

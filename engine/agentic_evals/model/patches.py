@@ -1,13 +1,14 @@
 """Changes to a project's files that are meant to mend findings, and what checking them showed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from agentic_evals.model.spending import Spend
 from agentic_evals.model.terms import Frozen
 from agentic_evals.model.text import Line, Prose, count
 
-Standing = Literal["verified", "unverified", "rejected", "unpatched"]
+FaultStatus = Literal["verified", "unverified", "rejected", "unpatched"]
 
 
 class Splice(Frozen):
@@ -44,7 +45,7 @@ class Patch(Frozen):
     finding_id: str
     title: Line
     rule: str
-    standing: Standing
+    standing: FaultStatus
     reason: Line = ""
     """What checking it showed, or why there is nothing to check."""
     by: Line = "rule"
@@ -64,7 +65,7 @@ class Patch(Frozen):
     def can_go_in(self) -> bool:
         return self.standing in ("verified", "unverified")
 
-    def found(self, standing: Standing, reason: str) -> "Patch":
+    def found(self, standing: FaultStatus, reason: str) -> "Patch":
         return self.model_validate(dict(self) | {"standing": standing, "reason": reason})
 
 
@@ -98,3 +99,28 @@ class Proposal(Frozen):
     @property
     def effect(self) -> str:
         return f"Before: {self.before}. After: {self.after}." if self.after else ""
+
+
+@dataclass(frozen=True)
+class FixDestination:
+    kind: Literal["pull request", "branch", "file"]
+    name: str
+    """Of the branch or the file."""
+    usual_name: str = ""
+    """The branch's, unless one of that name starts from another commit."""
+    repository: str = ""
+    owner: str = ""
+    """Of the repository that the branch is pushed to, which may be a fork."""
+    base: str | None = None
+    issues: Mapping[str, int] = field(default_factory=dict)
+    """By finding."""
+    note: str = ""
+
+    def intent(self, fixes: int) -> str:
+        these = count(fixes, "fix")
+        if self.kind == "file":
+            return f"write {these} to {self.name}"
+        if self.kind == "branch":
+            return f"commit {these} to the new branch {self.name}"
+        into = f" into {self.base}" if self.base else ""
+        return f"push {these} as {self.name}, and open a pull request{into} in {self.repository}"

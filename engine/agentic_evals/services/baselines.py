@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from agentic_evals.findings.baseline import accepted, pruned
 from agentic_evals.model.baseline import Baseline
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.project import baseline_file
@@ -10,7 +11,6 @@ from agentic_evals.project.root import Project
 from agentic_evals.services.wizard import Wizard
 from agentic_evals.store.database import locked
 from agentic_evals.store.home import lock_for
-from agentic_evals.swarm.baselining import accepted, pruned
 
 Verb = Literal["accept", "prune"]
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from agentic_evals.findings.triage import Entry, Triage
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.findings import Dismissal
 from agentic_evals.model.report import Report
@@ -14,7 +15,6 @@ from agentic_evals.project.targets import DEMO_SITE
 from agentic_evals.store.database import locked
 from agentic_evals.store.home import lock_for
 from agentic_evals.store.sessions import SessionStore
-from agentic_evals.swarm.triage import Entry, Triage
 
 
 class Decisions:

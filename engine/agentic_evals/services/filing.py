@@ -11,6 +11,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from agentic_evals.github import access
+from agentic_evals.github.fault_status import FaultStatus
+from agentic_evals.github.issue import Draft, Filed
+from agentic_evals.github.marker import Record
+from agentic_evals.github.upkeep import Need, Upkeep, Verb
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.plan import Plan
@@ -20,19 +25,14 @@ from agentic_evals.model.text import count, one_line
 from agentic_evals.project import git
 from agentic_evals.project.flow_files import variables_of
 from agentic_evals.project.root import Project
-from agentic_evals.publish import access
-from agentic_evals.publish.issue import Draft, Filed
-from agentic_evals.publish.marker import Record
-from agentic_evals.publish.standing import Standing
-from agentic_evals.publish.upkeep import Need, Upkeep, Verb
+from agentic_evals.review.second_check import second_check
 from agentic_evals.store.database import locked
 from agentic_evals.store.home import app_folder, lock_for
 from agentic_evals.store.pruning import keep_for_issues
 from agentic_evals.store.sessions import SessionStore
-from agentic_evals.swarm.second_check import second_check
 
 if TYPE_CHECKING:
-    from agentic_evals.publish.tracker import Tracker
+    from agentic_evals.github.tracker import Tracker
 
 AGREE = "Read the preview. If all of it may be public, pass --public."
 _LOCK_SECONDS = 300
@@ -102,7 +102,7 @@ class Filing:
         self._plan = plan
         self._session = store.read()
         stored = list(filter(None, map(store.page, range(len(plan.parts)))))
-        self._standing = Standing(stored, plan.options)
+        self._standing = FaultStatus(stored, plan.options)
         self._is_private = (
             any(view.signed_in for result in stored for view in result.views.values())
             or any(page.flow and variables_of(page.flow) for page in plan.pages)
@@ -157,7 +157,7 @@ class Filing:
 
     def send(self, preview: Preview, agreed: Collection[str] = ()) -> Iterator[Outcome]:
         """`agreed` has the public repositories that may be told what lies behind the login."""
-        from agentic_evals.publish.connection import Rejected
+        from agentic_evals.github.connection import Rejected
 
         # The tracker is listed again under the lock, since the preview may be old by now.
         with locked(lock_for(f"{access.api_url()}/{preview.destination.lower()}"), _LOCK_SECONDS):
@@ -210,7 +210,7 @@ class Filing:
             )
         except Problem as problem:
             results, doubt = [], f"it could not be checked a second time. {problem}"
-        again, items = Standing(results, self._plan.options), []
+        again, items = FaultStatus(results, self._plan.options), []
         for filed, need in needs:
             if need.change and not again.shows_gone(filed):
                 need = Need("skip", f"#{filed.number} stays open: {doubt}")
@@ -246,6 +246,6 @@ def connect(repository: str) -> Tracker:
             "Set GITHUB_TOKEN, or run gh auth login.",
         )
     # PyGithub takes long to import, and most runs never need it.
-    from agentic_evals.publish.tracker import Tracker
+    from agentic_evals.github.tracker import Tracker
 
     return Tracker(repository, token, access.api_url())

@@ -5,9 +5,9 @@ from pathlib import Path
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Listing, Plan
 from agentic_evals.model.text import count, one_line
+from agentic_evals.planning.discovery.targets import distinct
 from agentic_evals.project.root import Project
 from agentic_evals.project.targets import beside, pages_of
-from agentic_evals.swarm.listing.named import distinct
 
 
 def as_lines(plan: Plan) -> str:

@@ -24,7 +24,7 @@ from agentic_evals.project.library import Library
 from agentic_evals.project.plugin_files import JudgedPlugin
 from agentic_evals.project.root import Project
 from agentic_evals.project.settings_file import Settings, SettingsFile, slug
-from agentic_evals.services.starting import own_file
+from agentic_evals.services.init import own_file
 from agentic_evals.store.database import locked
 from agentic_evals.store.home import lock_for
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from agentic_evals.browser.warm import Warm
+from agentic_evals.browser.browser_pool import BrowserPool
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.model.code import Code
 from agentic_evals.model.errors import Problem
@@ -22,11 +22,11 @@ from agentic_evals.store.sessions import SessionStore
 
 # What runs or publishes is imported when it is asked for, so that Plan does not wait for it.
 if TYPE_CHECKING:
-    from agentic_evals.services.briefing import Briefing
-    from agentic_evals.services.calling_judge import CallingJudge
+    from agentic_evals.services.caller_judging import CallerJudging
     from agentic_evals.services.delivery import Delivery
-    from agentic_evals.services.mending import Mending
-    from agentic_evals.services.outbox import Outbox
+    from agentic_evals.services.fixes import Fixes
+    from agentic_evals.services.issues import Issues
+    from agentic_evals.services.plan_summary import PlanSummary
 
 Part = TypeVar("Part")
 
@@ -38,16 +38,16 @@ class OutOfOrder(Problem):
 class SessionParts:
     """Asking for a part before the step that makes it raises OutOfOrder."""
 
-    def __init__(self, project: Project, warm: Warm | None) -> None:
+    def __init__(self, project: Project, pool: BrowserPool | None) -> None:
         self.project = project
         self.step: Step = "plan"
-        self._warm = warm
+        self._pool = pool
         self._app_folder = app_folder(project.app)
         self._plan: Plan | None = None
         self._store: SessionStore | None = None
         self._report: Report | None = None
         self._decisions: Decisions | None = None
-        self._outbox: Outbox | None = None
+        self._issues: Issues | None = None
 
     @property
     def plan(self) -> Plan:
@@ -76,14 +76,14 @@ class SessionParts:
         return self._reached(self._decisions)
 
     @property
-    def outbox(self) -> Outbox:
-        from agentic_evals.services.outbox import Outbox
+    def issues(self) -> Issues:
+        from agentic_evals.services.issues import Issues
 
         store = self._reached(self._store)
-        self._outbox = self._outbox or Outbox(
+        self._issues = self._issues or Issues(
             self.project, store, self.plan, self.report, self.decisions
         )
-        return self._outbox
+        return self._issues
 
     @property
     def library(self) -> Library:
@@ -91,10 +91,10 @@ class SessionParts:
         return Library(self.project.folder)
 
     @property
-    def briefing(self) -> Briefing:
-        from agentic_evals.services.briefing import briefing
+    def summary(self) -> PlanSummary:
+        from agentic_evals.services.plan_summary import summary
 
-        return briefing(self.plan, self.catalogue, self.library)
+        return summary(self.plan, self.catalogue, self.library)
 
     @property
     def catalogue(self) -> Catalogue:
@@ -115,24 +115,24 @@ class SessionParts:
         return list(self._reached(self._store).results(self.plan))
 
     @property
-    def calling_judge(self) -> CallingJudge:
-        from agentic_evals.services.calling_judge import CallingJudge
+    def caller_judging(self) -> CallerJudging:
+        from agentic_evals.services.caller_judging import CallerJudging
 
         store, history = self._reached(self._store), HistoryStore(self._app_folder)
-        return CallingJudge(self.plan, self.catalogue, store, history, self.library)
+        return CallerJudging(self.plan, self.catalogue, store, history, self.library)
 
     @property
-    def mending(self) -> Mending:
-        from agentic_evals.services.mending import Mending
+    def fixes(self) -> Fixes:
+        from agentic_evals.services.fixes import Fixes
 
         store, plan = self._reached(self._store), self.plan
-        return Mending(self.project, store, plan, self.decisions, plan.model, self._warm)
+        return Fixes(self.project, store, plan, self.decisions, plan.model, self._pool)
 
     @property
     def delivery(self) -> Delivery:
         from agentic_evals.services.delivery import Delivery
 
-        return Delivery(self.mending)
+        return Delivery(self.fixes)
 
     def decisions_by(self, name: str) -> Decisions:
         return Decisions(self.project, self._reached(self._store), self.report, name)
@@ -140,7 +140,7 @@ class SessionParts:
     def _open(self, report: Report) -> None:
         self._report = report
         self._decisions = Decisions(self.project, self._reached(self._store), report)
-        self._outbox = None
+        self._issues = None
 
     def _reached(self, part: Part | None) -> Part:
         if part is None:

@@ -9,15 +9,15 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Options
 from agentic_evals.model.terms import Basis, Frozen
 from agentic_evals.model.text import suggest
+from agentic_evals.planning.planner import all_code, opened
+from agentic_evals.planning.presets import PRESETS
+from agentic_evals.planning.team import evals_of
 from agentic_evals.processes.node_tools import TOOLS
 from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
 from agentic_evals.services.scaffolding import new_id
 from agentic_evals.store import registered, trust
 from agentic_evals.store.registered import Registration
-from agentic_evals.swarm.planning import all_code, opened
-from agentic_evals.swarm.presets import PRESETS
-from agentic_evals.swarm.teams import evals_of
 
 
 class Listed(Frozen):

@@ -9,7 +9,9 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcon
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
-from agentic_evals.browser.warm import Warm
+from agentic_evals.app.access import Reach, reaching
+from agentic_evals.browser.browser_pool import BrowserPool
+from agentic_evals.findings.baseline import baseline_for
 from agentic_evals.model.access import Given
 from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput, IsSitemap
@@ -20,23 +22,21 @@ from agentic_evals.model.report import Report
 from agentic_evals.model.session import Action, Outcome, Session, Step
 from agentic_evals.model.spending import ModelChoice
 from agentic_evals.model.verification import Verification
+from agentic_evals.planning.config import muted
+from agentic_evals.planning.planner import make_plan
 from agentic_evals.project import dismissals, git
 from agentic_evals.project.root import Project
+from agentic_evals.review.controls import Controls
 from agentic_evals.services.session_parts import OutOfOrder, SessionParts
 from agentic_evals.store import trust
 from agentic_evals.store.history import HistoryStore
 from agentic_evals.store.pruning import prune
 from agentic_evals.store.sessions import SessionStore
-from agentic_evals.swarm.baselining import baseline_for
-from agentic_evals.swarm.configuring import muted
-from agentic_evals.swarm.controls import Controls
-from agentic_evals.swarm.planning import make_plan
-from agentic_evals.swarm.reaching.access import Reach, reaching
 
 # What runs or publishes is imported when it is asked for, so that Plan does not wait for it.
 if TYPE_CHECKING:
+    from agentic_evals.review.run import Run
     from agentic_evals.services.filing import Preview
-    from agentic_evals.swarm.run import Run
 
 _BACK: dict[Step, Step] = {
     "approve": "plan",
@@ -49,8 +49,10 @@ _OF_A_LISTING = ("crawl", "max_pages", "signed_out")
 
 
 class Wizard(SessionParts):
-    def __init__(self, project: Project, headless: bool = False, warm: Warm | None = None) -> None:
-        super().__init__(project, warm)
+    def __init__(
+        self, project: Project, headless: bool = False, pool: BrowserPool | None = None
+    ) -> None:
+        super().__init__(project, pool)
         self._headless = headless
         self._controls = Controls()
         self._confined = False
@@ -58,9 +60,13 @@ class Wizard(SessionParts):
 
     @classmethod
     def resume(
-        cls, project: Project, session_id: str, warm: Warm | None = None, given: Given | None = None
+        cls,
+        project: Project,
+        session_id: str,
+        pool: BrowserPool | None = None,
+        given: Given | None = None,
     ) -> Wizard:
-        wizard = cls(project, warm=warm)
+        wizard = cls(project, pool=pool)
         wizard._store = SessionStore(wizard._app_folder, session_id)
         session = wizard._store.read()
         wizard._headless = session.headless
@@ -96,14 +102,14 @@ class Wizard(SessionParts):
 
     def reaching(self, listener: Listener = lambda _: None) -> AbstractAsyncContextManager[Reach]:
         """Start the app and sign in. Pass what it gives to several steps, to do that only once."""
-        return reaching(self.plan, self.project, self._warm, listener, self._controls.cancelled)
+        return reaching(self.plan, self.project, self._pool, listener, self._controls.cancelled)
 
     async def find_pages(
         self, tell: Callable[[int, str], None] = lambda *_: None, reach: Reach | None = None
     ) -> None:
         """Read the sitemaps and make the crawl, if the plan waits for that."""
         if not self.plan.is_listed:
-            from agentic_evals.swarm.listing.finding import find_pages
+            from agentic_evals.planning.discovery.discover import find_pages
 
             async with nullcontext(reach) if reach else self.reaching() as reach:
                 listing = await find_pages(self.plan, self.project, reach, tell)
@@ -198,14 +204,14 @@ class Wizard(SessionParts):
     def choose_action(self, action: Action, destination: str, ids: Sequence[str]) -> None:
         self._expect("act")
         if action == "fix":
-            self.mending.check_possible()
-        self.outbox.fill(action, destination, ids)
+            self.fixes.check_possible()
+        self.issues.fill(action, destination, ids)
         self._move("confirm")
 
     def confirm(self, preview: Preview, progress: Callable[[Outcome], None]) -> None:
         """Make what a preview shows."""
         self._expect("confirm")
-        self._move("done", outcomes=tuple(self.outbox.send(preview, progress)))
+        self._move("done", outcomes=tuple(self.issues.send(preview, progress)))
 
     async def confirm_fixes(self, proposal: Proposal, tell: Tell) -> None:
         """Publish what a proposal shows, once that has been checked as a whole."""
@@ -219,7 +225,7 @@ class Wizard(SessionParts):
             proposal = self._reached(self._reached(self._store).proposal("confirmed"))
             outcomes = self.delivery.publish(proposal)
         else:
-            outcomes = self.outbox.send_again()
+            outcomes = self.issues.send_again()
         self._move("done", outcomes=outcomes)
         return outcomes
 
@@ -231,7 +237,7 @@ class Wizard(SessionParts):
         if self.step == "run" and not keeps_pages:
             self._controls = Controls()
             return self
-        options, wizard = self.plan.options, Wizard(self.project, self._headless, self._warm)
+        options, wizard = self.plan.options, Wizard(self.project, self._headless, self._pool)
         changes = {name: getattr(typed, name) for name in typed.model_fields_set} if typed else {}
         options = options.model_copy(update=changes)
         is_same = all(getattr(options, n) == getattr(self.plan.options, n) for n in _OF_A_LISTING)
@@ -260,7 +266,7 @@ class Wizard(SessionParts):
         trusted: frozenset[str] = frozenset(),
     ) -> Verification:
         """Check findings on fresh evidence: those named, else the kept, else all that stand."""
-        from agentic_evals.services.rechecking import recheck
+        from agentic_evals.services.verify import recheck
 
         store, triage = self._reached(self._store), self.decisions.triage
         findings = [triage.find(name).finding for name in dict.fromkeys(ids)]
@@ -268,12 +274,12 @@ class Wizard(SessionParts):
             findings or triage.with_status("kept") or triage.with_status("undecided", "later")
         )
         plan = self.plan.with_options(trusted=self.plan.options.trusted | trusted)
-        return await recheck(findings, plan, self.project, store, choice, self._warm)
+        return await recheck(findings, plan, self.project, store, choice, self._pool)
 
     @asynccontextmanager
     async def _run(self, listener: Listener, reach: Reach | None = None) -> AsyncIterator[Run]:
-        from agentic_evals.services.paying import model_for
-        from agentic_evals.swarm.run import Run
+        from agentic_evals.llm.model_session import model_for
+        from agentic_evals.review.run import Run
 
         self._expect("run")
         store = self._reached(self._store)

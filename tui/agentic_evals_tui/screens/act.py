@@ -7,12 +7,12 @@ from textual.content import Content
 from textual.widgets import Input, OptionList
 from textual.widgets.option_list import Option
 
+from agentic_evals.fixes.patches import has_rule
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.session import Action
-from agentic_evals.publish.brief import brief
-from agentic_evals.publish.fixes.writing import has_rule
-from agentic_evals.services.outbox import MOST_ISSUES
+from agentic_evals.reports.brief import brief
+from agentic_evals.services.issues import MOST_ISSUES
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.step import StepScreen
@@ -42,11 +42,11 @@ class ActScreen(StepScreen):
     HELP = "Space ticks a finding. Nothing is created before you confirm it on the next screen."
 
     def body(self) -> ComposeResult:
-        outbox = self.wizard.outbox
-        self._kept = {finding.id: finding for finding in outbox.kept()}
-        self._typed = {action: outbox.usual_destination(action) for action in _DESTINATIONS}
+        issues = self.wizard.issues
+        self._kept = {finding.id: finding for finding in issues.kept()}
+        self._typed = {action: issues.usual_destination(action) for action in _DESTINATIONS}
         usual: Action | None = "fix" if self._mendable() else None
-        usual = "issues" if self._kept or outbox.urgent() or self.wizard.report.resolved else usual
+        usual = "issues" if self._kept or issues.urgent() or self.wizard.report.resolved else usual
         self._action = usual and (self.wizard.session.action or usual)
         self._offered: dict[str, Finding] = {}
         self._ticked: set[str] = set()
@@ -105,14 +105,14 @@ class ActScreen(StepScreen):
         self.query_one(Document).show(heading, brief(finding, self.wizard.plan))
 
     def _mendable(self) -> list[Finding]:
-        mending = self.wizard.mending
-        return mending.mendable() if mending.is_possible else []
+        fixes = self.wizard.fixes
+        return fixes.fixable() if fixes.is_possible else []
 
     def _offer(self) -> None:
         """Fix also offers what a rule can mend, however small. What was ticked stays so."""
-        mendable = self._mendable() if self._action == "fix" else []
-        offered = {each.id: each for each in (*self.wizard.outbox.urgent(), *mendable)}
-        usual = self._kept or [*list(offered)[:MOST_ISSUES], *(each.id for each in mendable)]
+        fixable = self._mendable() if self._action == "fix" else []
+        offered = {each.id: each for each in (*self.wizard.issues.urgent(), *fixable)}
+        usual = self._kept or [*list(offered)[:MOST_ISSUES], *(each.id for each in fixable)]
         new = set(usual) - self._offered.keys()
         self._offered = self._kept | offered
         self._ticked = (self._ticked | new) & self._offered.keys()

@@ -30,7 +30,7 @@ class ApproveScreen(StepScreen):
 
     def body(self) -> ComposeResult:
         plan = self.wizard.plan
-        facts, self._untrusted = self.wizard.briefing, self.wizard.untrusted
+        facts, self._untrusted = self.wizard.summary, self.wizard.untrusted
         team = [
             Content.assemble(f"{member.agent}  ", (", ".join(member.evals), look.MUTED))
             for member in plan.team

@@ -60,7 +60,7 @@ class ConfirmScreen(StepScreen):
             self._preview = None
             self.query_one("#status", Static).update("Checking what is already there…")
             with self.explaining():
-                self._draw(await asyncio.to_thread(self.wizard.outbox.preview))
+                self._draw(await asyncio.to_thread(self.wizard.issues.preview))
 
     async def action_next(self) -> None:
         with self.explaining():
@@ -81,8 +81,8 @@ class ConfirmScreen(StepScreen):
 
     def action_drop(self) -> None:
         with self.explaining():
-            self.wizard.outbox.toggle_dropped(self._changeable().draft.finding_id)
-            self._draw(self.wizard.outbox.preview(self._preview))
+            self.wizard.issues.toggle_dropped(self._changeable().draft.finding_id)
+            self._draw(self.wizard.issues.preview(self._preview))
 
     async def action_edit(self) -> None:
         with self.explaining():
@@ -100,15 +100,15 @@ class ConfirmScreen(StepScreen):
     def _save(self, item: Item, change: Edit | Rewrite | None) -> None:
         with self.explaining():
             if isinstance(change, Rewrite):
-                self.wizard.outbox.rewrite(item.draft.finding_id, change)
+                self.wizard.issues.rewrite(item.draft.finding_id, change)
             elif change:
                 self.wizard.decisions.edit([item.draft.finding_id], change)
-            self._draw(self.wizard.outbox.preview(self._preview))
+            self._draw(self.wizard.issues.preview(self._preview))
 
     @work(group="send")
     async def _send(self, preview: Preview) -> None:
         if preview.exposure:
-            self.wizard.outbox.agree_to_publish(preview)
+            self.wizard.issues.agree_to_publish(preview)
 
         def progress(outcome: Outcome) -> None:
             self.app.call_from_thread(self.say, f"{outcome.result.title()}: {outcome.title}")

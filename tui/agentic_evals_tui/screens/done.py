@@ -13,7 +13,7 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.report import RunSummary
 from agentic_evals.model.session import Outcome
 from agentic_evals.model.text import count
-from agentic_evals.services.archive import comparable_runs, score_trends, trend_line
+from agentic_evals.services.sessions import comparable_runs, score_trends, trend_line
 from agentic_evals_tui import desktop, look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.step import StepScreen
@@ -77,15 +77,15 @@ class DoneScreen(StepScreen):
 
     def action_export(self) -> None:
         with self.explaining():
-            outbox = self.wizard.outbox
-            self.say(f"The report is in {outbox.export(outbox.report(), '.md')}")
+            issues = self.wizard.issues
+            self.say(f"The report is in {issues.export(issues.report(), '.md')}")
 
     @work
     async def action_export_html(self) -> None:
         self.say("Writing the report…", look.MUTED)
         with self.explaining():
-            text = await asyncio.to_thread(self.wizard.outbox.html, comparable_runs(self.wizard))
-            self.say(f"The report is in {self.wizard.outbox.export(text, '.html')}")
+            text = await asyncio.to_thread(self.wizard.issues.html, comparable_runs(self.wizard))
+            self.say(f"The report is in {self.wizard.issues.export(text, '.html')}")
 
     @work
     async def action_retry(self) -> None:

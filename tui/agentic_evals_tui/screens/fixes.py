@@ -9,10 +9,9 @@ from textual.content import Content
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
+from agentic_evals.fixes.descriptions import verdict
 from agentic_evals.model.errors import BadInput, Problem
-from agentic_evals.model.patches import Patch, Proposal, Standing
-from agentic_evals.publish.fixes.route import Route
-from agentic_evals.publish.fixes.words import verdict
+from agentic_evals.model.patches import FaultStatus, FixDestination, Patch, Proposal
 from agentic_evals.services.delivery import Delivery
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
@@ -20,7 +19,7 @@ from agentic_evals_tui.screens.dialogs import Question
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.choices import Choices, Pane, ticked
 
-_MARKS: dict[Standing, tuple[str, str]] = {
+_MARKS: dict[FaultStatus, tuple[str, str]] = {
     "verified": ("✓ verified  ", look.GOOD),
     "unverified": ("? unverified", look.DOUBT),
     "rejected": ("✗ rejected  ", look.BAD),
@@ -42,7 +41,7 @@ class FixesScreen(StepScreen):
     )
 
     _proposal: Proposal | None = None
-    _route: Route | None = None
+    _route: FixDestination | None = None
 
     def body(self) -> ComposeResult:
         yield Static(id="status")
@@ -60,13 +59,13 @@ class FixesScreen(StepScreen):
 
     @work(group="check")
     async def _check(self, afresh: bool) -> None:
-        mending, ids = self.wizard.mending, self.wizard.session.chosen
+        fixes, ids = self.wizard.fixes, self.wizard.session.chosen
         self._proposal = None
         self._tell("Getting ready")
         self.say("This takes a few times as long as the review did.", look.MUTED)
         try:
-            stored = None if afresh else await mending.stored(ids)
-            await self._draw(stored or await mending.propose(ids, self._tell))
+            stored = None if afresh else await fixes.stored(ids)
+            await self._draw(stored or await fixes.propose(ids, self._tell))
         except Problem as problem:
             self.query_one("#status", Static).update("The fixes could not be checked.")
             self.complain(problem)
@@ -77,8 +76,8 @@ class FixesScreen(StepScreen):
             proposal, patch = self._ready(), self._current()
             if not (patch and patch.can_go_in and patch.files):
                 raise BadInput("This has no patch of its own that could go in.")
-            mending = self.wizard.mending
-            mending.turn(patch, is_in=patch not in mending.chosen(proposal))
+            fixes = self.wizard.fixes
+            fixes.turn(patch, is_in=patch not in fixes.chosen(proposal))
             await self._draw(proposal)
 
     async def action_next(self) -> None:
@@ -96,7 +95,7 @@ class FixesScreen(StepScreen):
             await self.wizard.confirm_fixes(proposal, self._tell)
             self.app.call_next(self.host.show_step)
         except Problem as problem:
-            await self._draw(self.wizard.mending.last(self.wizard.session.chosen) or proposal)
+            await self._draw(self.wizard.fixes.last(self.wizard.session.chosen) or proposal)
             self.complain(problem)
         finally:
             self.busy = None
@@ -116,17 +115,17 @@ class FixesScreen(StepScreen):
         )
         return next((each for each in patches if each.finding_id == name), None)
 
-    def _intent(self, proposal: Proposal, route: Route) -> str:
-        intent = route.intent(len(self.wizard.mending.chosen(proposal)))
+    def _intent(self, proposal: Proposal, route: FixDestination) -> str:
+        intent = route.intent(len(self.wizard.fixes.chosen(proposal)))
         return intent[0].upper() + intent[1:]
 
     async def _draw(self, proposal: Proposal) -> None:
-        session, mending = self.wizard.session, self.wizard.mending
-        taken = mending.chosen(proposal)
+        session, fixes = self.wizard.session, self.wizard.fixes
+        taken = fixes.chosen(proposal)
         self._route = route = None
         if any(each.files for each in taken):
             route = await asyncio.to_thread(
-                Delivery(mending).route, proposal, session.destination, taken
+                Delivery(fixes).route, proposal, session.destination, taken
             )
         self._proposal, self._route = proposal, route
         ordered = sorted(proposal.patches, key=lambda each: list(_MARKS).index(each.standing))

@@ -17,10 +17,10 @@ from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.plan import Options
 from agentic_evals.model.text import count, one_line, shorten
-from agentic_evals.services import archive, setup
+from agentic_evals.planning.discovery.targets import with_usual_targets
+from agentic_evals.planning.team import assemble
+from agentic_evals.services import doctor, sessions
 from agentic_evals.services.wizard import Wizard
-from agentic_evals.swarm.listing.named import with_usual_targets
-from agentic_evals.swarm.teams import assemble
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.dialogs import ModelDialog, TrustDialog
@@ -116,7 +116,7 @@ class PlanScreen(StepScreen):
             if not (typed or assemble(self.host.options, self._evals, has_pages=False)):
                 self.action_focus_target()
                 raise BadInput("There is nothing to review yet.", f"Type a target, or {_DEMO}.")
-            wizard, options = Wizard(self.wizard.project, warm=self.host.warm), self.host.options
+            wizard, options = Wizard(self.wizard.project, pool=self.host.pool), self.host.options
             wizard.prepare(options, listing=self.host.listings.get(_scope(options)))
             needed = [each for each in wizard.untrusted if each.kind in ("server", "login", "flow")]
 
@@ -181,14 +181,14 @@ class PlanScreen(StepScreen):
         if session_id := self._list("sessions").current:
             with self.explaining():
                 self.host.wizard = Wizard.resume(
-                    self.wizard.project, session_id, self.host.warm, self.host.options.given
+                    self.wizard.project, session_id, self.host.pool, self.host.options.given
                 )
                 await self.host.show_step()
 
     def action_close_session(self) -> None:
         if session_id := self._list("sessions").current:
             with self.explaining():
-                archive.close(self.wizard.project, session_id)
+                sessions.close(self.wizard.project, session_id)
                 self._draw_sessions()
                 self.say("That session is no longer offered. Its dismissals and history remain.")
 
@@ -212,7 +212,7 @@ class PlanScreen(StepScreen):
 
     @work
     async def _find_missing(self) -> None:
-        self._missing = await asyncio.to_thread(setup.unavailable)
+        self._missing = await asyncio.to_thread(doctor.unavailable)
         self._draw()
         self.host.start_browser()
 
@@ -230,12 +230,12 @@ class PlanScreen(StepScreen):
         self.query_one("#unavailable").display = bool(missing)
 
     def _draw_sessions(self) -> None:
-        sessions = self._list("sessions")
-        sessions.display = False
+        rows = self._list("sessions")
+        rows.display = False
         with self.explaining():
-            found = archive.unfinished(self.wizard.project)
-            sessions.show(Option(_session_row(each), each.session.id) for each in found)
-            sessions.display = bool(found)
+            found = sessions.unfinished(self.wizard.project)
+            rows.show(Option(_session_row(each), each.session.id) for each in found)
+            rows.display = bool(found)
         self.refresh_bindings()
 
     def _list(self, name: str) -> Choices:
@@ -256,7 +256,7 @@ def _targets(typed: str) -> tuple[str, ...]:
         return (typed,)
 
 
-def _session_row(unfinished: archive.Unfinished) -> Content:
+def _session_row(unfinished: sessions.Unfinished) -> Content:
     session = unfinished.session
     progress = f"at {session.step.title()}, {count(unfinished.decisions, 'decision')}"
     return Content.assemble(

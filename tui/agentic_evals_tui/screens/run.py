@@ -19,8 +19,8 @@ from agentic_evals.model.spending import dollars, thousands
 from agentic_evals.model.terms import AGENTS
 from agentic_evals.model.text import count, one_line
 from agentic_evals.services.gate import gate
-from agentic_evals.services.signing_in import sign_in
-from agentic_evals.services.tally import Found, Tally
+from agentic_evals.services.login import sign_in
+from agentic_evals.services.progress import Found, RunProgress
 from agentic_evals.services.wizard import Wizard
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
@@ -61,11 +61,11 @@ class RunScreen(StepScreen):
 
     def body(self) -> ComposeResult:
         plan = self.wizard.plan
-        self._tally = Tally(plan)
+        self._tally = RunProgress(plan)
         self._started = time.monotonic()
         self._expected = 0.0
         with suppress(Problem):
-            self._expected = self.wizard.briefing.seconds
+            self._expected = self.wizard.summary.seconds
         self._ended: float | None = None
         self._routes = {page.url: one_line(page.route) for page in plan.pages}
         yield Drawn(self._status, id="status")

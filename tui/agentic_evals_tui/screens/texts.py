@@ -10,7 +10,7 @@ from textual.widgets.option_list import Option
 from agentic_evals.cli.score_tables import assessment_view, iteration_view
 from agentic_evals.model.errors import BadInput
 from agentic_evals.project.library import Library
-from agentic_evals.services.artifacts import Artifacts, checks_of, text_or_file
+from agentic_evals.services.texts import TextJudging, checks_of, text_or_file
 from agentic_evals_tui.keys import key
 from agentic_evals_tui.screens.job import JOB_KEYS, JobScreen
 from agentic_evals_tui.widgets.choices import Choices, picked
@@ -67,7 +67,7 @@ class TextsScreen(JobScreen):
     async def action_next(self) -> None:
         with self.explaining():
             project, rubric = self.wizard.project, self._chosen("rubric")
-            work = Artifacts(project, Library(project.folder), self.model(), self.tell)
+            work = TextJudging(project, Library(project.folder), self.model(), self.tell)
             text = text_or_file(self.query_one("#text", TextArea).text)
             lines = self.query_one("#checks", TextArea).text.splitlines()
             checks = checks_of([each for each in lines if each.strip()])

@@ -4,12 +4,14 @@ from textual.content import Content
 from textual.widget import Widget
 
 from agentic_evals.model.rubrics import mean_scores, shown_score
-from agentic_evals.services.tally import AgentTally
+from agentic_evals.services.progress import AgentProgress
 from agentic_evals_tui import look
 
 
 class AgentPane(Widget, can_focus=True):
-    def __init__(self, number: int, agent: str, tally: AgentTally, routes: dict[str, str]) -> None:
+    def __init__(
+        self, number: int, agent: str, tally: AgentProgress, routes: dict[str, str]
+    ) -> None:
         super().__init__()
         self.agent = agent
         self.tally = tally

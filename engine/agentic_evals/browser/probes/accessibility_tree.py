@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 async def _gather(tab: Tab) -> str:
-    return await tab.veil.accessibility_tree()
+    return await tab.masker.accessibility_tree()
 
 
 ACCESSIBILITY_TREE = Probe("the accessibility tree", _gather)

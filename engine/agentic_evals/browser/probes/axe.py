@@ -20,7 +20,7 @@ from agentic_evals.model.terms import LEVELS, Level
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-_SCRIPTS = ("axe-core/axe.min.js", "js/run-axe.js")
+_SCRIPTS = ("axe-core/axe.min.js", "js/axe.js")
 _LEFT_OUT_TAGS = {"experimental", "deprecated", "review-item"}
 _LEVEL_TAG = re.compile(r"wcag2\d?(a{1,3})")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from urllib.parse import urldefrag
 
-from agentic_evals.browser.answers import Answer, wants_login
+from agentic_evals.browser.link_response import Answer, wants_login
 from agentic_evals.browser.probe import Probe, Stage
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.model.dom import Element

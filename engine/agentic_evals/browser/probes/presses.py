@@ -69,7 +69,7 @@ async def _gather(tab: Tab) -> Presses:
     top = tab.top
     await tab.guard()
     await learn_listeners(top.world)
-    await top.world.install("js/changes.js", "js/dialogs.js", "js/pressing.js")
+    await top.world.install("js/changes.js", "js/dialogs.js", "js/presses.js")
     kinds: dict[tuple[str, ...], Any] = {}
     for row in await top.ask("pressables"):
         if not sounds_harmful(row["markup"]):

@@ -11,9 +11,9 @@ from typing import Any, cast
 from agentic_evals.browser.probes.axe import AXE, level_of
 from agentic_evals.browser.scripts import script
 from agentic_evals.evals.api import View, measured
-from agentic_evals.evals.contrast import faint_text
-from agentic_evals.evals.link_contrast import FROM_STYLES
-from agentic_evals.evals.pixel_contrast import FROM_PIXELS
+from agentic_evals.evals.shared.contrast import faint_text
+from agentic_evals.evals.shared.link_contrast import FROM_STYLES
+from agentic_evals.evals.shared.pixel_contrast import FROM_PIXELS
 from agentic_evals.model.evidence import AxeResult
 from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.sharing import shared

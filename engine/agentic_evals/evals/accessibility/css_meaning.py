@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.passages import GENERATED, Generated
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.passages import is_worded
+from agentic_evals.evals.shared.passages import is_worded
 from agentic_evals.model.dom import Element
 from agentic_evals.model.fields import holds_field
 from agentic_evals.model.observations import Observation, Rule

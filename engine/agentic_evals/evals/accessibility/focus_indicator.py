@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from agentic_evals.browser.probes.focus_looks import FOCUS_LOOKS, Look
-from agentic_evals.browser.probes.focus_walk import Stop
+from agentic_evals.browser.probes.focus_indicator import FOCUS_LOOKS, Look
+from agentic_evals.browser.probes.keyboard import Stop
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.contrast import faint_line
+from agentic_evals.evals.shared.contrast import faint_line
 from agentic_evals.model.colour import contrast, shown_ratio
 from agentic_evals.model.observations import Observation, Rule
 

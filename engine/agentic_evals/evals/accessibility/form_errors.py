@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from agentic_evals.browser.probes.submitting import REPLIES, Reply
+from agentic_evals.browser.probes.form_errors import REPLIES, Reply
 from agentic_evals.evals.accessibility.axe import observe
 from agentic_evals.evals.accessibility.field_messages import UNTIED, untied_messages
 from agentic_evals.evals.api import Depth, InState, View, measured
-from agentic_evals.evals.messages import SILENT, VANISHES, silent, vanishing
+from agentic_evals.evals.shared.messages import SILENT, VANISHES, silent, vanishing
 from agentic_evals.model.fields import fields_of
 from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.text import shorten

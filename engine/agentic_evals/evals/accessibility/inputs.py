@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from agentic_evals.browser.probes.inputs import INPUTS, MOVES_FOCUS, Change
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.messages import SILENT, is_message, silent
+from agentic_evals.evals.shared.messages import SILENT, is_message, silent
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
 

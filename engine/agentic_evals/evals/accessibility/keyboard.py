@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from agentic_evals.browser.probes.focus_walk import FOCUS_WALK, FocusWalk, Stop, Trap
+from agentic_evals.browser.probes.keyboard import FOCUS_WALK, FocusWalk, Stop, Trap
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import closest

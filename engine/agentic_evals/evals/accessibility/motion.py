@@ -7,7 +7,7 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.motion import LASTING_SECONDS, MOTION, Moving
 from agentic_evals.browser.probes.time_limits import TIME_LIMITS
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.messages import VANISHES, vanishing
+from agentic_evals.evals.shared.messages import VANISHES, vanishing
 from agentic_evals.model.colour import luminance
 from agentic_evals.model.observations import Note, Observation, Rule
 

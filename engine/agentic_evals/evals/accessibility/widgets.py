@@ -7,7 +7,7 @@ from functools import partial
 from agentic_evals.browser.probes.presses import PRESSES, Press
 from agentic_evals.evals.accessibility.controls import POINTER_ONLY
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.messages import SILENT, VANISHES, is_message, silent, vanishing
+from agentic_evals.evals.shared.messages import SILENT, VANISHES, is_message, silent, vanishing
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.reading import is_control

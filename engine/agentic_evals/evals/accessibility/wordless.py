@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.passages import GENERATED
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.passages import is_worded
+from agentic_evals.evals.shared.passages import is_worded
 from agentic_evals.model.colour import from_css, hue_name
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentic_evals.browser.probes.between import BETWEEN
+from agentic_evals.browser.probes.in_between import BETWEEN
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.observations import Observation, Rule
 

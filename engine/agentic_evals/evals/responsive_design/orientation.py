@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentic_evals.browser.probes.turning import TURNING
+from agentic_evals.browser.probes.orientation import TURNING
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.observations import Observation, Rule
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from agentic_evals.browser.probes.dom import DOM
-from agentic_evals.browser.probes.widths import AT_NARROWEST, SWEEP
+from agentic_evals.browser.probes.overflow import AT_NARROWEST, SWEEP
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.sideways import RULE, sticking_out, when_resized
+from agentic_evals.evals.shared.sideways import RULE, sticking_out, when_resized
 from agentic_evals.model.observations import Observation
 
 _AGENT = "responsive-design"

@@ -7,7 +7,7 @@ from agentic_evals.browser import pixels
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.screenshot import SCREENSHOT
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.evals.contrast import faint_line
+from agentic_evals.evals.shared.contrast import faint_line
 from agentic_evals.model.colour import contrast, distance, from_css, nearest_passing, shown_ratio
 from agentic_evals.model.dom import Element
 from agentic_evals.model.fields import Field, fields_of

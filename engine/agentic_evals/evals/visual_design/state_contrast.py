@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from agentic_evals.browser.probes.axe import AXE
-from agentic_evals.browser.probes.looks import DARK, LOOKS
+from agentic_evals.browser.probes.state_contrast import DARK, LOOKS
 from agentic_evals.evals.accessibility.axe import observe
 from agentic_evals.evals.api import Depth, InState, View, measured
-from agentic_evals.evals.contrast import faint_text
+from agentic_evals.evals.shared.contrast import faint_text
 from agentic_evals.model.colour import contrast
 from agentic_evals.model.evidence import AxeResult
 from agentic_evals.model.observations import Observation, Rule

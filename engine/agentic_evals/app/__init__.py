@@ -1,0 +1,1 @@
+"""Reaching the app: starting its dev server, and signing in."""

@@ -1,0 +1,1 @@
+"""From what the evals observed to ranked findings, compared with earlier runs."""

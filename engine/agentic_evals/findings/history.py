@@ -1,0 +1,122 @@
+"""Comparing a run with what is remembered: new, persistent, regression and resolved."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import groupby
+
+from agentic_evals.findings.matching import Known
+from agentic_evals.findings.ranking import deliberate, finding_id, part_id
+from agentic_evals.findings.resolution import Resolution, is_like, unchecked
+from agentic_evals.model.findings import Finding, Place, Sighting
+from agentic_evals.model.memory import Memory, OpenPlace, kind_key, memory_key
+from agentic_evals.model.plan import Options
+from agentic_evals.model.report import Conditions, PageResult
+from agentic_evals.model.terms import History
+from agentic_evals.store.history import Update
+
+
+def with_history(sightings: Iterable[Sighting], memory: Memory) -> list[Sighting]:
+    histories = ((each, memory.history_of(each.place)) for each in sightings)
+    return [s if s.place.history == now else s.with_place(history=now) for s, now in histories]
+
+
+def for_report(result: PageResult, histories: Mapping[str, History]) -> PageResult:
+    """With its history, and without what finds an element again, which only a result needs."""
+
+    def lean(sighting: Sighting) -> Sighting:
+        history = histories.get(memory_key(sighting.place), sighting.place.history)
+        return sighting.with_place(history=history, traits=None, area=None)
+
+    own = {"sightings": tuple(map(lean, result.sightings)), "inventories": {}}
+    return result.model_copy(update=own | {"withdrawn": tuple(map(lean, result.withdrawn))})
+
+
+def remember(
+    update: Update,
+    results: Iterable[PageResult],
+    options: Options,
+    rejected: Iterable[Finding] = (),
+) -> list[Finding]:
+    """Put a run into the memory, a page at a time. Returns what it showed to be resolved.
+
+    The results of one page must come together.
+    What deliberation rejected was no fault, so it is forgotten and never reported as resolved.
+    """
+    forgotten = {memory_key(place) for finding in rejected for place in finding.places}
+    gone: list[Sighting] = []
+    sites = set()
+    for key, own in groupby(results, lambda result: result.page.key):
+        sites.add(key[0])
+        known = update.open_on(key).values()
+        earlier = {Known(o.sighting.place, o.views, o.sighting.in_frame): o for o in known}
+        resolution = Resolution(earlier, list(own))
+        update.histories |= _histories(resolution, update.before)
+        after, cleared = _still_open(earlier, resolution, options)
+        gone += cleared
+        update.resolved -= {k for each in after.values() for k in _keys(each.sighting.place)}
+        after = {n: o for n, o in after.items() if memory_key(o.sighting.place) not in forgotten}
+        update.put(key, after, (finding_id(each.sighting) for each in after.values()))
+    update.resolved |= {key for each in gone for key in _keys(each.place)}
+    remaining = {n for page in update.pages.values() if page.site in sites for n in page.findings}
+    return [_as_part(each) if each.id in remaining else each for each in deliberate(gone)]
+
+
+def _keys(place: Place) -> tuple[str, str]:
+    return memory_key(place), kind_key(place)
+
+
+def _histories(resolution: Resolution, memory: Memory) -> Iterator[tuple[str, History]]:
+    for matches in resolution.matches:
+        for place in (each.place for each in matches.result.sightings):
+            is_back = not memory.resolved.isdisjoint(_keys(place))
+            is_known = any(place.id in each.then for each in resolution.matches)
+            yield (
+                memory_key(place),
+                "persistent" if is_known else "regression" if is_back else "new",
+            )
+
+
+def _still_open(
+    earlier: dict[Known, OpenPlace], resolution: Resolution, options: Options
+) -> tuple[dict[str, OpenPlace], list[Sighting]]:
+    """What is open after a run, by id, and what that showed to be resolved."""
+    still_open: dict[str, OpenPlace] = {}
+    unseen: dict[str, dict[str, Conditions]] = {}
+    cleared = []
+    for known, each in earlier.items():
+        rule, now = each.sighting.rule, resolution.seen_as(known)
+        checked = _checked(known, resolution) if options.checks(rule.id, rule.level) else []
+        if now or (checked and resolution.fate(known, checked).is_resolved):
+            views = {name: then for name, then in each.views.items() if name not in checked}
+        else:
+            views = each.views
+        if now and now.place.eval == known.place.eval:
+            unseen.setdefault(now.place.id, {}).update(views)
+        elif views and not now:
+            still_open[known.place.id] = OpenPlace(sighting=each.sighting, views=views)
+        elif not now:
+            cleared.append(each.sighting)
+    for result in (each.result for each in resolution.matches):
+        for sighting in result.sightings:
+            views = unseen.setdefault(name := sighting.place.id, {})
+            views |= {viewport: result.views[viewport] for viewport in sighting.place.viewports}
+            # Its pictures belong to this run's session, so a later report must not point at them.
+            kept = sighting.with_place(evidence=(), outline=None, history="persistent", debate=())
+            still_open[name] = OpenPlace(sighting=kept, views=views)
+    return still_open, cleared
+
+
+def _checked(known: Known, resolution: Resolution) -> list[str]:
+    """The viewports in which this run would have seen a fault, were it still there."""
+    results = [each.result for each in resolution.matches]
+    return [
+        name
+        for name, then in known.views.items()
+        if not any(unchecked(replace(known, views={name: then}), each) for each in results)
+        if any(is_like(then, each.views[name], known.in_frame) for each in results)
+    ]
+
+
+def _as_part(finding: Finding) -> Finding:
+    update = {"id": part_id(finding.id, "resolved"), "title": f"In part: {finding.title}"}
+    return finding.model_copy(update=update)

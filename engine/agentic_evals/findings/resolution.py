@@ -1,0 +1,165 @@
+"""What has become of a known place. It is resolved only on proof, and never by its absence alone.
+
+History, verify, the baseline and issues all ask here.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from agentic_evals.findings.matching import Known, Matches
+from agentic_evals.model.findings import Sighting
+from agentic_evals.model.report import Conditions, Coverage, PageResult
+from agentic_evals.model.traits import Counts, Traits, has_any
+from agentic_evals.model.verification import Outcome
+
+
+class Fate(NamedTuple):
+    outcome: Outcome
+    reason: str
+
+    @property
+    def is_resolved(self) -> bool:
+        return self.outcome in ("fixed", "gone")
+
+    @property
+    def is_absent(self) -> bool:
+        return self in (_GONE, _ABSENT)
+
+
+_FIXED = Fate("fixed", "The same check passes.")
+_GONE = Fate("gone", "The element was deleted or hidden.")
+_ABSENT = Fate(
+    "unverifiable", "The element is absent, but other data or an error may be hiding it."
+)
+
+
+class Resolution:
+    """For the results of one page, which are several if they are samples of one pattern."""
+
+    def __init__(
+        self, known: Iterable[Known], results: Sequence[PageResult], knows_all: bool = True
+    ) -> None:
+        """An issue knows only its own places, so others of their rule are no cause for doubt."""
+        self._knows_all = knows_all
+        self.known = list(known)
+        self.matches = [Matches(self.known, result) for result in results]
+
+    def seen_as(self, known: Known) -> Sighting | None:
+        return next((each.now[known] for each in self.matches if known in each.now), None)
+
+    def fate(self, known: Known, viewports: Collection[str] | None = None) -> Fate:
+        """In all the views that showed it, or in some of them."""
+        if sighting := self.seen_as(known):
+            return Fate("still-failing", sighting.place.detail)
+        if viewports is not None:
+            known = replace(known, views={name: known.views[name] for name in viewports})
+        for each in self.matches:
+            if known.place.id in each.result.absorbed:
+                return Fate("still-failing", "Lighthouse reports it again.")
+            if doubt := unchecked(known, each.result):
+                return Fate("unverifiable", doubt)
+            if self._knows_all and not known.traits.looks and _has_stranger(known, each):
+                return _doubt("The page has a like fault that may be the same one, in other words.")
+        fates = [_in_result(known, each) for each in self.matches]
+        order = ("fixed", "gone", "unverifiable")
+        return min(fates, key=lambda fate: order.index(fate.outcome))
+
+
+def unchecked(known: Known, result: PageResult) -> str | None:
+    """Why a result's silence says nothing of a place, if the check itself is the reason."""
+    place, traits = known.place, known.traits
+    if place.id in result.unchecked:
+        return "The file is as it was, or the check now ignores it or the rule, or stopped early."
+    if traits.looks and traits.check != result.checks.get(place.eval, ""):
+        return f"{place.eval} is no longer the check that found it."
+    for viewport in known.views:
+        rows = [r for r in result.coverage if (r.eval, r.viewport) == (place.eval, viewport)]
+        row = next((row for row in rows if row.covers(place)), None)
+        if not row:
+            is_run = rows and rows[0].conclusive
+            lack = f"The page was not seen {place.state}." if is_run else rows and rows[0].reason
+            return lack or "The check did not run."
+        if not _decides(row, known, result):
+            return row.reason or "The check did not run."
+    return None
+
+
+def _decides(row: Coverage, known: Known, result: PageResult) -> bool:
+    if known.is_judged:
+        return row.finished and known.place.id in result.cleared
+    return row.conclusive and known.traits.control not in row.untried
+
+
+def _in_result(known: Known, matches: Matches) -> Fate:
+    result, traits = matches.result, known.traits
+    pairs = [(then, result.views[name]) for name, then in known.views.items()]
+    if not all(is_like(then, now, known.in_frame) for then, now in pairs):
+        return _doubt("The page now redirects, asks for a password, or lacks a part.")
+    if not all(_is_same_app(then, now) for then, now in pairs):
+        return _doubt("Another server answered, which may be another app.")
+    if any(then.code and then.code == now.code for then, now in pairs):
+        return _doubt("The project's code has not changed, so only its data can have.")
+    if known.place.file:
+        return _FIXED if known.place.id in result.present else Fate("gone", "The file was deleted.")
+
+    stock = matches.inventories(known)
+    # One like it that has come with the same fault does not show that this one passes.
+    newcomers = matches.newcomers[known.place.rule, traits.looks]
+    kin = {name: number + newcomers for name, number in traits.kin.items()}
+    if any(traits.is_in(each) or has_any(each, kin) for each in stock):
+        return Fate("fixed", "The model no longer finds the fault.") if known.is_judged else _FIXED
+    if any(
+        (then.dismissed, then.signed_in) != (now.dismissed, now.signed_in) for then, now in pairs
+    ):
+        is_told = traits.looks or any(now.dismissed for _, now in pairs)
+        if is_told:
+            return _doubt('The page was seen with another login, or another "dismiss".')
+    if not (traits.marks or traits.kin or traits.at_least):
+        return _FIXED
+    if not traits.looks:
+        return _GONE
+    has_new_code = all(then.code and now.code for then, now in pairs)
+    if (has_new_code or not traits.of_data) and any(_is_surrounded(traits, e) for e in stock):
+        return _GONE
+    return _ABSENT
+
+
+def _doubt(reason: str) -> Fate:
+    return Fate("unverifiable", reason)
+
+
+def _has_stranger(known: Known, matches: Matches) -> bool:
+    """A place that was stored without traits is known by its id alone, which data changes."""
+    return not known.is_judged and any(
+        each.place.rule == known.place.rule
+        and each.place.file == known.place.file
+        and each.place.id not in matches.then
+        for each in matches.result.sightings
+    )
+
+
+def _is_surrounded(traits: Traits, stock: Counts) -> bool:
+    return (
+        bool(traits.at_least)
+        and all(stock.get(name, 0) >= n for name, n in traits.at_least.items())
+        and all(stock.get(name, 0) <= n for name, n in traits.at_most.items())
+    )
+
+
+def is_like(then: Conditions, now: Conditions, in_frame: bool) -> bool:
+    return (
+        now.final_route == then.final_route
+        and (then.blocked or not now.blocked)
+        and (then.asks_password or not now.asks_password)
+        and now.missing <= then.missing
+        and not (in_frame and now.unread_frames)
+    )
+
+
+def _is_same_app(then: Conditions, now: Conditions) -> bool:
+    """A dev server takes whichever port is free, so another port alone is no other app."""
+    if then.port and then.port == now.port:
+        return True
+    is_renamed = bool(then.port and now.port and then.title) and then.title != now.title
+    return then.is_stray == now.is_stray and not is_renamed

@@ -1,0 +1,1 @@
+"""Writing patches for findings, verifying them in a copy of the project, and committing them."""

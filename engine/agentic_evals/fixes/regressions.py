@@ -1,0 +1,74 @@
+"""What is worse after a change than before it."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from agentic_evals.findings.dismissals import mute
+from agentic_evals.findings.ranking import finding_id
+from agentic_evals.fixes.patched_review import PatchedReview
+from agentic_evals.model.findings import Dismissal
+from agentic_evals.model.report import PageResult
+from agentic_evals.review.verify import Changes
+
+
+class Regression(NamedTuple):
+    kind: str
+    """Harms of one kind are likely to have one cause."""
+    url: str
+    eval: str
+    subject: str
+
+
+def harms(
+    before: Mapping[str, PageResult],
+    trial: PatchedReview,
+    urls: list[str],
+    dismissals: list[Dismissal],
+) -> dict[Regression, str]:
+    """On some pages, each with what a patch that causes it is said to do."""
+    known = {finding_id(each) for result in before.values() for each in result.sightings}
+    found: dict[Regression, str] = {}
+    for url in (url for url in urls if before[url].outcome.reviewed):
+        then, now = before[url], trial.results.get(url)
+        if now and now.outcome.reviewed:
+            found |= _unfinished(then, now)
+            found |= _deleted(then, now)
+            found |= _introduced(then, now, known, dismissals)
+        else:
+            reason = now.outcome.reason if now else trial.failure
+            found[Regression("load", url, then.coverage[0].eval, "")] = f"It breaks {url}. {reason}"
+    return found
+
+
+def _unfinished(then: PageResult, now: PageResult) -> Iterator[tuple[Regression, str]]:
+    finished = {(row.eval, row.viewport, row.state) for row in then.coverage if row.finished}
+    for row in now.coverage:
+        if not row.finished and (row.eval, row.viewport, row.state) in finished:
+            said = f"It keeps {row.eval} from checking {then.page.url}. {row.reason}"
+            yield Regression(row.eval, then.page.url, row.eval, row.viewport), said
+
+
+def _deleted(then: PageResult, now: PageResult) -> Iterator[tuple[Regression, str]]:
+    changes = Changes({then.page.url: then}, {then.page.url: now})
+    for place in (each.place for each in then.sightings if each.place.is_on_page):
+        if changes.fate(place).is_absent:
+            said = f"It deletes or hides {place.where}, which is no fix."
+            yield Regression("deleted", then.page.url, place.eval, place.id), said
+
+
+def _introduced(
+    then: PageResult, now: PageResult, known: set[str], dismissals: list[Dismissal]
+) -> Iterator[tuple[Regression, str]]:
+    checked = {row.eval for row in then.coverage if row.finished}
+    changes = Changes({then.page.url: then}, {then.page.url: now})
+    unknown = {each.place.id for each in changes.unknown(then.page.url)}
+    new = [
+        each
+        for each in now.sightings
+        if each.place.basis == "measured" and each.place.eval in checked
+        if finding_id(each) not in known or each.place.id in unknown
+    ]
+    for finding in mute(new, dismissals)[0]:
+        for place in finding.places:
+            said = f"It breaks something else. {finding.title}: {place.where}. {place.detail}"
+            yield Regression(finding.id, then.page.url, place.eval, place.id), said

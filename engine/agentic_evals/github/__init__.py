@@ -1,0 +1,1 @@
+"""Issues and pull requests. The only PyGithub code."""

@@ -1,0 +1,134 @@
+"""A repository's issues, through PyGithub, such that no retry does anything twice."""
+
+import re
+import time
+from contextlib import suppress
+from functools import cache
+
+import requests
+from github import GithubException
+from github.Issue import Issue
+
+from agentic_evals.github.connection import LOOKS_AFTER_DOUBT, Connection, Rejected, within_limits
+from agentic_evals.github.issue import Change, Draft, Filed
+from agentic_evals.github.marker import Body, parse
+
+_TEAM = ("OWNER", "MEMBER", "COLLABORATOR")
+
+
+class Tracker:
+    def __init__(self, repository: str, token: str, api_url: str) -> None:
+        self._issues: dict[int, Issue] = {}
+        self._by_key: dict[str, Filed] = {}
+        self.filed: list[Filed] = []
+        connection = Connection(repository, token, api_url, "issue")
+        self._connection = connection
+        self._may_write = cache(self._is_of_team)
+        self._repository, self._explained = connection.repository, connection.explained
+        if self._repository.has_issues is False:
+            raise connection.has_no_issues()
+        self._refresh()
+
+    @property
+    def default_branch(self) -> str:
+        return self._repository.default_branch
+
+    @property
+    def is_public(self) -> bool:
+        return self._repository.private is False
+
+    def find(self, draft: Draft) -> Filed | None:
+        """An issue on one of its places, or else an open one on the same finding and page."""
+        on_places = [self._by_key[key] for key in draft.places if key in self._by_key]
+        on_pages = [self._by_key[key] for key in draft.pages if key in self._by_key]
+        found = on_places + [each for each in on_pages if each.is_open]
+        return min(found, key=lambda each: not each.is_open, default=None)
+
+    def change(self, filed: Filed, change: Change) -> None:
+        """Trying again repeats no comment, and loses none that holds news."""
+        issue = self._issues[filed.number]
+
+        def edit() -> None:
+            issue.update()
+            if _filed(issue, parse(issue.body or "") or filed.body) != filed:
+                raise Rejected(f"#{filed.number} has just been changed.", "Try again.")
+            issue.edit(**change.fields)
+
+        with self._explained():
+            if change.news and not any(
+                c.body.startswith(change.news) for c in issue.get_comments()
+            ):
+                within_limits(lambda: issue.create_comment(change.comment))
+            within_limits(edit)
+            if change.comment and not change.news:
+                within_limits(lambda: issue.create_comment(change.comment))
+
+    def create(self, draft: Draft) -> Filed:
+        with self._explained():
+            try:
+                return self._post(draft)
+            except (GithubException, requests.RequestException) as error:
+                is_server_error = isinstance(error, GithubException) and error.status >= 500
+                if isinstance(error, GithubException) and not is_server_error:
+                    raise
+                if filed := self._look_again(draft):
+                    return filed
+                # With no answer at all, the first request may still be on its way.
+                if not is_server_error:
+                    raise
+            try:
+                return self._post(draft)
+            except (GithubException, requests.RequestException):
+                if filed := self._look_again(draft):
+                    return filed
+                raise
+
+    def _post(self, draft: Draft) -> Filed:
+        create, labels = self._repository.create_issue, list(draft.labels)
+        issue = within_limits(lambda: create(draft.title, draft.body, labels=labels))
+        return _filed(issue, Body("", "", "", (), None))
+
+    def _look_again(self, draft: Draft) -> Filed | None:
+        for pause in LOOKS_AFTER_DOUBT:
+            time.sleep(pause)
+            self._refresh()
+            if filed := self.find(draft):
+                return filed
+        return None
+
+    def _is_ours(self, issue: Issue) -> bool:
+        """Anyone can copy a marker, so only one that the team or its apps wrote counts."""
+        if issue.author_association in _TEAM or not (author := issue.user):
+            return True
+        return author.login.endswith("[bot]") or self._may_write(author.login)
+
+    def _is_of_team(self, login: str) -> bool:
+        """A member whose membership is private is listed as a stranger."""
+        with suppress(GithubException):
+            return login == self._connection.login or self._repository.has_in_collaborators(login)
+        return False
+
+    def _refresh(self) -> None:
+        """Search lags and labels can be dropped, so only listing every issue is reliable."""
+        filed = {}
+        with self._explained():
+            for issue in self._repository.get_issues(state="all"):
+                body = parse(issue.body or "")
+                is_issue = body and not issue.html_url.endswith(f"/pull/{issue.number}")
+                if body and is_issue and self._is_ours(issue):
+                    self._issues[issue.number], filed[issue.number] = issue, _filed(issue, body)
+        self.filed = [filed[number] for number in sorted(filed)]
+        # An open issue wins a key, and the oldest of those, so that a copy never takes its place.
+        for each in sorted(self.filed, key=lambda each: (each.is_open, -each.number)):
+            self._by_key |= dict.fromkeys(each.body.keys, each)
+
+
+def _filed(issue: Issue, body: Body) -> Filed:
+    labels, is_open = tuple(label.name for label in issue.labels), issue.state == "open"
+    is_declined = any(re.sub(r"\W", "", label.lower()).endswith("wontfix") for label in labels)
+    if not is_open:
+        is_declined = is_declined or issue.state_reason in ("not_planned", "duplicate")
+    closed_at = None if is_open else issue.closed_at
+    return Filed(
+        issue.number, issue.html_url, issue.title, body, labels, is_open, closed_at, is_declined
+    )

@@ -1,0 +1,230 @@
+"""Where a session stands, as a reply: what it holds at its step, and the call to make next."""
+
+from pydantic import BaseModel
+
+from agentic_evals.mcp import fixing, publishing
+from agentic_evals.mcp.context import ServerContext
+from agentic_evals.mcp.errors import ask_for_trust
+from agentic_evals.mcp.judging import Piece, first_piece, handed
+from agentic_evals.mcp.replies import Call, Summary, call, summary
+from agentic_evals.model.plan import CALLER
+from agentic_evals.model.session import Step
+from agentic_evals.model.text import count
+from agentic_evals.services.delivery import Delivery
+from agentic_evals.services.wizard import Wizard
+
+LEGAL: dict[Step, tuple[str, ...]] = {
+    "approve": ("approve",),
+    "run": ("approve", "submit_findings"),
+    "deliberate": ("submit_findings", "choose_action"),
+    "act": ("submit_findings", "choose_action"),
+    "confirm": ("choose_action", "confirm"),
+    "done": ("choose_action", "confirm"),
+}
+FOR_EACH_TASK = "For each task: read get_finding, change the source, and call verify_findings."
+_PAGES_LISTED = 10
+
+
+class PlanView(BaseModel):
+    preset: str
+    pages: list[str]
+    page_count: int
+    viewports: list[str]
+    team: dict[str, list[str]]
+    seconds: int
+    model: str
+    cost: str
+    leaves_this_machine: str
+    on_each_page: str
+    runs_code: list[str] | None = None
+    untrusted: list[str] | None = None
+    notes: list[str]
+
+
+class SessionRow(BaseModel):
+    session_id: str
+    started: str
+    step: Step
+    target: str
+    preset: str
+
+
+class State(BaseModel):
+    session_id: str | None = None
+    step: Step | None = None
+    happened: list[str] | None = None
+    sessions: list[SessionRow] | None = None
+    plan: PlanView | None = None
+    judging: Piece | None = None
+    review: Summary | None = None
+    protocol: str | None = None
+    destination: str | None = None
+    items: list[publishing.Item] | None = None
+    fixes: list[fixing.Fix] | None = None
+    tasks: list[fixing.Task] | None = None
+    advice: str = ""
+    next: Call | None = None
+
+
+def plan_view(wizard: Wizard) -> PlanView:
+    plan, facts, untrusted = wizard.plan, wizard.summary, wizard.untrusted
+    idle = set() if plan.model else set(plan.judged)
+    if plan.caller_judges:
+        catalogue = wizard.catalogue
+        idle -= {name for name in plan.judged if catalogue[name].rubric}
+    return PlanView(
+        preset=plan.preset,
+        pages=[page.url for page in plan.pages[:_PAGES_LISTED]],
+        page_count=len(plan.pages),
+        viewports=list(map(str, plan.viewports)),
+        team={each.agent: [n for n in each.evals if n not in idle] for each in plan.team},
+        seconds=round(facts.seconds),
+        model=facts.model,
+        cost=facts.cost,
+        leaves_this_machine=facts.network,
+        on_each_page=facts.handling,
+        runs_code=[each.shown for each in plan.code if each not in untrusted] or None,
+        untrusted=[each.shown for each in untrusted] or None,
+        notes=[*plan.page_gaps, *plan.notes, *facts.unavailable],
+    )
+
+
+def phases(wizard: Wizard) -> list[str]:
+    report = wizard.report
+    ran = sum(row.outcome == "ran" for row in report.coverage)
+    history = [finding.history for finding in report.findings]
+    places = sum(len(finding.places) for finding in report.findings)
+    how = f"in {count(report.rounds, 'round')} with {report.model}" if report.rounds else "by rule"
+    return [
+        f"Fan out: {count(ran, 'check')} ran; {report.extent}.",
+        f"Re-evaluate: {count(len(report.withdrawn), 'finding')} withdrawn.",
+        f"Remember: {history.count('new')} new, {history.count('persistent')} seen before, "
+        f"{history.count('regression')} back again, {len(report.resolved)} resolved.",
+        f"Deliberate: {count(places, 'place')} merged into {count(len(history), 'finding')}, "
+        f"{how}.",
+    ]
+
+
+def advance(wizard: Wizard, action: str, **arguments: object) -> Call:
+    return call("wizard_advance", session_id=wizard.session.id, action=action, **arguments)
+
+
+def state(
+    context: ServerContext,
+    wizard: Wizard,
+    happened: list[str] | None = None,
+    piece: str | None = None,
+    only_reads: bool = False,
+) -> State:
+    """If it only reads, it tells what was last previewed, and asks nobody anything."""
+    reply = State(session_id=wizard.session.id, step=wizard.step, happened=happened)
+    if job := context.jobs.running(wizard.session.id) if not happened else None:
+        reply.advice, reply.next = job.progress, call("get_job", job_id=job.id)
+    elif wizard.step == "approve":
+        reply.plan, reply.next = plan_view(wizard), advance(wizard, "approve")
+        reply.advice = "Nothing is reviewed yet. approve runs it, and takes `add` and `remove`."
+        if wizard.plan.model:
+            reply.advice += " It spends money: show the user the cost, and get their consent first."
+        if wizard.untrusted:
+            reply.advice += f" {ask_for_trust(wizard.project)}"
+    elif wizard.step == "run":
+        _at_run(reply, wizard, piece)
+    elif wizard.step in ("deliberate", "act"):
+        _at_deliberate(reply, wizard)
+    elif wizard.step == "confirm" and wizard.session.action == "fix":
+        _at_fixes(reply, wizard, only_reads)
+    elif wizard.step == "confirm":
+        _at_confirm(reply, wizard, only_reads)
+    else:
+        _at_done(reply, wizard)
+    return reply
+
+
+def _at_run(reply: State, wizard: Wizard, piece: str | None) -> None:
+    if not (wizard.plan.caller_judges and wizard.is_measured):
+        reply.advice = "The run was interrupted. approve carries on with the pages that remain."
+        reply.next = advance(wizard, "approve")
+    elif piece := piece or first_piece(wizard.caller_judging):
+        reply.judging, reply.advice, reply.next = handed(wizard, piece)
+    else:
+        reply.advice = "Every page is judged. A page that is submitted again replaces its rubrics."
+        reply.next = advance(wizard, "submit_findings", finish=True)
+
+
+def _at_deliberate(reply: State, wizard: Wizard) -> None:
+    reply.review = summary(wizard)
+    if not wizard.report.has_results:
+        reply.advice = "Nothing was reviewed, so nothing has passed. Tell the user why."
+        return
+    reply.advice = (
+        "Tell the user what was found, and what was not reviewed. get_finding has each fix. They "
+        "can triage this session in `agentic-evals tui`. submit_findings takes your `decisions`."
+    )
+    undecided = wizard.decisions.triage.with_status("undecided")
+    if reply.happened and any(each.places[0].judge == CALLER for each in undecided):
+        reply.protocol = wizard.library.protocol
+        reply.advice += " Go over your own findings by the protocol, now that you see the rest."
+    if wizard.issues.suggested():
+        reply.advice += " choose_action only previews: `issues`, `actionize` (a plan) or `fix`."
+        if wizard.plan.model:
+            reply.advice += " fix sends source code to the model, within the same cap: ask first."
+        repo = wizard.issues.usual_destination("issues") or None
+        reply.next = advance(wizard, "choose_action", choice="issues" if repo else "fix", repo=repo)
+    elif wizard.report.resolved and (repo := wizard.issues.usual_destination("issues")):
+        reply.advice += " choose_action previews which issues can now be closed."
+        reply.next = advance(wizard, "choose_action", choice="issues", repo=repo)
+
+
+def _at_confirm(reply: State, wizard: Wizard, only_reads: bool) -> None:
+    if not (preview := wizard.issues.last_preview() if only_reads else wizard.issues.preview()):
+        session, reply.advice = wizard.session, "It has not been previewed yet."
+        same = {"finding_ids": session.chosen, "repo": session.destination}
+        reply.next = advance(wizard, "choose_action", choice="issues", **same)
+        return
+    reply.destination, reply.items = preview.destination, publishing.previewed(preview)
+    if preview.obstacle:
+        reply.advice = f"This cannot be confirmed until the user acts. {preview.obstacle}"
+    else:
+        reply.advice = publishing.advice_on(preview)
+        reply.next = advance(wizard, "confirm")
+
+
+def _at_fixes(reply: State, wizard: Wizard, only_reads: bool) -> None:
+    session, fixes = wizard.session, wizard.fixes
+    if not (proposal := fixes.last(session.chosen)):
+        reply.advice = "The fixes were not checked to the end."
+        reply.next = advance(wizard, "choose_action", choice="fix", finding_ids=session.chosen)
+        return
+    taken = fixes.chosen(proposal)
+    left = {each.finding_id for each in proposal.patches if each not in taken}
+    shown = (each for each in proposal.patches if each.standing != "unpatched")
+    reply.fixes = [fixing.fix(each, each in taken) for each in shown]
+    entries = wizard.decisions.triage.entries
+    reply.tasks = fixing.tasks([each.finding for name, each in entries.items() if name in left])
+    reply.advice = FOR_EACH_TASK if reply.tasks else ""
+    if taken:
+        route = Delivery(fixes).route(proposal, session.destination, taken, not only_reads)
+        reply.destination, reply.next = route.name, advance(wizard, "confirm")
+        said = (
+            proposal.effect,
+            *proposal.notes,
+            f"Nothing is created yet: confirm will {route.intent(len(taken))}.",
+            route.note,
+            "Show the user the fixes, and confirm only if they agree.",
+            reply.advice,
+        )
+        reply.advice = " ".join(filter(None, said))
+    elif reply.tasks:
+        reply.next = call(
+            "get_finding", finding_id=reply.tasks[0].finding_id, session_id=session.id
+        )
+
+
+def _at_done(reply: State, wizard: Wizard) -> None:
+    session = wizard.session
+    reply.destination, reply.items = session.destination or None, publishing.made(session.outcomes)
+    reply.advice = "Done. After a change to the page, verify_findings says whether it is fixed."
+    if any(each.result == "failed" for each in session.outcomes):
+        reply.advice = (
+            "Some failed. Once the cause is gone, confirm tries those again, and no others."
+        )

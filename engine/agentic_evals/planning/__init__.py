@@ -1,0 +1,1 @@
+"""From options to a plan: which pages, at which viewports, with which evals."""

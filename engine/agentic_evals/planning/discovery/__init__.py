@@ -1,0 +1,1 @@
+"""Which pages a review has: the named ones, those in a sitemap, and those that a crawl finds."""

@@ -1,1 +1,0 @@
-"""What leaves a session: reports, plans of work and GitHub issues."""

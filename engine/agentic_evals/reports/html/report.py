@@ -1,0 +1,148 @@
+"""Filling the template. It escapes every text, and its policy lets only our own script run."""
+
+import base64
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from agentic_evals.findings.ranking import why_priority
+from agentic_evals.model import lighthouse
+from agentic_evals.model.baseline import FIXED
+from agentic_evals.model.findings import Finding, Place
+from agentic_evals.model.plan import Plan
+from agentic_evals.model.report import Report, RunSummary
+from agentic_evals.model.rubrics import mean_scores, shown_score
+from agentic_evals.model.terms import HISTORY_WORDS
+from agentic_evals.model.text import count, shorten
+from agentic_evals.reports.html.chart import chart
+from agentic_evals.reports.html.pictures import Album, Embedded, swatch
+
+_HERE = Path(__file__).parent
+_PLACES_LISTED = 50
+_PICTURES_OF_A_FINDING = 3
+_PAGES_TO_FILTER_BY = 300
+_PRIORITY_WORDS = {"P0": "Fix now", "P1": "Fix next", "P2": "Plan it", "P3": "When convenient"}
+_VERDICT_WORDS = {"violation": "Violation", "advice": "Advice", "unsure": "Needs your eyes"}
+_STANDING_WORDS = {
+    "new": "Not in the baseline",
+    "newer-rule": "Rule newer than the baseline",
+    "accepted": "In the baseline",
+}
+
+
+@dataclass
+class _Card:
+    finding: Finding
+    places: list[Place]
+    facets: dict[str, list[str]]
+    """What each filter finds it under."""
+    pictures: list[tuple[Place, Embedded]]
+
+
+def html_report(
+    report: Report, plan: Plan, folder: Path, runs: Sequence[RunSummary], gate: tuple[str, str]
+) -> str:
+    """`runs` are the comparable ones, and `gate` is the outcome with its headline."""
+    album = Album(folder)
+    failed = [
+        (page, step, album.embed(step.evidence[0]) if step.evidence else None)
+        for page, step in report.failed_steps
+    ]
+    names = _page_names(plan)
+    cards = [_card(finding, report, names) for finding in report.findings]
+    # Every finding gets its first picture before any gets a second.
+    for turn in range(_PICTURES_OF_A_FINDING):
+        for card in cards:
+            for place in _pictured(card.places)[turn : turn + 1]:
+                if picture := album.embed(place.evidence[0]):
+                    card.pictures.append((place, picture))
+    style, script = ((_HERE / name).read_text("utf-8") for name in ("report.css", "report.js"))
+    environment = Environment(
+        loader=FileSystemLoader(_HERE),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"counted": count, "score": shown_score, "shorten": shorten}
+    environment.filters |= {"swatch": swatch, "why": why_priority}
+    return environment.get_template("report.html").render(
+        report=report,
+        plan=plan,
+        gate=gate,
+        cards=cards,
+        names=names,
+        filters=_filters(cards),
+        priorities=Counter(finding.priority for finding in report.findings),
+        priority_words=_PRIORITY_WORDS,
+        failed=failed,
+        album=album,
+        chart=chart([run for run in runs if run.at <= report.at]),
+        means=mean_scores(report.scores),
+        lighthouse_heading=lighthouse.heading(report.lighthouse),
+        fixed_heading=FIXED,
+        style=Markup(style),
+        script=Markup(script),
+        policy=(
+            f"default-src 'none'; img-src data:; base-uri 'none'; form-action 'none'; "
+            f"style-src {_hash(style)}; script-src {_hash(script)}"
+        ),
+    )
+
+
+def _page_names(plan: Plan) -> dict[str, str]:
+    """By URL: the route, where that is enough to tell the pages apart."""
+    sharing = Counter(page.route for page in plan.pages)
+    return {p.url: p.route if sharing[p.route] == 1 else p.url for p in plan.pages}
+
+
+def _card(finding: Finding, report: Report, names: dict[str, str]) -> _Card:
+    standings = {
+        place.id: report.baseline.standing_in(finding, place) if report.baseline else None
+        for place in finding.places
+    }
+    turns: Counter[str] = Counter()
+
+    def order(place: Place) -> tuple[bool, int]:
+        """What is new comes first, and then one place of each page before a second of any."""
+        turns[place.url] += 1
+        return standings[place.id] == "accepted", turns[place.url]
+
+    judged = finding.basis == "judged" and finding.verdict != "unsure"
+    facets: dict[str, list[str]] = {
+        "priority": [finding.priority],
+        "kind": ["Judged" if judged else _VERDICT_WORDS[finding.verdict]],
+        "area": [finding.domain.replace("-", " ").capitalize().replace("Ux", "UX")],
+        "history": [HISTORY_WORDS[finding.history].capitalize()],
+        "baseline": [words for key, words in _STANDING_WORDS.items() if key in standings.values()],
+        "page": [names.get(url, url) for url in finding.urls[:_PAGES_TO_FILTER_BY]],
+    }
+    return _Card(finding, sorted(finding.places, key=order)[:_PLACES_LISTED], facets, [])
+
+
+def _pictured(places: list[Place]) -> list[Place]:
+    """A shared header would give the same picture on every page."""
+    distinct: dict[str, Place] = {}
+    for place in (place for place in places if place.outline and place.evidence):
+        distinct.setdefault(place.snippet, place)
+    return list(distinct.values())
+
+
+def _filters(cards: list[_Card]) -> dict[str, list[str]]:
+    filters = {}
+    for name in cards[0].facets if cards else ():
+        values = sorted({value for card in cards for value in card.facets[name]})
+        # A list of pages that was cut short would hide findings that are on them.
+        is_cut = name == "page" and len(values) >= _PAGES_TO_FILTER_BY
+        if len(values) > 1 and not is_cut:
+            filters[name] = values
+    return filters
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

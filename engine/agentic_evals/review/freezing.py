@@ -1,0 +1,76 @@
+"""Turning a view into data that can be stored, and back."""
+
+from pathlib import Path
+
+from agentic_evals.model.dom import Dom, Element
+from agentic_evals.model.evidence import Screenshot
+from agentic_evals.model.observations import Note
+from agentic_evals.model.plan import Page
+from agentic_evals.model.stored_views import StoredElement, StoredView
+from agentic_evals.review.screenshots import screenshot_name
+from agentic_evals.review.view import ViewRecord
+
+_AS_THEY_ARE = (
+    "tag",
+    "attributes",
+    "own_text",
+    "text",
+    "box",
+    "visible",
+    "position",
+    "matches",
+    "boundary",
+)
+
+
+def freeze(view: ViewRecord) -> StoredView:
+    dom = view.dom
+    numbers: dict[Element | None, int] = {each: n for n, each in enumerate(dom.elements)}
+    styles = {id(each.style): dict(each.style) for each in dom.elements}
+    style_numbers = {key: number for number, key in enumerate(styles)}
+    return StoredView(
+        viewport=view.viewport,
+        url=view.url,
+        conditions=view.conditions,
+        notes=tuple((note.text, note.partial, note.sampled) for note in view.notes),
+        blocked_styles=view.blocked_styles,
+        screenshot=(screenshot_name(view), view.screenshot.area) if view.screenshot else None,
+        extent=(dom.width, dom.scroll_width, dom.scroll_height),
+        truncated=dom.truncated,
+        styles=tuple(styles.values()),
+        elements=tuple(
+            StoredElement(
+                **{name: getattr(each, name) for name in _AS_THEY_ARE},
+                style=style_numbers[id(each.style)],
+                parent=numbers.get(each.parent),
+                slot=numbers.get(each.slot),
+                prose=view.prose.get(each),
+                colours=view.colours.get(each),
+            )
+            for each in dom.elements
+        ),
+    )
+
+
+def thaw(stored: StoredView, page: Page, folder: Path) -> ViewRecord:
+    pairs = [
+        (Element(**{name: getattr(each, name) for name in _AS_THEY_ARE}), each)
+        for each in stored.elements
+    ]
+    elements = [element for element, _ in pairs]
+    for element, each in pairs:
+        element.style = stored.styles[each.style]
+        element.slot = None if each.slot is None else elements[each.slot]
+        if each.parent is not None:
+            element.parent = elements[each.parent]
+            element.parent.children.append(element)
+    dom = Dom(elements, *stored.extent, truncated=stored.truncated)
+    view = ViewRecord(page, stored.viewport, stored.url, dom, stored.conditions)
+    view.notes = [Note(*each) for each in stored.notes]
+    view.blocked_styles = stored.blocked_styles
+    view.prose = {element: each.prose for element, each in pairs if each.prose is not None}
+    view.colours = {element: each.colours for element, each in pairs if each.colours}
+    if stored.screenshot:
+        name, area = stored.screenshot
+        view.screenshot = Screenshot((folder / name).read_bytes(), area)
+    return view

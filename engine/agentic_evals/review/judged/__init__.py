@@ -1,0 +1,1 @@
+"""The part of a review that a language model or the calling agent judges."""

@@ -1,0 +1,26 @@
+"""Finding the element of an earlier run's judged place, which may have been reworded or moved."""
+
+import math
+from collections.abc import Sequence
+
+from agentic_evals.model.dom import Element
+from agentic_evals.model.findings import Place
+from agentic_evals.model.traits import has_any
+from agentic_evals.review.view import ViewRecord
+
+
+def locate(place: Place, views: Sequence[ViewRecord]) -> tuple[ViewRecord, Element] | None:
+    """None if it has left the page."""
+    view = next((each for each in views if each.viewport == place.viewport), views[0])
+    tag = place.snippet[1:].replace(">", " ").partition(" ")[0]
+    alike = [each for each in view.dom.elements if each.tag == tag and view.shown.is_visible(each)]
+    found = [each for each in alike if view.subject_of(each) == place.subject]
+    found = found or [each for each in alike if view.selector_of(each) == place.selector]
+    if not found and (area := place.area) and _is_there(place, view):
+        found = sorted(alike, key=lambda each: math.dist(each.box, area))
+    return (view, found[0]) if found else None
+
+
+def _is_there(place: Place, view: ViewRecord) -> bool:
+    wanted = place.traits and (place.traits.kin or place.traits.marks)
+    return not wanted or has_any(view.inventory.counts, wanted)

@@ -1,0 +1,59 @@
+"""A model's opinion on what a measured eval left unsure. It is shown, and changes no verdict."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from agentic_evals.findings.ranking import finding_id
+from agentic_evals.judging.questions import whether
+from agentic_evals.model.findings import Sighting
+from agentic_evals.model.observations import Observation, Question, Remark
+from agentic_evals.review.judged import claims
+from agentic_evals.review.judged.judged_eval import MOST_QUESTIONS
+from agentic_evals.review.judged.judges import Judge
+from agentic_evals.review.view import ViewRecord
+
+_ASKED_OF_A_FINDING = 3
+
+
+async def opinions(
+    judge: Judge, agent: str, views: Sequence[ViewRecord], announce: Callable[[int], None]
+) -> dict[str, Remark]:
+    """By the id of the place."""
+    doubts: dict[str, tuple[ViewRecord, Observation]] = {}
+    asked: Counter[str] = Counter()
+    for view in views:
+        for sighting, observation in sorted(view.seen, key=lambda seen: seen[0].place.eval):
+            is_new = sighting.place.id not in doubts and len(doubts) < MOST_QUESTIONS
+            if is_new and sighting.domain == agent and observation.element and _is_open(sighting):
+                asked[finding_id(sighting)] += 1
+                if asked[finding_id(sighting)] <= _ASKED_OF_A_FINDING:
+                    doubts[sighting.place.id] = (view, observation)
+
+    async def ask(view: ViewRecord, observation: Observation) -> Remark:
+        rule, element = observation.rule, observation.element
+        assert element
+        who = "An automatic check could not decide this:"
+        text = whether(who, rule.title, f"{observation.detail} {rule.why}")
+        question = Question(rule=rule, element=element, text=text)
+        try:
+            opinion = await judge.ask(agent, view, question, observation.picture)
+        except Exception as error:
+            return claims.unanswered("question", agent, error)
+        return claims.remark_of("question", agent, opinion)
+
+    if doubts:
+        announce(len(doubts))
+    remarks = await asyncio.gather(*(ask(*doubt) for doubt in doubts.values()))
+    return dict(zip(doubts, remarks, strict=True))
+
+
+def with_opinion(sighting: Sighting, remark: Remark | None) -> Sighting:
+    if not (remark and _is_open(sighting)):
+        return sighting
+    return sighting.with_place(debate=(remark,))
+
+
+def _is_open(sighting: Sighting) -> bool:
+    is_measured = sighting.place.basis == "measured"
+    return is_measured and sighting.verdict == "unsure" and not sighting.withdrawn

@@ -1,0 +1,140 @@
+"""Joining a page's views: one place for each fault, each with its pictures."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from agentic_evals.findings.ranking import finding_id
+from agentic_evals.model.dom import Element
+from agentic_evals.model.evidence import Picture
+from agentic_evals.model.findings import Sighting
+from agentic_evals.model.observations import Observation
+from agentic_evals.model.reading import is_in_sight
+from agentic_evals.model.terms import VERDICTS
+from agentic_evals.review import pictures
+from agentic_evals.review.view import ViewRecord
+
+if TYPE_CHECKING:
+    from agentic_evals.browser.tab import Tab
+
+_CROPS_FOR_A_FINDING = 12
+"""On one page. Further places point at the screenshot of the whole page."""
+_CLOSE_UPS_FOR_A_FINDING = 3
+
+
+class _Seen(NamedTuple):
+    view: ViewRecord
+    sighting: Sighting
+    observation: Observation
+
+
+async def take_close_ups(
+    tab: Tab, view: ViewRecord, shows: Callable[[Sighting], bool] = bool
+) -> None:
+    """Photograph elements that are scrolled out of the page's screenshot, while the tab is open."""
+    wanted: Counter[str] = Counter()
+    for sighting, observation in view.seen:
+        element = observation.element
+        if observation.picture or sighting.withdrawn or not (element and view.screenshot):
+            continue
+        is_wanted = shows(sighting) and pictures.can_be_pictured(element)
+        if is_wanted and not is_in_sight(element, view.screenshot):
+            wanted[finding_id(sighting)] += 1
+            if (
+                wanted[finding_id(sighting)] <= _CLOSE_UPS_FOR_A_FINDING
+                and element not in view.close_ups
+            ):
+                # The finding stands without its close-up: it keeps the picture of the whole page.
+                with suppress(Exception):
+                    view.close_ups[element] = await asyncio.wait_for(
+                        tab.close_up(element), tab.options.timeout
+                    )
+
+
+def join_views(
+    views: list[ViewRecord], shows: Callable[[Sighting], bool] = bool
+) -> tuple[list[Sighting], dict[str, bytes]]:
+    """The page's sightings, which are taken out of the views, and its evidence by file name."""
+    by_place: dict[str, list[_Seen]] = {}
+    files: dict[str, bytes] = {}
+    for view in views:
+        if view.screenshot and (view.seen or not view.state):
+            files[screenshot_name(view)] = view.screenshot.png
+        if view.accessibility_tree:
+            files[f"{_stem(view)}.aria.yaml"] = view.accessibility_tree.encode(errors="replace")
+        for sighting, observation in sorted(view.seen, key=lambda seen: seen[0].place.eval):
+            by_place.setdefault(sighting.place.id, []).append(_Seen(view, sighting, observation))
+        view.seen = []
+
+    strongest = (min(seen, key=_weakness) for seen in by_place.values())
+    wanted = _to_crop(each for each in strongest if shows(each.sighting))
+    crops = pictures.outlined(wanted.values())
+    sightings = []
+    for name in list(by_place):
+        view, sighting, _ = min(seen := by_place.pop(name), key=_weakness)
+        # A place belongs to one eval, and only that eval's views can later resolve it.
+        alike = (
+            each
+            for each in seen
+            if (each.sighting.place.eval, each.sighting.withdrawn)
+            == (sighting.place.eval, sighting.withdrawn)
+        )
+        viewports = dict.fromkeys([view.viewport, *(each.view.viewport for each in alike)])
+        evidence = [screenshot_name(view)] if view.screenshot else []
+        outline = None
+        if name in wanted:
+            evidence.insert(0, f"{_stem(view)}-{name}.png")
+            files[evidence[0]], outline = crops[wanted[name]]
+        extent = next(filter(None, (each.observation.extent for each in seen)), "")
+        detail = f"{sighting.place.detail} {extent}"
+        sightings.append(
+            sighting.with_place(
+                viewports=tuple(viewports), evidence=tuple(evidence), outline=outline, detail=detail
+            )
+        )
+    return sightings, files
+
+
+def _to_crop(places: Iterable[_Seen]) -> dict[str, Picture]:
+    crops: Counter[str] = Counter()
+    wanted = {}
+    for view, sighting, observation in places:
+        finding = finding_id(sighting)
+        if crops[finding] < _CROPS_FOR_A_FINDING and (
+            picture := observation.picture or _picture(view, observation.element)
+        ):
+            crops[finding] += 1
+            wanted[sighting.place.id] = picture
+    return wanted
+
+
+def _weakness(seen: _Seen) -> tuple[bool, int, int]:
+    """Between equal verdicts the quickest eval wins, so that any preset can check it again."""
+    sighting = seen.sighting
+    depth = seen.view.depths[sighting.place.eval]
+    return sighting.withdrawn, VERDICTS.index(sighting.verdict), depth
+
+
+def crop_of(view: ViewRecord, element: Element, own: Picture | None = None) -> bytes | None:
+    picture = own or _picture(view, element)
+    return pictures.outlined([picture])[picture][0] if picture else None
+
+
+def _picture(view: ViewRecord, element: Element | None) -> Picture | None:
+    if not (element and pictures.can_be_pictured(element)):
+        return None
+    if view.screenshot and is_in_sight(element, view.screenshot):
+        return Picture(view.screenshot, element.box)
+    return view.close_ups.get(element)
+
+
+def screenshot_name(view: ViewRecord) -> str:
+    return view.page.screenshot_name(view.viewport, view.state)
+
+
+def _stem(view: ViewRecord) -> str:
+    return screenshot_name(view).removesuffix(".png")

@@ -1,0 +1,173 @@
+"""What was captured and observed in one view, on its way to becoming a page's result."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from urllib.parse import urljoin
+
+from agentic_evals.evals.api import Depth, Eval
+from agentic_evals.findings.identity import place_ids, subjects
+from agentic_evals.findings.inventory import Inventory
+from agentic_evals.findings.newly_seen import is_newly_seen
+from agentic_evals.findings.selectors import Selectors
+from agentic_evals.judging.shown import Shown
+from agentic_evals.model.dom import Dom, Element
+from agentic_evals.model.evidence import Picture, Screenshot, State
+from agentic_evals.model.findings import Place, Sighting
+from agentic_evals.model.observations import Note, Observation, Question
+from agentic_evals.model.plan import Page
+from agentic_evals.model.report import Conditions
+from agentic_evals.model.secrets import HIDDEN
+from agentic_evals.model.stable import without_numbers
+from agentic_evals.model.traces import Cascade, Pose
+from agentic_evals.model.traits import Traits, clue
+from agentic_evals.model.urls import route_of
+
+
+@dataclass(eq=False)
+class ViewRecord:
+    page: Page
+    viewport: str
+    url: str
+    dom: Dom
+    conditions: Conditions
+    state: str | None = None
+    screenshot: Screenshot | None = None
+    accessibility_tree: str = ""
+    blocked_styles: str = ""
+    """The hosts of the stylesheets that the review kept from the page."""
+    failed_data: str = ""
+    """The addresses of the app's own data that did not come."""
+    notes: list[Note] = field(default_factory=list)
+    """What kept the capture from being whole, which holds for every eval."""
+    seen: list[tuple[Sighting, Observation]] = field(default_factory=list)
+    close_ups: dict[Element, Picture] = field(default_factory=dict)
+    """Of the elements that the page's screenshot does not show."""
+    states: dict[str, ViewRecord] = field(default_factory=dict)
+    """The views of the same tab in other states, by their names."""
+    prose: Mapping[Element, str] = field(default_factory=dict)
+    colours: Mapping[Element, tuple[str, str]] = field(default_factory=dict)
+    questions: dict[str, list[Question]] = field(default_factory=dict)
+    """By judged eval."""
+    depths: dict[str, Depth] = field(default_factory=dict)
+    """Of the evals that have seen it."""
+    styles: dict[str, dict[Pose, Cascade]] = field(default_factory=dict)
+    """By place."""
+    natural_sizes: dict[Element, tuple[int, int]] = field(default_factory=dict)
+    sees_more: set[str] = field(default_factory=set)
+    """The probes that got further than they could for a baseline of format 1."""
+    _subjects: dict[Element, str] = field(default_factory=dict)
+
+    def in_state(self, state: State) -> ViewRecord:
+        record = ViewRecord(
+            self.page, self.viewport, self.url, state.dom, self.conditions, state.name
+        )
+        record.screenshot, record.sees_more = state.screenshot, self.sees_more
+        return self.states.setdefault(state.name, record)
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        return Inventory(self.dom, self._base)
+
+    @cached_property
+    def shown(self) -> Shown:
+        return Shown(self.viewport, self.url, self.dom, self.screenshot, self.prose, self.colours)
+
+    def selector_of(self, element: Element) -> str:
+        return self._selectors.of(element)
+
+    def subject_of(self, element: Element) -> str:
+        if element not in self._subjects:
+            alike = [
+                e for e in self.dom.elements if e.tag == element.tag and (e.visible or e is element)
+            ]
+            self._subjects |= subjects(alike, self.page.route, self._base)
+        return self._subjects[element]
+
+    @cached_property
+    def _base(self) -> str:
+        """What links are resolved against in ids, where an index goes by its file's name."""
+        is_own_file = self.page.folder and route_of(self.url) == route_of(self.page.address)
+        return urljoin(self.url, self.page.address) if is_own_file else self.url
+
+    @cached_property
+    def _selectors(self) -> Selectors:
+        return Selectors(self.dom)
+
+    def sightings(
+        self, source: Eval, observations: list[Observation], judge: str | None = None
+    ) -> list[tuple[Sighting, Observation]]:
+        self.depths[source.id] = source.depth
+        # Ids that were stored rest on the whole route, of which a digest shows nothing.
+        route = route_of(self.page.address) if HIDDEN in self.page.route else self.page.route
+        scope = f"{route}\n{self.state}" if self.state else route
+        ids = place_ids(observations, scope, self._base)
+        kinds = [(o.rule.id, o.element and self.inventory.looks(o.element)) for o in observations]
+        faulty = Counter(kinds)
+        return [
+            (self._sighting(source, each, place_id, judge, faulty[kind]), each)
+            for each, place_id, kind in zip(observations, ids, kinds, strict=True)
+        ]
+
+    def _traits(self, source: Eval, found: Observation, faulty: int) -> Traits:
+        element, is_judged = found.element, source.basis == "judged"
+        if element and element.tag not in ("html", "body"):
+            traits = self.inventory.traits(element, source.agent == "content-copy", faulty)
+        else:
+            subject = clue(without_numbers(found.subject))
+            traits = Traits(looks=subject, words=subject)
+        if element and is_judged and traits.at_least:
+            # What a judge asks for may well reword, restyle and move it all at once.
+            tag = clue(f"tag {element.tag}")
+            traits = traits.model_copy(update={"kin": {tag: self.inventory.counts[tag]}})
+        # Over a picture or a gradient, contrast differs with where the words fall.
+        degree = round(found.swatch.shortfall, 2) if found.swatch and not found.recheck else 0
+        more = {"degree": degree, "variant": found.variant, "check": source.version}
+        return traits.model_copy(update=more)
+
+    def _sighting(
+        self, source: Eval, observation: Observation, place_id: str, judge: str | None, faulty: int
+    ) -> Sighting:
+        element, flow = observation.element or self.dom.root, self.page.flow
+        place = Place(
+            id=place_id,
+            rule=observation.rule.id,
+            eval=source.id,
+            wcag=observation.rule.wcag,
+            url=self.page.url,
+            site=self.page.site,
+            route=self.page.route,
+            viewports=(self.viewport,),
+            state=self.state,
+            selector=self._selectors.of(element),
+            snippet=element.snippet if observation.element else "",
+            detail=observation.detail,
+            fix=observation.fix,
+            swatch=observation.swatch,
+            steps=f"{flow.directions if flow else ''} {observation.steps}",
+            recheck=observation.recheck,
+            traits=self._traits(source, observation, faulty),
+            basis=source.basis,
+            judge=judge,
+            area=element.box if observation.element else None,
+            subject=self.subject_of(element) if source.basis == "judged" else "",
+            confidence=observation.confidence,
+            debate=observation.debate,
+            context=observation.context,
+        )
+        matches = {match for each in (element, *element.ancestors()) for match in each.matches}
+        return Sighting(
+            place=place,
+            rule=observation.rule,
+            domain=source.agent,
+            verdict=observation.verdict,
+            cause=observation.cause,
+            title=observation.heading,
+            matches=tuple(sorted(matches)),
+            in_frame=element.in_frame,
+            withdrawn=observation.withdrawn,
+            since=2 if is_newly_seen(observation, source, self.dom, self.sees_more) else 1,
+        )

@@ -1,0 +1,164 @@
+"""A run's events, added up into what a front end shows while it waits."""
+
+import math
+import time
+from dataclasses import dataclass, field
+
+from agentic_evals.model import events
+from agentic_evals.model.findings import Finding
+from agentic_evals.model.plan import Plan
+from agentic_evals.model.report import Coverage, PageOutcome
+from agentic_evals.model.rubrics import Scorecard
+from agentic_evals.model.spending import Spend
+
+
+@dataclass
+class Found:
+    """A finding so far. Its places are counted and not kept, since there may be very many."""
+
+    example: Finding
+    places: dict[str, set[str]] = field(default_factory=dict)
+    """Their ids, by page."""
+
+    @classmethod
+    def of(cls, finding: Finding) -> "Found":
+        found = cls(finding)
+        found.add(finding)
+        return found
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.places.values()))
+
+    def add(self, finding: Finding) -> None:
+        for place in finding.places:
+            self.places.setdefault(place.url, set()).add(place.id)
+        histories = {place.history: place for place in (*finding.places, *self.example.places)}
+        self.example = self.example.model_copy(update={"places": tuple(histories.values())})
+
+
+@dataclass
+class AgentProgress:
+    total: int
+    waits_for: str = "a page"
+    rows: list[Coverage] = field(default_factory=list)
+    working_on: dict[tuple[str, str, str], None] = field(default_factory=dict)
+    """The eval, the page and the viewport of each piece of work under way."""
+    awaited: dict[tuple[str, str], None] = field(default_factory=dict)
+    """The page and the viewport of each view that is still loading."""
+    rechecking: dict[tuple[str, str], int] = field(default_factory=dict)
+    """For a page and a viewport, how many places are being re-evaluated."""
+    findings: dict[str, Found] = field(default_factory=dict)
+    withdrawn: set[str] = field(default_factory=set)
+    spend: Spend = field(default_factory=Spend)
+    cards: list[Scorecard] = field(default_factory=list)
+    retries: list[events.ModelRetrying] = field(default_factory=list)
+    retry_at: float | None = None
+    """When the latest retry is made, by the monotonic clock, until it is answered."""
+
+    @property
+    def is_finished(self) -> bool:
+        return len(self.rows) >= self.total and not self.rechecking
+
+    @property
+    def retrying(self) -> str | None:
+        if self.retry_at is None:
+            return None
+        seconds = math.ceil(self.retry_at - time.monotonic())
+        reason = self.retries[-1].reason
+        return f"{reason}, retry in {seconds}s" if seconds > 0 else f"{reason}, asking again"
+
+
+class RunProgress:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self.phase: events.Phase = "launch"
+        views = list(map(plan.views_of, plan.pages))
+        self.agents = {
+            member.agent: AgentProgress(
+                sum(len(own[name]) for own in views for name in member.evals)
+                + len(plan.on_files.intersection(member.evals)),
+                "the other agents" if plan.on_files.issuperset(member.evals) else "a page",
+            )
+            for member in plan.team
+        }
+        self.opened: dict[str, None] = {}
+        self.finished: dict[str, PageOutcome] = {}
+        self.findings: dict[str, Found] = {}
+        """In the order in which they were first seen."""
+        self.spend = Spend(cost=None if plan.model and not plan.model.price else 0)
+        self.debating = ""
+
+    @property
+    def fraction(self) -> float:
+        agents = self.agents.values()
+        return sum(len(agent.rows) for agent in agents) / max(1, sum(each.total for each in agents))
+
+    def add(self, event: events.Event) -> None:
+        match event:
+            case events.PhaseStarted():
+                self.phase = event.phase
+            case events.ViewOpened():
+                self.opened[event.url] = None
+                for member in self._plan.team:
+                    if any(event.viewport in map(str, self._plan.views[e]) for e in member.evals):
+                        self.agents[member.agent].awaited[event.url, event.viewport] = None
+            case events.PageFinished():
+                self.opened.pop(event.outcome.url, None)
+                self.finished[event.outcome.url] = event.outcome
+                for each in self.agents.values():
+                    if len(self.finished) == len(self._plan.pages):
+                        each.waits_for = "its turn"
+                    each.awaited = {
+                        view: None for view in each.awaited if view[0] != event.outcome.url
+                    }
+                    each.rechecking.pop((event.outcome.url, ""), None)
+            case events.EvalStarted():
+                self.agents[event.agent].working_on[event.eval, event.url, event.viewport] = None
+            case events.Reevaluating():
+                rechecking = self.agents[event.agent].rechecking
+                rechecking[event.url, event.viewport] = event.places
+                if not event.places:
+                    del rechecking[event.url, event.viewport]
+            case events.ModelRetrying() if agent := self.agents.get(event.agent):
+                agent.retries.append(event)
+                agent.retry_at = time.monotonic() + event.seconds
+            case events.ModelAnswered():
+                self.spend = event.total
+                if agent := self.agents.get(event.agent):
+                    agent.spend += event.spend
+                    if event.spend.calls:
+                        agent.retry_at = None
+            case events.Scored():
+                self.agents[event.card.agent].cards.append(event.card)
+            case events.Debating():
+                self.debating = event.step
+            case events.Concluded():
+                standing = {finding.id: finding for finding in event.findings}
+                self.findings = {
+                    n: Found.of(standing[n]) for n in (*self.findings, *standing) if n in standing
+                }
+            case events.EvalFinished():
+                agent, row = self.agents[event.agent], event.coverage
+                agent.working_on.pop((row.eval, row.url, row.viewport), None)
+                agent.awaited.pop((row.url, row.viewport), None)
+                agent.rechecking.pop((row.url, row.viewport), None)
+                if row.outcome != "ran":
+                    agent.retry_at = None
+                agent.withdrawn |= event.withdrawn
+                agent.rows.append(row)
+                for finding in event.findings:
+                    found = self.findings.setdefault(finding.id, Found(finding))
+                    found.add(finding)
+                    agent.findings[finding.id] = found
+            case events.PageCrashed():
+                self._void(event.url)
+
+    def _void(self, url: str) -> None:
+        self.opened.pop(url, None)
+        for found in self.findings.values():
+            found.places.pop(url, None)
+        self.findings = {name: found for name, found in self.findings.items() if found.places}
+        for agent in self.agents.values():
+            agent.rows = [row for row in agent.rows if row.url != url]
+            agent.findings = {name: each for name, each in agent.findings.items() if each.places}

@@ -1,0 +1,45 @@
+"""Checking a stored session's findings on fresh evidence."""
+
+import asyncio
+from collections.abc import Sequence
+
+from agentic_evals.app.access import reaching
+from agentic_evals.browser.browser_pool import BrowserPool
+from agentic_evals.evals.catalogue import Catalogue
+from agentic_evals.llm.model_session import model_for
+from agentic_evals.model.findings import Finding
+from agentic_evals.model.plan import Plan
+from agentic_evals.model.spending import ModelChoice
+from agentic_evals.model.verification import Verification
+from agentic_evals.planning.config import muted
+from agentic_evals.project.files import write_atomically
+from agentic_evals.project.library import Library
+from agentic_evals.project.root import Project
+from agentic_evals.review.page_review import Reviewed
+from agentic_evals.review.verify import verify
+from agentic_evals.store.sessions import SessionStore
+
+
+async def recheck(
+    findings: Sequence[Finding],
+    plan: Plan,
+    project: Project,
+    store: SessionStore,
+    choice: ModelChoice | None,
+    pool: BrowserPool | None,
+) -> Verification:
+    if not findings:
+        return Verification(results=(), introduced=())
+    urls = {place.part for finding in findings for place in finding.places}
+    stored = (store.page(number) for number, page in enumerate(plan.parts) if page.url in urls)
+    earlier = {result.page.url: result for result in stored if result}
+
+    async def keep(_number: int, reviewed: Reviewed) -> None:
+        for name, data in reviewed.files.items():
+            await asyncio.to_thread(write_atomically, store.verification_folder / name, data)
+
+    evals = await asyncio.to_thread(Catalogue.for_plan, plan, project)
+    quiet, library = muted(project), Library(project.folder)
+    needed = plan.of_pages([page for page in plan.pages if page.url in urls])
+    async with reaching(needed, project, pool) as reach, model_for(choice, project) as model:
+        return await verify(findings, plan, evals, earlier, quiet, keep, library, model, reach)

@@ -1,0 +1,1 @@
+"""From an element or a CSS declaration to a file and a line in the project."""

@@ -1,0 +1,115 @@
+"""Finding a CSS declaration in the project's files."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from agentic_evals.model.traces import Declaration
+from agentic_evals.project.texts import Text
+from agentic_evals.sources.spots import Spot
+
+_NEAR = 200
+_LOOK_BACK = 1500
+_MOST_HITS = 2000
+_SHORTEST_TELLING_VALUE = 6
+_VARIABLE = re.compile(r"(?<![\w(-])[$@][\w-]+(?![\w(-])")
+_MOST_VARIABLES = 6
+
+
+def at_position(text: Text, declaration: Declaration, line: int, column: int) -> Spot | None:
+    """The browser counts columns in other units, so it is the nearest of its name."""
+    offset = text.offset(line, column)
+    start, end = max(text.offset(line), offset - _NEAR), offset + _NEAR
+    found = _declarations(text, declaration.name, start, end)
+    return min(found, key=lambda spot: abs(spot.start - offset), default=None)
+
+
+def written_as(spot: Spot, declaration: Declaration) -> bool:
+    return _bare(value_of(spot)) == _bare(declaration.value)
+
+
+def value_of(spot: Spot) -> str:
+    return re.sub(r"\s*!\s*(important|default)\s*$", "", spot.content.partition(":")[2]).strip()
+
+
+def alike_in(text: Text, declaration: Declaration) -> list[Spot]:
+    found = _declarations(text, declaration.name) if declaration.name in text.content else ()
+    return [spot for spot in found if written_as(spot, declaration)][:_MOST_HITS]
+
+
+def search(texts: Iterable[Text], declaration: Declaration) -> Spot | None:
+    """The same declaration, under the selector that is most like its own."""
+    wanted = _names(declaration.selector)
+
+    def likeness(spot: Spot) -> float:
+        names = _names(selector_of(spot))
+        return len(names & wanted) / len(names | wanted) if names and wanted else 0
+
+    found = [spot for text in texts for spot in alike_in(text, declaration)]
+    best = max(found, key=likeness, default=None)
+    is_telling = len(found) == 1 and len(declaration.value) >= _SHORTEST_TELLING_VALUE
+    if not (best and (likeness(best) or is_telling)):
+        return None
+    return replace(best, how="search", is_guess=True)
+
+
+def by_variable(
+    files: Iterable[Text], declaration: Declaration, texts: Sequence[Text]
+) -> Spot | None:
+    """With no source map: the one variable that gives such a declaration its value there."""
+    used = (spot for text in files for spot in _declarations(text, declaration.name))
+    defined = (definition(spot, texts) for spot in used if _VARIABLE.search(value_of(spot)))
+    found = {
+        (each.text.name, each.start): each for each in defined if written_as(each, declaration)
+    }
+    return replace(found.popitem()[1], how="search", is_guess=True) if len(found) == 1 else None
+
+
+def twin_in(text: Text, declaration: Declaration) -> Spot | None:
+    """The same declaration under the same selector, in the file that another is minified from."""
+    names = _names(declaration.selector)
+    return next((s for s in alike_in(text, declaration) if _names(selector_of(s)) == names), None)
+
+
+def selector_of(spot: Spot) -> str:
+    before = spot.text.content[max(0, spot.start - _LOOK_BACK) : spot.start]
+    opening = re.sub(r"(?s)/\*.*?\*/", "", before).rpartition("{")[0]
+    return " ".join(re.split(r"[{};]", opening)[-1].split())
+
+
+def definition(spot: Spot, texts: Iterable[Text]) -> Spot:
+    """Where the Sass or Less variable that is a declaration's colour gets its value."""
+    texts = [each for each in texts if each.name.endswith((".scss", ".sass", ".less"))]
+    for _ in range(_MOST_VARIABLES):
+        names = _VARIABLE.findall(value := value_of(spot))
+        if len(names) != 1 or "(" in value:
+            break
+        nearby = list(_declarations(spot.text, names[0]))
+        found = nearby or [each for text in texts for each in _declarations(text, names[0])]
+        if len(found) != 1:
+            break
+        spot = replace(found[0], how=spot.how, is_guess=spot.is_guess)
+    return spot
+
+
+def _declarations(text: Text, name: str, start: int = 0, end: int | None = None) -> Iterator[Spot]:
+    """Each runs to the end of its value. In an attribute that is a quote, in Sass a line's end."""
+    stops = r"\r\n" if text.name.endswith((".sass", ".styl")) else ""
+    pattern = re.compile(
+        rf"""(?<![\w$@-]){re.escape(name)}\s*:(?:url\([^)]*\)|[^;{{}}"'`<{stops}])*""",
+        re.IGNORECASE,
+    )
+    for found in pattern.finditer(text.content, start):
+        if end is not None and found.start() > end:
+            return
+        yield Spot(text, found.start(), found.start() + len(found[0].rstrip()), "style")
+
+
+def _bare(value: str) -> str:
+    """Without what a minifier would take out."""
+    return re.sub(r"\s|(?<![\d.])0(?=\.)", "", value.lower()).replace("none", "0")
+
+
+def _names(selector: str) -> set[str]:
+    # CSS modules wrap a class's name in underscores and a hash.
+    return {re.sub(r"^_|_\w{5}_\d+$", "", each) for each in re.findall(r"[\w-]+", selector)}

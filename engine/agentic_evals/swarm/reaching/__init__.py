@@ -1,1 +1,0 @@
-"""Getting to an app's pages: starting its server, and signing in."""

@@ -1,1 +1,0 @@
-"""Finding where in the project a fault on a page was written."""

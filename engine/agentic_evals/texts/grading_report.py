@@ -1,0 +1,104 @@
+"""A grading as its results file, and as public JSON."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from agentic_evals.model.answers import Grade, Grading, Pair, Tally
+from agentic_evals.model.text import one_line
+from agentic_evals.reports.json_report import SCHEMA
+
+
+def comparison(pairs: Sequence[Pair]) -> str:
+    rows = [
+        {
+            "question_num": each.number,
+            "question": each.question,
+            "mcp_answer": each.answer,
+            "expected_answer": each.expected,
+        }
+        for each in pairs
+    ]
+    return json.dumps(rows, indent=2, ensure_ascii=False) + "\n"
+
+
+def headline(grading: Grading) -> list[str]:
+    whole, scale = grading.whole, grading.scale
+    average = "none" if whole.average is None else f"{whole.average:.2f}/{scale.top}"
+    scored = f", of the {whole.total - whole.unscored} that were scored" * bool(whole.unscored)
+    passed = f"{whole.passed}/{whole.total}"
+    lines = [
+        f"Average score: {average}{scored}",
+        f"Pass rate: {whole.pass_rate:g}% ({passed} at {scale.threshold:g} or more)",
+    ]
+    lines += [f"Unscored: {whole.unscored}, which do not pass"] * bool(whole.unscored)
+    if grading.least_pass_rate is not None:
+        lines.append(f"Gate of {grading.least_pass_rate:g}%: {grading.gate}")
+    return lines
+
+
+def breakdown(grading: Grading) -> Iterator[tuple[str, list[str]]]:
+    """Headings with their lines."""
+    top = grading.scale.top
+    yield "By band", [f"{band}: {number}" for band, number in grading.by_band.items()]
+    if grading.sets:
+        yield "By set", [_of_set(each) for each in grading.sets]
+    critical = [f"{_name(each)} ({_score(each, top)})" for each in grading.critical]
+    yield "Critical failures", critical or ["None"]
+    if any(each.previous is not None for each in grading.grades):
+        changes = [
+            f"{word}: {_name(each)} ({each.previous:g} → {each.score:g})"
+            for word, grades in (("Worse", grading.worse), ("Better", grading.better))
+            for each in grades
+        ]
+        yield "Since the last grading", changes or ["No score has changed"]
+    if grading.warnings:
+        yield "Warnings", list(grading.warnings)
+
+
+def results(grading: Grading) -> str:
+    each_question = [
+        f"{_name(each)}\n    Score: {_score(each, grading.scale.top)}"
+        f"\n    Reason: {each.reason}\n    Verdict: {each.verdict.upper()}"
+        for each in grading.grades
+    ]
+    blocks = ["\n".join([*headline(grading), f"Judge: {grading.judge}"])]
+    for heading, lines in (*breakdown(grading), ("Each question", each_question)):
+        blocks.append("\n".join([heading, *(f"  {line}" for line in lines)]))
+    return "\n\n".join(blocks) + "\n"
+
+
+def json_grading(grading: Grading) -> dict[str, Any]:
+    def numbers(grades: list[Grade]) -> list[int]:
+        return [each.question_num for each in grades]
+
+    return {
+        "schema": SCHEMA,
+        "gate": grading.gate,
+        **grading.whole.model_dump(exclude={"name"}),
+        "scale": grading.scale.top,
+        "threshold": grading.scale.threshold,
+        "judge": grading.judge,
+        "bands": grading.by_band,
+        "sets": [each.model_dump() for each in grading.sets],
+        "critical": numbers(grading.critical),
+        "better": numbers(grading.better),
+        "worse": numbers(grading.worse),
+        "warnings": list(grading.warnings),
+        "files": list(grading.files),
+        "spend": grading.spend and grading.spend.model_dump(),
+        "questions": [each.model_dump() for each in grading.grades],
+    }
+
+
+def _name(grade: Grade) -> str:
+    return f"Q{grade.question_num}: {one_line(grade.question)}"
+
+
+def _score(grade: Grade, top: int) -> str:
+    return "none" if grade.score is None else f"{grade.score:g}/{top}"
+
+
+def _of_set(tally: Tally) -> str:
+    average = "" if tally.average is None else f"average {tally.average:.2f}, "
+    return f"{tally.name}: {average}{tally.passed}/{tally.total} pass"

@@ -2,7 +2,7 @@ import json
 
 from agentic_evals.project.root import open_project
 from agentic_evals.services import sessions
-from agentic_evals.services.sessions import comparable_runs
+from agentic_evals.services.reports import render
 from tests.compat.stored import FOLDER, PAGE, restore
 from tests.support.command import run
 from tests.support.github import REPOSITORY
@@ -27,7 +27,7 @@ def test_a_session_opens_whole_with_its_decisions(workspace):
         {"button-name", "label"},
     )
     assert [len(each.sightings) for each in wizard.results()] == [5]
-    assert "Name them" in wizard.issues.html(comparable_runs(wizard))
+    assert "Name them" in "".join(render(wizard, "html"))
     while wizard.decisions.triage.applied:
         wizard.decisions.undo()
     assert list(statuses().values()) == ["undecided"] * 5

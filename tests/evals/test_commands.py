@@ -107,7 +107,9 @@ async def test_a_command_that_crashed_or_stopped_early_resolves_nothing(workspac
     write(workspace, {"a.py": "a", "b.py": "b", "c.py": "c"})
     annotation = "::error title=rule-b,file=b.py,line=1,col=2::Bad."
     await run("a.py:1: E1 bad", annotation)
+    write(workspace, {"b.py": "b = 1"})
     assert not (await run("c.py:1: E9 cannot be parsed")).resolved
+    write(workspace, {"c.py": "c = 1"})
     crashed = await run("Out of memory", failOn="pattern", pattern="bad")
     assert (crashed.complete, crashed.resolved) == (False, ())
     assert {f.rule for f in (await run("a.py:1: E1 bad")).resolved} == {"lint/rule-b", "lint/e9"}

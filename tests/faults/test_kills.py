@@ -60,7 +60,7 @@ def test_a_killed_run_leaves_a_store_that_opens(kills, site, workspace):
         assert_nothing_is_damaged()
         project = open_project()
         sessions.runs(project)
-        for session in sessions.sessions(project, 1):
+        for session in sessions.newest(project, 1):
             Wizard.resume(project, session.id)
     report = json.loads(run(*review, "--resume", "--format", "json").stdout)
     assert (report["complete"], len(report["findings"][0]["places"])) == (True, 3)

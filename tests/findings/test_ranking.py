@@ -1,6 +1,6 @@
 import pytest
 
-from agentic_evals.findings.dismissals import mute
+from agentic_evals.findings.dismissals import apply_dismissals
 from agentic_evals.findings.ranking import deliberate, finding_id, why_priority
 from agentic_evals.model.findings import Dismissal
 from tests.support.data import places, sighting
@@ -35,7 +35,7 @@ def test_causes_and_verdicts_are_never_mixed():
 
 def test_a_finding_is_dismissed_by_a_prefix_of_its_id():
     entry = Dismissal(finding=finding_id(sighting())[:8], reason="r")
-    standing, [dismissed] = mute([sighting(), sighting("label")], [entry])
+    standing, [dismissed] = apply_dismissals([sighting(), sighting("label")], [entry])
     assert [finding.rule for finding in standing] == ["label"]
     assert (dismissed.id, dismissed.dismissal) == (finding_id(sighting()), entry)
 
@@ -43,7 +43,7 @@ def test_a_finding_is_dismissed_by_a_prefix_of_its_id():
 def test_a_dismissal_that_lists_places_lets_a_new_place_through():
     old, new = sighting(name="old"), sighting(name="new")
     entry = Dismissal(finding=finding_id(old), places=(old.place.id,), reason="r")
-    standing, dismissed = mute([old, new], [entry])
+    standing, dismissed = apply_dismissals([old, new], [entry])
     assert (places(standing), places(dismissed)) == ([new.place], [old.place])
     assert standing[0].id != dismissed[0].id
 
@@ -61,4 +61,4 @@ def test_a_dismissal_that_lists_places_lets_a_new_place_through():
 )
 def test_a_url_pattern_matches_routes_whatever_the_port(pattern, is_muted):
     entry = Dismissal(rule="image-alt", url=pattern, reason="r")
-    assert bool(mute([sighting(route="/docs/a?page=2")], [entry])[1]) == is_muted
+    assert bool(apply_dismissals([sighting(route="/docs/a?page=2")], [entry])[1]) == is_muted

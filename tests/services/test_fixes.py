@@ -4,7 +4,6 @@ import pytest
 
 from agentic_evals.llm import models
 from agentic_evals.model.plan import Options
-from agentic_evals.services.delivery import Delivery
 from agentic_evals.services.fixes import Changed
 from tests.support.project import commit_all, git, snapshot, write
 from tests.support.server import page
@@ -142,8 +141,8 @@ async def test_a_change_of_mind_or_of_the_files_is_checked_before_it_is_publishe
 
     fewer = await fixes.settle(proposal, {colour.finding_id}, told.append)
     assert (fewer.checked, fewer.after.findings) == ({colour.finding_id}, 1)
-    route = Delivery(fixes).route(fewer, "")
-    list(Delivery(fixes).send(fewer, route))
+    route = fixes.destination(fewer, "")
+    list(fixes.send(fewer, route))
     assert 'tabindex="3"' in git(workspace, "show", f"{route.name}:index.html")
 
     write(workspace, {"index.html": page(body.replace("#aaa", "#000"))})

@@ -6,7 +6,7 @@ import pytest
 from agentic_evals.github import connection
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.session import Rewrite
-from agentic_evals.services.session_parts import OutOfOrder
+from agentic_evals.services.wizard import OutOfOrder
 from tests.support.data import at_deliberate, sighting
 from tests.support.github import REPOSITORY
 from tests.support.project import write

@@ -1,8 +1,11 @@
 import asyncio
 import threading
+from importlib.util import find_spec
 
 from textual.widgets import Static
 
+from agentic_evals.review.context import RunContext
+from agentic_evals.review.run import Run
 from agentic_evals.services import doctor
 from agentic_evals_tui import look
 from tests.support.command import loaded_with
@@ -44,6 +47,6 @@ async def test_work_that_ends_while_its_screen_is_taken_down_is_dropped(tui, sit
 
 
 def test_plan_does_not_wait_for_what_runs_a_review():
-    loaded = loaded_with("agentic_evals_tui.app")
-    heavy = {"playwright", "github", "litellm", "agentic_evals.review.context"}
-    assert not heavy & loaded
+    heavy = {"playwright", "github", "litellm", RunContext.__module__, Run.__module__}
+    assert all(map(find_spec, heavy))
+    assert not heavy & loaded_with("agentic_evals_tui.app")

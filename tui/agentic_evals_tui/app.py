@@ -11,16 +11,13 @@ from textual.app import App, SystemCommand
 from textual.screen import Screen
 from textual.theme import Theme
 
-from agentic_evals.browser.browser_pool import BrowserPool
 from agentic_evals.cli.exits import Exit, tell, unexpected
-from agentic_evals.llm import models
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.plan import Listing, Options
-from agentic_evals.planning.planner import opened
-from agentic_evals.planning.team import assemble
 from agentic_evals.project.root import Project, open_project
-from agentic_evals.services.wizard import Wizard
-from agentic_evals.store import preferences
+from agentic_evals.services import preferences
+from agentic_evals.services.plans import assemble, models, opened
+from agentic_evals.services.wizard import BrowserPool, Wizard
 from agentic_evals_tui import look
 from agentic_evals_tui.screens.help import HelpScreen
 from agentic_evals_tui.screens.plan import GRADE_ANSWERS, JUDGE_A_TEXT, PlanScreen

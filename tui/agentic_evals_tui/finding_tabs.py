@@ -1,7 +1,7 @@
 """Which findings each tab of Deliberate shows."""
 
-from agentic_evals.findings.triage import Entry, Triage, every_entry
 from agentic_evals.model.report import Report
+from agentic_evals.services.findings import Entry, Triage, every_entry
 
 TABS = ("All", "To decide", "New", "Back again", "Unsure", "Fixed", "Muted")
 

@@ -9,11 +9,9 @@ from agentic_evals.cli.score_tables import collection_view, grading_view
 from agentic_evals.cli.texts import show
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Options
-from agentic_evals.planning.models import model_for_texts
 from agentic_evals.project.root import Project
-from agentic_evals.texts.collecting import Way, answers_file, collect
-from agentic_evals.texts.grading import Grader
-from agentic_evals.texts.grading_report import json_grading
+from agentic_evals.services.answers import Grader, Way, answers_file, collect, json_grading
+from agentic_evals.services.plans import model_for_texts
 
 _EXITS = {"passing": Exit.CLEAN, "failing": Exit.VIOLATION, "incomplete": Exit.INCOMPLETE}
 

@@ -14,21 +14,16 @@ from agentic_evals.cli.console import console
 from agentic_evals.cli.exits import Exit, tell
 from agentic_evals.cli.issues import print_outcome
 from agentic_evals.cli.options import ListFormat
-from agentic_evals.fixes.descriptions import verdict
-from agentic_evals.fixes.patches import NO_RULE
-from agentic_evals.github import access
-from agentic_evals.llm import models
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.patches import FixDestination, Patch, Proposal
 from agentic_evals.model.plan import Options
 from agentic_evals.model.session import Outcome
 from agentic_evals.model.text import count, one_line
-from agentic_evals.planning.config import with_spending
-from agentic_evals.planning.planner import opened
 from agentic_evals.project.root import open_project
-from agentic_evals.reports.json_report import json_fixes
-from agentic_evals.services.delivery import Delivery
-from agentic_evals.services.fixes import Changed, Fixes, wanted
+from agentic_evals.services.fixes import NO_RULE, Changed, Fixes, verdict, wanted
+from agentic_evals.services.issues import repository_named
+from agentic_evals.services.plans import models, opened, with_spending
+from agentic_evals.services.reports import json_fixes
 from agentic_evals.services.sessions import latest_run
 
 _STYLES = {"verified": "green", "unverified": "yellow", "rejected": "red", "unpatched": "dim"}
@@ -47,7 +42,7 @@ def run_fix(
     wizard = latest_run(open_project(project), having=ids, given=options.given)
     if not wizard.report.has_results:
         raise BadInput("The latest run reviewed no page.", "Review again.")
-    named = access.repository_named(repo) if repo else wizard.issues.usual_destination("fix")
+    named = repository_named(repo) if repo else wizard.issues.usual_destination("fix")
     # A plugin may print while it is checked.
     with redirect_stdout(sys.stderr):
         options, catalogue = opened(options, wizard.project)
@@ -59,12 +54,12 @@ def run_fix(
         proposal = asyncio.run(_proposal(fixes, ids, yes, unverified))
     if proposal.spend.calls:
         tell(f"{proposal.model}: {proposal.spend.summary}")
-    route = Delivery(fixes).route(proposal, named) if proposal.included else None
+    route = fixes.destination(proposal, named) if proposal.included else None
     out = console()
     if style is ListFormat.TEXT:
         out.print(Text(f"Run {wizard.report.run_id} of {one_line(plan.label)}", "dim"))
         _print(out, proposal, route, yes)
-    outcomes = list(Delivery(fixes).send(proposal, route)) if yes and route else []
+    outcomes = list(fixes.send(proposal, route)) if yes and route else []
     if style is ListFormat.JSON:
         sys.stdout.write(json_fixes(proposal, route, outcomes))
     else:

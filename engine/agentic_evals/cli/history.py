@@ -12,8 +12,8 @@ from agentic_evals.model.report import RunSummary
 from agentic_evals.model.terms import PRIORITIES
 from agentic_evals.model.text import one_line
 from agentic_evals.project.root import open_project
-from agentic_evals.reports.json_report import json_run
 from agentic_evals.services import sessions
+from agentic_evals.services.reports import json_run
 
 
 def show_history(limit: int, style: ListFormat, folder: Path | None) -> None:

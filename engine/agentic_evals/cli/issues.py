@@ -14,8 +14,7 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.session import Outcome
 from agentic_evals.model.text import count, one_line
 from agentic_evals.project.root import open_project
-from agentic_evals.services.filing import AGREE, Preview
-from agentic_evals.services.issues import MOST_ISSUES
+from agentic_evals.services.issues import AGREE, MOST_ISSUES, Preview
 from agentic_evals.services.sessions import latest_run
 
 _STYLES = dict.fromkeys(("created", "updated", "reopened", "closed"), "green") | {

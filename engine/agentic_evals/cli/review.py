@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import cast
 
 from agentic_evals.cli.console import console
 from agentic_evals.cli.exits import Exit, tell
@@ -15,12 +16,9 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Options
 from agentic_evals.project.files import write_atomically
 from agentic_evals.project.root import Project
-from agentic_evals.reports.json_report import json_report
-from agentic_evals.reports.markdown_report import markdown_report
-from agentic_evals.reports.sarif_report import sarif_report
 from agentic_evals.services.gate import gate
 from agentic_evals.services.head_start import HeadStart
-from agentic_evals.services.sessions import comparable_runs
+from agentic_evals.services.reports import Format, render
 from agentic_evals.services.wizard import Wizard
 
 _SUFFIXES = {
@@ -78,14 +76,8 @@ def _style_of(output: Path) -> ReportFormat:
 
 
 def _rendered(wizard: Wizard, style: ReportFormat) -> Iterable[str]:
-    if style is ReportFormat.JSON:
-        return json_report(wizard.report, wizard.folder)
-    if style is ReportFormat.MARKDOWN:
-        return [markdown_report(wizard.report, wizard.plan)]
-    if style is ReportFormat.SARIF:
-        return sarif_report(wizard.report, wizard.plan, wizard.project.folder)
-    if style is ReportFormat.HTML:
-        return [wizard.issues.html(comparable_runs(wizard))]
+    if style is not ReportFormat.TEXT:
+        return render(wizard, cast(Format, style.value))
     text = io.StringIO()
     print_report(console(text), wizard)
     return [text.getvalue()]

@@ -5,13 +5,13 @@ import signal
 import sys
 from contextlib import AsyncExitStack, redirect_stdout
 
-from agentic_evals.browser import find
 from agentic_evals.cli.exits import tell
 from agentic_evals.cli.progress import preparing, progress
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.events import Event, PagesVisited
 from agentic_evals.model.plan import Options
 from agentic_evals.project.root import Project
+from agentic_evals.services.doctor import UNSANDBOXED, is_root
 from agentic_evals.services.head_start import HeadStart
 from agentic_evals.services.sessions import interrupted
 from agentic_evals.services.wizard import Wizard
@@ -75,5 +75,5 @@ async def _run(wizard: Wizard) -> None:
                     )
 
             await wizard.run(listen, reach)
-        if wizard.plan.pages and wizard.plan.options.uses_own_browser and find.is_root():
-            tell(find.UNSANDBOXED)
+        if wizard.plan.pages and wizard.plan.options.uses_own_browser and is_root():
+            tell(UNSANDBOXED)

@@ -13,8 +13,7 @@ from agentic_evals.model.answers import Grading
 from agentic_evals.model.assessments import Assessment, Checked, Iteration, Marked
 from agentic_evals.model.spending import Spend
 from agentic_evals.model.text import one_line, printable, shorten
-from agentic_evals.texts.collecting import Collection
-from agentic_evals.texts.grading_report import breakdown, headline
+from agentic_evals.services.answers import Collection, breakdown, headline
 
 _STYLES = {
     "pass": "green",

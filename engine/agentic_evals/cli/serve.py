@@ -4,11 +4,11 @@ import asyncio
 from pathlib import Path
 
 from agentic_evals.cli.exits import tell
-from agentic_evals.llm import models
 from agentic_evals.mcp.context import ServerContext
 from agentic_evals.mcp.transports import over_http, over_stdio
 from agentic_evals.model.plan import Options
 from agentic_evals.project.root import open_project
+from agentic_evals.services.plans import models
 
 
 def run_serve(

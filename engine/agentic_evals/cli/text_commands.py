@@ -102,9 +102,9 @@ def collect(
     with errors_explained():
         from agentic_evals.cli.answers import run_collect
         from agentic_evals.cli.parsing import review_options
-        from agentic_evals.planning.models import model_for_texts
         from agentic_evals.project.root import open_project
-        from agentic_evals.texts.collecting import Way
+        from agentic_evals.services.answers import Way
+        from agentic_evals.services.plans import model_for_texts
 
         options, found = review_options(context), open_project(project)
         model = model_for_texts(options, found) if server and not tool else None
@@ -144,7 +144,7 @@ def grade(
         from agentic_evals.cli.answers import run_grade
         from agentic_evals.cli.parsing import review_options
         from agentic_evals.project.root import open_project
-        from agentic_evals.texts.grading import Grader, pass_rate_of, scale_of
+        from agentic_evals.services.answers import Grader, pass_rate_of, scale_of
 
         rate = None if min_pass_rate is None else pass_rate_of(min_pass_rate)
         marking = scale_of(scale, threshold)

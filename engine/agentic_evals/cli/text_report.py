@@ -4,13 +4,13 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from agentic_evals.findings.ranking import why_priority
 from agentic_evals.model import lighthouse
 from agentic_evals.model.baseline import FIXED, NEWER_RULES
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.rubrics import score_lines
 from agentic_evals.model.terms import HISTORY_WORDS
 from agentic_evals.model.text import count, one_line, some_of
+from agentic_evals.services.findings import why_priority
 from agentic_evals.services.gate import Outcome, gate
 from agentic_evals.services.wizard import Wizard
 

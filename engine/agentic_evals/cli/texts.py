@@ -15,13 +15,13 @@ from agentic_evals.cli.score_tables import assessment_view, iteration_view
 from agentic_evals.model.assessments import Check
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Options
-from agentic_evals.planning.models import model_for_texts
 from agentic_evals.project import user_files
 from agentic_evals.project.files import write_atomically
 from agentic_evals.project.library import Library
 from agentic_evals.project.root import open_project
 from agentic_evals.project.rubric_files import read_rubric
-from agentic_evals.reports.json_report import SCHEMA, indented
+from agentic_evals.services.plans import model_for_texts
+from agentic_evals.services.reports import SCHEMA, indented
 from agentic_evals.services.texts import TextJudging, checks_of, text_or_file
 
 

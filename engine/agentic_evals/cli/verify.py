@@ -11,14 +11,12 @@ from agentic_evals.cli.console import console
 from agentic_evals.cli.exits import Exit, tell
 from agentic_evals.cli.options import ListFormat
 from agentic_evals.cli.text_report import print_finding
-from agentic_evals.llm import models
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Options
 from agentic_evals.model.verification import Verification
-from agentic_evals.planning.config import with_spending
-from agentic_evals.planning.planner import opened
 from agentic_evals.project.root import open_project
-from agentic_evals.reports.json_report import json_verification
+from agentic_evals.services.plans import models, opened, with_spending
+from agentic_evals.services.reports import json_verification
 from agentic_evals.services.sessions import latest_run
 
 _STYLES = {"fixed": "green", "still-failing": "red"}

@@ -105,6 +105,12 @@ class Eval:
     """It only says why a plugin cannot be loaded."""
     stands_for: str | None = None
     """The built-in that it would replace."""
+    failed_data_rule: Rule | None = None
+    """Its rule, if any, that reports a failed request for the app's own data."""
+
+    @property
+    def is_about_wording(self) -> bool:
+        return self.agent == "content-copy"
 
     @property
     def is_command(self) -> bool:
@@ -127,6 +133,7 @@ def measured(
     depth: Depth = Depth.QUICK,
     viewports: Viewports = "all",
     rechecks: Sequence[Recheck[Any]] = (),
+    _failed_data_rule: Rule | None = None,
 ) -> Callable[[Check], Eval]:
     """Make a function an eval. Its name gives the id, and its docstring the summary."""
     _refuse_unless("viewports", viewports, get_args(Viewports))
@@ -136,6 +143,7 @@ def measured(
         cites_wcag=cites_wcag or any(rule.wcag for rule in rules),
         viewports=viewports,
         rechecks=tuple(rechecks),
+        failed_data_rule=_failed_data_rule,
     )
 
 

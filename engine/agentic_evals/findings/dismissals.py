@@ -1,5 +1,6 @@
 """Setting aside what .evals/dismissed.json names."""
 
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from agentic_evals.findings.ranking import deliberate, finding_id, part_id, rank
@@ -8,8 +9,8 @@ from agentic_evals.model.routes import is_among
 from agentic_evals.model.urls import host_of, route_of
 
 
-def mute(
-    sightings: list[Sighting], dismissals: list[Dismissal]
+def apply_dismissals(
+    sightings: list[Sighting], dismissals: Sequence[Dismissal]
 ) -> tuple[list[Finding], list[Finding]]:
     """The findings that stand, and those that are dismissed."""
     ids = {finding_id(sighting) for sighting in sightings}
@@ -39,7 +40,7 @@ def mute(
     return standing, sorted(dismissed, key=rank)
 
 
-def selectors_in(dismissals: list[Dismissal]) -> tuple[str, ...]:
+def selectors_in(dismissals: Sequence[Dismissal]) -> tuple[str, ...]:
     """The selectors that a capture must try on every element."""
     return tuple(dict.fromkeys(entry.selector for entry in dismissals if entry.selector))
 

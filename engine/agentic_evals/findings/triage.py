@@ -95,11 +95,14 @@ class Triage:
 
     def undismissed(self, report: Report) -> list[Finding]:
         """A report's findings as the next run would gate on them: edits play no part."""
-        muted = {place.id for each in self.with_status("dismissed") for place in each.places}
+        dismissals_of = {
+            place.id for each in self.with_status("dismissed") for place in each.places
+        }
         return [
             finding
             for finding in report.findings + report.dismissed
-            if finding.places[0].id not in muted or any(p.id not in muted for p in finding.places)
+            if finding.places[0].id not in dismissals_of
+            or any(p.id not in dismissals_of for p in finding.places)
         ]
 
     def dismissals(self) -> dict[Dismissal, None]:

@@ -11,18 +11,17 @@ from agentic_evals.browser.browser_pool import BrowserPool
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.fixes.project_copy import Tree
 from agentic_evals.model.errors import NotReviewed
-from agentic_evals.model.findings import Place
+from agentic_evals.model.findings import Dismissal, Place
 from agentic_evals.model.patches import Patch
 from agentic_evals.model.plan import FILES, Page, Plan
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.traces import Trace
 from agentic_evals.model.urls import host_of, is_loopback, origin_of
 from agentic_evals.project.app_code import server_code
-from agentic_evals.review.context import RunContext
-from agentic_evals.review.controls import Controls
+from agentic_evals.review.context import Mode, RunContext
 from agentic_evals.review.judged.judges import Judge
-from agentic_evals.review.page_review import Reviewed
-from agentic_evals.review.second_check import review_afresh
+from agentic_evals.review.page_result import Reviewed
+from agentic_evals.review.scheduler import review_in_memory
 
 _NO_SERVER = 'Nothing here serves {}. Set "server" in .evals/config.json to its dev command.'
 _NOT_TRUSTED = "The app's server is not trusted. Run agentic-evals trust, or pass --trust."
@@ -40,10 +39,10 @@ class PatchedReview:
 
 class PatchedReviewer:
     def __init__(
-        self, tree: Tree, plan: Plan, selectors: tuple[str, ...], pool: BrowserPool
+        self, tree: Tree, plan: Plan, dismissals: Sequence[Dismissal], pool: BrowserPool
     ) -> None:
         self._tree = tree
-        self._selectors = selectors
+        self._dismissals = dismissals
         self._pool = pool
         self.plan = plan.model_copy(update={"pages": tuple(map(self._in_tree, plan.pages))})
         self.unserved = {p.url: why for p in plan.pages if (why := self._why_unserved(p))}
@@ -113,17 +112,14 @@ class PatchedReviewer:
             context = RunContext(
                 plan,
                 evals,
-                self._selectors,
-                Controls(),
+                Mode.BEFORE_PATCH if is_baseline else Mode.AFTER_PATCH,
+                self._dismissals,
                 judge=judge,
                 pool=pool,
-                sought=tuple(sought),
-                is_trial=True,
-                only_shows=lambda _: False,
                 access=access.model_copy(update={"scheduler": None}),
-                tracing="to fix" if is_baseline else "off",
+                earlier_in_files=tuple(sought),
             )
-            await review_afresh(dict(enumerate(plan.parts)), context, keep)
+            await review_in_memory(dict(enumerate(plan.parts)), context, keep)
         return trial
 
     def _on_server(self, plan: Plan) -> list[Page]:

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from agentic_evals.browser.browser_pool import BrowserPool
 from agentic_evals.evals.catalogue import built_in
-from agentic_evals.findings.dismissals import mute, selectors_in
+from agentic_evals.findings.changes import deciding
+from agentic_evals.findings.dismissals import apply_dismissals
 from agentic_evals.fixes import diffs
 from agentic_evals.fixes.commits import Base, Uncommitted
 from agentic_evals.fixes.drafting import Case
@@ -30,7 +31,6 @@ from agentic_evals.model.text import count, some_of
 from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
 from agentic_evals.review.judged.judges import ModelJudge
-from agentic_evals.review.verify import deciding
 from agentic_evals.sources.finder import Finder
 
 MOST_PAGES = 30
@@ -71,7 +71,7 @@ class Proposer:
         with ExitStack() as stack:
             copying = copied(self.project, self.folder, self.repository, self._whole(plan))
             tree = await _uninterrupted(lambda: stack.enter_context(copying))
-            trials = PatchedReviewer(tree, plan, selectors_in(self.dismissals), self.pool)
+            trials = PatchedReviewer(tree, plan, self.dismissals, self.pool)
             self.tell(f"Seeing the faults again on {count(len(plan.pages), 'page')}")
             baseline = await trials.baseline()
             before = {url: self._with_judged(each) for url, each in baseline.results.items()}
@@ -167,7 +167,9 @@ class Proposer:
 
     def _counts(self, results: Mapping[str, PageResult]) -> Counts:
         sightings = (each for result in results.values() for each in result.sightings)
-        findings, _ = mute([s for s in sightings if s.place.basis == "measured"], self.dismissals)
+        findings, _ = apply_dismissals(
+            [s for s in sightings if s.place.basis == "measured"], self.dismissals
+        )
         return Counts(findings=len(findings), places=sum(len(each.places) for each in findings))
 
     def _notes(self, plan: Plan, proof: PatchVerifier) -> list[str]:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from agentic_evals.findings.dismissals import mute
+from agentic_evals.findings.changes import Changes
+from agentic_evals.findings.dismissals import apply_dismissals
 from agentic_evals.findings.ranking import finding_id
 from agentic_evals.fixes.patched_review import PatchedReview
 from agentic_evals.model.findings import Dismissal
 from agentic_evals.model.report import PageResult
-from agentic_evals.review.verify import Changes
 
 
 class Regression(NamedTuple):
@@ -68,7 +68,7 @@ def _introduced(
         if each.place.basis == "measured" and each.place.eval in checked
         if finding_id(each) not in known or each.place.id in unknown
     ]
-    for finding in mute(new, dismissals)[0]:
+    for finding in apply_dismissals(new, dismissals)[0]:
         for place in finding.places:
             said = f"It breaks something else. {finding.title}: {place.where}. {place.detail}"
             yield Regression(finding.id, then.page.url, place.eval, place.id), said

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from agentic_evals.findings.changes import Changes, deciding
 from agentic_evals.fixes.patched_review import PatchedReview, PatchedReviewer
 from agentic_evals.fixes.regressions import Regression, harms
 from agentic_evals.model.events import Tell
@@ -11,7 +12,6 @@ from agentic_evals.model.report import PageResult
 from agentic_evals.model.text import count
 from agentic_evals.model.verification import Verified
 from agentic_evals.review.judged.judges import Judge
-from agentic_evals.review.verify import Changes, deciding
 
 
 class PatchVerifier:

@@ -4,16 +4,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.mcp import parameters as p
 from agentic_evals.mcp.context import Turn
 from agentic_evals.mcp.registry import tool
 from agentic_evals.model.rubrics import Anchors, Criterion, Example
-from agentic_evals.planning.presets import PRESETS
-from agentic_evals.planning.team import evals_of
 from agentic_evals.project.root import Project
-from agentic_evals.reports.json_report import json_run
 from agentic_evals.services import sessions
+from agentic_evals.services.plans import PRESETS, Catalogue, evals_of
+from agentic_evals.services.reports import json_run
 from agentic_evals.services.tooling import Listed, listed
 
 

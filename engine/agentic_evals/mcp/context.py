@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from agentic_evals.browser.browser_pool import BrowserPool
-from agentic_evals.llm import models
-from agentic_evals.llm.model_session import SharedBudget
 from agentic_evals.mcp.errors import Refusal
 from agentic_evals.mcp.jobs import Job, Jobs, Report
 from agentic_evals.mcp.replies import call
@@ -14,13 +11,13 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Options
 from agentic_evals.model.rubrics import Rubric
 from agentic_evals.model.spending import ModelChoice
-from agentic_evals.planning.config import with_spending
-from agentic_evals.planning.planner import opened
 from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project, is_marked, is_too_wide, open_project
 from agentic_evals.services import sessions
-from agentic_evals.services.wizard import Wizard
-from agentic_evals.store.sessions import find_session
+from agentic_evals.services.plans import model_for_pages
+from agentic_evals.services.sessions import find_session
+from agentic_evals.services.texts import SharedBudget
+from agentic_evals.services.wizard import BrowserPool, Wizard
 
 
 @dataclass
@@ -57,7 +54,7 @@ class ServerContext:
         return open_project(folder)
 
     def model(self, project: Project) -> ModelChoice | None:
-        return models.choose(with_spending(*opened(self.settings, project)))
+        return model_for_pages(self.settings, project)
 
     def library(self, project: Project) -> Library:
         return Library(project.folder, self.rubrics)

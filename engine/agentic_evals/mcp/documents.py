@@ -6,13 +6,14 @@ from contextlib import contextmanager
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ResourceError
 
-from agentic_evals.judging.scoring import rubric_text
 from agentic_evals.mcp.catalogue_tools import evals_listed
 from agentic_evals.mcp.context import ServerContext
 from agentic_evals.mcp.replies import as_json, in_pieces
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.text import suggest
 from agentic_evals.project.library import Library
+from agentic_evals.services.reports import render
+from agentic_evals.services.texts import rubric_text
 
 _MARKDOWN = "text/markdown"
 _REVIEW = (
@@ -45,7 +46,7 @@ def add_documents(server: MCPServer, context: ServerContext) -> None:
         """The latest run's report, as triage has left it."""
         with _explained():
             return _first_piece(
-                context.reviewed(None).issues.report(), "list_findings has the rest."
+                "".join(render(context.reviewed(None), "markdown")), "list_findings has the rest."
             )
 
     @server.resource("agentic-evals://rubrics/{rubric_id}", name="rubric", mime_type=_MARKDOWN)

@@ -9,9 +9,6 @@ from typing import Annotated, Literal
 import PIL.Image
 from pydantic import BaseModel, Field
 
-from agentic_evals.findings.triage import Entry, every_entry
-from agentic_evals.judging.tiles import spans_of
-from agentic_evals.judging.tiles import tile as cut
 from agentic_evals.mcp import parameters as p
 from agentic_evals.mcp import publishing
 from agentic_evals.mcp.context import Turn
@@ -23,10 +20,12 @@ from agentic_evals.model.spending import dollars
 from agentic_evals.model.terms import Basis, History, Priority, Verdict
 from agentic_evals.model.text import count, shorten
 from agentic_evals.model.verification import Outcome
-from agentic_evals.reports.brief import titled_brief
+from agentic_evals.services.caller_judging import spans_of
+from agentic_evals.services.caller_judging import tile as cut
+from agentic_evals.services.findings import Entry, every_entry, titled_brief
 from agentic_evals.services.issues import MOST_ISSUES
+from agentic_evals.services.sessions import home
 from agentic_evals.services.wizard import Wizard
-from agentic_evals.store.home import home
 
 _PLACES_LISTED = 5
 

@@ -17,8 +17,8 @@ from agentic_evals.model.plan import Listing
 from agentic_evals.model.stable import digest
 from agentic_evals.model.terms import PresetId
 from agentic_evals.model.text import shorten, some_of
-from agentic_evals.planning.discovery.targets import flow_page
 from agentic_evals.project.flow_files import Flow, Step
+from agentic_evals.services.plans import flow_page
 from agentic_evals.services.scaffolding import checked
 from agentic_evals.services.wizard import Wizard
 

@@ -4,15 +4,20 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
-from agentic_evals.judging.page_judge import TASK, Claim
-from agentic_evals.judging.questions import Opinion
-from agentic_evals.judging.tiles import spans_of
 from agentic_evals.mcp.replies import Call, call, in_pieces
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.rubrics import Score
 from agentic_evals.model.text import count, shorten
-from agentic_evals.services.caller_judging import CallerJudging, Mark, PageBrief
+from agentic_evals.services.caller_judging import (
+    TASK,
+    CallerJudging,
+    Claim,
+    Mark,
+    Opinion,
+    PageBrief,
+    spans_of,
+)
 from agentic_evals.services.wizard import Wizard
 
 READING = "rubrics"

@@ -17,8 +17,7 @@ from agentic_evals.project.plugin_files import JudgedPlugin
 from agentic_evals.project.root import Project
 from agentic_evals.project.settings_file import slug
 from agentic_evals.services import init, scaffolding, tooling
-from agentic_evals.services.tooling import Listed, Scan
-from agentic_evals.store.registered import Registration
+from agentic_evals.services.tooling import Listed, Registration, Scan
 
 Title = Annotated[str, Field(min_length=1, max_length=60)]
 Description = Annotated[str, Field(max_length=500)]

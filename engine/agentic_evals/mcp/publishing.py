@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from agentic_evals.mcp.errors import Refusal
 from agentic_evals.model.session import Outcome
-from agentic_evals.services import filing
-from agentic_evals.services.filing import RESULTS, Preview
+from agentic_evals.services import issues
+from agentic_evals.services.issues import RESULTS, Preview
 from agentic_evals.services.wizard import Wizard
 
 _ASK = "Ask the user whether all of it may be public. Only if so, confirm with `public`."
@@ -34,7 +34,7 @@ def previewed(preview: Preview) -> list[Item]:
     ]
 
 
-def _fate(item: filing.Item) -> str:
+def _fate(item: issues.Item) -> str:
     if item.will_be_made:
         return f"will be {RESULTS[item.need.verb]}"
     return "dropped" if item.dropped else "skipped"

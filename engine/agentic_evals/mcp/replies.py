@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from agentic_evals.findings.triage import Entry
-from agentic_evals.llm.prompt import tokens_in
 from agentic_evals.model.rubrics import mean_scores
 from agentic_evals.model.session import Status
 from agentic_evals.model.terms import Basis, History, Priority, Verdict
 from agentic_evals.model.text import shorten
+from agentic_evals.services.caller_judging import tokens_in
+from agentic_evals.services.findings import Entry
 from agentic_evals.services.gate import Outcome, gate
 from agentic_evals.services.wizard import Wizard
 

@@ -6,7 +6,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from agentic_evals.app.access import Reach
 from agentic_evals.mcp import parameters as p
 from agentic_evals.mcp.context import Turn
 from agentic_evals.mcp.errors import Refusal, ask_for_trust
@@ -19,7 +18,7 @@ from agentic_evals.model.terms import Viewport
 from agentic_evals.model.text import shorten, some_of
 from agentic_evals.services.capture import look
 from agentic_evals.services.sessions import screenshots
-from agentic_evals.services.wizard import Wizard
+from agentic_evals.services.wizard import Reach, Wizard
 
 _ERRORS_LISTED = 10
 

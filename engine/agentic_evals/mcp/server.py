@@ -11,7 +11,6 @@ from mcp.server.mcpserver import Context
 from mcp.types import CallToolResult, ImageContent, TextContent
 from mcp.types import Tool as Listed
 
-from agentic_evals.llm import models
 from agentic_evals.mcp import (
     catalogue_tools,
     finding_tools,
@@ -30,6 +29,7 @@ from agentic_evals.mcp.registry import tools_in
 from agentic_evals.mcp.replies import as_json, fitted, plain
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.text import suggest
+from agentic_evals.services.plans import models
 
 TOOLS = tools_in(
     wizard_tools,

@@ -10,17 +10,8 @@ from agentic_evals.mcp.replies import Call, Summary, call, summary
 from agentic_evals.model.plan import CALLER
 from agentic_evals.model.session import Step
 from agentic_evals.model.text import count
-from agentic_evals.services.delivery import Delivery
 from agentic_evals.services.wizard import Wizard
 
-LEGAL: dict[Step, tuple[str, ...]] = {
-    "approve": ("approve",),
-    "run": ("approve", "submit_findings"),
-    "deliberate": ("submit_findings", "choose_action"),
-    "act": ("submit_findings", "choose_action"),
-    "confirm": ("choose_action", "confirm"),
-    "done": ("choose_action", "confirm"),
-}
 FOR_EACH_TASK = "For each task: read get_finding, change the source, and call verify_findings."
 _PAGES_LISTED = 10
 
@@ -141,7 +132,7 @@ def state(
 
 
 def _at_run(reply: State, wizard: Wizard, piece: str | None) -> None:
-    if not (wizard.plan.caller_judges and wizard.is_measured):
+    if "judge" not in wizard.commands:
         reply.advice = "The run was interrupted. approve carries on with the pages that remain."
         reply.next = advance(wizard, "approve")
     elif piece := piece or first_piece(wizard.caller_judging):
@@ -203,7 +194,7 @@ def _at_fixes(reply: State, wizard: Wizard, only_reads: bool) -> None:
     reply.tasks = fixing.tasks([each.finding for name, each in entries.items() if name in left])
     reply.advice = FOR_EACH_TASK if reply.tasks else ""
     if taken:
-        route = Delivery(fixes).route(proposal, session.destination, taken, not only_reads)
+        route = fixes.destination(proposal, session.destination, taken, not only_reads)
         reply.destination, reply.next = route.name, advance(wizard, "confirm")
         said = (
             proposal.effect,

@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from agentic_evals.llm.prompt import tokens_in
 from agentic_evals.mcp import parameters as p
 from agentic_evals.mcp.context import Turn
 from agentic_evals.mcp.errors import Refusal
@@ -27,13 +26,13 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.rubrics import Rubric
 from agentic_evals.model.spending import Estimate, ModelChoice, Spend
 from agentic_evals.model.text import shorten
-from agentic_evals.planning.models import model_for_texts
 from agentic_evals.project.files import write_atomically
 from agentic_evals.project.root import Project
 from agentic_evals.services import texts
-from agentic_evals.store.home import new_capture
-from agentic_evals.texts.grading import Grader, scale_of
-from agentic_evals.texts.grading_report import json_grading
+from agentic_evals.services.answers import Grader, json_grading, scale_of
+from agentic_evals.services.caller_judging import tokens_in
+from agentic_evals.services.plans import model_for_texts
+from agentic_evals.services.sessions import new_capture
 
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 Checks = Annotated[list[Check], Field(max_length=MOST_CHECKS)]

@@ -12,16 +12,23 @@ from agentic_evals.mcp.context import Turn
 from agentic_evals.mcp.errors import Refusal
 from agentic_evals.mcp.registry import tool
 from agentic_evals.mcp.replies import call
-from agentic_evals.mcp.session_state import FOR_EACH_TASK, LEGAL, SessionRow, State, phases, state
+from agentic_evals.mcp.session_state import FOR_EACH_TASK, SessionRow, State, phases, state
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.session import Action, Outcome
 from agentic_evals.model.text import count, shorten
 from agentic_evals.services import sessions
 from agentic_evals.services.caller_decisions import Ruling, rule_on
 from agentic_evals.services.issues import MOST_ISSUES
-from agentic_evals.services.wizard import Wizard
+from agentic_evals.services.wizard import Command, Wizard
 
 _SESSIONS_LISTED = 20
+_COMMANDS: dict[str, set[Command]] = {
+    "approve": {"approve", "run"},
+    "submit_findings": {"judge", "decide"},
+    "choose_action": {"choose_action"},
+    "confirm": {"confirm", "retry"},
+}
+"""The wizard's commands that each of wizard_advance's actions stands for."""
 _TAKEN_BY = {
     "approve": ("add", "remove"),
     "submit_findings": ("page", "findings", "scores", "earlier", "finish", "decisions"),
@@ -155,8 +162,9 @@ def wizard_status(
 
 
 def _check_order(turn: Turn, wizard: Wizard, action: str, given: set[str]) -> None:
-    is_judging = wizard.step == "run" and wizard.plan.caller_judges and wizard.is_measured
-    legal = LEGAL[wizard.step] if wizard.step != "run" or is_judging else ("approve",)
+    commands = set(wizard.commands)
+    is_judging = "judge" in commands
+    legal = [name for name, own in _COMMANDS.items() if own & commands]
     is_running = bool(turn.context.jobs.running(wizard.session.id))
     if is_running:
         message, remedy = "This session is running.", "Wait for its job."
@@ -242,10 +250,6 @@ def _choose(
             raise BadInput(f"{destination} is outside the project.", "Name a file within it.")
     only_upkeep = choice == "issues" and not (ids or wizard.issues.suggested())
     chosen = [] if only_upkeep else _chosen(wizard, choice, ids)
-    if wizard.step == "deliberate":
-        wizard.finish_triage()
-    elif wizard.step != "act":
-        wizard.back()
     wizard.choose_action(choice, destination, chosen)
     return [f"Act: {count(len(chosen), 'finding')} chosen for {choice}."]
 

@@ -70,7 +70,7 @@ def with_spending(options: Options, catalogue: Catalogue) -> Options:
     return options.model_copy(update=paid_settings(options, config)) if is_trusted else options
 
 
-def muted(project: Project) -> list[Dismissal]:
+def dismissals_of(project: Project) -> list[Dismissal]:
     off = (name for name, is_on in project.config.rules.items() if not is_on)
     by_rule = [Dismissal(rule=name, reason=TURNED_OFF) for name in off]
     return dismissals.read(project.dismissed_file) + by_rule

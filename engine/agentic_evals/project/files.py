@@ -5,6 +5,7 @@ import shutil
 import uuid
 from collections.abc import Iterable
 from functools import partial
+from itertools import chain, count
 from pathlib import Path
 
 from agentic_evals.model.errors import Problem
@@ -32,3 +33,9 @@ def write_atomically(path: Path, data: bytes | Iterable[bytes], mode: int = _USU
             f"{path} could not be written: {error.strerror}.",
             "Check that the folder is writable and the disk has room.",
         ) from None
+
+
+def unused_file(folder: Path, stem: str, suffix: str) -> Path:
+    """The first of stem, stem-2, stem-3 and so on that does not exist."""
+    stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    return next(path for name in stems if not (path := folder / f"{name}{suffix}").exists())

@@ -1,43 +1,84 @@
-"""What every page of a run shares."""
+"""What every page of a run shares: the plan, the mode, the browsers and the user's controls."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from agentic_evals.browser.browser_pool import BrowserPool
 from agentic_evals.evals.catalogue import Catalogue
+from agentic_evals.findings.dismissals import apply_dismissals, selectors_in
+from agentic_evals.findings.history import with_history
 from agentic_evals.model.access import Access
 from agentic_evals.model.events import Listener
-from agentic_evals.model.findings import Finding, Place, Sighting
+from agentic_evals.model.findings import Dismissal, Finding, Place, Sighting
+from agentic_evals.model.memory import Memory
 from agentic_evals.model.plan import Page, Plan
 from agentic_evals.review.controls import Controls
 from agentic_evals.review.judged.judges import Judge
 from agentic_evals.review.large_pages import LargePageQueue
-from agentic_evals.review.tracing import Tracing
 from agentic_evals.sources.finder import is_at_hand
+
+
+class Mode(Enum):
+    """Why the pages are being reviewed."""
+
+    REVIEW = auto()
+    VERIFY = auto()
+    """To check findings again. Only a place that is new gets a screenshot."""
+    BEFORE_CLOSING = auto()
+    """To confirm that a fault is gone before its issue is closed."""
+    BEFORE_PATCH = auto()
+    """In a copy of the project, to trace each fault to the lines that a fix must change."""
+    AFTER_PATCH = auto()
+    """In that copy, with patches applied."""
+
+    @property
+    def is_in_copy(self) -> bool:
+        return self in (Mode.BEFORE_PATCH, Mode.AFTER_PATCH)
 
 
 @dataclass(frozen=True)
 class RunContext:
     plan: Plan
     evals: Catalogue
-    selectors: tuple[str, ...]
-    controls: Controls
+    mode: Mode = Mode.REVIEW
+    dismissals: Sequence[Dismissal] = ()
+    controls: Controls = field(default_factory=Controls)
     listener: Listener = lambda _: None
-    preview: Callable[[list[Sighting]], list[Finding]] = lambda _: []
+    memory: Memory | None = None
+    """The app's history, if the listener shows findings as they arrive."""
     judge: Judge | None = None
+    is_judged_elsewhere: bool = False
+    """This is a cluster's worker, and the machine that sent the page has the judge."""
     pool: BrowserPool | None = None
-    sought: tuple[Place, ...] = ()
-    """Places of an earlier run, of whose files the review says whether it got to them."""
-    is_trial: bool = False
-    """It tries a patch on a copy of the project, whose server has a port of its own."""
-    only_shows: Callable[[Sighting], bool] | None = None
-    """Which places somebody will be shown, if not all. The others need no pictures."""
     access: Access = field(default_factory=Access)
-    tracing: Tracing = "to show"
-    room: LargePageQueue = field(default_factory=LargePageQueue)
+    earlier_in_files: tuple[Place, ...] = ()
+    """Earlier places in files. The result says whether each of those files was checked again."""
+    earlier_ids: frozenset[str] = frozenset()
+    """When verifying, the places that the first review found."""
+    has_source: bool = True
+    """The project's source is on this machine."""
+    large_pages: LargePageQueue = field(default_factory=LargePageQueue)
 
-    def shows(self, sighting: Sighting) -> bool:
-        return not self.only_shows or self.only_shows(sighting)
+    @property
+    def has_judge(self) -> bool:
+        return bool(self.judge) or self.is_judged_elsewhere
 
-    def traces(self, page: Page) -> bool:
-        return self.tracing != "off" and is_at_hand(page)
+    @property
+    def selectors(self) -> tuple[str, ...]:
+        return selectors_in(self.dismissals)
+
+    def preview(self, sightings: Sequence[Sighting]) -> tuple[Finding, ...]:
+        """Some sightings as findings, for the listener to show before the run has ended."""
+        if self.memory is None:
+            return ()
+        return tuple(apply_dismissals(with_history(sightings, self.memory), self.dismissals)[0])
+
+    def needs_screenshot(self, sighting: Sighting) -> bool:
+        if self.mode is Mode.VERIFY:
+            return not (sighting.withdrawn or sighting.place.id in self.earlier_ids)
+        return self.mode is Mode.REVIEW
+
+    def traces_sources(self, page: Page) -> bool:
+        is_wanted = self.mode is Mode.BEFORE_PATCH or (self.mode is Mode.REVIEW and self.has_source)
+        return is_wanted and is_at_hand(page)

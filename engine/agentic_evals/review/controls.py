@@ -4,6 +4,8 @@ import asyncio
 from collections import defaultdict
 
 CANCELLED = "The run was cancelled."
+
+
 SKIPPED = "You skipped this agent."
 
 

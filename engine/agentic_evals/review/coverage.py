@@ -1,98 +1,109 @@
-"""A page's coverage as it fills: one outcome for each eval in each view."""
+"""A page's coverage: one outcome for each eval in each view."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 from agentic_evals.model.events import EvalFinished
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.observations import Note
-from agentic_evals.model.plan import Member, Page
+from agentic_evals.model.plan import FILES, Page
 from agentic_evals.model.report import Coverage
-from agentic_evals.model.terms import Viewport
 from agentic_evals.review.context import RunContext
 
-Outcome = Literal["ran", "skipped", "errored"]
 
+@dataclass(frozen=True)
+class EvalResult:
+    """How one eval ended in one view."""
 
-def coverage_of(
-    name: str, url: str, viewport: str, outcome: Outcome, notes: Sequence[Note], optional: bool
-) -> Coverage:
-    return Coverage(
-        eval=name,
-        url=url,
-        viewport=viewport,
-        outcome=outcome,
-        reason=" ".join(dict.fromkeys(note.text for note in notes)) or None,
-        partial=any(note.partial for note in notes),
-        sampled=any(note.sampled for note in notes),
-        optional=optional and outcome == "skipped",
-    )
+    outcome: Literal["ran", "skipped", "errored"]
+    notes: Sequence[Note] = ()
+    sightings: Sequence[Sighting] = ()
+    states: Sequence[str] = ()
+    """The other states of the view that it checked."""
+    untried: frozenset[str] = frozenset()
+    """The kinds of control that it could not try."""
+    optional: bool = False
+    """The run is complete although it was skipped."""
 
+    @classmethod
+    def skipped(cls, reason: str, optional: bool = False) -> "EvalResult":
+        return cls("skipped", [Note(reason)], optional=optional)
 
-def replay(rows: Iterable[Coverage], sightings: Iterable[Sighting], context: RunContext) -> None:
-    """Tell the listener of work that was done earlier, or elsewhere."""
-    seen: dict[tuple[str, str], list[Sighting]] = {}
-    for each in (each for each in sightings if not each.withdrawn):
-        seen.setdefault((each.place.eval, each.place.viewport), []).append(each)
-    for row in (row for row in rows if not (row.state or row.pending)):
-        findings = context.preview(seen.get((row.eval, row.viewport), []))
-        context.listener(EvalFinished(context.plan.agent_of(row.eval), row, tuple(findings)))
+    @classmethod
+    def errored(cls, reason: str) -> "EvalResult":
+        return cls("errored", [Note(reason)])
 
 
 class PageCoverage:
+    """A view goes by its viewport's name. The project's files are one view, whose name is empty."""
+
     def __init__(self, page: Page, context: RunContext, rows: Sequence[Coverage] = ()) -> None:
+        plan = context.plan
         self._url = page.url
         self._context = context
-        self._views = context.plan.views_of(page)
-        self._at_rest = {(row.viewport, row.eval): row for row in rows if not row.state}
+        views = plan.views_of(page)
+        self._expected = [
+            (name, str(viewport))
+            for name in plan.evals
+            if (name in plan.on_files) == (page == FILES)
+            for viewport in ([""] if page == FILES else views[name])
+        ]
+        self._at_rest = {(row.eval, row.viewport): row for row in rows if not row.state}
         self._in_states = [row for row in rows if row.state]
 
     @property
-    def viewports(self) -> list[Viewport]:
-        wanted = self._views.values()
-        return [each for each in self._context.plan.viewports if any(each in own for own in wanted)]
+    def rows(self) -> tuple[Coverage, ...]:
+        """The outcomes so far, in the plan's order."""
+        return (*filter(None, map(self._at_rest.get, self._expected)), *self._in_states)
 
     @property
-    def rows(self) -> tuple[Coverage, ...]:
-        """Those that have an outcome so far."""
-        keys = ((str(v), name) for name in self._context.plan.evals for v in self._views[name])
-        return (*filter(None, map(self._at_rest.get, keys)), *self._in_states)
+    def awaited(self) -> list[tuple[str, str]]:
+        """Each eval and view that has no outcome yet."""
+        return [key for key in self._expected if key not in self._at_rest]
 
-    def awaits(self, name: str, viewport: Viewport) -> bool:
-        return viewport in self._views[name] and (str(viewport), name) not in self._at_rest
+    def awaits(self, name: str, viewport: str) -> bool:
+        return (name, viewport) not in self._at_rest and (name, viewport) in self._expected
 
-    def finish(
-        self,
-        agent: str,
-        name: str,
-        viewport: Viewport,
-        outcome: Outcome,
-        notes: Sequence[Note],
-        sightings: Sequence[Sighting] = (),
-        states: Iterable[str] = (),
-        optional: bool = False,
-        untried: frozenset[str] = frozenset(),
-    ) -> None:
-        row = coverage_of(name, self._url, str(viewport), outcome, notes, optional)
-        row = self._at_rest[str(viewport), name] = row.model_copy(update={"untried": untried})
-        whole: dict[str, object] = (
+    def record(self, name: str, viewport: str, result: EvalResult) -> None:
+        row = self._at_rest[name, viewport] = self._row(name, viewport, result)
+        unqualified: dict[str, object] = (
             {"reason": None, "sampled": False, "untried": frozenset()} if row.finished else {}
         )
-        self._in_states += [row.model_copy(update={"state": each} | whole) for each in states]
-        standing = [sighting for sighting in sightings if not sighting.withdrawn]
-        withdrawn = frozenset(each.place.id for each in sightings if each.withdrawn)
-        findings = tuple(self._context.preview(standing))
-        self._context.listener(EvalFinished(agent, row, findings, withdrawn))
+        self._in_states += [
+            row.model_copy(update={"state": state} | unqualified) for state in result.states
+        ]
+        context = self._context
+        findings = context.preview([seen for seen in result.sightings if not seen.withdrawn])
+        withdrawn = frozenset(seen.place.id for seen in result.sightings if seen.withdrawn)
+        context.listener(EvalFinished(context.plan.agent_of(name), row, findings, withdrawn))
 
-    def put_off(self, name: str, viewport: Viewport) -> None:
-        row = coverage_of(name, self._url, str(viewport), "skipped", [Note("Not reached.")], False)
-        self._at_rest[str(viewport), name] = row.model_copy(update={"pending": True})
+    def postpone(self, name: str, viewport: str) -> None:
+        """Leave an eval until all pages have ended. The listener hears nothing yet."""
+        row = self._row(name, viewport, EvalResult.skipped("Not reached."))
+        self._at_rest[name, viewport] = row.model_copy(update={"pending": True})
 
-    def give_up(
-        self, members: Iterable[Member], viewport: Viewport, outcome: Outcome, reason: str
-    ) -> None:
-        """Account for those of some agents' evals that have no outcome in a view yet."""
-        for member in members:
-            for name in member.evals:
-                if self.awaits(name, viewport):
-                    self.finish(member.agent, name, viewport, outcome, [Note(reason)])
+    def _row(self, name: str, viewport: str, result: EvalResult) -> Coverage:
+        return Coverage(
+            eval=name,
+            url=self._url,
+            viewport=viewport,
+            outcome=result.outcome,
+            reason=" ".join(dict.fromkeys(note.text for note in result.notes)) or None,
+            partial=any(note.partial for note in result.notes),
+            sampled=any(note.sampled for note in result.notes),
+            optional=result.optional and result.outcome == "skipped",
+            untried=result.untried,
+        )
+
+
+def replay(rows: Iterable[Coverage], sightings: Iterable[Sighting], context: RunContext) -> None:
+    """Tell the listener of work that was done earlier, or on another machine."""
+    by_view: dict[tuple[str, str], list[Sighting]] = {}
+    for sighting in sightings:
+        if not sighting.withdrawn:
+            by_view.setdefault((sighting.place.eval, sighting.place.viewport), []).append(sighting)
+    for row in rows:
+        if not (row.state or row.pending):
+            findings = context.preview(by_view.get((row.eval, row.viewport), []))
+            context.listener(EvalFinished(context.plan.agent_of(row.eval), row, findings))

@@ -17,132 +17,125 @@ from agentic_evals.evals.performance_perception.lighthouse import (
     drop_quotations,
     lighthouse_tool,
 )
-from agentic_evals.model.errors import Problem, summarise
-from agentic_evals.model.events import EvalStarted, PhaseStarted
+from agentic_evals.model.errors import Problem
+from agentic_evals.model.events import PhaseStarted
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.lighthouse import CATEGORIES
-from agentic_evals.model.observations import Note
+from agentic_evals.model.plan import Page
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.secrets import scrubbed, scrubbed_data
 from agentic_evals.model.terms import Viewport
 from agentic_evals.model.text import shorten
 from agentic_evals.model.urls import host_of, route_of
-from agentic_evals.review.capture import capture, in_doubt_without
-from agentic_evals.review.checks import stoppably
 from agentic_evals.review.context import RunContext
-from agentic_evals.review.controls import CANCELLED, SKIPPED
-from agentic_evals.review.coverage import PageCoverage
-from agentic_evals.review.page_review import Reviewed
+from agentic_evals.review.coverage import EvalResult
+from agentic_evals.review.eval_runner import EvalRunner
+from agentic_evals.review.page_result import Reviewed
 from agentic_evals.review.screenshots import join_views, screenshot_name, take_close_ups
+from agentic_evals.review.threads import stoppably
+from agentic_evals.review.view import ViewRecord, capture, in_doubt_without
 
 _WIDEST_PHONE = 1000
 _TIMEOUTS = 4
 _ELSEWHERE = "It needs a browser on this machine, so it is left out with --browser-endpoint."
 
 
-async def audit(
+async def audit_pages(
     results: dict[int, PageResult],
     context: RunContext,
     keep: Callable[[int, Reviewed], Awaitable[None]],
 ) -> None:
-    """Hand over each result that waited for Lighthouse again, with its part added."""
+    """Add Lighthouse's part to each result that is waiting for it, and keep that result again."""
     for number, result in sorted(results.items()):
         if result.is_pending:
             context.listener(PhaseStarted("lighthouse"))
-            await keep(number, await _Audit(result, context).run())
+            await keep(number, await _audit(result, context))
 
 
-class _Audit:
-    def __init__(self, result: PageResult, context: RunContext) -> None:
-        self._result = result
-        self._context = context
-        self._pictures: dict[str, bytes] = {}
-        (self._viewport,) = context.plan.views[LIGHTHOUSE.id]
-        plan = context.plan.only({LIGHTHOUSE.id: (self._viewport,)})
-        self._coverage = PageCoverage(result.page, replace(context, plan=plan))
-        self._which = (LIGHTHOUSE.agent, LIGHTHOUSE.id, self._viewport)
+async def _audit(result: PageResult, context: RunContext) -> Reviewed:
+    (viewport,) = context.plan.views[LIGHTHOUSE.id]
+    plan = context.plan.only({LIGHTHOUSE.id: (viewport,)})
+    runner = EvalRunner(result.page, replace(context, plan=plan))
+    pictures: dict[str, bytes] = {}
 
-    async def run(self) -> Reviewed:
-        controls = self._context.controls
-        try:
-            await until(controls.cancelled, until(controls.skipped[LIGHTHOUSE.agent], self._work()))
-        except Exception as error:
-            self._coverage.finish(*self._which, "errored", [Note(summarise(error))])
-        if self._coverage.awaits(LIGHTHOUSE.id, self._viewport):
-            reason = CANCELLED if controls.cancelled.is_set() else SKIPPED
-            self._coverage.finish(*self._which, "skipped", [Note(reason)])
-        rows = (self._coverage.rows[0] if row.pending else row for row in self._result.coverage)
-        result = self._result.model_copy(update={"coverage": tuple(rows)})
-        return Reviewed(result, self._pictures, None)
-
-    async def _work(self) -> None:
-        from agentic_evals.browser.launch import Browser
-
-        context, page, options = self._context, self._result.page, self._context.plan.options
-        if obstacle := context.evals.obstacle(LIGHTHOUSE.id):
-            raise Problem(obstacle.reason)
+    async def work() -> dict[str, EvalResult]:
+        nonlocal result
         if context.access.browser_endpoint:
-            optional = context.plan.is_optional(LIGHTHOUSE.id)
-            self._coverage.finish(*self._which, "skipped", [Note(_ELSEWHERE)], optional=optional)
-            return
-        context.listener(
-            EvalStarted(LIGHTHOUSE.agent, LIGHTHOUSE.id, page.url, str(self._viewport))
-        )
-        with url_of(page) as url:
-            report = await self._report(url)
-            audits = Audits(report, bool(page.folder), options.block_external)
-            async with (
-                Browser(options, context.pool, context.access) as browser,
-                browser.open(url, self._viewport, context.selectors) as tab,
-            ):
-                timed = report.get("finalDisplayedUrl") or tab.loaded.url
-                if urlsplit(timed).path != urlsplit(tab.loaded.url).path:
-                    raise Problem(f"Lighthouse was sent to {route_of(timed)}, another page.")
-                view = await capture(page, tab)
-                found = audits.observations(view.dom, options.least_scores)
-                wanted = (each for each in found if options.checks(each.rule.id, each.rule.level))
-                observations = [in_doubt_without(view.blocked_styles, each) for each in wanted]
-                view.seen = view.sightings(LIGHTHOUSE, observations)
-                await take_close_ups(tab, view)
-        sightings, pictures = await asyncio.to_thread(join_views, [view])
-        self._pictures = {n: data for n, data in pictures.items() if n != screenshot_name(view)}
-        result = _merged(self._result, sightings)
-        self._result = result.model_copy(update={"lighthouse": audits.scores(page.url)})
-        own = [each for each in result.sightings if each.place.eval == LIGHTHOUSE.id]
-        notes = [*view.notes, *audits.notes(options.least_scores)]
-        self._coverage.finish(*self._which, "ran", notes, own)
+            return {str(viewport): EvalResult.skipped(_ELSEWHERE, plan.is_optional(LIGHTHOUSE.id))}
+        view, audits = await _observe(result.page, viewport, context)
+        sightings, files = await asyncio.to_thread(join_views, [view])
+        pictures.update(item for item in files.items() if item[0] != screenshot_name(view))
+        scores = audits.scores(result.page.url)
+        result = _merged(result, sightings).model_copy(update={"lighthouse": scores})
+        own = [seen for seen in result.sightings if seen.place.eval == LIGHTHOUSE.id]
+        notes = [*view.notes, *audits.notes(plan.options.least_scores)]
+        return {str(viewport): EvalResult("ran", notes, own)}
 
-    async def _report(self, url: str) -> dict[str, Any]:
-        from agentic_evals.browser.chromium import Chromium
+    await until(context.controls.cancelled, runner.run(LIGHTHOUSE, [str(viewport)], work))
+    (own_row,) = runner.close()
+    coverage = tuple(own_row if row.pending else row for row in result.coverage)
+    return Reviewed(result.model_copy(update={"coverage": coverage}), pictures, None)
 
-        options, files = self._context.plan.options, Files(self._context.evals.project)
-        tool, seconds = lighthouse_tool(files), options.timeout * _TIMEOUTS
-        assert tool
-        access = self._context.access
-        async with Chromium(options.block_external, (host_of(url), options.insecure)) as chromium:
-            arguments = _arguments(chromium.port, self._viewport, options.timeout)
-            if (credentials := access.for_url(url)).signs_in or credentials.headers:
-                await chromium.lend_with(credentials)
-                arguments.append("--disable-storage-reset")
-            command = tool.command(url, *arguments)
-            try:
-                ended = await stoppably(
-                    files, lambda: files.run(command, tool.package, seconds, keeps_stdout=True)
-                )
-            except TimeoutError:
-                message = f"Lighthouse took more than {seconds:g} s."
-                raise Problem(message, "Raise --timeout, or --skip lighthouse.") from None
+
+async def _observe(
+    page: Page, viewport: Viewport, context: RunContext
+) -> tuple[ViewRecord, Audits]:
+    """Run Lighthouse, and then load the page ourselves to find the elements that it names."""
+    from agentic_evals.browser.launch import Browser
+
+    options = context.plan.options
+    with url_of(page) as url:
+        report = await _report(url, viewport, context)
+        audits = Audits(report, bool(page.folder), options.block_external)
+        async with (
+            Browser(options, context.pool, context.access) as browser,
+            browser.open(url, viewport, context.selectors) as tab,
+        ):
+            timed = report.get("finalDisplayedUrl") or tab.loaded.url
+            if urlsplit(timed).path != urlsplit(tab.loaded.url).path:
+                raise Problem(f"Lighthouse was sent to {route_of(timed)}, another page.")
+            view = await capture(page, tab)
+            observations = [
+                in_doubt_without(view.blocked_styles, observation)
+                for observation in audits.observations(view.dom, options.least_scores)
+                if options.checks(observation.rule.id, observation.rule.level)
+            ]
+            view.seen = view.sightings(LIGHTHOUSE, observations)
+            await take_close_ups(tab, view)
+    return view, audits
+
+
+async def _report(url: str, viewport: Viewport, context: RunContext) -> dict[str, Any]:
+    from agentic_evals.browser.chromium import Chromium
+
+    options, files = context.plan.options, Files(context.evals.project)
+    tool, seconds = lighthouse_tool(files), options.timeout * _TIMEOUTS
+    assert tool
+    access = context.access
+    async with Chromium(options.block_external, (host_of(url), options.insecure)) as chromium:
+        arguments = _arguments(chromium.port, viewport, options.timeout)
+        if (credentials := access.for_url(url)).signs_in or credentials.headers:
+            await chromium.lend_with(credentials)
+            arguments.append("--disable-storage-reset")
+        command = tool.command(url, *arguments)
         try:
-            report: dict[str, Any] = scrubbed_data(ended.data.decode(), access.secrets)
-        except ValueError:
-            said = " ".join(line for line in ended.tail if not line.lstrip().startswith("at "))
-            said = scrubbed(said, access.secrets)
-            raise Problem(f"Lighthouse {tool.version} failed: {shorten(said, 400)}") from None
-        if failure := report.get("runtimeError"):
-            raise Problem(f"Lighthouse failed: {failure['message']}")
-        if access.mask:
-            drop_quotations(report)
-        return report
+            ended = await stoppably(
+                files, lambda: files.run(command, tool.package, seconds, keeps_stdout=True)
+            )
+        except TimeoutError:
+            message = f"Lighthouse took more than {seconds:g} s."
+            raise Problem(message, "Raise --timeout, or --skip lighthouse.") from None
+    try:
+        report: dict[str, Any] = scrubbed_data(ended.data.decode(), access.secrets)
+    except ValueError:
+        said = " ".join(line for line in ended.tail if not line.lstrip().startswith("at "))
+        said = scrubbed(said, access.secrets)
+        raise Problem(f"Lighthouse {tool.version} failed: {shorten(said, 400)}") from None
+    if failure := report.get("runtimeError"):
+        raise Problem(f"Lighthouse failed: {failure['message']}")
+    if access.mask:
+        drop_quotations(report)
+    return report
 
 
 def _arguments(port: int, viewport: Viewport, timeout: float) -> list[str]:

@@ -6,13 +6,12 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import partial
 
 from agentic_evals.app.access import Reach
 from agentic_evals.browser.cancellation import until
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.findings.baseline import compare, in_files
-from agentic_evals.findings.dismissals import mute, selectors_in
+from agentic_evals.findings.dismissals import apply_dismissals
 from agentic_evals.findings.history import for_report, remember, with_history
 from agentic_evals.findings.ranking import deliberate
 from agentic_evals.llm.client import Model
@@ -24,7 +23,7 @@ from agentic_evals.model.events import (
     PhaseStarted,
     Scored,
 )
-from agentic_evals.model.findings import Dismissal, Finding, Place, Sighting
+from agentic_evals.model.findings import Dismissal, Place
 from agentic_evals.model.lighthouse import over_pages
 from agentic_evals.model.memory import Memory
 from agentic_evals.model.plan import FILES
@@ -34,14 +33,14 @@ from agentic_evals.model.session import Session
 from agentic_evals.model.spending import Spend
 from agentic_evals.model.terms import PRIORITIES, History
 from agentic_evals.project.library import Library
-from agentic_evals.review.context import RunContext
+from agentic_evals.review.context import Mode, RunContext
 from agentic_evals.review.controls import CANCELLED, Controls
 from agentic_evals.review.coverage import replay
 from agentic_evals.review.judged.debate import Debate
 from agentic_evals.review.judged.judges import Judge, ModelJudge
-from agentic_evals.review.lighthouse import audit
-from agentic_evals.review.page_review import Reviewed
-from agentic_evals.review.scheduler import fan_out
+from agentic_evals.review.lighthouse import audit_pages
+from agentic_evals.review.page_result import Reviewed
+from agentic_evals.review.scheduler import review_parts
 from agentic_evals.store.database import Damaged
 from agentic_evals.store.history import HistoryStore
 from agentic_evals.store.sessions import SessionStore
@@ -65,7 +64,7 @@ class Run:
 
     async def measure(self) -> None:
         """Review whichever pages have no stored result yet, and conclude nothing."""
-        await self._fan_out(self._recall()[0], None)
+        await self._review_parts(self._recall()[0], None)
 
     async def complete(self) -> Report:
         """Review whichever pages have no stored result yet, and store the report."""
@@ -78,15 +77,16 @@ class Run:
 
         known = self.history.judged() if self.model else ()
         judge = ModelJudge.of(self.model, self.library, known)
-        await self._fan_out(memory, judge)
+        await self._review_parts(memory, judge)
         self.listener(PhaseStarted("remember"))
         debate = None
         self.listener(PhaseStarted("deliberate"))
         if judge:
             results = await asyncio.to_thread(self._results, {})
-            findings = self._preview(memory, [s for each in results for s in each.sightings])
+            sightings = with_history((s for result in results for s in result.sightings), memory)
+            findings, _ = apply_dismissals(sightings, self.dismissals)
             debate = Debate(findings, judge, self.session.plan, self.store.folder, self.listener)
-            await until(self.controls.cancelled, debate.hold())
+            await until(self.controls.cancelled, debate.run())
             if failure := CANCELLED if self.controls.cancelled.is_set() else debate.failure:
                 notes.append(f"Deliberation by rule stands where the model's broke off. {failure}")
         report = await asyncio.to_thread(self._conclude, notes, debate)
@@ -100,22 +100,20 @@ class Run:
         except Damaged as damage:
             return Memory(), [*notes, f"{damage.message} History starts again."]
 
-    def _preview(self, memory: Memory, sightings: list[Sighting]) -> list[Finding]:
-        return mute(with_history(sightings, memory), self.dismissals)[0]
-
-    async def _fan_out(self, memory: Memory, judge: Judge | None) -> None:
+    async def _review_parts(self, memory: Memory, judge: Judge | None) -> None:
         """A result goes to disk and is let go, so that memory does not grow with the pages."""
         plan = self.session.plan
         self.listener(PhaseStarted("launch"))
         context = RunContext(
             plan,
             self.evals,
-            selectors_in(self.dismissals),
+            Mode.REVIEW,
+            self.dismissals,
             self.controls,
             self.listener,
-            partial(self._preview, memory),
+            memory,
             judge,
-            sought=self._places_in_files() if plan.on_files else (),
+            earlier_in_files=self._places_in_files() if plan.on_files else (),
         )
         waiting, to_audit = {}, {}
 
@@ -135,8 +133,8 @@ class Run:
         if waiting or to_audit:
             async with self.reaching() as reach:
                 context = replace(context, pool=reach.pool, access=reach.access)
-                await fan_out(waiting, context, keep)
-                await audit(to_audit, context, keep)
+                await review_parts(waiting, context, keep)
+                await audit_pages(to_audit, context, keep)
 
     def _places_in_files(self) -> tuple[Place, ...]:
         known = self.history.open_on(lambda page: page.site == FILES.site)
@@ -154,7 +152,7 @@ class Run:
             )
             results = self._results(update.histories)
             sightings = [sighting for result in results for sighting in result.sightings]
-            findings, dismissed = mute(sightings, self.dismissals)
+            findings, dismissed = apply_dismissals(sightings, self.dismissals)
             withdrawn = deliberate(s for result in results for s in result.withdrawn) + rejected
             if self.baseline and plan.options.new_only:
                 compared = compare(

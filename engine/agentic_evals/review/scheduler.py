@@ -5,20 +5,22 @@ import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import replace
-from itertools import count
 
 from agentic_evals.browser.folder_server import serving
 from agentic_evals.browser.probes.loading import LOADING
 from agentic_evals.model.errors import Problem, first_of
-from agentic_evals.model.events import PageCrashed, PageFinished, PagesVisited, PhaseStarted
+from agentic_evals.model.events import PageCrashed, PageFinished, PhaseStarted
 from agentic_evals.model.plan import FILES, Page
+from agentic_evals.model.report import PageResult
 from agentic_evals.project.texts import Texts
 from agentic_evals.review.cluster.client import on_cluster
 from agentic_evals.review.context import RunContext
-from agentic_evals.review.files import FileReview
-from agentic_evals.review.page import PageVisit, Visit
-from agentic_evals.review.page_review import Reviewed, Visitor, review
+from agentic_evals.review.files import review_files
+from agentic_evals.review.lighthouse import audit_pages
+from agentic_evals.review.page import review_page
+from agentic_evals.review.page_result import Reviewed, Reviewer
 from agentic_evals.review.provenance import Provenance
+from agentic_evals.review.visit import Tabs, Visit
 from agentic_evals.sources.finder import Finder, source_folder
 
 TABS = min(6, max(3, (os.cpu_count() or 2) // 2))
@@ -26,24 +28,24 @@ TABS = min(6, max(3, (os.cpu_count() or 2) // 2))
 
 Keep = Callable[[int, Reviewed], Awaitable[None]]
 _Opening = Callable[
-    [RunContext, Collection[Page]], AbstractAsyncContextManager[tuple[Visitor, int]]
+    [RunContext, Collection[Page]], AbstractAsyncContextManager[tuple[Reviewer, int]]
 ]
-"""It gives a way to visit those pages, and how many may be under way at once."""
+"""It gives a way to review those pages, and how many may be under way at once."""
 
 
-async def fan_out(pages: dict[int, Page], context: RunContext, keep: Keep) -> None:
-    """Review some numbered parts of a plan, and hand each result and its files over as it ends."""
+async def review_parts(parts: dict[int, Page], context: RunContext, keep: Keep) -> None:
+    """Review some numbered pages and the project's files, and keep each result as it ends."""
     pages_done = asyncio.Event()
 
-    async def review_files(number: int) -> None:
-        await keep(number, Reviewed(await FileReview(context).run(pages_done), {}, None))
+    async def keep_files(number: int) -> None:
+        await keep(number, Reviewed(await review_files(context, pages_done), {}, None))
 
     try:
         async with asyncio.TaskGroup() as group:
-            for number in (number for number, page in pages.items() if page == FILES):
-                group.create_task(review_files(number))
-            if real := {number: page for number, page in pages.items() if page != FILES}:
-                await _review_pages(real, context, keep)
+            for number in (number for number, page in parts.items() if page == FILES):
+                group.create_task(keep_files(number))
+            if pages := {number: page for number, page in parts.items() if page != FILES}:
+                await _review_pages(pages, context, keep)
             else:
                 context.listener(PhaseStarted("fan out"))
             pages_done.set()
@@ -51,54 +53,68 @@ async def fan_out(pages: dict[int, Page], context: RunContext, keep: Keep) -> No
         raise first_of(problems) from None
 
 
+async def review_in_memory(
+    parts: dict[int, Page], context: RunContext, keep: Keep | None = None
+) -> list[PageResult]:
+    """Review some parts, with Lighthouse if it is planned, and store nothing."""
+    results: dict[int, PageResult] = {}
+
+    async def collect(number: int, reviewed: Reviewed) -> None:
+        results[number] = reviewed.result
+        if keep:
+            await keep(number, reviewed)
+
+    await review_parts(parts, context, collect)
+    await audit_pages(results, context, collect)
+    return list(results.values())
+
+
 async def _review_pages(pages: dict[int, Page], context: RunContext, keep: Keep) -> None:
     crashed: dict[int, Page] = {}
-    unvisited = set(pages)
-    folder = source_folder(context.plan, context.evals.project)
     provenance = Provenance(context.evals.project)
+    folder = source_folder(context.plan, context.evals.project)
     texts = Texts(folder) if folder else None
-    if not texts and context.tracing == "to show":
-        context = replace(context, tracing="off")
+    context = replace(context, has_source=bool(folder))
 
-    async def take(number: int, page: Page, visitor: Visitor, may_retry: bool) -> None:
-        done = await visitor(page)
-        if isinstance(done, Visit) and done.has_crashed and may_retry:
-            crashed[number] = page
-            context.listener(PageCrashed(page.url))
-            return
-        unvisited.remove(number)
-        if not unvisited:
-            context.listener(PagesVisited())
-        reviewed = await review(done, context) if isinstance(done, Visit) else done
-        if texts and reviewed.traces:
-            reviewed = await asyncio.to_thread(_sourced, reviewed, Finder(texts, page))
-        if not context.is_trial:
-            result = await asyncio.to_thread(provenance.stamped, reviewed.result)
-            reviewed = reviewed._replace(result=result)
-        await keep(number, reviewed)
-        context.listener(PageFinished(reviewed.result.outcome))
+    async def take(number: int, page: Page, reviewer: Reviewer, may_retry: bool) -> None:
+        done = await reviewer(page)
+        if isinstance(done, Visit):
+            if done.has_crashed and may_retry:
+                crashed[number] = page
+                context.listener(PageCrashed(page.url))
+                return
+            done = await review_page(page, done, context)
+        assert isinstance(done, Reviewed)
+        if texts and done.traces:
+            done = await asyncio.to_thread(_sourced, done, Finder(texts, page))
+        if not context.mode.is_in_copy:
+            done = done._replace(result=await asyncio.to_thread(provenance.stamped, done.result))
+        await keep(number, done)
+        context.listener(PageFinished(done.result.outcome))
 
-    async def work(waiting: Iterator[tuple[int, Page]], visitor: Visitor, may_retry: bool) -> None:
+    async def work(
+        waiting: Iterator[tuple[int, Page]], reviewer: Reviewer, may_retry: bool
+    ) -> None:
         for number, page in waiting:
-            await take(number, page, visitor, may_retry)
-            context.room.leave(page)
+            await take(number, page, reviewer, may_retry)
+            context.large_pages.leave(page)
 
     async def work_through(some: dict[int, Page], opening: _Opening) -> None:
-        async with opening(context, some.values()) as (visitor, at_once):
+        async with opening(context, some.values()) as (reviewer, at_once):
             context.listener(PhaseStarted("fan out"))
             waiting = iter(some.items())
             async with asyncio.TaskGroup() as group:
                 for _ in range(at_once):
-                    group.create_task(work(waiting, visitor, may_retry=True))
+                    group.create_task(work(waiting, reviewer, may_retry=True))
             # One at a time, since it may have been its neighbour that used up the memory.
-            await work(iter([(n, crashed.pop(n)) for n in sorted(crashed)]), visitor, False)
+            await work(iter([(n, crashed.pop(n)) for n in sorted(crashed)]), reviewer, False)
 
-    # A flow acts in one account, so its replays take turns here.
+    # A flow acts in one account, so its replays take turns on this machine.
     remote = {n: page for n, page in pages.items() if context.access.scheduler and not page.flow}
     if remote:
         await work_through(remote, on_cluster)
     if local := {number: page for number, page in pages.items() if number not in remote}:
-        await work_through(local, _here)
+        await work_through(local, _on_this_machine)
 
 
 def _sourced(reviewed: Reviewed, finder: Finder) -> Reviewed:
@@ -111,26 +127,21 @@ def _sourced(reviewed: Reviewed, finder: Finder) -> Reviewed:
 
 
 @asynccontextmanager
-async def _here(context: RunContext, pages: Collection[Page]) -> AsyncIterator[tuple[Visitor, int]]:
+async def _on_this_machine(
+    context: RunContext, pages: Collection[Page]
+) -> AsyncIterator[tuple[Reviewer, int]]:
     # Importing Playwright takes long enough to stall a front end's first frame.
     from agentic_evals.browser.launch import Browser, Preload
 
     probes = {probe for name in context.plan.evals for probe in context.evals[name].needs}
-    preload = Preload(tuple(s for each in probes for s in each.scripts), LOADING not in probes)
+    times_loads = LOADING in probes
+    scripts = tuple(script for probe in probes for script in probe.scripts)
+    preload = Preload(scripts, shares_files=not times_loads)
     # A load that is timed should have fewer neighbours.
-    at_once = TABS + preload.shares_files
-    tabs, has_judges = asyncio.Semaphore(at_once), bool(context.judge)
-    visits = count()
+    limit = TABS if times_loads else TABS + 1
     with serving() as url_for:
         async with Browser(context.plan.options, context.pool, context.access, preload) as browser:
-
-            async def visit(page: Page) -> Visit:
-                # A second visit follows a crash, and so takes no more memory than it must.
-                is_alone = len(pages) == 1 and not next(visits)
-                url = url_for(page)
-                return await PageVisit(
-                    page, url, context, browser, tabs, has_judges, is_alone
-                ).run()
-
+            tabs = Tabs(browser, url_for, pages, limit)
             # A page that waits for its judges holds no tab, so more can be under way.
-            yield visit, at_once * 2 if has_judges else at_once
+            at_once = limit * 2 if context.judge else limit
+            yield (lambda page: review_page(page, tabs, context)), at_once

@@ -1,21 +1,27 @@
-"""Joining a page's views: one place for each fault, each with its pictures."""
+"""A page's screenshots: one for each view, and a crop or a close-up for each fault."""
 
 from __future__ import annotations
 
 import asyncio
+import struct
 from collections import Counter
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
+from isal import isal_zlib as zlib
+from PIL import Image, ImageDraw
+
+from agentic_evals.browser.pixels import Croppable, croppable
 from agentic_evals.findings.ranking import finding_id
 from agentic_evals.model.dom import Element
-from agentic_evals.model.evidence import Picture
+from agentic_evals.model.evidence import Picture, Screenshot
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.observations import Observation
 from agentic_evals.model.reading import is_in_sight
-from agentic_evals.model.terms import VERDICTS
-from agentic_evals.review import pictures
+from agentic_evals.model.terms import VERDICTS, Box
 from agentic_evals.review.view import ViewRecord
 
 if TYPE_CHECKING:
@@ -41,7 +47,7 @@ async def take_close_ups(
         element = observation.element
         if observation.picture or sighting.withdrawn or not (element and view.screenshot):
             continue
-        is_wanted = shows(sighting) and pictures.can_be_pictured(element)
+        is_wanted = shows(sighting) and can_be_pictured(element)
         if is_wanted and not is_in_sight(element, view.screenshot):
             wanted[finding_id(sighting)] += 1
             if (
@@ -72,7 +78,7 @@ def join_views(
 
     strongest = (min(seen, key=_weakness) for seen in by_place.values())
     wanted = _to_crop(each for each in strongest if shows(each.sighting))
-    crops = pictures.outlined(wanted.values())
+    crops = outlined(wanted.values())
     sightings = []
     for name in list(by_place):
         view, sighting, _ = min(seen := by_place.pop(name), key=_weakness)
@@ -121,11 +127,11 @@ def _weakness(seen: _Seen) -> tuple[bool, int, int]:
 
 def crop_of(view: ViewRecord, element: Element, own: Picture | None = None) -> bytes | None:
     picture = own or _picture(view, element)
-    return pictures.outlined([picture])[picture][0] if picture else None
+    return outlined([picture])[picture][0] if picture else None
 
 
 def _picture(view: ViewRecord, element: Element | None) -> Picture | None:
-    if not (element and pictures.can_be_pictured(element)):
+    if not (element and can_be_pictured(element)):
         return None
     if view.screenshot and is_in_sight(element, view.screenshot):
         return Picture(view.screenshot, element.box)
@@ -138,3 +144,69 @@ def screenshot_name(view: ViewRecord) -> str:
 
 def _stem(view: ViewRecord) -> str:
     return screenshot_name(view).removesuffix(".png")
+
+
+_MARGIN = 48
+_LEAST_HEIGHT, _MOST_HEIGHT, _MOST_WIDTH = 220, 700, 1400
+_ASPECT = 2.6
+_OUTLINE = "#ff1f6b"
+_AT_ONCE = 2
+
+
+def can_be_pictured(element: Element | None) -> bool:
+    if element is None or element.tag in ("html", "body"):
+        return False
+    return element.visible and element.box.width > 0 and element.box.height > 0
+
+
+def outlined(pictures: Iterable[Picture]) -> dict[Picture, tuple[bytes, Box]]:
+    """For each, a PNG of the surroundings of its box, and where the box is in that."""
+    by_screenshot: dict[Screenshot, list[Picture]] = {}
+    for picture in pictures:
+        by_screenshot.setdefault(picture.screenshot, []).append(picture)
+    with ThreadPoolExecutor(_AT_ONCE) as threads:
+        return dict(chain.from_iterable(threads.map(_crops_of, by_screenshot.values())))
+
+
+def _crops_of(pictures: list[Picture]) -> list[tuple[Picture, tuple[bytes, Box]]]:
+    """They are parts of one screenshot."""
+    whole = pictures[0].screenshot
+    image, corner = croppable(whole.png, _MOST_HEIGHT), whole.area
+    return [
+        (each, _crop(image, each.box.moved(-corner.x, -corner.y)))
+        for each in sorted(pictures, key=lambda each: each.box.y)
+    ]
+
+
+def _crop(image: Croppable, box: Box) -> tuple[bytes, Box]:
+    top, height = _span(box.y, box.height, image.height, _LEAST_HEIGHT, _MOST_HEIGHT)
+    left, width = _span(box.x, box.width, image.width, height * _ASPECT, _MOST_WIDTH)
+    crop = image.crop((left, top, left + width, top + height))
+    box = box.moved(-left, -top)
+    draw = ImageDraw.Draw(crop)
+    for gap, colour, thickness in ((6, "white", 5), (5, _OUTLINE, 3)):
+        x, y = max(0, box.x - gap), max(0, box.y - gap)
+        right, bottom = min(width - 1, box.right + gap), min(height - 1, box.bottom + gap)
+        draw.rectangle((x, y, max(x, right), max(y, bottom)), outline=colour, width=thickness)
+    return _as_png(crop), box
+
+
+def _as_png(image: Image.Image) -> bytes:
+    """Pillow tries filters on each row, which takes ten times as long, and gains nothing here."""
+
+    def chunk(kind: bytes, data: bytes) -> bytes:
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
+
+    # Each row begins with the number of its filter, so the padding after one serves the next.
+    rows = b"\0" + image.tobytes("raw", "RGB", image.width * 3 + 1)[:-1]
+    header = struct.pack(">2I5B", *image.size, 8, 2, 0, 0, 0)
+    chunks = chunk(b"IHDR", header), chunk(b"IDAT", zlib.compress(rows, 1)), chunk(b"IEND", b"")
+    return b"".join((b"\x89PNG\r\n\x1a\n", *chunks))
+
+
+def _span(start: float, length: float, limit: int, least: float, most: int) -> tuple[int, int]:
+    size = int(min(max(length + 2 * _MARGIN, least), most, limit))
+    centred = start + min(length, size - 2 * _MARGIN) / 2 - size / 2
+    return int(min(max(0, centred), limit - size)), size

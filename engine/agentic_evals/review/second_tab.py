@@ -8,8 +8,7 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from agentic_evals.review.capture import read_view
-from agentic_evals.review.view import ViewRecord
+from agentic_evals.review.view import ViewRecord, read_view
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab

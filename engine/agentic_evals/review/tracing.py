@@ -7,7 +7,7 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.observations import Observation
@@ -18,10 +18,9 @@ from agentic_evals.sources.aspects import RULE_ASPECTS, aspects_of, pose_of
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-Tracing = Literal["off", "to show", "to fix"]
-"""A fix needs every view and pose, where showing a source needs one of each."""
 
-_MOST_KINDS: dict[Tracing, int] = {"to show": 30, "to fix": 400}
+_MAX_KINDS_TO_SHOW = 30
+_MAX_KINDS_TO_FIX = 400
 
 
 def traces_of(views: list[ViewRecord]) -> dict[str, list[Trace]]:
@@ -56,13 +55,13 @@ def _traces(view: ViewRecord) -> dict[str, Trace]:
     return traces
 
 
-async def trace_styles(tab: Tab, view: ViewRecord, how: Tracing, done: set[str]) -> None:
-    """`done` holds the places that another view of the page has seen to."""
+async def trace_styles(tab: Tab, view: ViewRecord, for_fix: bool, done: set[str]) -> None:
+    """`done` holds the places that another view has traced. A fix needs every view and pose."""
     kinds: dict[object, list[tuple[str, Observation]]] = defaultdict(list)
     numbers = {element: number for number, element in enumerate(tab.top.elements)}
     for sighting, each in view.seen:
         name, is_of_styles = sighting.place.id, each.swatch or each.rule.id in RULE_ASPECTS
-        if is_of_styles and each.element in numbers and (how == "to fix" or name not in done):
+        if is_of_styles and each.element in numbers and (for_fix or name not in done):
             done.add(name)
             kinds[_kind(each)].append((name, each))
     # So that a finding with many kinds of element does not use up the others' share.
@@ -70,11 +69,12 @@ async def trace_styles(tab: Tab, view: ViewRecord, how: Tracing, done: set[str])
     for alike in kinds.values():
         causes[alike[0][1].rule.id, alike[0][1].cause].append(alike)
     in_turn = [alike for turn in zip_longest(*causes.values()) for alike in turn if alike]
+    limit = _MAX_KINDS_TO_FIX if for_fix else _MAX_KINDS_TO_SHOW
     if in_turn:
         # A place stands without its source.
         with suppress(Exception):
             async with asyncio.timeout(tab.options.timeout):
-                await _inspect(tab, view, in_turn[: _MOST_KINDS[how]], numbers, how)
+                await _inspect(tab, view, in_turn[:limit], numbers, for_fix)
 
 
 async def _inspect(
@@ -82,7 +82,7 @@ async def _inspect(
     view: ViewRecord,
     kinds: list[list[tuple[str, Observation]]],
     numbers: dict[Element, int],
-    how: Tracing,
+    for_fix: bool,
 ) -> None:
     from agentic_evals.browser.cascade import inspecting
 
@@ -91,7 +91,7 @@ async def _inspect(
             first = alike[0][1]
             assert first.element
             poses = [pose_of(first.rule.id, first.swatch)]
-            if how == "to fix" and first.swatch and first.swatch.of == "text":
+            if for_fix and first.swatch and first.swatch.of == "text":
                 poses += ["hover", "focus"]
             number = numbers[first.element]
             with suppress(Exception):
@@ -106,7 +106,7 @@ def _blamed(observation: Observation, styles: dict[Pose, Cascade]) -> Declaratio
     rule, swatch = observation.rule.id, observation.swatch
     cascade = styles.get(pose_of(rule, swatch), {})
     winners = (cascade[each][0] for each in aspects_of(rule, swatch) if each in cascade)
-    idle = ("auto", "100%") + ("none", "0") * (rule != "focus-invisible")
+    idle = ("auto", "100%") if rule == "focus-invisible" else ("auto", "100%", "none", "0")
     return next((each for each in winners if each.value not in idle), None)
 
 

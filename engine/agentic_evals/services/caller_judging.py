@@ -8,9 +8,11 @@ from functools import cached_property
 
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.judging.outline import Outline
-from agentic_evals.judging.page_judge import Claim
+from agentic_evals.judging.page_judge import TASK, Claim
 from agentic_evals.judging.questions import Opinion
 from agentic_evals.judging.scoring import rubric_text
+from agentic_evals.judging.tiles import spans_of, tile
+from agentic_evals.llm.prompt import tokens_in
 from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.findings import Sighting
@@ -20,14 +22,26 @@ from agentic_evals.model.rubrics import Criterion, CriterionScore
 from agentic_evals.model.text import suggest
 from agentic_evals.project.library import Library
 from agentic_evals.review.context import RunContext
-from agentic_evals.review.controls import Controls
-from agentic_evals.review.freezing import thaw
 from agentic_evals.review.judged.caller import CallerJudge, Submitted, with_judgements
 from agentic_evals.review.judged.locating import locate
 from agentic_evals.review.screenshots import screenshot_name
+from agentic_evals.review.stored_view import thaw
 from agentic_evals.review.view import ViewRecord
 from agentic_evals.store.history import HistoryStore
 from agentic_evals.store.sessions import SessionStore
+
+__all__ = [
+    "TASK",
+    "CallerJudging",
+    "Claim",
+    "Earlier",
+    "Mark",
+    "Opinion",
+    "PageBrief",
+    "spans_of",
+    "tile",
+    "tokens_in",
+]
 
 
 @dataclass(frozen=True)
@@ -152,7 +166,7 @@ class CallerJudging:
             submitted=submitted,
             answers=opinions,
         )
-        context = RunContext(self._plan, self._evals, (), Controls())
+        context = RunContext(self._plan, self._evals)
         with self._store.running():
             result, files = await with_judgements(brief.result, brief.views, context, judge)
             self._store.save_page(number, result, files)

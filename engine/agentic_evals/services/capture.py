@@ -14,8 +14,8 @@ from agentic_evals.model.plan import Plan
 from agentic_evals.model.terms import Viewport
 from agentic_evals.project.files import write_atomically
 from agentic_evals.project.root import Project
-from agentic_evals.review.capture import capture
-from agentic_evals.review.checks import read_text
+from agentic_evals.review.page_evals import read_text
+from agentic_evals.review.view import capture
 from agentic_evals.store.home import new_capture
 
 

@@ -9,12 +9,28 @@ import sys
 from dataclasses import dataclass
 
 from agentic_evals.browser import find
+from agentic_evals.browser.find import UNSANDBOXED, is_root
 from agentic_evals.github import access
 from agentic_evals.model.errors import Problem
 from agentic_evals.model.plan import Options
 from agentic_evals.processes import node_tools
 from agentic_evals.store.database import locked
 from agentic_evals.store.home import home, lock_for
+
+__all__ = [
+    "UNSANDBOXED",
+    "Check",
+    "check_all",
+    "check_browser",
+    "check_token",
+    "download_browser",
+    "has_tools",
+    "install_system_browser",
+    "install_tools",
+    "is_root",
+    "system_browser_remedy",
+    "unavailable",
+]
 
 _DOWNLOAD_SECONDS = 600
 

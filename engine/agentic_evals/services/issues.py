@@ -1,29 +1,116 @@
-"""What a session will publish: choosing it, previewing it, and sending it."""
+"""Turning a session's findings into GitHub issues or a plan of work: preview first, then send."""
 
+from __future__ import annotations
+
+import asyncio
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import cached_property
-from itertools import count
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from agentic_evals.github import access
-from agentic_evals.github.issue import Draft, draft
-from agentic_evals.github.upkeep import Need, Verb
-from agentic_evals.model.errors import BadInput
+from agentic_evals.github.access import repository_named
+from agentic_evals.github.fault_status import FaultStatus
+from agentic_evals.github.issue import Draft, Filed, draft
+from agentic_evals.github.marker import Record
+from agentic_evals.github.upkeep import Need, Upkeep, Verb
+from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.plan import Plan
-from agentic_evals.model.report import Report, RunSummary
-from agentic_evals.model.session import Action, Outcome, Rewrite, Session
-from agentic_evals.project.files import write_atomically
+from agentic_evals.model.report import PageResult, Report
+from agentic_evals.model.session import Action, Outcome, Result, Rewrite, Session
+from agentic_evals.model.stable import digest
+from agentic_evals.model.text import count, one_line
+from agentic_evals.project import git
+from agentic_evals.project.files import unused_file, write_atomically
+from agentic_evals.project.flow_files import variables_of
 from agentic_evals.project.root import Project
 from agentic_evals.reports.brief import brief
-from agentic_evals.reports.markdown_report import markdown_report, plan_of_work
+from agentic_evals.reports.markdown_report import plan_of_work
+from agentic_evals.review.verify import verify_entries
 from agentic_evals.services.decisions import Decisions
-from agentic_evals.services.filing import Filing, Item, Preview
-from agentic_evals.services.gate import gate
+from agentic_evals.store.database import locked
+from agentic_evals.store.home import app_folder, lock_for
+from agentic_evals.store.pruning import keep_for_issues
 from agentic_evals.store.sessions import SessionStore
+
+if TYPE_CHECKING:
+    from agentic_evals.github.tracker import Tracker
+
+__all__ = [
+    "AGREE",
+    "MOST_ISSUES",
+    "Draft",
+    "Issues",
+    "Item",
+    "Preview",
+    "connect",
+    "repository_named",
+]
+
+AGREE = "Read the preview. If all of it may be public, pass --public."
+_LOCK_SECONDS = 300
+_RUN_ID = re.compile(r"\b\d{8}-\d{6}-[0-9a-f]+\b")
+RESULTS: dict[Verb, Result] = {
+    "create": "created",
+    "update": "updated",
+    "reopen": "reopened",
+    "close": "closed",
+    "skip": "skipped",
+}
+
+
+@dataclass(frozen=True)
+class Item:
+    draft: Draft
+    """For an issue whose finding has gone, its id is the issue's number."""
+    existing: Filed | None = None
+    need: Need = field(default_factory=lambda: Need("create"))
+    dropped: bool = False
+
+    @property
+    def text(self) -> str:
+        """What would be written: a comment, or else the issue's own text."""
+        return (self.need.change and self.need.change.comment) or self.draft.text
+
+    @property
+    def will_be_made(self) -> bool:
+        return self.need.verb != "skip" and not self.dropped
+
+
+@dataclass(frozen=True)
+class Preview:
+    action: Action
+    destination: str
+    items: tuple[Item, ...]
+    obstacle: Problem | None = None
+    """Why it could not be held against the tracker, and so cannot be confirmed."""
+    is_public: bool = False
+    """The repository is public, and the run saw pages behind a login."""
+
+    @property
+    def exposure(self) -> str:
+        """What the user must agree to, besides the preview itself."""
+        if not (self.is_public and any(each.need.verb != "close" for each in self.to_make)):
+            return ""
+        return f"{self.destination} is public, and these issues quote pages behind a login."
+
+    @property
+    def to_make(self) -> list[Item]:
+        return [item for item in self.items if item.will_be_made]
+
+    @property
+    def intent(self) -> str:
+        """Such as "create 2 issues and close 1"."""
+        verbs = Counter(item.need.verb for item in self.to_make).most_common()
+        (verb, number), *others = verbs or [("create", 0)]
+        parts = [f"{verb} {count(number, 'issue')}", *(f"{verb} {n}" for verb, n in others)]
+        return f"{' and '.join(parts)} in {self.destination}"
+
 
 MOST_ISSUES = 20
 
@@ -57,13 +144,13 @@ class Issues:
     def usual_destination(self, action: Action) -> str:
         session = self._store.read()
         if action == "actionize":
-            return self._unused_file("agentic-evals-plan").name
+            return unused_file(self._project.folder, "agentic-evals-plan", ".md").name
         if session.action in ("issues", "fix") and session.destination:
             return session.destination
         # The demo's faults do not belong in the tracker of whatever project it is run from.
         return "" if self._plan.options.demo else access.repository_of(self._project.remote) or ""
 
-    def fill(self, action: Action, destination: str, ids: Sequence[str]) -> None:
+    def choose(self, action: Action, destination: str, ids: Sequence[str]) -> None:
         chosen = tuple(self._decisions.triage.find(name).finding.id for name in ids)
         # With none, the issues that were filed before are still kept true.
         if not chosen and action != "issues":
@@ -77,7 +164,7 @@ class Issues:
         )
 
     def preview(self, known: Preview | None = None) -> Preview:
-        """What the outbox holds. Pass an earlier preview to reuse what the tracker told it."""
+        """What is chosen to be sent. Pass an earlier preview to reuse what the tracker told it."""
         session = self._store.read()
         action, findings = session.action or "issues", self._findings(session.chosen)
         drafts = {}
@@ -106,7 +193,7 @@ class Issues:
         others = (
             self._draft(each, "issues", session) for each in standing if each.id not in chosen
         )
-        preview = self._filing.preview(
+        preview = self._preview_on_tracker(
             name, list(chosen.values()), others if keeps_others else None
         )
         verbs = {item.draft.finding_id: item.need.verb for item in preview.items}
@@ -127,10 +214,6 @@ class Issues:
             for item in preview.items
         )
         return replace(preview, items=tuple(items))
-
-    @cached_property
-    def _filing(self) -> Filing:
-        return Filing(self._project, self._store, self._plan)
 
     def agree_to_publish(self, preview: Preview) -> None:
         """Only the user's own answer to its exposure may lead here."""
@@ -173,7 +256,7 @@ class Issues:
             write_atomically(path, plan_of_work(findings, self._report, self._plan).encode())
             return [Outcome(title="Plan of work", result="created", link=str(path))]
         outcomes = []
-        for outcome in self._filing.send(preview, self._store.read().public):
+        for outcome in self._send_to_tracker(preview, self._store.read().public):
             outcomes.append(outcome)
             progress(outcome)
         return outcomes
@@ -191,32 +274,6 @@ class Issues:
         again |= {outcome.finding_id: outcome for outcome in sent}
         return tuple(again.get(outcome.finding_id, outcome) for outcome in earlier)
 
-    def export(self, text: str, suffix: str) -> Path:
-        """Write a report to a new file in the project."""
-        path = self._unused_file("agentic-evals-report", suffix)
-        write_atomically(path, text.encode(errors="replace"))
-        return path
-
-    def report(self) -> str:
-        """In Markdown, as triage left it."""
-        return markdown_report(self._triaged(), self._plan)
-
-    def html(self, runs: Sequence[RunSummary]) -> str:
-        from agentic_evals.reports.html.report import html_report
-
-        standing = self._decisions.triage.undismissed(self._report)
-        result = gate(self._report, standing, self._plan.options.fail_on)
-        verdict = (result.outcome, result.headline)
-        return html_report(self._triaged(), self._plan, self._store.folder, runs, verdict)
-
-    def _triaged(self) -> Report:
-        triage = self._decisions.triage
-        update = {
-            "findings": tuple(triage.with_status("kept", "undecided", "later")),
-            "dismissed": tuple(triage.with_status("dismissed")),
-        }
-        return self._report.model_copy(update=update)
-
     def _draft(self, finding: Finding, action: Action, session: Session) -> Draft:
         if action == "actionize":
             return Draft(
@@ -228,9 +285,7 @@ class Issues:
         subject = rewrite.title or issue.subject
         rewritten = {"title": subject != issue.subject, "text": text != issue.text}
         own = frozenset(name for name, is_so in rewritten.items() if is_so)
-        return self._filing.recorded(
-            replace(issue, subject=subject, text=text, rewritten=own), finding
-        )
+        return self._with_record(replace(issue, subject=subject, text=text, rewritten=own), finding)
 
     def _findings(self, ids: Sequence[str]) -> list[Finding]:
         entries = self._decisions.triage.entries
@@ -244,6 +299,168 @@ class Issues:
             raise BadInput(f"{path} exists already.", "Choose another name.")
         return path
 
-    def _unused_file(self, stem: str, suffix: str = ".md") -> Path:
-        names = (f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
-        return next(path for name in names if not (path := self._project.folder / name).exists())
+    def _with_record(self, draft: Draft, finding: Finding) -> Draft:
+        record = Record(
+            app=self._app,
+            at=self._session.started,
+            findings=(finding.id, *finding.aliases),
+            places=digest(*sorted(draft.places)),
+            priority=finding.priority,
+            checks=self._standing.checks_for(finding),
+        )
+        return replace(draft, record=record)
+
+    def _preview_on_tracker(
+        self, repository: str, chosen: Sequence[Draft], others: Iterator[Draft] | None
+    ) -> Preview:
+        """With the run's other findings, it also keeps every issue true that was filed before."""
+        try:
+            tracker = connect(repository)
+        except Problem as problem:
+            return Preview("issues", repository, tuple(map(Item, chosen)), problem)
+        upkeep = self._upkeep(tracker)
+        found = [(draft, tracker.find(draft)) for draft in (*chosen, *(others or ()))]
+        standing, changed = {filed.number for _, filed in found if filed}, set()
+        items = []
+        for number, (issue, filed) in enumerate(found):
+            need = upkeep.for_finding(issue, filed)
+            # An issue that is several findings now takes one change at a time.
+            if filed and need.change and filed.number in changed:
+                need = Need("skip", f"already filed as #{filed.number}, with other findings")
+            elif filed and need.change:
+                changed.add(filed.number)
+            if number < len(chosen) or need.change:
+                items.append(Item(issue, filed, need))
+        if others is not None:
+            items += self._closings([f for f in tracker.filed if f.number not in standing], upkeep)
+        self._keep_evidence(repository, tracker)
+        is_public = tracker.is_public and self._is_private
+        return Preview("issues", repository, tuple(items), is_public=is_public)
+
+    def _keep_evidence(self, repository: str, tracker: Tracker, *more: str) -> None:
+        texts = (each.body.text for each in tracker.filed if each.is_open)
+        named = {run_id for text in texts for run_id in _RUN_ID.findall(text)}
+        keep_for_issues(app_folder(self._project.app), repository, {*named, *more})
+
+    def _send_to_tracker(self, preview: Preview, agreed: Collection[str] = ()) -> Iterator[Outcome]:
+        """`agreed` has the public repositories that may be told what lies behind the login."""
+        from agentic_evals.github.connection import Rejected
+
+        # The tracker is listed again under the lock, since the preview may be old by now.
+        with locked(lock_for(f"{access.api_url()}/{preview.destination.lower()}"), _LOCK_SECONDS):
+            stopped: Problem | None = None
+            try:
+                tracker = connect(preview.destination)
+                upkeep = self._upkeep(tracker)
+                self._keep_evidence(preview.destination, tracker, self._session.id)
+                seen = replace(preview, is_public=tracker.is_public and self._is_private)
+                if seen.exposure and preview.destination not in agreed:
+                    raise BadInput(seen.exposure, AGREE)
+            except Problem as problem:
+                stopped = problem
+            for item in (item for item in preview.items if not item.dropped):
+                outcome = partial(Outcome, finding_id=item.draft.finding_id, title=item.draft.title)
+                if item.need.verb == "skip":
+                    link = item.existing.url if item.existing else None
+                    yield outcome(result="skipped", link=link, note=item.need.note)
+                elif stopped:
+                    yield outcome(result="failed", note=str(stopped))
+                else:
+                    try:
+                        need, filed = _do(item, tracker, upkeep)
+                        link = filed.url if filed else None
+                        yield outcome(result=RESULTS[need.verb], link=link, note=need.note)
+                    except Problem as problem:
+                        stopped = None if isinstance(problem, Rejected) else problem
+                        yield outcome(result="failed", note=str(problem))
+
+    def _upkeep(self, tracker: Tracker) -> Upkeep:
+        session = self._session
+        branches = (session.branch, git.branch(self._project.folder))
+        other = next(
+            (each for each in branches if each not in (None, tracker.default_branch)), None
+        )
+        # A fork's branch may well have the default branch's name.
+        if proposed := os.environ.get("GITHUB_HEAD_REF"):
+            other = other or f"a pull request of {proposed}"
+        return Upkeep(self._standing, self._app, session.id, session.started, session.commit, other)
+
+    def _closings(self, issues: list[Filed], upkeep: Upkeep) -> list[Item]:
+        """Only what a second, fresh check also finds gone is closed."""
+        needs = [(filed, need) for filed in issues if (need := upkeep.for_absent(filed))]
+        records = (filed.body.record for filed, need in needs if need.change)
+        entries = [check.entry for record in records if record for check in record.checks]
+        doubt = "a second check did not find it gone"
+        try:
+            results = (
+                asyncio.run(verify_entries(entries, self._plan, self._project)) if entries else []
+            )
+        except Problem as problem:
+            results, doubt = [], f"it could not be checked a second time. {problem}"
+        again, items = FaultStatus(results, self._plan.options), []
+        for filed, need in needs:
+            if need.change and not again.shows_gone(filed):
+                need = Need("skip", f"#{filed.number} stays open: {doubt}")
+            items.append(
+                Item(Draft(f"#{filed.number}", "", one_line(filed.title), ""), filed, need)
+            )
+        return items
+
+    @cached_property
+    def _session(self) -> Session:
+        """For what never changes in it: its id, its start, its commit and its branch."""
+        return self._store.read()
+
+    @cached_property
+    def _results(self) -> list[PageResult]:
+        return list(filter(None, map(self._store.page, range(len(self._plan.parts)))))
+
+    @cached_property
+    def _standing(self) -> FaultStatus:
+        return FaultStatus(self._results, self._plan.options)
+
+    @cached_property
+    def _is_private(self) -> bool:
+        plan = self._plan
+        return (
+            any(view.signed_in for result in self._results for view in result.views.values())
+            or any(page.flow and variables_of(page.flow) for page in plan.pages)
+            or any(code.kind == "login" for code in plan.code)
+            or bool(plan.credentials)
+        )
+
+    @cached_property
+    def _app(self) -> str:
+        """The same on every machine, which the project's folder is not."""
+        return digest(self._project.config.name or git.path_in_repository(self._project.folder))
+
+
+def _do(item: Item, tracker: Tracker, upkeep: Upkeep) -> tuple[Need, Filed | None]:
+    """What was previewed, to the issue as it is now, if that still needs the same."""
+    if item.need.verb == "close":
+        number = item.existing.number if item.existing else 0
+        filed = next((each for each in tracker.filed if each.number == number), None)
+        need = filed and upkeep.for_absent(filed)
+    else:
+        filed = tracker.find(item.draft)
+        need = upkeep.for_finding(item.draft, filed)
+    if not need or need.verb not in (item.need.verb, "skip"):
+        return Need("skip", "the tracker has changed since the preview"), filed
+    if need.verb == "create":
+        return need, tracker.create(item.draft)
+    if filed and need.change:
+        tracker.change(filed, need.change)
+    return need, filed
+
+
+def connect(repository: str) -> Tracker:
+    token = access.token()
+    if not token:
+        raise BadInput(
+            "There is no GitHub token, so nothing can be checked or created.",
+            "Set GITHUB_TOKEN, or run gh auth login.",
+        )
+    # PyGithub takes long to import, and most runs never need it.
+    from agentic_evals.github.tracker import Tracker
+
+    return Tracker(repository, token, access.api_url())

@@ -18,8 +18,25 @@ from agentic_evals.project.root import Project
 from agentic_evals.services.wizard import Wizard
 from agentic_evals.store.database import Damaged
 from agentic_evals.store.history import HistoryStore
-from agentic_evals.store.home import app_folder
-from agentic_evals.store.sessions import SessionStore, newest_first
+from agentic_evals.store.home import app_folder, home, new_capture
+from agentic_evals.store.sessions import SessionStore, find_session, newest_first
+
+__all__ = [
+    "Unfinished",
+    "close",
+    "comparable_runs",
+    "find_session",
+    "home",
+    "interrupted",
+    "latest_run",
+    "new_capture",
+    "newest",
+    "runs",
+    "score_trends",
+    "screenshots",
+    "trend_line",
+    "unfinished",
+]
 
 _SESSIONS_SEARCHED = 30
 _BARS = "▁▂▃▄▅▆▇█"

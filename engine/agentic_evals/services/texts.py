@@ -9,8 +9,16 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from agentic_evals.judging.scoring import rubric_text
 from agentic_evals.llm.failures import NoAnswer
-from agentic_evals.llm.model_session import CONFIRMED_ABOVE, NO_MODEL, Account, estimate, model_for
+from agentic_evals.llm.model_session import (
+    CONFIRMED_ABOVE,
+    NO_MODEL,
+    Account,
+    SharedBudget,
+    estimate,
+    model_for,
+)
 from agentic_evals.model.assessments import LONGEST_TEXT, MOST_ROUNDS, Assessment, Check, Iteration
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.events import Tell
@@ -24,6 +32,16 @@ from agentic_evals.project.rubric_files import checked_rubric
 from agentic_evals.texts.checks import compiled, run_checks
 from agentic_evals.texts.iterate import DRAFT_TOKENS, Revision
 from agentic_evals.texts.text_judge import TextJudge
+
+__all__ = [
+    "SharedBudget",
+    "TextJudging",
+    "checks_of",
+    "rubric_text",
+    "save_rubric",
+    "text_or_file",
+    "vetted",
+]
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,20 @@ from agentic_evals.services.scaffolding import new_id
 from agentic_evals.store import registered, trust
 from agentic_evals.store.registered import Registration
 
+__all__ = [
+    "Listed",
+    "Registration",
+    "Scan",
+    "Trust",
+    "grant",
+    "listed",
+    "register",
+    "revoke",
+    "scan",
+    "trust_in",
+    "unregister",
+]
+
 
 class Listed(Frozen):
     id: str

@@ -11,11 +11,11 @@ from agentic_evals.model.findings import Finding
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.spending import ModelChoice
 from agentic_evals.model.verification import Verification
-from agentic_evals.planning.config import muted
+from agentic_evals.planning.config import dismissals_of
 from agentic_evals.project.files import write_atomically
 from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
-from agentic_evals.review.page_review import Reviewed
+from agentic_evals.review.page_result import Reviewed
 from agentic_evals.review.verify import verify
 from agentic_evals.store.sessions import SessionStore
 
@@ -39,7 +39,7 @@ async def recheck(
             await asyncio.to_thread(write_atomically, store.verification_folder / name, data)
 
     evals = await asyncio.to_thread(Catalogue.for_plan, plan, project)
-    quiet, library = muted(project), Library(project.folder)
+    quiet, library = dismissals_of(project), Library(project.folder)
     needed = plan.of_pages([page for page in plan.pages if page.url in urls])
     async with reaching(needed, project, pool) as reach, model_for(choice, project) as model:
         return await verify(findings, plan, evals, earlier, quiet, keep, library, model, reach)

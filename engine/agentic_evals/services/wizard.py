@@ -7,56 +7,99 @@ import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from agentic_evals.app.access import Reach, reaching
 from agentic_evals.browser.browser_pool import BrowserPool
+from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.findings.baseline import baseline_for
 from agentic_evals.model.access import Given
 from agentic_evals.model.code import Code
-from agentic_evals.model.errors import BadInput, IsSitemap
+from agentic_evals.model.errors import BadInput, IsSitemap, Problem
 from agentic_evals.model.events import Listener, Tell
 from agentic_evals.model.patches import Proposal
 from agentic_evals.model.plan import Listing, Options, Plan
-from agentic_evals.model.report import Report
+from agentic_evals.model.report import PageResult, Report
 from agentic_evals.model.session import Action, Outcome, Session, Step
 from agentic_evals.model.spending import ModelChoice
 from agentic_evals.model.verification import Verification
-from agentic_evals.planning.config import muted
+from agentic_evals.planning.config import dismissals_of
 from agentic_evals.planning.planner import make_plan
 from agentic_evals.project import dismissals, git
+from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
 from agentic_evals.review.controls import Controls
-from agentic_evals.services.session_parts import OutOfOrder, SessionParts
+from agentic_evals.services.decisions import Decisions
 from agentic_evals.store import trust
 from agentic_evals.store.history import HistoryStore
+from agentic_evals.store.home import app_folder
 from agentic_evals.store.pruning import prune
 from agentic_evals.store.sessions import SessionStore
 
 # What runs or publishes is imported when it is asked for, so that Plan does not wait for it.
 if TYPE_CHECKING:
     from agentic_evals.review.run import Run
-    from agentic_evals.services.filing import Preview
+    from agentic_evals.services.caller_judging import CallerJudging
+    from agentic_evals.services.fixes import Fixes
+    from agentic_evals.services.issues import Issues, Preview
+    from agentic_evals.services.plan_summary import PlanSummary
 
-_BACK: dict[Step, Step] = {
-    "approve": "plan",
-    "act": "deliberate",
-    "confirm": "act",
-    "done": "act",
+__all__ = ["BrowserPool", "Command", "OutOfOrder", "Part", "Reach", "Wizard"]
+
+Part = TypeVar("Part")
+Command = Literal[
+    "prepare",
+    "approve",
+    "run",
+    "judge",
+    "decide",
+    "finish_triage",
+    "choose_action",
+    "finish_without_action",
+    "confirm",
+    "retry",
+]
+
+
+class _StepRules(NamedTuple):
+    commands: tuple[Command, ...]
+    back: Step | None = None
+
+
+_STEPS: dict[Step, _StepRules] = {
+    "plan": _StepRules(("prepare",)),
+    "approve": _StepRules(("approve",), back="plan"),
+    "run": _StepRules(("run", "judge")),
+    "deliberate": _StepRules(("decide", "finish_triage", "choose_action")),
+    "act": _StepRules(("decide", "choose_action", "finish_without_action"), back="deliberate"),
+    "confirm": _StepRules(("choose_action", "confirm"), back="act"),
+    "done": _StepRules(("choose_action", "retry"), back="act"),
 }
+_DISCOVERY_OPTIONS = ("crawl", "max_pages", "signed_out")
 
-_OF_A_LISTING = ("crawl", "max_pages", "signed_out")
+
+class OutOfOrder(Problem):
+    """A command, or a request for a part of the session, at a step that does not have it."""
 
 
-class Wizard(SessionParts):
+class Wizard:
     def __init__(
         self, project: Project, headless: bool = False, pool: BrowserPool | None = None
     ) -> None:
-        super().__init__(project, pool)
+        self.project = project
+        self.step: Step = "plan"
         self._headless = headless
+        self._pool = pool
+        self._app_folder = app_folder(project.app)
         self._controls = Controls()
         self._confined = False
+        self._plan: Plan | None = None
+        self._store: SessionStore | None = None
         self._earlier: SessionStore | None = None
+        self._report: Report | None = None
+        self._decisions: Decisions | None = None
+        self._issues: Issues | None = None
 
     @classmethod
     def resume(
@@ -79,6 +122,96 @@ class Wizard(SessionParts):
         return wizard
 
     @property
+    def commands(self) -> tuple[Command, ...]:
+        """What may be done now. The calling agent can judge only once every page is measured."""
+        commands = _STEPS[self.step].commands
+        if "judge" in commands and not (self.plan.caller_judges and self.is_measured):
+            return tuple(command for command in commands if command != "judge")
+        return commands
+
+    @property
+    def plan(self) -> Plan:
+        return self._reached(self._plan)
+
+    @property
+    def session(self) -> Session:
+        return self._reached(self._store).read()
+
+    @property
+    def folder(self) -> Path:
+        """Where the session's evidence lies."""
+        return self._reached(self._store).folder
+
+    @property
+    def verification_folder(self) -> Path:
+        """Where the evidence of the latest verification lies."""
+        return self._reached(self._store).verification_folder
+
+    @property
+    def report(self) -> Report:
+        return self._reached(self._report)
+
+    @property
+    def decisions(self) -> Decisions:
+        return self._reached(self._decisions)
+
+    @property
+    def issues(self) -> Issues:
+        from agentic_evals.services.issues import Issues
+
+        store = self._reached(self._store)
+        self._issues = self._issues or Issues(
+            self.project, store, self.plan, self.report, self.decisions
+        )
+        return self._issues
+
+    @property
+    def library(self) -> Library:
+        """Read afresh each time, since its files may have been edited."""
+        return Library(self.project.folder)
+
+    @property
+    def summary(self) -> PlanSummary:
+        from agentic_evals.services.plan_summary import summary
+
+        return summary(self.plan, self.catalogue, self.library)
+
+    @property
+    def catalogue(self) -> Catalogue:
+        """Read afresh each time, so that code which has changed is no longer trusted."""
+        return Catalogue.for_plan(self.plan, self.project)
+
+    @property
+    def untrusted(self) -> list[Code]:
+        known = trust.trusted(self.project.folder) | self.plan.options.trusted
+        return [each for each in self.plan.code if each.digest not in known]
+
+    @property
+    def is_measured(self) -> bool:
+        store = self._reached(self._store)
+        return all(store.page(number) for number in range(len(self.plan.parts)))
+
+    def results(self) -> list[PageResult]:
+        return list(self._reached(self._store).results(self.plan))
+
+    @property
+    def caller_judging(self) -> CallerJudging:
+        from agentic_evals.services.caller_judging import CallerJudging
+
+        store, history = self._reached(self._store), HistoryStore(self._app_folder)
+        return CallerJudging(self.plan, self.catalogue, store, history, self.library)
+
+    @property
+    def fixes(self) -> Fixes:
+        from agentic_evals.services.fixes import Fixes
+
+        store, plan = self._reached(self._store), self.plan
+        return Fixes(self.project, store, plan, self.decisions, plan.model, self._pool)
+
+    def decisions_by(self, name: str) -> Decisions:
+        return Decisions(self.project, self._reached(self._store), self.report, name)
+
+    @property
     def is_cancelled(self) -> bool:
         return self._controls.cancelled.is_set()
 
@@ -90,7 +223,7 @@ class Wizard(SessionParts):
         listing: Listing | None = None,
     ) -> None:
         """Plan to Approve. Nothing is stored yet."""
-        self._expect("plan")
+        self._expect("prepare")
         self._confined = confined
         plan = self._planned(options, listing)
         dismissals.read(self.project.dismissed_file)
@@ -198,14 +331,14 @@ class Wizard(SessionParts):
         self._controls.skipped[agent].set()
 
     def finish_triage(self) -> None:
-        self._expect("deliberate")
+        self._expect("finish_triage")
         self._move("act", chosen=())
 
     def choose_action(self, action: Action, destination: str, ids: Sequence[str]) -> None:
-        self._expect("act")
+        self._expect("choose_action")
         if action == "fix":
             self.fixes.check_possible()
-        self.issues.fill(action, destination, ids)
+        self.issues.choose(action, destination, ids)
         self._move("confirm")
 
     def confirm(self, preview: Preview, progress: Callable[[Outcome], None]) -> None:
@@ -216,14 +349,14 @@ class Wizard(SessionParts):
     async def confirm_fixes(self, proposal: Proposal, tell: Tell) -> None:
         """Publish what a proposal shows, once that has been checked as a whole."""
         self._expect("confirm")
-        self._move("done", outcomes=await self.delivery.confirm(proposal, tell))
+        self._move("done", outcomes=await self.fixes.confirm(proposal, tell))
 
     def retry(self) -> tuple[Outcome, ...]:
         """Send again what was confirmed and failed."""
-        self._expect("done")
+        self._expect("retry")
         if self.session.action == "fix":
             proposal = self._reached(self._reached(self._store).proposal("confirmed"))
-            outcomes = self.delivery.publish(proposal)
+            outcomes = self.fixes.publish(proposal)
         else:
             outcomes = self.issues.send_again()
         self._move("done", outcomes=outcomes)
@@ -240,7 +373,9 @@ class Wizard(SessionParts):
         options, wizard = self.plan.options, Wizard(self.project, self._headless, self._pool)
         changes = {name: getattr(typed, name) for name in typed.model_fields_set} if typed else {}
         options = options.model_copy(update=changes)
-        is_same = all(getattr(options, n) == getattr(self.plan.options, n) for n in _OF_A_LISTING)
+        is_same = all(
+            getattr(options, n) == getattr(self.plan.options, n) for n in _DISCOVERY_OPTIONS
+        )
         wizard.prepare(
             options, listing=self.plan.listing if is_same and not self.plan.page_gaps else None
         )
@@ -248,16 +383,16 @@ class Wizard(SessionParts):
         return wizard
 
     def finish_without_action(self) -> None:
-        self._expect("act")
+        self._expect("finish_without_action")
         self._move("done", action=None, outcomes=())
 
     def back(self) -> None:
-        if self.step not in _BACK:
+        if not (earlier := _STEPS[self.step].back):
             raise BadInput(f"There is no way back from {self.step.title()}.")
         if self.step == "approve" and self._store:
             self._store.update(closed=True)
             self._store = None
-        self._move(_BACK[self.step])
+        self._move(earlier)
 
     async def verify(
         self,
@@ -283,7 +418,7 @@ class Wizard(SessionParts):
 
         self._expect("run")
         store = self._reached(self._store)
-        evals, quiet = await asyncio.to_thread(lambda: self.catalogue), muted(self.project)
+        evals, quiet = await asyncio.to_thread(lambda: self.catalogue), dismissals_of(self.project)
         with store.running():
             async with model_for(self.plan.model, self.project, listener, store) as model:
                 yield Run(
@@ -309,6 +444,17 @@ class Wizard(SessionParts):
             self._store.update(step=step, **fields)
         self.step = step
 
-    def _expect(self, *steps: Step) -> None:
-        if self.step not in steps:
-            raise OutOfOrder(f"That belongs to {steps[0].title()}; this is {self.step.title()}.")
+    def _expect(self, command: Command) -> None:
+        if command not in _STEPS[self.step].commands:
+            step = next(step for step, rules in _STEPS.items() if command in rules.commands)
+            raise OutOfOrder(f"That belongs to {step.title()}; this is {self.step.title()}.")
+
+    def _open(self, report: Report) -> None:
+        self._report = report
+        self._decisions = Decisions(self.project, self._reached(self._store), report)
+        self._issues = None
+
+    def _reached(self, part: Part | None) -> Part:
+        if part is None:
+            raise OutOfOrder(f"That comes after {self.step.title()}.")
+        return part

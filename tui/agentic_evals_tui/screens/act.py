@@ -7,11 +7,11 @@ from textual.content import Content
 from textual.widgets import Input, OptionList
 from textual.widgets.option_list import Option
 
-from agentic_evals.fixes.patches import has_rule
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.session import Action
-from agentic_evals.reports.brief import brief
+from agentic_evals.services.findings import brief
+from agentic_evals.services.fixes import has_rule
 from agentic_evals.services.issues import MOST_ISSUES
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys

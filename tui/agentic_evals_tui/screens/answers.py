@@ -13,8 +13,7 @@ from textual.widgets.option_list import Option
 from agentic_evals.cli.score_tables import collection_view, grading_view
 from agentic_evals.model.answers import ANSWERS, KEY, QUESTIONS, Scale
 from agentic_evals.model.spending import dollars
-from agentic_evals.texts.collecting import Way, collect
-from agentic_evals.texts.grading import Grader
+from agentic_evals.services.answers import Grader, Way, collect
 from agentic_evals_tui.screens.job import JOB_KEYS, JobScreen
 from agentic_evals_tui.widgets.choices import Choices, picked
 from agentic_evals_tui.widgets.field import Field, titled

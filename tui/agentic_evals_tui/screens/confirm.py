@@ -13,7 +13,7 @@ from textual.widgets.option_list import Option
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.session import Edit, Outcome, Rewrite
 from agentic_evals.model.text import count, one_line
-from agentic_evals.services.filing import Item, Preview
+from agentic_evals.services.issues import Item, Preview
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.dialogs import Question

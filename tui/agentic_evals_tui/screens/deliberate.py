@@ -10,16 +10,14 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Input
 
-from agentic_evals.findings.triage import Entry
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.session import Edit
 from agentic_evals.model.stable import digest
 from agentic_evals.model.terms import Priority
 from agentic_evals.model.text import count
-from agentic_evals.reports.brief import titled_brief
+from agentic_evals.services.findings import Entry, source_folder, titled_brief
 from agentic_evals.services.gate import gate
 from agentic_evals.services.sessions import comparable_runs
-from agentic_evals.sources.finder import source_folder
 from agentic_evals_tui import desktop, edit_text, look
 from agentic_evals_tui.finding_tabs import TABS, entries_by_tab
 from agentic_evals_tui.keys import key, step_keys

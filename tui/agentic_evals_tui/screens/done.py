@@ -13,6 +13,7 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.report import RunSummary
 from agentic_evals.model.session import Outcome
 from agentic_evals.model.text import count
+from agentic_evals.services.reports import export
 from agentic_evals.services.sessions import comparable_runs, score_trends, trend_line
 from agentic_evals_tui import desktop, look
 from agentic_evals_tui.keys import key, step_keys
@@ -77,15 +78,14 @@ class DoneScreen(StepScreen):
 
     def action_export(self) -> None:
         with self.explaining():
-            issues = self.wizard.issues
-            self.say(f"The report is in {issues.export(issues.report(), '.md')}")
+            self.say(f"The report is in {export(self.wizard, 'markdown')}")
 
     @work
     async def action_export_html(self) -> None:
         self.say("Writing the report…", look.MUTED)
         with self.explaining():
-            text = await asyncio.to_thread(self.wizard.issues.html, comparable_runs(self.wizard))
-            self.say(f"The report is in {self.wizard.issues.export(text, '.html')}")
+            path = await asyncio.to_thread(export, self.wizard, "html")
+            self.say(f"The report is in {path}")
 
     @work
     async def action_retry(self) -> None:

@@ -9,10 +9,9 @@ from textual.content import Content
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
-from agentic_evals.fixes.descriptions import verdict
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.patches import FaultStatus, FixDestination, Patch, Proposal
-from agentic_evals.services.delivery import Delivery
+from agentic_evals.services.fixes import verdict
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.dialogs import Question
@@ -124,9 +123,7 @@ class FixesScreen(StepScreen):
         taken = fixes.chosen(proposal)
         self._route = route = None
         if any(each.files for each in taken):
-            route = await asyncio.to_thread(
-                Delivery(fixes).route, proposal, session.destination, taken
-            )
+            route = await asyncio.to_thread(fixes.destination, proposal, session.destination, taken)
         self._proposal, self._route = proposal, route
         ordered = sorted(proposal.patches, key=lambda each: list(_MARKS).index(each.standing))
         self.query_one(Choices).show(

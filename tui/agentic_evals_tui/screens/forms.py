@@ -7,11 +7,11 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input, Label, Select, Static, TextArea
 
-from agentic_evals.github.issue import Draft
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.session import Edit, Rewrite
 from agentic_evals.model.terms import EFFORTS, SEVERITIES
+from agentic_evals.services.issues import Draft
 from agentic_evals_tui import look
 from agentic_evals_tui.edit_text import changes
 from agentic_evals_tui.screens.dialogs import Answer, Dialog

@@ -10,7 +10,7 @@ from textual.worker import Worker
 
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.spending import Estimate, ModelChoice
-from agentic_evals.planning.models import model_for_texts
+from agentic_evals.services.plans import model_for_texts
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.dialogs import ModelDialog, Question

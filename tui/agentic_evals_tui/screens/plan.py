@@ -17,9 +17,8 @@ from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.plan import Options
 from agentic_evals.model.text import count, one_line, shorten
-from agentic_evals.planning.discovery.targets import with_usual_targets
-from agentic_evals.planning.team import assemble
 from agentic_evals.services import doctor, sessions
+from agentic_evals.services.plans import assemble, with_usual_targets
 from agentic_evals.services.wizard import Wizard
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys

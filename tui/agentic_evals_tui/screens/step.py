@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, cast
+from typing import Protocol, cast
 
 from textual import work
 from textual.app import ComposeResult
@@ -16,15 +16,32 @@ from textual.screen import Screen
 from textual.widgets import Footer, Static
 
 from agentic_evals.model.errors import Problem
+from agentic_evals.model.plan import Listing, Options
 from agentic_evals.model.session import STEPS
 from agentic_evals.model.text import one_line, printable
-from agentic_evals.services.wizard import Wizard
+from agentic_evals.services.plans import Catalogue
+from agentic_evals.services.wizard import BrowserPool, Wizard
 from agentic_evals_tui import look
 from agentic_evals_tui.screens.dialogs import Answer, Dialog, Reader
 from agentic_evals_tui.widgets.drawn import Drawn
 
-if TYPE_CHECKING:
-    from agentic_evals_tui.app import WizardApp
+
+class Host(Protocol):
+    """What a screen needs of the app that shows it."""
+
+    wizard: Wizard
+    pool: BrowserPool | None
+    options: Options
+    catalogue: Catalogue
+    listings: dict[object, Listing]
+    stepped_out: bool
+    refuses_models: bool
+
+    def start_browser(self) -> None: ...
+
+    async def show_step(self) -> None: ...
+
+    async def start_again(self) -> None: ...
 
 
 class StepScreen(Screen[None]):
@@ -36,8 +53,8 @@ class StepScreen(Screen[None]):
     """What is under way that must not be interrupted."""
 
     @property
-    def host(self) -> WizardApp:
-        return cast("WizardApp", self.app)
+    def host(self) -> Host:
+        return cast(Host, self.app)
 
     @property
     def wizard(self) -> Wizard:

@@ -6,8 +6,6 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
 
-from agentic_evals.findings.ranking import why_merged, why_priority, why_ranked
-from agentic_evals.findings.triage import Entry
 from agentic_evals.model.colour import shown_ratio
 from agentic_evals.model.findings import Finding, Place
 from agentic_evals.model.observations import Swatch
@@ -15,6 +13,7 @@ from agentic_evals.model.plan import CALLER
 from agentic_evals.model.report import Report, RunSummary
 from agentic_evals.model.session import Decision
 from agentic_evals.model.text import count, one_line
+from agentic_evals.services.findings import Entry, why_merged, why_priority, why_ranked
 from agentic_evals_tui import look
 from agentic_evals_tui.widgets.choices import Pane
 from agentic_evals_tui.widgets.picture import Picture

@@ -9,7 +9,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
 
-from agentic_evals.findings.triage import Entry
+from agentic_evals.services.findings import Entry
 from agentic_evals_tui import look
 
 _UNSURE_HEADING = "Needs your eyes "

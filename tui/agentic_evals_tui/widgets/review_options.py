@@ -10,12 +10,18 @@ from textual.content import Content
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
-from agentic_evals.evals.catalogue import Catalogue
-from agentic_evals.llm import models
 from agentic_evals.model.plan import Options
-from agentic_evals.planning.config import with_spending
-from agentic_evals.planning.presets import PRESETS
-from agentic_evals.planning.team import assemble, evals_of, idle_agents, preset_of, with_evals
+from agentic_evals.services.plans import (
+    PRESETS,
+    Catalogue,
+    assemble,
+    evals_of,
+    idle_agents,
+    models,
+    preset_of,
+    with_evals,
+    with_spending,
+)
 from agentic_evals_tui.widgets.choices import Choices, picked, ticked
 from agentic_evals_tui.widgets.team_rows import team_rows
 

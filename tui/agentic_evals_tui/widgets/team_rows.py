@@ -3,11 +3,10 @@
 from textual.content import Content
 from textual.widgets.option_list import Option
 
-from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.model.plan import Options
 from agentic_evals.model.terms import AGENTS
 from agentic_evals.model.text import one_line
-from agentic_evals.planning.team import assemble
+from agentic_evals.services.plans import Catalogue, assemble
 from agentic_evals_tui import look
 from agentic_evals_tui.widgets.choices import ticked
 

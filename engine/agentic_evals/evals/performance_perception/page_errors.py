@@ -55,7 +55,12 @@ _MISSING_CODE = re.compile(
 )
 
 
-@measured(agent="performance-perception", needs=[LOAD_LOG, DOM], rules=[UNCAUGHT, FAILED])
+@measured(
+    agent="performance-perception",
+    needs=[LOAD_LOG, DOM],
+    rules=[UNCAUGHT, FAILED],
+    _failed_data_rule=FAILED,
+)
 def page_errors(view: View) -> Iterator[Observation | Note]:
     """Uncaught errors, and resources that fail to load."""
     log = view[LOAD_LOG]

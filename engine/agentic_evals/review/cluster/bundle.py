@@ -12,8 +12,9 @@ from pathlib import Path
 from agentic_evals.evals.files import Setup
 from agentic_evals.model.access import Access, Given
 from agentic_evals.model.errors import BadInput
+from agentic_evals.model.findings import Dismissal
 from agentic_evals.model.plan import Page, Plan
-from agentic_evals.review.context import RunContext
+from agentic_evals.review.context import Mode, RunContext
 
 PROJECT = "project"
 _MOST_MEGABYTES = 500
@@ -26,8 +27,11 @@ class Bundle:
     """The digest of our source, which a worker that joins later is held to."""
     plan: Plan
     access: Access
-    selectors: tuple[str, ...]
-    has_judges: bool
+    mode: Mode
+    dismissals: tuple[Dismissal, ...]
+    earlier_ids: frozenset[str]
+    has_judge: bool
+    has_source: bool
     trusted: frozenset[str]
     setups: dict[str, Setup]
     """Whether each eval can run is decided here, where its tools and its trust are."""
@@ -61,8 +65,11 @@ def pack(context: RunContext, pages: Collection[Page], code: str) -> bytes:
         ),
         # Flows are replayed here, so their variables stay here.
         access=context.access.model_copy(update={"variables": {}}),
-        selectors=context.selectors,
-        has_judges=bool(context.judge),
+        mode=context.mode,
+        dismissals=tuple(context.dismissals),
+        earlier_ids=context.earlier_ids,
+        has_judge=context.has_judge,
+        has_source=context.has_source,
         trusted=context.evals.trusted,
         setups={
             name: context.evals.setup(name) for name in plan.evals if name not in plan.on_files

@@ -17,9 +17,9 @@ from agentic_evals.model.urls import host_of, is_loopback
 from agentic_evals.review.cluster import worker
 from agentic_evals.review.cluster.bundle import pack
 from agentic_evals.review.context import RunContext
-from agentic_evals.review.coverage import PageCoverage, replay
-from agentic_evals.review.page import Visit, refused
-from agentic_evals.review.page_review import Reviewed, Visitor
+from agentic_evals.review.coverage import replay
+from agentic_evals.review.page_result import Reviewed, Reviewer
+from agentic_evals.review.visit import Visit, refused, viewports_of
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -35,7 +35,7 @@ _START_WORKERS = "Start some with dask worker ADDRESS, and go on with --resume."
 @asynccontextmanager
 async def on_cluster(
     context: RunContext, pages: Collection[Page]
-) -> AsyncIterator[tuple[Visitor, int]]:
+) -> AsyncIterator[tuple[Reviewer, int]]:
     async with _connected(context) as client:
         workers = await _workers(client, context.plan.options.timeout)
         await _check(client, workers, pages)
@@ -67,7 +67,7 @@ async def _visit(
     skipped = [agent for agent, event in context.controls.skipped.items() if event.is_set()]
     key = f"agentic-evals-page-{secrets.token_hex(8)}"
     future: Any = client.submit(worker.visit, bundle, page, skipped, key=key)
-    for viewport in PageCoverage(page, context).viewports:
+    for viewport in viewports_of(page, context.plan):
         context.listener(ViewOpened(page.url, str(viewport)))
     result = asyncio.create_task(unless(context.controls.cancelled, future.result()))
     try:

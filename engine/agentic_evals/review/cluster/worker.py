@@ -23,8 +23,9 @@ from agentic_evals.project.root import Project
 from agentic_evals.review.cluster.bundle import PROJECT, Bundle, name_of
 from agentic_evals.review.context import RunContext
 from agentic_evals.review.controls import Controls
-from agentic_evals.review.page import PageVisit, Visit
-from agentic_evals.review.page_review import Reviewed, review
+from agentic_evals.review.page import review_page
+from agentic_evals.review.page_result import Reviewed
+from agentic_evals.review.visit import Tabs, Visit
 
 INSTALL_THE_SAME = "Install the same one on every machine, and start the workers again."
 _RUNS_KEPT = 2
@@ -80,15 +81,23 @@ async def _visit(
     bundle, controls = run.bundle, Controls()
     for agent in skipped:
         controls.skipped[agent].set()
-    context = RunContext(bundle.plan, run.evals, bundle.selectors, controls, access=bundle.access)
+    context = RunContext(
+        bundle.plan,
+        run.evals,
+        bundle.mode,
+        bundle.dismissals,
+        controls,
+        is_judged_elsewhere=bundle.has_judge,
+        access=bundle.access,
+        earlier_ids=bundle.earlier_ids,
+        has_source=bundle.has_source,
+    )
     folder = str(Path(run.folder.name, name_of(page.folder))) if page.folder else None
     with serving() as url_for:
         url = url_for(page.model_copy(update={"folder": folder}))
         async with Browser(bundle.plan.options, pool, bundle.access) as browser:
             # A thread of the worker is one tab.
-            tabs = asyncio.Semaphore()
-            done = await PageVisit(page, url, context, browser, tabs, bundle.has_judges).run()
-    return done if bundle.has_judges or done.has_crashed else await review(done, context)
+            return await review_page(page, Tabs(browser, lambda _: url, [page], 1), context)
 
 
 @cache

@@ -13,9 +13,9 @@ from agentic_evals.model.observations import Question
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.rubrics import CriterionScore
 from agentic_evals.review.context import RunContext
-from agentic_evals.review.coverage import PageCoverage
+from agentic_evals.review.eval_runner import EvalRunner
 from agentic_evals.review.judged.judges import Judge
-from agentic_evals.review.judged.page_judging import PageJudging
+from agentic_evals.review.judged.page_judging import judge_views, scorecards
 from agentic_evals.review.screenshots import join_views
 from agentic_evals.review.view import ViewRecord
 
@@ -60,20 +60,22 @@ async def with_judgements(
     context = replace(
         context, plan=plan.only(dict.fromkeys(names, tuple(by_viewport))), judge=judge
     )
-    coverage = PageCoverage(result.page, context)
-    judging = PageJudging(result.page.url, context, coverage, by_viewport)
-    await judging.run(judge)
+    runner = EvalRunner(result.page, context)
+    judging = await judge_views(by_viewport, runner)
     sightings, files = join_views(list(views))
     others = [s for s in result.sightings + result.withdrawn if s.place.eval not in names]
     followed_up = {each.place.id for each in judge.known if each.place.eval in names}
     update = {
-        "coverage": (*(row for row in result.coverage if row.eval not in names), *coverage.rows),
+        "coverage": (
+            *(row for row in result.coverage if row.eval not in names),
+            *runner.coverage.rows,
+        ),
         "sightings": tuple(each for each in others + sightings if not each.withdrawn),
         "withdrawn": tuple(each for each in others + sightings if each.withdrawn),
         "cleared": result.cleared - followed_up | judging.cleared,
         "scores": (
             *(c for c in result.scores if c.rubric not in judge.submitted),
-            *judging.scores(),
+            *scorecards(judging, runner),
         ),
     }
     return result.model_copy(update=update), files

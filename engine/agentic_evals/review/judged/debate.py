@@ -55,7 +55,7 @@ class Debate:
     def findings(self) -> list[Finding]:
         return sorted(self._standing.values(), key=rank)
 
-    async def hold(self) -> None:
+    async def run(self) -> None:
         """Whatever was settled before a failure is kept. For the rest, the rules stand."""
         try:
             while self.rounds < self._plan.rounds and self._judged():

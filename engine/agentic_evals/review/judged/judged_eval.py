@@ -53,7 +53,7 @@ class JudgedEval:
         self.cleared: set[str] = set()
         """The earlier places that are shown to have gone."""
 
-    async def hold(self) -> None:
+    async def run(self) -> None:
         """Raises NoAnswer if the model gave nothing that could be used."""
         if not self._judge.only_follows_up:
             await (self._apply(self._eval.rubric) if self._eval.rubric else self._put_questions())

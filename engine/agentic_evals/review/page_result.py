@@ -1,10 +1,9 @@
-"""The half of a page's review that needs no browser: judge a visit, and make a result of it."""
+"""Turning a page's views into its result, which is plain data and can be stored."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from agentic_evals.browser.cancellation import until
 from agentic_evals.model.errors import NotReviewed
 from agentic_evals.model.flows import StepTaken
 from agentic_evals.model.plan import Page
@@ -12,15 +11,14 @@ from agentic_evals.model.report import PageResult
 from agentic_evals.model.stored_views import StoredViews
 from agentic_evals.model.traces import Trace
 from agentic_evals.model.traits import packed
-from agentic_evals.review.context import RunContext
 from agentic_evals.review.controls import CANCELLED
-from agentic_evals.review.coverage import PageCoverage
-from agentic_evals.review.freezing import freeze
+from agentic_evals.review.eval_runner import EvalRunner
 from agentic_evals.review.judged.opinions import with_opinion
-from agentic_evals.review.judged.page_judging import PageJudging
-from agentic_evals.review.page import Visit, refused
+from agentic_evals.review.judged.page_judging import PageJudgement, scorecards
 from agentic_evals.review.screenshots import join_views
+from agentic_evals.review.stored_view import freeze
 from agentic_evals.review.tracing import traces_of
+from agentic_evals.review.visit import Visit, refused
 
 
 class Reviewed(NamedTuple):
@@ -32,41 +30,28 @@ class Reviewed(NamedTuple):
     """By place, one for each view."""
 
 
-Visitor = Callable[[Page], Awaitable[Visit | Reviewed]]
-"""With no judges to wait for, a worker finishes the review itself."""
-
-
-async def review(visit: Visit, context: RunContext) -> Reviewed:
-    page, plan, views = visit.page, context.plan, visit.views
-    coverage = PageCoverage(page, context, visit.rows)
-    judging = PageJudging(page.url, context, coverage, views)
+async def result_of(visit: Visit, runner: EvalRunner, judged: PageJudgement) -> Reviewed:
+    page, views, context = visit.page, visit.views.values(), runner.context
     outcome = visit.outcome or refused(page, NotReviewed(CANCELLED))
-    if context.judge and views:
-        await until(context.controls.cancelled, judging.run(context.judge))
-    for viewport in plan.viewports:
-        if context.controls.cancelled.is_set():
-            coverage.give_up(plan.team, viewport, "skipped", CANCELLED)
-        else:
-            coverage.give_up(
-                plan.team, viewport, "errored", outcome.reason or "It was not reached."
-            )
-    traces = await asyncio.to_thread(traces_of, visit.every_view) if context.traces(page) else {}
-    sightings, files = await asyncio.to_thread(join_views, visit.every_view, context.shows)
-    sightings = [with_opinion(each, judging.opinions.get(each.place.id)) for each in sightings]
+    coverage = runner.close(outcome.reason)
+    every_view = visit.every_view
+    traces = await asyncio.to_thread(traces_of, every_view) if context.traces_sources(page) else {}
+    joined, files = await asyncio.to_thread(join_views, every_view, context.needs_screenshot)
+    sightings = [with_opinion(seen, judged.opinions.get(seen.place.id)) for seen in joined]
     result = PageResult(
         page=page,
         outcome=outcome.model_copy(update={"steps": _steps(visit, files)}),
-        coverage=coverage.rows,
-        sightings=tuple(each for each in sightings if not each.withdrawn),
-        withdrawn=tuple(each for each in sightings if each.withdrawn),
+        coverage=coverage,
+        sightings=tuple(seen for seen in sightings if not seen.withdrawn),
+        withdrawn=tuple(seen for seen in sightings if seen.withdrawn),
         inventories=await asyncio.to_thread(_inventories, visit),
-        checks=context.evals.versions(plan.evals),
-        views={view.viewport: view.conditions for view in views.values()},
-        cleared=frozenset(judging.cleared),
-        scores=judging.scores(),
+        checks=context.evals.versions(context.plan.evals),
+        views={view.viewport: view.conditions for view in views},
+        cleared=frozenset(judged.cleared),
+        scores=scorecards(judged, runner),
     )
-    briefed = [view for view in views.values() if view.questions and not context.judge]
-    stored = await asyncio.to_thread(tuple, map(freeze, briefed))
+    for_caller = [view for view in views if view.questions and not context.judge]
+    stored = await asyncio.to_thread(tuple, map(freeze, for_caller))
     return Reviewed(result, files, StoredViews(views=stored) if stored else None, traces)
 
 
@@ -89,3 +74,7 @@ def _steps(visit: Visit, files: dict[str, bytes]) -> tuple[StepTaken, ...]:
             StepTaken(step=each.step, url=each.url, outcome=each.outcome, evidence=tuple(own))
         )
     return tuple(steps)
+
+
+Reviewer = Callable[[Page], Awaitable[Visit | Reviewed]]
+"""Reviews a page, on this machine or on a cluster."""

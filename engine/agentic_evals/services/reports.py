@@ -1,0 +1,73 @@
+"""A session's results in each format."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from agentic_evals.model.report import Report
+from agentic_evals.project.files import unused_file, write_atomically
+from agentic_evals.reports.json_report import (
+    SCHEMA,
+    indented,
+    json_fixes,
+    json_report,
+    json_run,
+    json_verification,
+)
+from agentic_evals.reports.markdown_report import markdown_report
+from agentic_evals.reports.sarif_report import sarif_report
+from agentic_evals.services.gate import gate
+from agentic_evals.services.sessions import comparable_runs
+from agentic_evals.services.wizard import Wizard
+
+__all__ = [
+    "SCHEMA",
+    "Format",
+    "export",
+    "indented",
+    "json_fixes",
+    "json_run",
+    "json_verification",
+    "render",
+]
+
+Format = Literal["json", "markdown", "html", "sarif"]
+
+
+def render(wizard: Wizard, style: Format) -> Iterable[str]:
+    """The report in pieces. Markdown and HTML are for people, so they show it as triage left it."""
+    if style == "json":
+        return json_report(wizard.report, wizard.folder)
+    if style == "sarif":
+        return sarif_report(wizard.report, wizard.plan, wizard.project.folder)
+    if style == "markdown":
+        return [markdown_report(_triaged(wizard), wizard.plan)]
+    return [_html(wizard)]
+
+
+def export(wizard: Wizard, style: Literal["markdown", "html"]) -> Path:
+    """Write the report to a new file in the project."""
+    suffix = ".md" if style == "markdown" else ".html"
+    path = unused_file(wizard.project.folder, "agentic-evals-report", suffix)
+    write_atomically(path, (piece.encode(errors="replace") for piece in render(wizard, style)))
+    return path
+
+
+def _html(wizard: Wizard) -> str:
+    from agentic_evals.reports.html.report import html_report
+
+    standing = wizard.decisions.triage.undismissed(wizard.report)
+    result = gate(wizard.report, standing, wizard.plan.options.fail_on)
+    verdict = (result.outcome, result.headline)
+    return html_report(
+        _triaged(wizard), wizard.plan, wizard.folder, comparable_runs(wizard), verdict
+    )
+
+
+def _triaged(wizard: Wizard) -> Report:
+    triage = wizard.decisions.triage
+    update = {
+        "findings": tuple(triage.with_status("kept", "undecided", "later")),
+        "dismissed": tuple(triage.with_status("dismissed")),
+    }
+    return wizard.report.model_copy(update=update)

@@ -2,9 +2,13 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALLED := $(VENV)/.installed
+JS_TOOLS := tests/lint/node_modules/.bin
+JS := engine/agentic_evals/browser/js engine/agentic_evals/reports/html/report.js \
+	$(wildcard engine/agentic_evals/*/*/*.mjs engine/agentic_evals/processes/node/*.js) \
+	tests/lint/eslint.config.js tests/mcp/client.mjs
 TEST_APP := tests/sites/dist/orders_app.js
 
-.PHONY: demo test test-slow test-tools stress pin test-model lint setup screenshots docs lock
+.PHONY: demo test test-slow test-tools stress pin test-model lint format setup screenshots docs lock
 
 demo: setup
 	$(BIN)/agentic-evals tui --demo
@@ -28,11 +32,18 @@ pin: $(INSTALLED)
 test-model: setup
 	$(BIN)/pytest -rA -o faulthandler_timeout=0 tests/llm/test_real_model.py
 
-lint: $(INSTALLED)
+lint: $(INSTALLED) $(JS_TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(JS_TOOLS)/eslint --config tests/lint/eslint.config.js $(JS)
+	$(JS_TOOLS)/prettier --print-width 100 --check $(JS)
+	$(JS_TOOLS)/tsc --project tests/lint
+
+format: $(INSTALLED) $(JS_TOOLS)
+	$(BIN)/ruff format .
+	$(JS_TOOLS)/prettier --print-width 100 --log-level warn --write $(JS)
 
 setup: $(INSTALLED)
 	@$(BIN)/python -m agentic_evals.cli.bootstrap
@@ -48,10 +59,13 @@ lock: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--generate-hashes --quiet --custom-compile-command "make lock" -o requirements.lock
-	for folder in engine/agentic_evals/processes/node tests/sites; do \
+	for folder in engine/agentic_evals/processes/node tests/sites tests/lint; do \
 		npm install --prefix $$folder --package-lock-only --ignore-scripts \
 			--omit-lockfile-registry-resolved || exit; \
 	done
+
+$(JS_TOOLS): tests/lint/package-lock.json
+	cd tests/lint && npm ci --silent --ignore-scripts --no-audit --no-fund
 
 $(TEST_APP): tests/sites/package-lock.json $(wildcard tests/sites/*/app.jsx)
 	cd tests/sites && npm ci --silent --ignore-scripts --no-audit --no-fund && npm run --silent build

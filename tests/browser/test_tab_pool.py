@@ -1,4 +1,4 @@
-"""A page can tell neither that its tab was used before, nor that its window is rolled up."""
+"""A page can tell neither that its tab was used before, nor that its size is emulated."""
 
 import asyncio
 import gc
@@ -168,7 +168,7 @@ async def test_a_wipe_that_is_called_off_at_any_moment_logs_nothing(site, monkey
             used, _ = await visit(browser, site.url, "0")
             for _ in range(turns):
                 await asyncio.sleep(0)
-            browser.chromium.blanks.forget()
+            browser.chromium.tabs.forget()
             await used.context.close()
     gc.collect()
     assert [each.message for each in caplog.records if each.name == "asyncio"] == []

@@ -79,7 +79,7 @@ class Inspector:
             node = await self._placeholder_of(node)
         try:
             await self._force(control, _FORCED.get(pose, []))
-            matched = await self._matched(node)
+            matched = await self._cdp.send("CSS.getMatchedStylesForNode", {"nodeId": node})
         finally:
             await self._force(control, [])
         levels = [self._level(entry) for entry in (matched, *matched.get("inherited", ()))]
@@ -89,13 +89,6 @@ class Inspector:
             for aspect, own in found.items()
             if own
         }
-
-    async def _matched(self, node: int) -> Any:
-        """Playwright's wrapper walks through the whole reply, which takes longer than the call."""
-        call = ("CSS.getMatchedStylesForNode", {"nodeId": node})
-        with suppress(AttributeError, TypeError):
-            return await self._cdp._impl_obj.send(*call, None)
-        return await self._cdp.send(*call)
 
     async def _placeholder_of(self, field: int) -> int:
         """It is an element within the browser's own shadow root."""

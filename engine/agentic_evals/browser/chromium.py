@@ -14,8 +14,8 @@ from playwright.async_api import Error, ProxySettings
 
 from agentic_evals.browser import find
 from agentic_evals.browser.credentials import intercept, store_in
-from agentic_evals.browser.flags import LATE_OPTIMISING, flags
-from agentic_evals.browser.tab_pool import BlankTab, Kind, TabPool, close, new_tab
+from agentic_evals.browser.flags import flags
+from agentic_evals.browser.tab_pool import BlankTab, Kind, TabPool, close
 from agentic_evals.model.access import Credentials
 from agentic_evals.model.errors import Problem, summarise
 from agentic_evals.model.terms import Viewport
@@ -44,14 +44,14 @@ class Chromium:
         self._has_window = has_window
         self._host, is_insecure = lent_for or ("", False)
         self.port = _free_port() if lent_for else 0
-        self._more_flags = [f"--remote-debugging-port={self.port}" if lent_for else LATE_OPTIMISING]
+        self._more_flags = [f"--remote-debugging-port={self.port}"] if lent_for else []
         self._more_flags += ["--ignore-certificate-errors"] if is_insecure else []
         self._stack = AsyncExitStack()
         self._starting = asyncio.Lock()
         self._lost: async_api.Browser | None = None
         self.executable: str | None = None
         self.is_sandboxed = True
-        self.blanks = TabPool()
+        self.tabs = TabPool()
 
     async def __aenter__(self) -> Chromium:
         return await self.start()
@@ -69,7 +69,7 @@ class Chromium:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self.blanks.forget()
+        self.tabs.forget()
         await close(self._browser)
         await self._stack.aclose()
 
@@ -80,7 +80,7 @@ class Chromium:
     async def running(self) -> async_api.Browser:
         async with self._starting:
             if self._browser is self._lost or not self._browser.is_connected():
-                self.blanks.forget()
+                self.tabs.forget()
                 self._browser = await self._launch()
         return self._browser
 
@@ -99,8 +99,7 @@ class Chromium:
     async def blank_tab(self, kind: Kind, viewport: Viewport) -> BlankTab:
         browser, host = await self.running(), kind.only_host
         proxy = self.proxy(host) if host else None
-        kept = await self.blanks.take(kind, viewport)
-        return kept or await new_tab(browser, kind, viewport, proxy)
+        return await self.tabs.take(browser, kind, viewport, proxy)
 
     def proxy(self, allowed_host: str | None = None) -> ProxySettings:
         """A proxy that leads nowhere. Unlike interception, it also stops sockets and redirects."""
@@ -144,7 +143,7 @@ class Chromium:
         if self._endpoint:
             return await self._connect(self._endpoint)
         failures = []
-        for executable in find.candidates():
+        for executable in find.candidates(self._has_window):
             # The sandbox cannot start for root, nor in some containers.
             for sandbox in (False,) if find.is_root() else (True, False):
                 try:

@@ -31,7 +31,9 @@ async def store_in(context: BrowserContext, credentials: Credentials) -> None:
         ) from None
     for origin, items in state.session_storage.items():
         arguments = f"{json.dumps(origin)}, {json.dumps(items)}"
-        await context.add_init_script(f"({script('js/session-storage-page.js')})({arguments})")
+        await context.add_init_script(
+            f"(() => {{ {script('js/session-storage-page.js')}; restoreSession({arguments}) }})()"
+        )
 
 
 async def state_of(context: BrowserContext, session: dict[str, dict[str, str]]) -> BrowserState:

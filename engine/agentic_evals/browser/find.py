@@ -7,6 +7,7 @@ from pathlib import Path
 
 from agentic_evals.model.errors import Problem
 
+_HEADLESS_SHELLS = ("chromium-headless-shell", "chrome-headless-shell")
 _COMMANDS = (
     "google-chrome-stable",
     "google-chrome",
@@ -32,11 +33,16 @@ _PACKAGES = {
     "winget": ["winget install Google.Chrome"],
 }
 
+SHELL_PACKAGE_COMMAND = ("apt-get", "install", "-y", "chromium-headless-shell")
+"""Debian has this package. Other systems that use apt may not."""
 DOWNLOAD_COMMAND = (sys.executable, "-m", "playwright", "install", "--only-shell", "chromium")
 
 
-def candidates() -> list[str | None]:
-    """The executables to try, best first. None stands for Playwright's own download."""
+def candidates(needs_window: bool = False) -> list[str | None]:
+    """The executables to try, best first. None stands for Playwright's own download.
+
+    The headless shell comes first, since a full Chrome draws its window even when headless.
+    """
     if named := os.environ.get("AGENTIC_EVALS_BROWSER"):
         if found := shutil.which(named):
             return [found]
@@ -50,7 +56,14 @@ def candidates() -> list[str | None]:
     for variable in _WINDOWS_FOLDERS:
         if variable in os.environ:
             paths += [Path(os.environ[variable], app) for app in _WINDOWS_APPS]
-    return [*(str(path) for path in paths if path.is_file()), None]
+    browsers = [str(path) for path in paths if path.is_file()]
+    if needs_window:
+        return [*browsers, None]
+    return [*filter(None, map(shutil.which, _HEADLESS_SHELLS)), None, *browsers]
+
+
+def is_headless_shell(executable: str | None) -> bool:
+    return executable is None or Path(executable).stem in _HEADLESS_SHELLS
 
 
 def package_commands() -> list[str]:

@@ -53,9 +53,6 @@ _WHEN_BLOCKING = (
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 )
-LATE_OPTIMISING = "--js-flags=--invocation-count-for-maglev=5000"
-"""V8 optimises axe-core anew in each document, mostly too late to be of use. This saves a
-twenty-fifth of a review, and adds up to 20 ms to a page's script."""
 
 
 def flags(block_external: bool, dead_end: str) -> list[str]:

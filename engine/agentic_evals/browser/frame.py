@@ -122,6 +122,8 @@ class Frame:
             "text": shared(described["text"]),
             "box": Box(*map(shared, Box(*described["box"]).moved(*origin))),
             "scroll_width": shared(described["scroll_width"]),
+            "role": shared(described["role"]),
+            "name": shared(described["name"]),
             "visible": described["visible"],
             "style": self._styles[described["style"]],
         }

@@ -13,14 +13,13 @@ from typing import Any
 
 from playwright.async_api import CDPSession, Error, Page
 
-from agentic_evals.browser.scripts import script
+from agentic_evals.browser.scripts import FIRST_SCRIPTS, script
 from agentic_evals.model.access import MASKED, Access
 from agentic_evals.model.secrets import scrubbed_data
 
 _CALL = "async function (name, args) { return JSON.stringify(await ae[name](...JSON.parse(args))) }"
 _NAME = "agentic-evals"
 _HELD = "(globalThis.held ??= {})"
-FIRST_SCRIPTS = ("js/core.js", "js/settle.js", "js/scrolling.js", "js/walls.js", "js/elements.js")
 
 
 class ScriptFailed(Exception):
@@ -72,7 +71,7 @@ class IsolatedWorld:
             await self.install(*names)
 
     async def install(self, *names: str) -> None:
-        if missing := [name for name in names if name not in self._installed]:
+        if missing := [name for name in dict.fromkeys(names) if name not in self._installed]:
             sources = (f"{_HELD}[{n!r}]()" if n in self._held else script(n) for n in missing)
             await self._evaluate(";\n".join([*sources, "undefined"]))
             self._installed |= dict.fromkeys(missing)

@@ -18,10 +18,10 @@ from agentic_evals.browser.chromium import Chromium
 from agentic_evals.browser.credentials import intercept, session_storage, state_of, store_in
 from agentic_evals.browser.fetching import Fetcher
 from agentic_evals.browser.flow_replay import Replay
-from agentic_evals.browser.isolated_world import FIRST_SCRIPTS
 from agentic_evals.browser.link_response import Answer
 from agentic_evals.browser.load import Loaded, Loader
 from agentic_evals.browser.recorded_writes import Player, Tape
+from agentic_evals.browser.scripts import FIRST_SCRIPTS, NAMES
 from agentic_evals.browser.tab import Tab
 from agentic_evals.browser.tab_pool import Kind, close
 from agentic_evals.browser.traffic import Traffic, crashed
@@ -135,7 +135,7 @@ class Browser:
         async with self._loader(url, _DESKTOP, self._credentials(url), is_wary=True) as loader:
             loaded = await loader.load(url)
             await loader.masker.lift()
-            await loaded.world.install("js/links.js")
+            await loaded.world.install(*NAMES, "js/links.js")
             links = await loader.traffic.unless_lost(loaded.world.call("linksToCrawl"))
             loader.only_read = loaded.world
             return Links(loaded.url, [(href, Link(**facts)) for href, facts in links])
@@ -237,7 +237,7 @@ class Browser:
         finally:
             if blank and traffic and only_read:
                 traffic.stop()
-                await self.chromium.blanks.keep(blank, only_read)
+                await self.chromium.tabs.keep(blank, only_read)
             elif blank:
                 await close(blank.page.context)
 

@@ -72,7 +72,7 @@ class Recovery:
 
 
 def _untried(control: Element, stops: list[Stop], writes: bool) -> Note:
-    is_a_write = writes or names_a_write(control.attributes.get("aria-label") or control.text)
+    is_a_write = writes or names_a_write(control.name or control.text)
     if not is_a_write and (unknown := [each for each in stops if each.may_be_read]):
         return _gap(f"What {control.label} shows was not seen, since", unknown)
     sent = some_of(each.what for each in stops)

@@ -1,17 +1,11 @@
 """The size at which a tab shows its pages, and pictures of them."""
 
 import base64
-from contextlib import suppress
 from typing import Any
 
-from playwright.async_api import CDPSession, Error
+from playwright.async_api import CDPSession
 
 from agentic_evals.model.terms import Viewport
-
-_STRIP = 16
-"""How much of a page its window shows. With none in sight, it would get one frame a second."""
-_NARROW = 100
-"""The window's width, or as near to it as the browser allows."""
 
 
 class Screen:
@@ -24,11 +18,6 @@ class Screen:
     def __init__(self, cdp: CDPSession, size: Viewport) -> None:
         self._cdp = cdp
         self.size = size
-
-    async def set_up(self) -> None:
-        with suppress(Error):
-            await self._roll_up()
-        await self.resize(self.size)
 
     async def resize(self, size: Viewport) -> None:
         metrics = {
@@ -46,14 +35,3 @@ class Screen:
     async def picture(self, **parameters: Any) -> bytes:
         shot = await self._cdp.send("Page.captureScreenshot", parameters)
         return base64.b64decode(shot["data"])
-
-    async def _roll_up(self) -> None:
-        """Even a headless Chrome draws its window, at a seventh of a review's cost.
-
-        The page keeps its size, and is whole in pictures. The headless shell has no such window.
-        """
-        window = await self._cdp.send("Browser.getWindowForTarget")
-        inside = (await self._cdp.send("Page.getLayoutMetrics"))["cssLayoutViewport"]
-        if (toolbars := window["bounds"]["height"] - inside["clientHeight"]) > 0:
-            bounds = {"width": _NARROW, "height": toolbars + _STRIP}
-            await self._cdp.send("Browser.setWindowBounds", window | {"bounds": bounds})

@@ -85,15 +85,17 @@ class TabPool:
         self._kept: dict[BlankTab, asyncio.Task[bool]] = {}
         """Each with its wiping, the oldest first."""
 
-    async def take(self, kind: Kind, viewport: Viewport) -> BlankTab | None:
-        """One of another size will do, since a new one costs as much as a page."""
+    async def take(
+        self, browser: Browser, kind: Kind, viewport: Viewport, proxy: ProxySettings | None
+    ) -> BlankTab:
+        """A wiped tab if there is one, even of another size. A new one costs as much as a page."""
         while alike := [each for each in self._kept if each.kind == kind]:
             tab = min(alike, key=lambda each: each.screen.size != viewport)
             tab.is_wanted.set()
             if await self._kept.pop(tab) and await _gets_ready(tab, viewport):
                 return tab
             await close(tab.page.context)
-        return None
+        return await _new_tab(browser, kind, viewport, proxy)
 
     async def keep(self, tab: BlankTab, world: IsolatedWorld) -> None:
         """Wipe a tab for a later page, or close it if it may hold what a wipe would not reach."""
@@ -116,7 +118,7 @@ class TabPool:
             self._kept.popitem()[1].cancel()
 
 
-async def new_tab(
+async def _new_tab(
     browser: Browser, kind: Kind, viewport: Viewport, proxy: ProxySettings | None
 ) -> BlankTab:
     context = await browser.new_context(
@@ -131,7 +133,7 @@ async def new_tab(
         page = await context.new_page()
         cdp = await context.new_cdp_session(page)
         tab = BlankTab(page, kind, Screen(cdp, viewport), cdp)
-        await tab.screen.set_up()
+        await tab.screen.resize(viewport)
     except BaseException:
         await close(context)
         raise

@@ -1,10 +1,13 @@
 """Refusing what stands in a page's place: a sign-in form, a bot challenge or an error boundary."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import urlsplit
 
 from agentic_evals.browser.isolated_world import IsolatedWorld
+from agentic_evals.browser.scripts import NAMES
 from agentic_evals.model.access import Access
 from agentic_evals.model.errors import NoPage, NotReviewed, SignedOut
 from agentic_evals.model.routes import is_for_signing_in
@@ -39,7 +42,7 @@ class Walls:
         self, world: IsolatedWorld, asked: str | None, final: str, asks_password: bool
     ) -> None:
         """Nothing is asked for after a flow's step, where only an error is in the way."""
-        seen = await world.call("walls", self.access.error_page)
+        seen = await _survey(world, self.access.error_page)
         if asked and not self.is_signing_in:
             await self._check_login(world, asked, final, seen["is_sign_in"], asks_password)
         is_meant = bool(asked and _FOR_ERRORS.search(_path(asked)))
@@ -58,7 +61,7 @@ class Walls:
         return None
 
     async def shows_form(self, world: IsolatedWorld) -> bool:
-        return bool((await world.call("walls", ()))["is_sign_in"])
+        return bool((await _survey(world, ()))["is_sign_in"])
 
     async def _check_login(
         self, world: IsolatedWorld, asked: str, final: str, is_form: bool, asks_password: bool
@@ -84,6 +87,13 @@ class Walls:
             is_own_page = wanted == "/" or wanted.endswith((".html", ".htm"))
             if self.signs_in or not is_own_page:
                 raise self.signed_out("It shows a sign-in form in the page's place.", asked)
+
+
+async def _survey(world: IsolatedWorld, error_selectors: Sequence[str]) -> Any:
+    # A sign-in form is known by the names of its buttons.
+    if await world.call("has", "input[type=password]"):
+        await world.install(*NAMES)
+    return await world.call("walls", error_selectors)
 
 
 def _path(url: str) -> str:

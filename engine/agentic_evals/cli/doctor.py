@@ -8,8 +8,8 @@ from agentic_evals.services import doctor
 
 
 def run_doctor(install: bool) -> Exit:
-    if install and not doctor.check_browser().ok:
-        tell("Downloading Chromium into your cache.")
+    if install and not doctor.check_browser().is_best:
+        tell("Downloading Chromium's headless shell into your cache.")
         if failure := doctor.download_browser():
             tell(failure)
     if install and not doctor.has_tools():

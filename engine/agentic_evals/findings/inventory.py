@@ -48,7 +48,7 @@ class Inventory:
         counts: Counter[str] = Counter()
         for element in self._dom.elements:
             counts[clue("in the document", self.looks(element))] += 1
-            if is_shown(element):
+            if _is_counted(element):
                 counts.update(self._clues(element))
                 counts[self._texts_clue(element)] += self._texts[element]
         return +counts
@@ -70,7 +70,7 @@ class Inventory:
         )
         if element.tag in _OF_THE_PAGE or any(e.tag == "head" for e in element.ancestors()):
             return found
-        if element in self._texts and is_shown(element):
+        if element in self._texts and _is_counted(element):
             return found.model_copy(update=self._presence(element, is_of_wording, faulty))
         # It shows only once something is done, so what it takes to do that must still be there.
         kin = self._counted([clue("in the document", looks)])
@@ -124,7 +124,7 @@ class Inventory:
 
     def _sign(self, element: Element) -> str:
         """By which a neighbour is known: its first words, or else its looks."""
-        inside = (each for each in (element, *element.descendants()) if is_shown(each))
+        inside = (each for each in (element, *element.descendants()) if _is_counted(each))
         return next(filter(None, map(_text_clue, inside)), self.looks(element))
 
     def _counted(self, clues: Any) -> Counts:
@@ -136,13 +136,13 @@ class Inventory:
         yield self.looks(element)
         if row := self._row(element):
             yield self._row_clue(row) if row is element else self._slot(element, row)
-        if not (element.own_text or any(map(is_shown, element.children))):
+        if not (element.own_text or any(map(_is_counted, element.children))):
             yield clue("empty", self.looks(element))
 
     def _marks(self, element: Element) -> list[str]:
         marks = list(self._own_marks(element))
         if not element.own_text:
-            inner = (each for each in element.descendants() if is_shown(each))
+            inner = (each for each in element.descendants() if _is_counted(each))
             marks += next(filter(None, map(list, map(self._own_marks, inner))), [])
         return marks
 
@@ -218,20 +218,23 @@ class Inventory:
     @cached_property
     def _texts(self) -> dict[Element, int]:
         """For each element, how many of it and those inside it show words."""
-        texts = {each: int(bool(each.own_text) and is_shown(each)) for each in self._dom.elements}
+        texts = {
+            each: int(bool(each.own_text) and _is_counted(each)) for each in self._dom.elements
+        }
         for element in reversed(self._dom.elements):
             if element.parent in texts:
                 texts[element.parent] += texts[element]
         return texts
 
 
-def is_shown(element: Element) -> bool:
+def _is_counted(element: Element) -> bool:
+    """Stored counts rest on this test, so it must not follow changes to model/visibility.py."""
     return element.visible and element.box.right > 0 and element.box.width + element.box.height > 2
 
 
 def _others(holder: Element, branch: Element) -> list[Element]:
     """What else a holder shows. With words of its own, it is its own witness."""
-    others = [each for each in holder.children if each is not branch and is_shown(each)]
+    others = [each for each in holder.children if each is not branch and _is_counted(each)]
     return [holder] if holder.own_text else others
 
 

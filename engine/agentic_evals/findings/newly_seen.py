@@ -7,6 +7,7 @@ from agentic_evals.evals.performance_perception.page_errors import FAILED
 from agentic_evals.evals.shared.sideways import RULE as SIDEWAYS
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.observations import Observation
+from agentic_evals.model.visibility import scrolls
 
 _TEXTS_READ = 4000
 _COLOURS = ("color", "background-color", "fill", "stroke", "border-bottom-color")
@@ -25,7 +26,7 @@ def is_newly_seen(found: Observation, by: Eval, dom: Dom, sees_more: Collection[
     is_of_contrast = found.rule.id.startswith("color-contrast")
     if frame := element.frame:
         return by.id != "axe" or is_of_contrast or "sandbox" in frame.attributes
-    panes = [each for each in element.ancestors() if _scrolls(each)]
+    panes = [each for each in element.ancestors() if scrolls(each, "y") and each.tag != "html"]
     if found.rule.id == SIDEWAYS.id:
         return bool(panes)
     if is_of_contrast:
@@ -34,10 +35,6 @@ def is_newly_seen(found: Observation, by: Eval, dom: Dom, sees_more: Collection[
         near = (element, *element.ancestors(), *element.descendants())
         return any(_has_modern_colour(each) for each in near)
     return by.id != "axe" and len(dom.elements) > _TEXTS_READ
-
-
-def _scrolls(element: Element) -> bool:
-    return element.style.get("overflow-y") in ("auto", "scroll") and element.tag != "html"
 
 
 def _has_modern_colour(element: Element) -> bool:

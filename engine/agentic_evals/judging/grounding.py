@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from agentic_evals.judging.outline import Cited, Outline
 from agentic_evals.judging.page_judge import Claim, Measure
-from agentic_evals.model.colour import contrast, distance, from_css, shown_ratio
-from agentic_evals.model.reading import is_control, required_contrast
+from agentic_evals.model.colour import contrast, distance, from_css, required_contrast, shown_ratio
+from agentic_evals.model.semantics import is_control
 from agentic_evals.model.text import some_of
 
 _NEAR_COLOUR = 24
@@ -118,7 +118,7 @@ def _has_words(cited: Cited, quotation: str) -> bool:
     texts = [view.text_of(element), element.text if element.tag != "html" else ""]
     for each in view.within(element):
         texts += [each.attributes.get(name, "") for name in _WORDED]
-        texts += [view.hidden_name(each)] if is_control(each) else []
+        texts += [each.name] if is_control(each) else []
         texts += [view.fields[each].name] if each in view.fields else []
         texts += [inner.text for inner in each.descendants()] if each.tag == "select" else []
     if element.tag in ("html", "body"):

@@ -10,7 +10,7 @@ from agentic_evals.llm.prompt import quoted
 from agentic_evals.model.colour import alpha_of
 from agentic_evals.model.dom import Element
 from agentic_evals.model.fields import holds_field, is_field
-from agentic_evals.model.reading import is_control, is_heading
+from agentic_evals.model.semantics import is_control, is_heading
 from agentic_evals.model.stable import stable_text, stable_url
 from agentic_evals.model.text import shorten
 
@@ -77,8 +77,10 @@ def describe(view: Shown, element: Element) -> str:
     if field := view.fields.get(element):
         words += [f"label={quoted(field.name)}"]
         words += [f"name={quoted(stable_text(attributes['name']))}"] if "name" in attributes else []
-    elif is_control(element) and not text and (name := view.hidden_name(element)):
-        words.append(f"label={quoted(name)}")
+    elif (
+        is_control(element) and not text and element.name not in ("", *map(attributes.get, _WORDED))
+    ):
+        words.append(f"label={quoted(element.name)}")
     words += [f"{n}={quoted(shorten(attributes[n], 200))}" for n in _WORDED if n in attributes]
     words += [name for name in _STATES if attributes.get(name, "false") != "false"]
     if "href" in attributes:

@@ -13,7 +13,7 @@ from agentic_evals.model.colour import distance
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.evidence import Screenshot
 from agentic_evals.model.fields import Field, fields_of
-from agentic_evals.model.reading import is_in_sight, is_seen, name_of
+from agentic_evals.model.visibility import can_be_scrolled_to, is_in_picture
 
 _LEAST_BACKGROUND = 0.25
 _PIXELS_SAMPLED = 400
@@ -50,30 +50,11 @@ class Shown:
         own = self.prose.get(element, element.own_text) if element.visible else ""
         return " ".join(filter(None, [own, *map(self.text_of, self.children(element))]))
 
-    def hidden_name(self, element: Element) -> str:
-        """What a control with no text is called by something other than its own aria-label."""
-        ids = element.attributes.get("aria-labelledby", "").split()
-        if not ids:
-            return "" if "aria-label" in element.attributes else name_of(element)
-        return " ".join(e.text for e in self.dom.elements if e.attributes.get("id") in ids)
-
     def is_visible(self, element: Element) -> bool:
-        """Whether a person can see it, if need be by scrolling."""
-        if not is_seen(element) or element.box.bottom < 0:
-            return element is self.dom.body
-        for inner, outer in zip(
-            (element, *element.containers()), element.containers(), strict=False
-        ):
-            if inner.style.get("position") == "fixed":
-                return inner.box.x < self.dom.width
-            is_pane = outer.tag not in ("html", "body") and outer.style.get("display") != "contents"
-            cuts = {outer.style.get(f"overflow-{axis}") for axis in "xy"} <= {"hidden", "clip"}
-            if is_pane and cuts and not outer.box.overlaps(element.box):
-                return False
-        return True
+        return can_be_scrolled_to(element, self.dom)
 
     def is_pictured(self, element: Element) -> bool:
-        return bool(self.screenshot and is_in_sight(element, self.screenshot))
+        return bool(self.screenshot and is_in_picture(element, self.screenshot.area))
 
     def colours_of(self, element: Element) -> tuple[str, str] | None:
         """Its text's and its background's, unless the pixels show something else behind it."""

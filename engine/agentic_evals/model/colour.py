@@ -4,6 +4,8 @@ import colorsys
 from bisect import bisect_left
 from functools import lru_cache
 
+from agentic_evals.model.dom import Element
+
 _STEPS = 510
 _HUES = (
     (15, "red"),
@@ -95,3 +97,11 @@ def nearest_passing(colour: str, against: str, ratio: float) -> str | None:
     ways = (way for way in (range(0, -_STEPS - 1, -1), range(_STEPS + 1)) if passes(way[-1]))
     firsts = [way[bisect_left(way, True, key=passes)] for way in ways]
     return shade(min(firsts, key=abs)) if firsts else None
+
+
+def required_contrast(element: Element, is_enhanced: bool = False) -> float:
+    size = element.pixels("font-size")
+    is_large = size >= 24 or (size >= 18.66 and element.pixels("font-weight") >= 700)
+    if is_enhanced:
+        return 4.5 if is_large else 7
+    return 3 if is_large else 4.5

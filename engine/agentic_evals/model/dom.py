@@ -43,6 +43,10 @@ class Element:
     opener: Element | None = field(default=None, repr=False)
     """The control whose use brought it into the page."""
     children: list[Element] = field(default_factory=list, repr=False)
+    role: str = ""
+    """Its ARIA role, stated or implied, as axe-core works it out."""
+    name: str = ""
+    """Its accessible name, if it is a control, a picture, a frame or a group, or has a label."""
 
     def ancestors(self) -> Iterator[Element]:
         element = self.parent

@@ -4,9 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from agentic_evals.model.dom import Dom, Element
-from agentic_evals.model.reading import closest, is_exposed, is_seen
+from agentic_evals.model.semantics import closest, spoken_text
+from agentic_evals.model.visibility import is_exposed, is_seen
+from agentic_evals.model.words import phrases
 
 _TAGS = ("input", "select", "textarea")
+_NAMING = ("aria-label", "aria-labelledby", "title")
 _NOT_FIELDS = ("hidden", "submit", "button", "reset", "image")
 
 
@@ -17,8 +20,13 @@ class Field:
     """An input's type, or else the tag."""
     labels: tuple[Element, ...]
     """The <label> elements that are tied to it."""
-    name: str
-    """What assistive technology calls it."""
+
+    @property
+    def name(self) -> str:
+        """Its accessible name, unless only its placeholder gives it one."""
+        attributes = self.element.attributes
+        is_labelled = any(map(spoken_text, self.labels)) or any(map(attributes.get, _NAMING))
+        return self.element.name if is_labelled else ""
 
     @property
     def form(self) -> Element | None:
@@ -31,7 +39,8 @@ class Field:
     @property
     def is_search(self) -> bool:
         around = self.form.attributes.values() if self.form else ()
-        return "search" in " ".join([self.name, *self.element.attributes.values(), *around]).lower()
+        said = " ".join([self.name, *self.element.attributes.values(), *around])
+        return bool(phrases("search_field", self.element).search(said))
 
     @property
     def caption(self) -> str:
@@ -40,7 +49,6 @@ class Field:
 
 
 def fields_of(dom: Dom) -> list[Field]:
-    by_id = {each.attributes["id"]: each for each in dom.elements if "id" in each.attributes}
     labels = defaultdict(list)
     for label in dom.elements:
         if label.tag == "label" and "for" in label.attributes:
@@ -52,16 +60,9 @@ def fields_of(dom: Dom) -> list[Field]:
             *labels.get(attributes.get("id", ""), ()),
             *filter(None, [closest(element, {"label"})]),
         )
-        named_by = (by_id.get(each) for each in attributes.get("aria-labelledby", "").split())
-        name = (
-            " ".join(each.text for each in named_by if each)
-            or attributes.get("aria-label", "").strip()
-            or " ".join(map(_label_text, dict.fromkeys(tied)))
-            or attributes.get("title", "")
-        )
         kind = attributes.get("type", "text").lower() if element.tag == "input" else element.tag
         if is_exposed(element):
-            fields.append(Field(element, kind, tied, name))
+            fields.append(Field(element, kind, tied))
     return fields
 
 
@@ -85,13 +86,8 @@ def text_before(element: Element) -> Element | None:
 
 def group_name(element: Element) -> str:
     """The name of the nearest named group around a field."""
-    for outer in element.ancestors():
-        if outer.tag == "fieldset" or outer.attributes.get("role", "").endswith("group"):
-            names = [outer.attributes.get(name, "") for name in ("aria-label", "aria-labelledby")]
-            names += [child.text for child in outer.children if child.tag == "legend"]
-            if any(names):
-                return " ".join(filter(None, names))
-    return ""
+    groups = (outer for outer in element.ancestors() if outer.role in ("group", "radiogroup"))
+    return next((group.name for group in groups if group.name), "")
 
 
 def _label_text(label: Element) -> str:

@@ -4,15 +4,14 @@ With no login, only what says that it destroys or signs out. With one, all that 
 """
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from agentic_evals.model.routes import is_among, is_id
+from agentic_evals.model.words import by_language
 
 ALLOW = 'Paths that only read can be named under "requests": {"reads": [...]} in the config.'
 FORBID = 'Name the path that signs out under "requests": {"writes": [...]}, and sign in again.'
@@ -182,8 +181,7 @@ def _plain(text: str) -> str:
 
 @cache
 def _listed(kind: str) -> frozenset[str]:
-    languages = tomllib.loads(Path(__file__).with_name("harm_words.toml").read_text("utf-8"))
-    words = (word for each in languages.values() for word in each.get(kind, ()))
+    words = (word for lists in by_language("harm").values() for word in lists.get(kind, ()))
     return frozenset(_plain(word) + ("*" if word.endswith("*") else "") for word in words)
 
 

@@ -21,6 +21,9 @@ class StoredElement(Frozen):
     slot: int | None
     prose: str | None
     colours: tuple[str, str] | None
+    role: str | None = None
+    """Format 1 stored neither this nor the name."""
+    name: str = ""
 
 
 class StoredView(Frozen):

@@ -20,8 +20,8 @@ from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture, Screenshot
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.observations import Observation
-from agentic_evals.model.reading import is_in_sight
 from agentic_evals.model.terms import VERDICTS, Box
+from agentic_evals.model.visibility import has_box, is_in_picture
 from agentic_evals.review.view import ViewRecord
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ async def take_close_ups(
         if observation.picture or sighting.withdrawn or not (element and view.screenshot):
             continue
         is_wanted = shows(sighting) and can_be_pictured(element)
-        if is_wanted and not is_in_sight(element, view.screenshot):
+        if is_wanted and not is_in_picture(element, view.screenshot.area):
             wanted[finding_id(sighting)] += 1
             if (
                 wanted[finding_id(sighting)] <= _CLOSE_UPS_FOR_A_FINDING
@@ -133,7 +133,7 @@ def crop_of(view: ViewRecord, element: Element, own: Picture | None = None) -> b
 def _picture(view: ViewRecord, element: Element | None) -> Picture | None:
     if not (element and can_be_pictured(element)):
         return None
-    if view.screenshot and is_in_sight(element, view.screenshot):
+    if view.screenshot and is_in_picture(element, view.screenshot.area):
         return Picture(view.screenshot, element.box)
     return view.close_ups.get(element)
 
@@ -154,9 +154,7 @@ _AT_ONCE = 2
 
 
 def can_be_pictured(element: Element | None) -> bool:
-    if element is None or element.tag in ("html", "body"):
-        return False
-    return element.visible and element.box.width > 0 and element.box.height > 0
+    return element is not None and element.tag not in ("html", "body") and has_box(element)
 
 
 def outlined(pictures: Iterable[Picture]) -> dict[Picture, tuple[bytes, Box]]:

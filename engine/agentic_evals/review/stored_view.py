@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
-from agentic_evals.model.dom import Dom, Element
+from agentic_evals.model.dom import HEADINGS, Dom, Element
 from agentic_evals.model.evidence import Screenshot
+from agentic_evals.model.fields import is_field
 from agentic_evals.model.observations import Note
 from agentic_evals.model.plan import Page
+from agentic_evals.model.semantics import closest
 from agentic_evals.model.stored_views import StoredElement, StoredView
 from agentic_evals.review.screenshots import screenshot_name
 from agentic_evals.review.view import ViewRecord
@@ -20,6 +22,8 @@ _AS_THEY_ARE = (
     "position",
     "matches",
     "boundary",
+    "role",
+    "name",
 )
 
 
@@ -64,6 +68,8 @@ def thaw(stored: StoredView, page: Page, folder: Path) -> ViewRecord:
         if each.parent is not None:
             element.parent = elements[each.parent]
             element.parent.children.append(element)
+    if stored.elements and stored.elements[0].role is None:
+        _migrate(elements)
     dom = Dom(elements, *stored.extent, truncated=stored.truncated)
     view = ViewRecord(page, stored.viewport, stored.url, dom, stored.conditions)
     view.notes = [Note(*each) for each in stored.notes]
@@ -74,3 +80,21 @@ def thaw(stored: StoredView, page: Page, folder: Path) -> ViewRecord:
         name, area = stored.screenshot
         view.screenshot = Screenshot((folder / name).read_bytes(), area)
     return view
+
+
+def _migrate(elements: list[Element]) -> None:
+    """Give a view of format 1 the roles and names that a judge's outline needs."""
+    by_id = {element.attributes.get("id"): element for element in elements}
+    labels = {label.attributes.get("for"): label for label in elements if label.tag == "label"}
+    for element in elements:
+        attributes = element.attributes
+        is_link = element.tag == "a" and "href" in attributes
+        implied = "heading" if element.tag in HEADINGS else "link" if is_link else ""
+        element.role = attributes.get("role", implied)
+    for element in elements:
+        attributes = element.attributes
+        naming = [by_id.get(name) for name in attributes.get("aria-labelledby", "").split()]
+        if is_field(element) and not (naming or "aria-label" in attributes):
+            naming = [labels.get(attributes.get("id", "")) or closest(element, {"label"})]
+        said = " ".join(label.text for label in naming if label)
+        element.name = said or attributes.get("aria-label") or attributes.get("alt", "")

@@ -1,6 +1,7 @@
 """What this machine has of what a review needs, and getting the rest."""
 
 import asyncio
+import os
 import platform
 import re
 import shutil
@@ -41,6 +42,8 @@ class Check:
     ok: bool
     detail: str
     required: bool = True
+    is_best: bool = True
+    """False if it works, and doctor --install could get something faster."""
 
 
 def check_all() -> list[Check]:
@@ -70,16 +73,19 @@ def check_browser() -> Check:
     """Really start it: a browser can be present and still lack a library."""
     from agentic_evals.browser.launch import Browser
 
-    async def start() -> str:
+    async def start() -> Check:
         async with Browser(Options(block_external=True)) as browser:
             chromium = browser.chromium
             which = f"{chromium.executable or 'the download of Playwright'}, {chromium.version}"
-            return which if chromium.is_sandboxed else f"{which}. {find.UNSANDBOXED}"
+            detail = which if chromium.is_sandboxed else f"{which}. {find.UNSANDBOXED}"
+            is_chosen = bool(os.environ.get("AGENTIC_EVALS_BROWSER"))
+            is_best = is_chosen or find.is_headless_shell(chromium.executable)
+            return Check("Browser", True, detail, is_best=is_best)
 
     try:
-        return Check("Browser", True, asyncio.run(start()))
+        return asyncio.run(start())
     except Problem as problem:
-        return Check("Browser", False, str(problem))
+        return Check("Browser", False, str(problem), is_best=False)
 
 
 def check_token() -> Check:
@@ -102,7 +108,7 @@ def unavailable() -> list[str]:
 
 
 def download_browser() -> str | None:
-    """Fetch Playwright's Chromium into the user's cache. Returns why that failed, if it did."""
+    """Fetch Chromium's headless shell into the user's cache. Returns why that failed, if it did."""
     try:
         done = subprocess.run(
             find.DOWNLOAD_COMMAND,
@@ -129,6 +135,8 @@ def install_system_browser() -> str | None:
             words.insert(1, "--non-interactive")
         if not shutil.which(words[0]) or subprocess.run(words, stdout=sys.stderr).returncode:
             return f"{command} did not succeed."
+    if find.is_root() and shutil.which(find.SHELL_PACKAGE_COMMAND[0]):
+        subprocess.run(find.SHELL_PACKAGE_COMMAND, stdout=sys.stderr)
     return None
 
 

@@ -1,7 +1,10 @@
 // Runs axe-core on this frame, with elements named by our own numbers instead of selectors.
 (() => {
   // axe's own path to an element takes as long as it has siblings. Only these are looked up by it.
-  const needsPath = (element) => !(element instanceof Element) || element.matches("html, h1, h2, h3, h4, h5, h6, [role], iframe, frame") || element.localName.includes?.("-");
+  const needsPath = (element) =>
+    !(element instanceof Element) ||
+    element.matches("html, h1, h2, h3, h4, h5, h6, [role], iframe, frame") ||
+    element.localName.includes?.("-");
 
   axe.configure({ noHtml: true });
   axe.utils.nodeSerializer.update({
@@ -18,7 +21,10 @@
   });
 
   // axe throws on some text in a scrolling box, and would drop the rule for the whole page. Left undecided, that text goes to its pixels.
-  for (const check of [axe._audit.checks["color-contrast"], axe._audit.checks["color-contrast-enhanced"]]) {
+  for (const check of [
+    axe._audit.checks["color-contrast"],
+    axe._audit.checks["color-contrast-enhanced"],
+  ]) {
     const { evaluate } = check;
     check.evaluate = function (...parameters) {
       try {
@@ -35,36 +41,56 @@
   const { measureText } = CanvasRenderingContext2D.prototype;
   CanvasRenderingContext2D.prototype.measureText = function (text) {
     if (!JOINING.test(text)) return measureText.call(this, text);
-    return { width: text.split("").reduce((sum, letter) => sum + measureText.call(this, letter).width, 0) };
+    return {
+      width: text.split("").reduce((sum, letter) => sum + measureText.call(this, letter).width, 0),
+    };
   };
 
   // axe takes all that lies outside a box with overflow: hidden for unseen, though a pane in it scrolls there.
   const { getComputedStylePropertyValue } = axe.VirtualNode.prototype;
   let shells = new Set();
   axe.VirtualNode.prototype.getComputedStylePropertyValue = function (name) {
-    return name === "overflow" && shells.has(this.actualNode) ? "clip auto" : getComputedStylePropertyValue.call(this, name);
+    return name === "overflow" && shells.has(this.actualNode)
+      ? "clip auto"
+      : getComputedStylePropertyValue.call(this, name);
   };
 
   function findShells() {
     const hides = (each) => getComputedStyle(each).overflow === "hidden";
-    const overlaps = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
-    const scrolls = (each) => ae.isPane(each) || (each.scrollWidth > each.clientWidth + 1 && /auto|scroll/.test(getComputedStyle(each).overflowX));
-    const around = Array.from(ae.walk(document)).filter((each) => scrolls(each) && ae.isVisible(each)).map((pane) => [pane, Array.from(ae.lineage(pane)).filter(hides)]);
-    const shows = ([pane, outers]) => outers.every((outer) => overlaps(pane.getBoundingClientRect(), outer.getBoundingClientRect()) || around.some(([other]) => other !== pane && ae.holds(other, pane)));
-    shells = new Set(around.filter(shows).flatMap(([, outers]) => outers));
+    const overlaps = (a, b) =>
+      Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
+      Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+    const scrolls = (each) => ae.scrolls(each, "Y") || ae.scrolls(each, "X");
+    const around = Array.from(ae.walk(document))
+      .filter((each) => scrolls(each) && ae.isVisible(each))
+      .map((pane) => ({ pane, outers: Array.from(ae.lineage(pane)).filter(hides) }));
+    const shows = ({ pane, outers }) =>
+      outers.every(
+        (outer) =>
+          overlaps(pane.getBoundingClientRect(), outer.getBoundingClientRect()) ||
+          around.some((other) => other.pane !== pane && ae.holds(other.pane, pane)),
+      );
+    shells = new Set(around.filter(shows).flatMap(({ outers }) => outers));
   }
 
-  ae.axeRules = () =>
-    axe._audit.rules.map(({ id, tags }) => ({ id, tags }));
+  ae.axeRules = () => axe._audit.rules.map(({ id, tags }) => ({ id, tags }));
 
-  ae.hasCustomElements = () => Array.from(ae.walk(document)).some((element) => element.localName.includes?.("-"));
+  ae.hasCustomElements = () =>
+    Array.from(ae.walk(document)).some((element) => element.localName.includes?.("-"));
 
   // On a large page the passes run to a hundred megabytes. Only checks that compare elements need them.
   function dropPasses(result) {
     const checksOf = (node) => [...node.any, ...node.all, ...node.none];
-    if (result.error || result.nodes.some((node) => checksOf(node).some(({ id }) => axe._audit.checks[id]?.after))) return;
+    if (
+      result.error ||
+      result.nodes.some((node) => checksOf(node).some(({ id }) => axe._audit.checks[id]?.after))
+    )
+      return;
     const holds = (check) => check.result === true;
-    const passes = ({ any, all, none }) => (!any.length || any.some(holds)) && all.every(holds) && none.every((check) => check.result === false);
+    const passes = ({ any, all, none }) =>
+      (!any.length || any.some(holds)) &&
+      all.every(holds) &&
+      none.every((check) => check.result === false);
     result.nodes = result.nodes.filter((node) => !passes(node));
   }
 
@@ -73,13 +99,20 @@
   ae.axeOnFrame = async (frameContext, options, internals, isOutermost) => {
     // axe refuses an empty context, and a passing part may have gone already.
     const parts = frameContext?.numbers?.map(ae.element).filter((part) => part.isConnected);
-    const context = parts ? { include: parts.length ? parts : [document.head] } : (frameContext ?? { exclude: [ae.DEV_TOOLS] });
+    const context = parts
+      ? { include: parts.length ? parts : [document.head] }
+      : (frameContext ?? { exclude: [ae.DEV_TOOLS] });
     axe.externalAPIs({ getElementInternals: internals ? async () => internals : null });
     findShells();
     const partial = await axe.runPartial(context, options);
-    const contexts = partial.frames.length ? axe.utils.getFrameContexts(context, options).map((frame) => frame.frameContext) : [];
+    const contexts = partial.frames.length
+      ? axe.utils.getFrameContexts(context, options).map((frame) => frame.frameContext)
+      : [];
     axe.teardown();
-    const frames = partial.frames.map((frame, index) => ({ number: frame.selector[0], context: contexts[index] }));
+    const frames = partial.frames.map((frame, index) => ({
+      number: frame.selector[0],
+      context: contexts[index],
+    }));
     partial.results.forEach(dropPasses);
     if (!isOutermost) return { partial: JSON.stringify(partial), frames };
     // The outermost frame draws the verdicts, so its part need not leave it.
@@ -88,7 +121,10 @@
   };
 
   ae.axeVerdicts = async (partials, options) => {
-    const report = await axe.finishRun(partials.map((partial) => JSON.parse(partial || ownPartial)), options);
+    const report = await axe.finishRun(
+      partials.map((partial) => JSON.parse(partial || ownPartial)),
+      options,
+    );
     ownPartial = undefined;
     const check = ({ id, message, data, relatedNodes }) => ({
       id,

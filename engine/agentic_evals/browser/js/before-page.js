@@ -7,7 +7,7 @@
   addEventListener("agentic-evals:resizing", () => (atRest = false));
   addEventListener("resize", (event) => atRest && event.stopImmediatePropagation(), true);
 
-  // The real window is rolled up, and the emulated screen is as large as the page.
+  // The real window has a size of its own, while the emulated screen is as large as the page.
   Object.defineProperty(window, "outerWidth", { get: () => screen.width });
   Object.defineProperty(window, "outerHeight", { get: () => screen.height });
 
@@ -36,8 +36,15 @@
   });
   addEventListener("agentic-evals:what-played", () => {
     for (const media of played) {
-      const detail = stringify({ source: media.currentSrc || media.src, muted: media.muted || !media.volume, loops: media.loop, seconds: media.duration });
-      (media.isConnected ? media : document).dispatchEvent(new CustomEvent("agentic-evals:played", { detail, composed: true }));
+      const detail = stringify({
+        source: media.currentSrc || media.src,
+        muted: media.muted || !media.volume,
+        loops: media.loop,
+        seconds: media.duration,
+      });
+      (media.isConnected ? media : document).dispatchEvent(
+        new CustomEvent("agentic-evals:played", { detail, composed: true }),
+      );
     }
   });
 })();

@@ -1,61 +1,56 @@
 // Tells what a person would see come, go or change between two moments.
 (() => {
-  const { isVisible, ownText, read, tidy, walk, CONTROL } = ae;
+  const { shownNow, tidy, walk, CONTROL } = ae;
 
   const LIVE = "[aria-live]:not([aria-live=off]), [role=status], [role=alert], [role=log], output";
   const PICTURE = "img, video, canvas";
 
-  const common = (a, b) => ({
-    left: Math.max(a.left, b.left),
-    top: Math.max(a.top, b.top),
-    right: Math.min(a.right, b.right),
-    bottom: Math.min(a.bottom, b.bottom),
-  });
-
-  // Every element that shows, or would if scrolled to, with its own text.
-  function shownNow() {
-    const shown = new Map();
-    const anywhere = { left: document.dir === "rtl" ? -1e4 : -scrollX, top: -scrollY, right: 1e4, bottom: Infinity };
-    const inWindow = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
-    const visit = (element, flowClip, absoluteClip) => {
-      const style = getComputedStyle(element);
-      if (style.display === "none" || style.opacity === "0" || /^rect\((\d)px, \1px/.test(style.clip)) return;
-      let clip = { fixed: inWindow, absolute: absoluteClip }[style.position] ?? flowClip;
-      const box = element.getBoundingClientRect();
-      const part = common(box, clip);
-      const shows = part.right - part.left > 1 && part.bottom - part.top > 1;
-      if (shows && isVisible(element)) shown.set(element, ownText(element));
-      if (style.overflow !== "visible" && element !== document.body) {
-        clip = shows && /auto|scroll/.test(style.overflow) ? { ...part, top: -Infinity, bottom: Infinity } : part;
-      }
-      const inner = [...(read(element, "shadowRoot")?.children ?? []), ...read(element, "children")];
-      for (const child of inner) visit(child, clip, style.position === "static" ? absoluteClip : clip);
-    };
-    visit(document.body ?? document.documentElement, anywhere, anywhere);
-    return shown;
-  }
-
   const textOf = (element) => tidy(element.innerText ?? element.textContent, 300);
 
-  const hasContent = (element) => Boolean(textOf(element) || element.matches(`${CONTROL}, ${PICTURE}`) || element.querySelector(`${CONTROL}, ${PICTURE}`));
+  const hasContent = (element) =>
+    Boolean(
+      textOf(element) ||
+      element.matches(`${CONTROL}, ${PICTURE}`) ||
+      element.querySelector(`${CONTROL}, ${PICTURE}`),
+    );
 
   const outermost = (elements) => {
     const all = new Set(elements);
-    return elements.filter((element) => !Array.from(ae.lineage(element)).slice(1).some((outer) => all.has(outer)));
+    return elements.filter(
+      (element) =>
+        !Array.from(ae.lineage(element))
+          .slice(1)
+          .some((outer) => all.has(outer)),
+    );
   };
 
-  const liveTexts = () => new Map(Array.from(walk(document)).filter((each) => each.matches(LIVE) && each.checkVisibility()).map((each) => [each, each.textContent.trim()]));
+  const liveTexts = () =>
+    new Map(
+      Array.from(walk(document))
+        .filter((each) => each.matches(LIVE) && ae.isRendered(each))
+        .map((each) => [each, each.textContent.trim()]),
+    );
 
   ae.moment = () => ({ shown: shownNow(), live: liveTexts() });
 
   ae.since = (before) => {
     const now = ae.moment();
-    const only = (ours, theirs) => outermost(Array.from(ours.shown.keys()).filter((each) => !theirs.shown.has(each))).filter(hasContent);
+    const only = (ours, theirs) =>
+      outermost(Array.from(ours.shown.keys()).filter((each) => !theirs.shown.has(each))).filter(
+        hasContent,
+      );
     return {
       appeared: only(now, before),
       vanished: only(before, now),
-      reworded: Array.from(now.shown.keys()).filter((each) => before.shown.has(each) && now.shown.get(each) && now.shown.get(each) !== before.shown.get(each)),
-      isAnnounced: Array.from(now.live).some(([region, text]) => text && text !== before.live.get(region)),
+      reworded: Array.from(now.shown.keys()).filter(
+        (each) =>
+          before.shown.has(each) &&
+          now.shown.get(each) &&
+          now.shown.get(each) !== before.shown.get(each),
+      ),
+      isAnnounced: Array.from(now.live).some(
+        ([region, text]) => text && text !== before.live.get(region),
+      ),
     };
   };
 
@@ -79,7 +74,10 @@
     return numbers.map(ae.element).some((each) => shown.has(each) && hasContent(each));
   };
 
-  ae.numberWithin = (numbers) => numbers.map(ae.element).forEach((part) => Array.from(walk(part), (element) => ae.number(element)));
+  ae.numberWithin = (numbers) =>
+    numbers
+      .map(ae.element)
+      .forEach((part) => Array.from(walk(part), (element) => ae.number(element)));
 
   ae.boxNow = (number) => ae.boxOf(ae.element(number).getBoundingClientRect());
 
@@ -96,16 +94,17 @@
   ae.pointOn = (element) => {
     const box = element.getClientRects()[0];
     const point = box && [box.x + box.width / 2, box.y + box.height / 2];
-    const hit = point && element.getRootNode().elementFromPoint(...point);
+    const hit = point && element.getRootNode().elementFromPoint(point[0], point[1]);
     return hit && ae.holds(element, hit) ? point : null;
   };
 
   ae.aimAt = (number) => {
     const element = ae.element(number);
     if (!element.isConnected) return null;
-    if (window !== top || !ae.pointOn(element)) element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+    if (window !== top || !ae.pointOn(element))
+      element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
     return ae.pointOn(element);
   };
 
-  Object.assign(ae, { outermost, textOf, shownNow });
+  Object.assign(ae, { outermost, textOf });
 })();

@@ -10,10 +10,12 @@
     addEventListener(type, (event) => isGuarded && event.stopImmediatePropagation(), true);
   }
 
+  /** @param {(self: any, ...args: any[]) => boolean} isClosed */
   function gate(kind, name, isClosed = () => true) {
     if (!kind) return;
     kind.prototype[name] = new Proxy(kind.prototype[name], {
-      apply: (original, self, args) => (isGuarded && isClosed(self, ...args) ? undefined : apply(original, self, args)),
+      apply: (original, self, args) =>
+        isGuarded && isClosed(self, ...args) ? undefined : apply(original, self, args),
     });
   }
 
@@ -46,7 +48,8 @@
     if (!window[name]) continue;
     window[name] = new Proxy(window[name], {
       construct(original, args, target) {
-        if (isGuarded) dispatchEvent(new CustomEvent("agentic-evals:refused", { detail: "starts a worker" }));
+        if (isGuarded)
+          dispatchEvent(new CustomEvent("agentic-evals:refused", { detail: "starts a worker" }));
         return construct(original, isGuarded ? ["data:text/javascript,"] : args, target);
       },
     });

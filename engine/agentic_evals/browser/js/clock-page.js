@@ -4,7 +4,7 @@
   // Some libraries discount a longer gap between two frames.
   const STEP_MS = 450;
   // A page that still reads its clock after these has no end to come to, and is left alone.
-  const MOST_STEPS = 8;
+  const MAX_STEPS = 8;
   const { construct } = Reflect;
   const RealDate = Date;
   const realNow = Date.now;
@@ -23,7 +23,7 @@
 
   addEventListener("agentic-evals:watch-clock", () => (wasRead = false));
   addEventListener("agentic-evals:hurry", (event) => {
-    if (steps === MOST_STEPS) return;
+    if (steps === MAX_STEPS) return;
     steps = wasRead ? steps + 1 : 0;
     if (!wasRead) return;
     ahead += STEP_MS;

@@ -1,53 +1,98 @@
 // Finds the things that act like controls, and that the keyboard may not reach or work.
 (() => {
-  const { lineage, holds, isVisible, nameOf, walk } = ae;
+  const { lineage, holds, isVisible, labelOf, takesTab, walk } = ae;
 
   const withRole = (...roles) => roles.map((role) => `[role=${role}]`).join();
-  const NATIVE = "a[href], area[href], button, input, select, textarea, summary, label, option, video, audio, iframe, [contenteditable]";
+  const NATIVE =
+    "a[href], area[href], button, input, select, textarea, summary, label, option, video, audio, iframe, [contenteditable]";
   // Their items are reached with the arrows, or from another element that keeps the focus.
-  const COMPOSITES = withRole("listbox", "menu", "menubar", "tablist", "radiogroup", "tree", "grid", "treegrid", "toolbar", "combobox");
-  const ITEMS = withRole("tab", "radio", "option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem");
+  const COMPOSITES = withRole(
+    "listbox",
+    "menu",
+    "menubar",
+    "tablist",
+    "radiogroup",
+    "tree",
+    "grid",
+    "treegrid",
+    "toolbar",
+    "combobox",
+  );
+  const ITEMS = withRole(
+    "tab",
+    "radio",
+    "option",
+    "menuitem",
+    "menuitemradio",
+    "menuitemcheckbox",
+    "treeitem",
+  );
   const ROLES = withRole("button", "link", "checkbox", "switch", "radio");
   const OUT_OF_PLAY = ":disabled, [aria-disabled=true], .disabled, .disabled *, [inert], [inert] *";
   const DOWN = /^(mousedown|pointerdown)$/;
   const PRESS = /^(click|dblclick|mousedown|mouseup|pointerdown|pointerup)$/;
 
-  const takesTab = (element) =>
-    element.tabIndex >= 0 && (element.hasAttribute("tabindex") || element.matches(NATIVE)) && element.checkVisibility({ visibilityProperty: true });
-  const inside = (element) => [element, element.shadowRoot].flatMap((root) => (root ? Array.from(walk(root)) : []));
-  const hasControl = (element) => inside(element).some((inner) => takesTab(inner) || inner.matches(NATIVE));
-  const isShown = (element) => isVisible(element) && element.offsetWidth !== 0 && !element.matches(OUT_OF_PLAY);
+  const inside = (element) =>
+    [element, element.shadowRoot].flatMap((root) => (root ? Array.from(walk(root)) : []));
+  const hasControl = (element) =>
+    inside(element).some((inner) => takesTab(inner) || inner.matches(NATIVE));
+  const isUsable = (element) => ae.isShown(element) && !element.matches(OUT_OF_PLAY);
 
   // Delegated handlers leave no trace on an element, but the hand cursor starts at it.
   const hasHand = (element) => getComputedStyle(element).cursor === "pointer";
-  const startsHand = (element) => hasHand(element) && !hasHand(element.parentElement ?? document.documentElement);
+  const startsHand = (element) =>
+    hasHand(element) && !hasHand(element.parentElement ?? document.documentElement);
 
   function isHandMade(element) {
     if (element.matches(`html, body, ${NATIVE}, ${COMPOSITES}`)) return false;
-    if (!(ae.listensFor(element, PRESS) || element.matches(ROLES) || startsHand(element))) return false;
+    if (!(ae.listensFor(element, PRESS) || element.matches(ROLES) || startsHand(element)))
+      return false;
     const { width, height } = element.getBoundingClientRect();
     if (width < 4 || height < 4 || width * height > (innerWidth * innerHeight) / 3) return false;
     const [, ...outers] = lineage(element);
-    const isPartOfControl = outers.some((outer) => outer.matches(`${NATIVE}, ${COMPOSITES}, ${ROLES}`));
+    const isPartOfControl = outers.some((outer) =>
+      outer.matches(`${NATIVE}, ${COMPOSITES}, ${ROLES}`),
+    );
     return !isPartOfControl && !hasControl(element);
   }
 
   // A real button or link that Tab skips, or that listens for the mouse rather than for a click.
   function isCrippled(element) {
-    if (!element.matches("a[href], button, input:is([type=button], [type=submit], [type=checkbox])")) return false;
-    if (takesTab(element)) return !element.matches("[href]:not([href='#']), [type=checkbox]") && [element, element.parentElement].some((each) => ae.listensFor(each, /^(mouse|pointer)(down|up)$/));
-    const servesField = element.matches("button") && element.parentElement?.parentElement?.querySelector(":scope > input, :scope > * > input");
-    const mayRove = element.parentElement?.parentElement?.querySelector(`${element.localName}[tabindex='0']`);
+    if (
+      !element.matches("a[href], button, input:is([type=button], [type=submit], [type=checkbox])")
+    )
+      return false;
+    if (takesTab(element))
+      return (
+        !element.matches("[href]:not([href='#']), [type=checkbox]") &&
+        [element, element.parentElement].some((each) =>
+          ae.listensFor(each, /^(mouse|pointer)(down|up)$/),
+        )
+      );
+    const servesField =
+      element.matches("button") &&
+      element.parentElement?.parentElement?.querySelector(":scope > input, :scope > * > input");
+    const mayRove = element.parentElement?.parentElement?.querySelector(
+      `${element.localName}[tabindex='0']`,
+    );
     return !servesField && !mayRove && !element.closest(`${COMPOSITES}, [aria-hidden=true]`);
   }
 
   const standsForHiddenField = (element) =>
-    element.matches("label") && element.control?.matches(":enabled:is([type=checkbox], [type=radio], [type=file])") &&
-    !element.control.checkVisibility({ visibilityProperty: true }) && !element.closest("[tabindex='0'], button") && !inside(element).some(takesTab);
+    element.matches("label") &&
+    element.control?.matches(":enabled:is([type=checkbox], [type=radio], [type=file])") &&
+    !ae.canHoldFocus(element.control) &&
+    !element.closest("[tabindex='0'], button") &&
+    !inside(element).some(takesTab);
 
   function describe(element, stops) {
-    const isSame = (stop) => (element.href && !element.href.endsWith("#") ? stop.href === element.href : nameOf(element) && nameOf(stop) === nameOf(element));
-    const looksLikeOne = element.matches(`${ROLES}, ${NATIVE}, a, [onclick], [ondblclick], [onmousedown]`) || hasHand(element);
+    const isSame = (stop) =>
+      element.href && !element.href.endsWith("#")
+        ? stop.href === element.href
+        : labelOf(element) && labelOf(stop) === labelOf(element);
+    const looksLikeOne =
+      element.matches(`${ROLES}, ${NATIVE}, a, [onclick], [ondblclick], [onmousedown]`) ||
+      hasHand(element);
     return {
       number: ae.number(element),
       takes_tab: takesTab(element),
@@ -57,7 +102,9 @@
       // A ripple on a real button, or a tracker on plain text, also answers only the pointer.
       may_be_idle: !looksLikeOne || (element.matches(NATIVE) && takesTab(element)),
       clicks: ae.listensFor(element, /^dblclick$/) ? 2 : 1,
-      on_down: ae.listensFor(element, DOWN) && !element.matches("[aria-haspopup], [aria-expanded], [role=tab], [role=slider]"),
+      on_down:
+        ae.listensFor(element, DOWN) &&
+        !element.matches("[aria-haspopup], [aria-expanded], [role=tab], [role=slider]"),
       is_proven: standsForHiddenField(element),
       markup: element.outerHTML.slice(0, 1000),
     };
@@ -66,32 +113,69 @@
   ae.suspectControls = () => {
     const all = Array.from(walk(document));
     const stops = all.filter(takesTab);
-    const found = all.filter((each) => isShown(each) && (isHandMade(each) || isCrippled(each) || standsForHiddenField(each)));
-    return found.filter((each) => !found.some((other) => other !== each && holds(each, other))).map((each) => describe(each, stops));
+    const found = all.filter(
+      (each) =>
+        isUsable(each) && (isHandMade(each) || isCrippled(each) || standsForHiddenField(each)),
+    );
+    return found
+      .filter((each) => !found.some((other) => other !== each && holds(each, other)))
+      .map((each) => describe(each, stops));
   };
 
   // Tab lists and the like with an item that Tab skips, and sliders. `stop` is where Tab enters.
   ae.arrowGroups = () =>
     Array.from(walk(document))
-      .filter((group) => group.matches(`${COMPOSITES}, [role=slider]:not(input)`) && isShown(group))
+      .filter(
+        (group) =>
+          group.matches(`${COMPOSITES}, [role=slider]:not(input)`) &&
+          isVisible(group) &&
+          !group.matches(OUT_OF_PLAY),
+      )
       .flatMap((group) => {
-        const items = inside(group).filter((each) => each.matches(ITEMS) && isShown(each));
-        const skipped = group.matches("[role=slider]") ? group : items.findLast((item) => !takesTab(item) && !inside(item).some(takesTab));
-        const isDriven = group.id && document.querySelector(`:is([aria-controls~="${CSS.escape(group.id)}"], [aria-owns~="${CSS.escape(group.id)}"])`);
+        const items = inside(group).filter((each) => each.matches(ITEMS) && isUsable(each));
+        const skipped = group.matches("[role=slider]")
+          ? group
+          : items.findLast((item) => !takesTab(item) && !inside(item).some(takesTab));
+        const isDriven =
+          group.id &&
+          document.querySelector(
+            `:is([aria-controls~="${CSS.escape(group.id)}"], [aria-owns~="${CSS.escape(group.id)}"])`,
+          );
         if (!skipped || isDriven) return [];
-        const stop = [group, ...inside(group), group.closest("[tabindex='0']")].find((each) => each && takesTab(each));
-        return [{ number: ae.number(skipped), stop: stop ? ae.number(stop) : null, markup: skipped.outerHTML.slice(0, 1000) }];
+        const stop = [group, ...inside(group), group.closest("[tabindex='0']")].find(
+          (each) => each && takesTab(each),
+        );
+        return [
+          {
+            number: ae.number(skipped),
+            stop: stop ? ae.number(stop) : null,
+            markup: skipped.outerHTML.slice(0, 1000),
+          },
+        ];
       });
 
   // Things to drag, where nothing in or near them could do the same by a click.
   ae.dragOnly = () => {
-    const items = Array.from(walk(document)).filter((each) => each.matches("[draggable=true]:not(a)") && isShown(each));
-    const isHandled = (item) => [...lineage(item), document].some((each) => ae.listensFor(each, /^drag(start|over)$/));
-    const isClickable = (item) => Array.from(lineage(item)).slice(0, 2).some((each) => ae.listensFor(each, /^click$/)) || hasControl(item);
-    const firsts = Map.groupBy(items.filter((item) => isHandled(item) && !isClickable(item)), (item) => item.parentElement);
+    const items = Array.from(walk(document)).filter(
+      (each) => each.matches("[draggable=true]:not(a)") && isUsable(each),
+    );
+    const isHandled = (item) =>
+      [...lineage(item), document].some((each) => ae.listensFor(each, /^drag(start|over)$/));
+    const isClickable = (item) =>
+      Array.from(lineage(item))
+        .slice(0, 2)
+        .some((each) => ae.listensFor(each, /^click$/)) || hasControl(item);
+    const firsts = Map.groupBy(
+      items.filter((item) => isHandled(item) && !isClickable(item)),
+      (item) => item.parentElement,
+    );
     return Array.from(firsts.values(), ([item]) => ({
       number: ae.number(item),
-      has_buttons_near: Array.from((item.closest("section, form, main") ?? document).querySelectorAll("button:not([type=submit]), select, input")).some(isVisible),
+      has_buttons_near: Array.from(
+        (item.closest("section, form, main") ?? document).querySelectorAll(
+          "button:not([type=submit]), select, input",
+        ),
+      ).some(isVisible),
     }));
   };
 })();

@@ -1,13 +1,16 @@
 // Runs first in our isolated world: what the other scripts share.
-globalThis.ae = (() => {
+globalThis.ae = /** @type {Shared} */ ({});
+(() => {
   // In a frame that is sandboxed without scripts no timer fires, not even ours. A task does.
   if (origin === "null") {
     const waiting = new Set();
     let newest = 0;
-    globalThis.setTimeout = (run, delay = 0, ...parameters) => {
+    globalThis.setTimeout = (/** @type {Function} */ run, delay = 0, ...parameters) => {
       const id = ++newest;
       waiting.add(id);
-      scheduler.postTask(() => waiting.delete(id) && run(...parameters), { delay: Math.max(0, delay) });
+      scheduler.postTask(() => waiting.delete(id) && run(...parameters), {
+        delay: Math.max(0, delay),
+      });
       return id;
     };
     globalThis.clearTimeout = (id) => void waiting.delete(id);
@@ -17,10 +20,12 @@ globalThis.ae = (() => {
   const read = (element, name) => Reflect.get(Element.prototype, name, element);
 
   const tidy = (text, limit) =>
-    text.slice(0, limit * 20).replace(/\s+/g, " ").trim().slice(0, limit).replace(/[\ud800-\udbff]$/, "");
-
-  const isVisible = (element) =>
-    Element.prototype.checkVisibility.call(element, { visibilityProperty: true, opacityProperty: true });
+    text
+      .slice(0, limit * 20)
+      .replace(/\s+/g, " ")
+      .trim()
+      .slice(0, limit)
+      .replace(/[\ud800-\udbff]$/, "");
 
   // Dev servers add these to the page, and they are no part of the product.
   const DEV_TOOLS = [
@@ -41,7 +46,8 @@ globalThis.ae = (() => {
   }
 
   // The parent as it is laid out, which leads through slots and out of shadow roots.
-  const container = (element) => element.assignedSlot ?? element.parentElement ?? element.getRootNode().host ?? null;
+  const container = (element) =>
+    element.assignedSlot ?? element.parentElement ?? element.getRootNode().host ?? null;
 
   function* lineage(element) {
     for (let each = element; each; each = container(each)) yield each;
@@ -52,54 +58,59 @@ globalThis.ae = (() => {
   const boxOf = ({ x, y, width, height }) => [x, y, width, height];
 
   const textNodes = (element) =>
-    Array.from(read(element, "childNodes")).filter((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
+    Array.from(read(element, "childNodes")).filter(
+      (node) => node.nodeType === Node.TEXT_NODE && node.data.trim(),
+    );
 
+  const ownText = (element) =>
+    [...read(element, "childNodes"), ...(read(element, "shadowRoot")?.childNodes ?? [])]
+      .map((node) => (node.nodeType === Node.TEXT_NODE ? node.data : ""))
+      .join("")
+      .trim();
+
+  const disguise = (text) =>
+    text
+      .replace(/\p{Lu}/gu, "X")
+      .replace(/[^\P{L}X]/gu, "x")
+      .replace(/\p{N}/gu, "0");
   function rectsOf(node) {
     const range = new Range();
     range.selectNodeContents(node);
     return Array.from(range.getClientRects());
   }
 
-  // Red, green and blue from 0 to 255 and alpha from 0 to 1, for any CSS colour.
-  let pen;
-  function channels(colour) {
-    const plain = /^rgba?\((\d+), (\d+), (\d+)(?:, ([\d.]+))?\)$/.exec(colour);
-    if (plain) return [+plain[1], +plain[2], +plain[3], +(plain[4] ?? 1)];
-    pen ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-    pen.clearRect(0, 0, 1, 1);
-    pen.fillStyle = colour;
-    pen.fillRect(0, 0, 1, 1);
-    const [red, green, blue, alpha] = pen.getImageData(0, 0, 1, 1).data;
-    return [red, green, blue, alpha / 255];
-  }
-
-  const alphaOf = (colour) => channels(colour)[3];
-
   const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-  // What a control is called, near enough to tell one from another and to match words in.
-  const nameOf = (element) =>
-    tidy(
-      element.getAttribute("aria-label") ||
-        element.labels?.[0]?.textContent ||
-        (element.localName !== "textarea" && element.textContent.trim()) ||
-        element.getAttribute("title") ||
-        element.querySelector("[alt]")?.getAttribute("alt") ||
-        (element.matches("[type=submit], [type=reset], [type=button], [type=checkbox], [type=radio]") && element.getAttribute("value")) ||
-        "",
-      80,
-    );
-
-  const CONTROL = "a[href], button, input:not([type=hidden]), select, textarea, summary, [tabindex], [role=button]";
-
-  const hasControlNamed = (pattern) =>
-    Array.from(walk(document)).some((element) => element.matches(CONTROL) && pattern.test(nameOf(element)) && element.checkVisibility());
+  const CONTROL =
+    "a[href], button, input:not([type=hidden]), select, textarea, summary, [tabindex], [role=button]";
 
   // A message is copied several times on its way, so a long list leaves in parts.
   const PART = 1000;
   const lists = [];
-  const nextPart = (list) => ({ items: lists[list].splice(0, PART), list, more: lists[list].length > 0 });
-  const firstPart = async (name, parameters) => nextPart(lists.push(await ae[name](...parameters)) - 1);
+  const nextPart = (list) => ({
+    items: lists[list].splice(0, PART),
+    list,
+    more: lists[list].length > 0,
+  });
+  const firstPart = async (name, parameters) =>
+    nextPart(lists.push(await /** @type {Function} */ (ae[name])(...parameters)) - 1);
 
-  return { read, tidy, isVisible, walk, lineage, holds, boxOf, textNodes, rectsOf, channels, alphaOf, pause, nameOf, hasControlNamed, firstPart, nextPart, CONTROL, DEV_TOOLS, PART };
+  Object.assign(ae, {
+    read,
+    tidy,
+    walk,
+    lineage,
+    holds,
+    boxOf,
+    textNodes,
+    ownText,
+    disguise,
+    rectsOf,
+    pause,
+    firstPart,
+    nextPart,
+    CONTROL,
+    DEV_TOOLS,
+    PART,
+  });
 })();

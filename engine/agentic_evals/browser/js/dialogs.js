@@ -1,21 +1,26 @@
 // Notices a dialog that opens, and follows the focus in and out of it.
 (() => {
-  const { holds, isVisible, lineage, tidy, walk } = ae;
+  const { holds, isShown, isVisible, lineage, walk } = ae;
 
   const DIALOG = "dialog, [role=dialog], [role=alertdialog]";
   const CONTROL = "a[href], button, input, select, textarea, [tabindex='0']";
-  const CLOSES = /^(close|cancel|dismiss|done|ok|no|[×✕✖x])(\s|$)/i;
-
-  const isShown = (element) => isVisible(element) && element.getBoundingClientRect().height > 1;
 
   function fillsWindow(element) {
     const { width, height } = element.getBoundingClientRect();
-    return width >= innerWidth * 0.9 && height >= innerHeight * 0.9 && getComputedStyle(element).position === "fixed";
+    return (
+      width >= innerWidth * 0.9 &&
+      height >= innerHeight * 0.9 &&
+      getComputedStyle(element).position === "fixed"
+    );
   }
 
   const dialogs = () =>
     Array.from(walk(document)).filter(
-      (element) => (element.matches(DIALOG) || (fillsWindow(element) && (element.querySelector(CONTROL) || element.querySelector("h1, h2, h3")))) && isShown(element),
+      (element) =>
+        (element.matches(DIALOG) ||
+          (fillsWindow(element) &&
+            (element.querySelector(CONTROL) || element.querySelector("h1, h2, h3")))) &&
+        isShown(element),
     );
 
   let before = [];
@@ -24,13 +29,17 @@
   ae.newDialog = () => {
     const opened = dialogs().filter((each) => !before.includes(each));
     const dialog = opened.find((each) => each.matches(DIALOG)) ?? opened[0];
-    return dialog && {
-      number: ae.number(dialog),
-      has_role: dialog.matches(DIALOG),
-      is_modal: dialog.matches(":modal, [aria-modal=true]") || Array.from(lineage(dialog)).some(fillsWindow),
-      stops: dialog.querySelectorAll(CONTROL).length,
-      is_navigation: dialog.matches("nav") || Boolean(dialog.querySelector("nav")),
-    };
+    return (
+      dialog && {
+        number: ae.number(dialog),
+        has_role: dialog.matches(DIALOG),
+        is_modal:
+          dialog.matches(":modal, [aria-modal=true]") ||
+          Array.from(lineage(dialog)).some(fillsWindow),
+        stops: dialog.querySelectorAll(CONTROL).length,
+        is_navigation: dialog.matches("nav, :has(nav)"),
+      }
+    );
   };
 
   // "inside" a dialog, "outside" it on a control of the page, or "nowhere".
@@ -47,18 +56,29 @@
   };
 
   ae.focusCloser = (number) => {
-    const buttons = Array.from(ae.element(number).querySelectorAll("button, [role=button], a[href^='#']"));
-    const closer = buttons.find((each) => isVisible(each) && CLOSES.test(each.getAttribute("aria-label") ?? tidy(each.textContent, 40)));
+    const buttons = Array.from(
+      ae.element(number).querySelectorAll("button, [role=button], a[href^='#']"),
+    );
+    const closer = buttons.find(
+      (each) => isVisible(each) && ae.phrases.closes_dialog.test(ae.labelOf(each)),
+    );
     closer?.focus();
     return Boolean(closer) && ae.active() === closer;
   };
 
-  ae.hasNoStop = (number) => !Array.from(walk(ae.element(number))).some((each) => each.matches(`${CONTROL}, iframe`) && each.tabIndex >= 0 && isVisible(each));
+  ae.hasNoStop = (number) =>
+    !Array.from(walk(ae.element(number))).some(
+      (each) => each.matches(`${CONTROL}, iframe`) && each.tabIndex >= 0 && isVisible(each),
+    );
 
   // So that the rest of the page can be tried, after a dialog that no key closes.
   ae.forceShut = (number) => {
     const dialog = ae.element(number);
     dialog.close?.();
-    (Array.from(lineage(dialog)).findLast(fillsWindow) ?? dialog).style.setProperty("display", "none", "important");
+    (Array.from(lineage(dialog)).findLast(fillsWindow) ?? dialog).style.setProperty(
+      "display",
+      "none",
+      "important",
+    );
   };
 })();

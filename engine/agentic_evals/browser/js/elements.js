@@ -3,15 +3,35 @@
   const { read, tidy, isVisible, DEV_TOOLS, PART } = ae;
 
   const STYLES = [
-    "display", "position", "direction", "overflow-x", "overflow-y", "white-space", "min-width",
-    "max-width", "flex-wrap", "color", "background-color", "background-image", "opacity",
-    "font-family", "font-size", "font-weight", "line-height", "text-decoration-line", "cursor",
-    "fill", "stroke", "border-bottom-color", "appearance",
+    "display",
+    "position",
+    "direction",
+    "overflow-x",
+    "overflow-y",
+    "white-space",
+    "min-width",
+    "max-width",
+    "flex-wrap",
+    "color",
+    "background-color",
+    "background-image",
+    "opacity",
+    "font-family",
+    "font-size",
+    "font-weight",
+    "line-height",
+    "text-decoration-line",
+    "cursor",
+    "fill",
+    "stroke",
+    "border-bottom-color",
+    "appearance",
   ];
   const WITHOUT_TEXT = new Set(["script", "style", "noscript", "template", "textarea"]);
   const SECRET_VALUES = "input[type=password], input[type=hidden]";
   // What a field holds is somebody's data. A button's value is its name, and a choice's is the app's.
-  ae.FIELD = "textarea, input:not([type=submit], [type=reset], [type=button], [type=image], [type=checkbox], [type=radio], [type=range], [type=color])";
+  ae.FIELD =
+    "textarea, input:not([type=submit], [type=reset], [type=button], [type=image], [type=checkbox], [type=radio], [type=range], [type=color])";
 
   const elements = [];
   const numbers = new Map();
@@ -20,10 +40,12 @@
   let selectors = [];
 
   // Of a masked element only these are read. Its words are replaced in the document, by mask.js.
-  const STRUCTURAL = /^(id|class|role|type|name|for|lang|dir|tabindex|alt|title|placeholder|autocomplete|scope|headers|(col|row)span|width|height|aria-.*)$/;
+  const STRUCTURAL =
+    /^(id|class|role|type|name|for|lang|dir|tabindex|alt|title|placeholder|autocomplete|scope|headers|(col|row)span|width|height|aria-.*)$/;
   let mask = null;
   ae.setMask = (masked, mark) => void (mask = { selector: masked.join(), mark });
-  ae.isMasked = (element) => Boolean(mask) && Array.from(ae.lineage(element)).some((each) => each.matches(mask.selector));
+  ae.isMasked = (element) =>
+    Boolean(mask) && Array.from(ae.lineage(element)).some((each) => each.matches(mask.selector));
 
   function styleNumber(element) {
     const computed = getComputedStyle(element);
@@ -38,9 +60,14 @@
 
   function textWithin(node, limit) {
     let text = "";
-    for (let child = Reflect.get(Node.prototype, "firstChild", node); child && text.length < limit; child = child.nextSibling) {
-      if (child.nodeType === Node.TEXT_NODE) text += child.data.replace(/\s+/g, " ");
-      else if (child instanceof Element && !WITHOUT_TEXT.has(child.localName)) text += textWithin(child, limit - text.length);
+    for (
+      let child = Reflect.get(Node.prototype, "firstChild", node);
+      child && text.length < limit;
+      child = child.nextSibling
+    ) {
+      if (child.nodeType === Node.TEXT_NODE) text += child.nodeValue.replace(/\s+/g, " ");
+      else if (child instanceof Element && !WITHOUT_TEXT.has(child.localName))
+        text += textWithin(child, limit - text.length);
     }
     return text;
   }
@@ -60,27 +87,43 @@
     const parent = inShadow ? container.host : container;
     const box = element.getBoundingClientRect();
     const hasText = !WITHOUT_TEXT.has(tag);
-    const texts = Array.from(read(element, "childNodes")).filter((node) => node.nodeType === Node.TEXT_NODE);
+    const texts = Array.from(read(element, "childNodes")).filter(
+      (node) => node.nodeType === Node.TEXT_NODE,
+    );
     const isMasked = ae.isMasked(element);
     const attributes = Array.from(read(element, "attributes"))
       .filter(({ name }) => name !== "value" || !element.matches(SECRET_VALUES))
-      .map(({ name, value }) => ({ name, value: name === "value" && value && element.matches(ae.FIELD) ? "[hidden]" : value }))
-      .map(({ name, value }) => [name, isMasked && value && !STRUCTURAL.test(name) ? "masked" : value.slice(0, 500)]);
+      .map(({ name, value }) => ({
+        name,
+        value: name === "value" && value && element.matches(ae.FIELD) ? "[hidden]" : value,
+      }))
+      .map(({ name, value }) => [
+        name,
+        isMasked && value && !STRUCTURAL.test(name) ? "masked" : value.slice(0, 500),
+      ]);
+    const { role, name } = ae.semanticsOf(element);
     return {
       tag,
+      role,
+      name: isMasked ? ae.disguise(name) : name,
       parent: parent instanceof Element ? ae.number(parent) : null,
       slot: numbers.get(element.assignedSlot) ?? null,
       in_shadow: inShadow,
       position: position ?? positionOf(element),
       attributes: Object.fromEntries(attributes),
-      own_text: hasText ? tidy(texts.map((node) => node.data).join(" "), 300) : "",
+      own_text: hasText ? tidy(texts.map((node) => node.nodeValue).join(" "), 300) : "",
       text: hasText ? tidy(textWithin(element, 200), 120) : "",
-      box: [box.x + scrollX, box.y + scrollY, box.width, box.height].map((value) => Math.round(value * 10) / 10),
+      box: [box.x + scrollX, box.y + scrollY, box.width, box.height].map(
+        (value) => Math.round(value * 10) / 10,
+      ),
       inset: [element.clientLeft, element.clientTop],
       scroll_width: element.scrollWidth,
       visible: isVisible(element),
       style: styleNumber(element),
-      matches: [...selectors.filter((selector) => element.matches(selector)), ...(isMasked ? [mask.mark] : [])],
+      matches: [
+        ...selectors.filter((selector) => element.matches(selector)),
+        ...(isMasked ? [mask.mark] : []),
+      ],
     };
   }
 
@@ -94,11 +137,16 @@
   };
 
   // Describes every numbered element again, as it is laid out now.
-  ae.describeAgain = () => elements.map((element) => (element.isConnected ? describe(element, 0) : null));
+  ae.describeAgain = () =>
+    elements.map((element) => (element.isConnected ? describe(element, 0) : null));
 
   ae.element = (number) => elements[number];
 
-  ae.takeDescriptions = () => ({ styles: unsent.styles.splice(0), elements: unsent.elements.splice(0, PART), more: unsent.elements.length > 0 });
+  ae.takeDescriptions = () => ({
+    styles: unsent.styles.splice(0),
+    elements: unsent.elements.splice(0, PART),
+    more: unsent.elements.length > 0,
+  });
 
   ae.invalidSelectors = (candidates) =>
     candidates.filter((selector) => {
@@ -133,9 +181,21 @@
   ae.adopt = (spots, wanted) => {
     selectors = wanted;
     const byTag = new Map();
-    const childrenOf = (holder) => byTag.get(holder) ?? byTag.set(holder, Map.groupBy(Array.from(holder.childNodes), (each) => each.localName)).get(holder);
+    const childrenOf = (holder) =>
+      byTag.get(holder) ??
+      byTag
+        .set(
+          holder,
+          Map.groupBy(Array.from(holder.childNodes), (each) => each.localName),
+        )
+        .get(holder);
     return spots.map(([parent, tag, position, inShadow]) => {
-      const holder = parent === null ? document : inShadow ? read(elements[parent], "shadowRoot") : elements[parent];
+      const holder =
+        parent === null
+          ? document
+          : inShadow
+            ? read(elements[parent], "shadowRoot")
+            : elements[parent];
       const found = holder && childrenOf(holder).get(tag)?.[position - 1];
       const element = found ?? document.createElement("span");
       const number = elements.push(element) - 1;
@@ -147,24 +207,38 @@
   // A table, a listing or a row of cards may scroll in a box of its own. The page's main pane may not, and nor may prose.
   const SHORTEST_PROSE = 60;
   function mustFit(pane) {
-    const holdsPage = pane.matches("main, [role=main]") || pane.querySelector("main, [role=main], h1");
-    if (holdsPage && pane.clientWidth > innerWidth / 2 && pane.clientHeight > innerHeight / 2) return true;
-    const isProse = (each) => each.offsetWidth > pane.clientWidth + 1 && ae.ownText(each).length >= SHORTEST_PROSE && getComputedStyle(each).whiteSpace === "normal";
-    return Array.from(ae.walk(pane)).some((each) => isProse(each) && !each.closest("table, pre, code, [role=table], [role=grid]"));
+    const holdsPage =
+      pane.matches("main, [role=main]") || pane.querySelector("main, [role=main], h1");
+    if (holdsPage && pane.clientWidth > innerWidth / 2 && pane.clientHeight > innerHeight / 2)
+      return true;
+    const isProse = (each) =>
+      each.offsetWidth > pane.clientWidth + 1 &&
+      ae.ownText(each).length >= SHORTEST_PROSE &&
+      getComputedStyle(each).whiteSpace === "normal";
+    return Array.from(ae.walk(pane)).some(
+      (each) => isProse(each) && !each.closest("table, pre, code, [role=table], [role=grid]"),
+    );
   }
 
   ae.widePanes = () =>
     Array.from(ae.walk(document))
-      .filter((each) => each.scrollWidth > each.clientWidth + 1 && each.clientWidth > 0 && each !== document.documentElement)
-      .filter((each) => each !== document.body || getComputedStyle(document.documentElement).overflow !== "visible")
-      .filter((each) => /auto|scroll/.test(getComputedStyle(each).overflowX) && isVisible(each) && mustFit(each))
+      .filter((each) => ae.scrolls(each, "X") && each !== document.documentElement)
+      .filter(
+        (each) =>
+          each !== document.body ||
+          getComputedStyle(document.documentElement).overflow !== "visible",
+      )
+      .filter((each) => isVisible(each) && mustFit(each))
       .map((pane) => [ae.number(pane), pane.scrollWidth - pane.clientWidth]);
 
   // Where in this frame's window the document of one of its iframes begins.
   ae.corner = (number) => {
     const [frame, box] = [elements[number], elements[number].getBoundingClientRect()];
     const style = getComputedStyle(frame);
-    return [box.x + frame.clientLeft + parseFloat(style.paddingLeft), box.y + frame.clientTop + parseFloat(style.paddingTop)];
+    return [
+      box.x + frame.clientLeft + parseFloat(style.paddingLeft),
+      box.y + frame.clientTop + parseFloat(style.paddingTop),
+    ];
   };
 
   ae.extent = () => {
@@ -180,11 +254,17 @@
   // Scrolls an element into the window, and says where it then is within this frame.
   ae.reveal = (number) => {
     const element = elements[number];
-    const moved = Array.from(ae.lineage(element), (pane) => [pane, pane.scrollLeft, pane.scrollTop]);
-    ae.scrollBack = () => moved.forEach(([pane, left, top]) => pane.scrollTo({ left, top, behavior: "instant" }));
+    const moved = Array.from(ae.lineage(element), (pane) => ({
+      pane,
+      left: pane.scrollLeft,
+      top: pane.scrollTop,
+    }));
+    ae.scrollBack = () =>
+      moved.forEach(({ pane, left, top }) => pane.scrollTo({ left, top, behavior: "instant" }));
     element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
     const box = element.getBoundingClientRect();
     const isFrame = element.matches("iframe, frame");
-    return [box.x + isFrame * element.clientLeft, box.y + isFrame * element.clientTop, box.width, box.height];
+    const [left, top] = isFrame ? [element.clientLeft, element.clientTop] : [0, 0];
+    return [box.x + left, box.y + top, box.width, box.height];
   };
 })();

@@ -6,23 +6,40 @@
   addEventListener("agentic-evals:refused", (event) => departures.push(event.detail));
   navigation.addEventListener("navigate", (event) => {
     if (!event.destination.url.endsWith("#")) changes += 1;
-    const staysOnPage = event.hashChange || (event.destination.sameDocument && event.navigationType === "replace");
+    const staysOnPage =
+      event.hashChange || (event.destination.sameDocument && event.navigationType === "replace");
     if (staysOnPage) return;
     departures.push(`goes to ${new URL(event.destination.url).pathname}`);
     if (event.cancelable) event.preventDefault();
   });
 
   // Libraries mark focus and hover with these, whether or not the control then does anything.
-  const isCosmetic = ({ attributeName }) => /^data-(focus|hover|pressed|whatinput|whatintent)/.test(attributeName ?? "");
-  const observer = new MutationObserver((records) => (changes += records.filter((record) => !isCosmetic(record)).length));
-  for (const root of ae.roots()) observer.observe(root, { attributes: true, characterData: true, childList: true, subtree: true });
-  for (const type of ["change", "submit", "invalid", "toggle", "play", "copy"]) addEventListener(type, () => (changes += 1), true);
+  const isCosmetic = ({ attributeName }) =>
+    /^data-(focus|hover|pressed|whatinput|whatintent)/.test(attributeName ?? "");
+  const observer = new MutationObserver(
+    (records) => (changes += records.filter((record) => !isCosmetic(record)).length),
+  );
+  for (const root of ae.roots())
+    observer.observe(root, {
+      attributes: true,
+      characterData: true,
+      childList: true,
+      subtree: true,
+    });
+  for (const type of ["change", "submit", "invalid", "toggle", "play", "copy"])
+    addEventListener(type, () => (changes += 1), true);
 
   ae.restyle("* { scroll-behavior: auto !important; caret-color: transparent !important }");
 
   // A new tab would be a load like any other, but not one that the review asked for.
   addEventListener("click", (event) => {
-    if (event.defaultPrevented || !event.composedPath().some((each) => each.matches?.("a[href][target=_blank]"))) return;
+    if (
+      event.defaultPrevented ||
+      !event
+        .composedPath()
+        .some((each) => each instanceof Element && each.matches("a[href][target=_blank]"))
+    )
+      return;
     departures.push("opens a window");
     event.preventDefault();
   });
@@ -30,7 +47,9 @@
   ae.active = () => {
     let element = document.activeElement;
     while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
-    return element === document.body || element === document.documentElement ? null : element;
+    return element === document.body || element === document.documentElement
+      ? null
+      : /** @type {PageElement} */ (element);
   };
 
   ae.changesEver = 0;
@@ -53,7 +72,14 @@
   };
 
   // The kinds of element that show, which other data would leave as they are.
-  ae.shape = () => Array.from(new Set(Array.from(ae.walk(document.body ?? document)).filter(ae.isVisible).map((each) => `${each.localName} ${ae.read(each, "classList")[0] ?? ""}`)));
+  ae.shape = () =>
+    Array.from(
+      new Set(
+        Array.from(ae.walk(document.body ?? document))
+          .filter(ae.isVisible)
+          .map((each) => `${each.localName} ${ae.read(each, "classList")[0] ?? ""}`),
+      ),
+    );
 
   ae.hasFocus = (number) => ae.active() === ae.element(number);
 

@@ -20,12 +20,20 @@
 
   // Of "li:hover > ul", the elements that match "li".
   function* hoveredIn(root) {
-    for (const rule of [...root.styleSheets, ...root.adoptedStyleSheets].flatMap((sheet) => [...styleRules(sheet)])) {
-      if (!rule.selectorText.includes(":hover") || !Array.from(rule.style).some((name) => SHOWS.test(name))) continue;
+    for (const rule of [...root.styleSheets, ...root.adoptedStyleSheets].flatMap((sheet) => [
+      ...styleRules(sheet),
+    ])) {
+      if (
+        !rule.selectorText.includes(":hover") ||
+        !Array.from(rule.style).some((name) => SHOWS.test(name))
+      )
+        continue;
       for (const selector of rule.selectorText.split(/,(?![^(]*\))/)) {
-        const [, trigger] = /^(.*?):hover[^\s>+~]*?(?:[\s>+~]|::?(?:before|after))/.exec(selector.trim()) ?? [];
+        const [, trigger] =
+          /^(.*?):hover[^\s>+~]*?(?:[\s>+~]|::?(?:before|after))/.exec(selector.trim()) ?? [];
         try {
-          if (trigger) yield* root.querySelectorAll(trigger.replaceAll("&", rule.parentRule?.selectorText));
+          if (trigger)
+            yield* root.querySelectorAll(trigger.replaceAll("&", rule.parentRule?.selectorText));
         } catch {
           // The :hover was inside brackets, so that what comes before it is no selector.
         }
@@ -35,10 +43,22 @@
 
   ae.hoverTriggers = () => {
     const styled = new Set(ae.roots().flatMap((root) => [...hoveredIn(root)]));
-    const isTrigger = (element) => styled.has(element) || element.matches(HINTS) || ae.listensFor(element, /^(mouse|pointer)(enter|over)$/);
-    const isSmall = (element) => element.offsetWidth * element.offsetHeight < (innerWidth * innerHeight) / 4;
-    const kindOf = (element) => [element.localName, element.getAttribute("class"), element.parentElement?.getAttribute("class"), Array.from(element.children, (child) => child.localName)].join();
-    const triggers = Array.from(walk(document)).filter((each) => isTrigger(each) && isVisible(each) && isSmall(each) && !each.matches(":disabled"));
+    const isTrigger = (element) =>
+      styled.has(element) ||
+      element.matches(HINTS) ||
+      ae.listensFor(element, /^(mouse|pointer)(enter|over)$/);
+    const isSmall = (element) =>
+      element.offsetWidth * element.offsetHeight < (innerWidth * innerHeight) / 4;
+    const kindOf = (element) =>
+      [
+        element.localName,
+        element.getAttribute("class"),
+        element.parentElement?.getAttribute("class"),
+        Array.from(element.children, (child) => child.localName),
+      ].join();
+    const triggers = Array.from(walk(document)).filter(
+      (each) => isTrigger(each) && isVisible(each) && isSmall(each) && !each.matches(":disabled"),
+    );
     return Array.from(Map.groupBy(triggers, kindOf).values(), ([first]) => ae.number(first));
   };
 
@@ -47,11 +67,26 @@
     for (const part of ["::after", "::before"]) {
       const style = getComputedStyle(element, part);
       const [, words] = /^"(.*\p{L}{3}.*)"$/u.exec(style.content) ?? [];
-      if (!words || style.display === "none" || style.visibility !== "visible" || style.opacity === "0") continue;
+      if (
+        !words ||
+        style.display === "none" ||
+        style.visibility !== "visible" ||
+        style.opacity === "0"
+      )
+        continue;
       const [outer, shift] = [element.getBoundingClientRect(), new DOMMatrix(style.transform)];
-      const length = (...names) => names.reduce((sum, name) => sum + (parseFloat(style[name]) || 0), 0);
-      const [x, y] = [outer.x + length("left", "marginLeft") + shift.e, outer.y + length("top", "marginTop") + shift.f];
-      const box = new DOMRect(x, y, length("width", "paddingLeft", "paddingRight"), length("height", "paddingTop", "paddingBottom"));
+      const length = (...names) =>
+        names.reduce((sum, name) => sum + (parseFloat(style[name]) || 0), 0);
+      const [x, y] = [
+        outer.x + length("left", "marginLeft") + shift.e,
+        outer.y + length("top", "marginTop") + shift.f,
+      ];
+      const box = new DOMRect(
+        x,
+        y,
+        length("width", "paddingLeft", "paddingRight"),
+        length("height", "paddingTop", "paddingBottom"),
+      );
       return { words, box: style.position === "absolute" ? box : outer };
     }
     return null;
@@ -69,23 +104,38 @@
   // Whether it lies over words or controls of the page.
   function covers() {
     const box = boxOfShown();
-    const overlaps = (other) => Math.min(box.right, other.right) - Math.max(box.left, other.left) > 4 && Math.min(box.bottom, other.bottom) - Math.max(box.top, other.top) > 4;
+    const overlaps = (other) =>
+      Math.min(box.right, other.right) - Math.max(box.left, other.left) > 4 &&
+      Math.min(box.bottom, other.bottom) - Math.max(box.top, other.top) > 4;
     return Array.from(ae.shownNow().keys())
       .filter((each) => !holds(trigger, each) && !(shown.element && holds(shown.element, each)))
-      .some((each) => (each.matches("img, input, select, textarea") ? [each.getBoundingClientRect()] : ae.textNodes(each).flatMap(ae.rectsOf)).some(overlaps));
+      .some((each) =>
+        (each.matches("img, input, select, textarea")
+          ? [each.getBoundingClientRect()]
+          : ae.textNodes(each).flatMap(ae.rectsOf)
+        ).some(overlaps),
+      );
   }
 
-  const controlsOf = (element) => [element, ...walk(element)].filter((each) => each.matches(CONTROL));
+  const controlsOf = (element) =>
+    [element, ...walk(element)].filter((each) => each.matches(CONTROL));
 
   ae.shownByHover = () => {
     const { appeared, reworded } = ae.sinceMark();
-    const element = appeared.find((each) => /\p{L}{2}/u.test(textOf(each)) || controlsOf(each).length);
+    const element = appeared.find(
+      (each) => /\p{L}{2}/u.test(textOf(each)) || controlsOf(each).length,
+    );
     const pseudo = generated(trigger);
-    shown = element ? { element, words: textOf(element) } : pseudo?.words !== generatedBefore && !reworded.length && pseudo;
+    shown = element
+      ? { element, words: textOf(element) }
+      : pseudo?.words !== generatedBefore && !reworded.length && pseudo;
     if (!shown) return null;
     const controls = element ? controlsOf(element) : [];
-    const elsewhere = Array.from(ae.shownNow()).filter(([each]) => !element || !holds(element, each));
-    const isLinkedElsewhere = (link) => link.href && !link.href.endsWith("#") && elsewhere.some(([each]) => each.href === link.href);
+    const elsewhere = Array.from(ae.shownNow()).filter(
+      ([each]) => !element || !holds(element, each),
+    );
+    const isLinkedElsewhere = (link) =>
+      link.href && !link.href.endsWith("#") && elsewhere.some(([each]) => each.href === link.href);
     const floats = !element || /absolute|fixed/.test(getComputedStyle(element).position);
     const reach = trigger.closest(CONTROL) ?? trigger;
     return {
@@ -94,19 +144,26 @@
       controls: controls.length,
       covers: floats && covers(),
       floats,
-      is_elsewhere: controls.length ? controls.every(isLinkedElsewhere) : elsewhere.some(([, text]) => text.includes(shown.words)),
-      is_its_name: reach.matches(CONTROL) && ae.nameOf(reach) === shown.words,
+      is_elsewhere: controls.length
+        ? controls.every(isLinkedElsewhere)
+        : elsewhere.some(([, text]) => text.includes(shown.words)),
+      is_its_name: reach.matches(CONTROL) && ae.labelOf(reach) === shown.words,
       stops: [...new Set([...controlsOf(reach), ...controls.slice(0, 1)])]
         .filter((each) => each.tabIndex >= 0)
         .slice(0, 4)
-        .map((each) => ({ number: ae.number(each), markup: each.outerHTML.slice(0, 1000), is_shown: controls.includes(each) })),
+        .map((each) => ({
+          number: ae.number(each),
+          markup: each.outerHTML.slice(0, 1000),
+          is_shown: controls.includes(each),
+        })),
     };
   };
 
   ae.hoverShows = async (milliseconds) => {
     await ae.settled(milliseconds);
     if (!shown.element) return generated(trigger)?.words === shown.words;
-    if (shown.element.isConnected) return isVisible(shown.element) && ae.shownNow().has(shown.element);
+    if (shown.element.isConnected)
+      return isVisible(shown.element) && ae.shownNow().has(shown.element);
     // Libraries build a tooltip anew each time.
     return ae.sinceMark().appeared.some((each) => textOf(each) === shown.words);
   };

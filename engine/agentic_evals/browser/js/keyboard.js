@@ -3,7 +3,8 @@
   const { lineage, holds, boxOf } = ae;
 
   // Elements with stops of their own inside, which all look like one from here.
-  const OPAQUE = "iframe, frame, object, embed, video, audio, input:is([type*=date], [type=time], [type=month], [type=week])";
+  const OPAQUE =
+    "iframe, frame, object, embed, video, audio, input:is([type*=date], [type=time], [type=month], [type=week])";
   const HAS_CARET =
     "textarea, [contenteditable]:not([contenteditable=false]), input:not([type=button], [type=submit], [type=reset], [type=image], [type=checkbox], [type=radio], [type=range], [type=color], [type=file])";
 
@@ -28,23 +29,6 @@
     return ae.active() === element;
   };
 
-  // The part of an element that is within the window and within every pane that clips it.
-  function inSight(element) {
-    let { left, top, right, bottom } = element.getBoundingClientRect();
-    const keepWithin = (edges) => {
-      [left, top] = [Math.max(left, edges.left), Math.max(top, edges.top)];
-      [right, bottom] = [Math.min(right, edges.right), Math.min(bottom, edges.bottom)];
-    };
-    keepWithin({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
-    for (const outer of lineage(element)) {
-      const style = getComputedStyle(outer);
-      if (style.clip !== "auto" || style.clipPath !== "none") return null;
-      if (outer !== element && style.overflow !== "visible" && !outer.matches("html, body")) keepWithin(outer.getBoundingClientRect());
-      if (style.position === "fixed") break;
-    }
-    return right - left > 3 && bottom - top > 3 && ae.isVisible(element) ? { left, top, right, bottom } : null;
-  }
-
   const isOpaque = (style) => style.opacity === "1" && ae.alphaOf(style.backgroundColor) === 1;
 
   // The fixed or sticky element that hides all of an element, if one does.
@@ -65,8 +49,18 @@
   }
 
   function lookOf(element, style, sight) {
-    const names = [element, element.parentElement].map((each) => `${each?.localName} ${each?.getAttribute("class")}`);
-    return [names, element.getAttribute("id"), Boolean(sight), style.outline, style.boxShadow, style.color, style.backgroundColor].join();
+    const names = [element, element.parentElement].map(
+      (each) => `${each?.localName} ${each?.getAttribute("class")}`,
+    );
+    return [
+      names,
+      element.getAttribute("id"),
+      Boolean(sight),
+      style.outline,
+      style.boxShadow,
+      style.color,
+      style.backgroundColor,
+    ].join();
   }
 
   ae.stop = async (milliseconds) => {
@@ -76,11 +70,17 @@
     if (element === start || element === end) return { at: element === start ? "start" : "end" };
     const { departures } = await ae.takeEffects();
     if (!element) {
-      const dropped = wasGiven instanceof Element && wasGiven.isConnected && wasGiven !== start && wasGiven !== end;
-      return dropped ? { at: "dropped", number: ae.number(wasGiven), departures } : { at: "nowhere" };
+      const dropped =
+        wasGiven instanceof Element &&
+        wasGiven.isConnected &&
+        wasGiven !== start &&
+        wasGiven !== end;
+      return dropped
+        ? { at: "dropped", number: ae.number(wasGiven), departures }
+        : { at: "nowhere" };
     }
     ae.finishAnimations([document, element.getRootNode()]);
-    const [style, sight] = [getComputedStyle(element), inSight(element)];
+    const [style, sight] = [getComputedStyle(element), ae.partInSight(element)];
     const cover = sight && coverOf(element, sight);
     return {
       at: "element",
@@ -92,15 +92,18 @@
       opaque: element.matches(OPAQUE) || (element.localName.includes("-") && element.tabIndex < 0),
       has_caret: element.matches(HAS_CARET),
       browser_ring: style.outlineStyle === "auto" && ae.alphaOf(style.outlineColor) > 0,
-      in_dialog: Array.from(lineage(element)).some((outer) => outer.matches("dialog, [role$=dialog], [aria-modal=true]")),
+      in_dialog: Array.from(lineage(element)).some((outer) =>
+        outer.matches("dialog, [role$=dialog], [aria-modal=true]"),
+      ),
       look: lookOf(element, style, sight),
     };
   };
 
   // Near enough to the browser's own order to tell what lies ahead.
   function tabOrder() {
-    const takesTab = (each) => each.tabIndex >= 0 && each.matches(`${ae.CONTROL}, ${OPAQUE}, ${HAS_CARET}`) && !each.matches(":disabled, [inert] *") && each.checkVisibility({ visibilityProperty: true });
-    const inner = Array.from(ae.walk(document)).filter((each) => each !== start && each !== end && takesTab(each));
+    const inner = Array.from(ae.walk(document)).filter(
+      (each) => each !== start && each !== end && ae.takesTab(each),
+    );
     return [start, ...inner.sort((a, b) => (a.tabIndex || 1e9) - (b.tabIndex || 1e9)), end];
   }
 
@@ -118,9 +121,20 @@
   };
 
   const HEEDED = [/^key/, /^(focus|blur)/, /^(click|mouse|pointer)/];
-  const namesOf = (each) => [each?.localName, ...["class", "role", "type", "tabindex"].map((name) => each?.getAttribute(name))];
+  const namesOf = (each) => [
+    each?.localName,
+    ...["class", "role", "type", "tabindex"].map((name) => each?.getAttribute(name)),
+  ];
   const kindOf = (each) =>
-    [namesOf(each), namesOf(each.parentElement), Array.from(lineage(each)).flatMap((outer) => HEEDED.flatMap((types, n) => (ae.listensFor(outer, types) ? [`${outer.localName}${n}`] : [])))].join();
+    [
+      namesOf(each),
+      namesOf(each.parentElement),
+      Array.from(lineage(each)).flatMap((outer) =>
+        HEEDED.flatMap((types, n) =>
+          ae.listensFor(outer, types) ? [`${outer.localName}${n}`] : [],
+        ),
+      ),
+    ].join();
 
   let order, places, met;
   ae.meet = (numbers) => {
@@ -141,8 +155,15 @@
 
   // It differs whenever the window might look different, but for the focus.
   ae.scene = (number) => {
-    const panes = Array.from(lineage(ae.element(number))).filter((each) => each.scrollTop || each.scrollLeft);
-    return [ae.changesEver, scrollX, scrollY, ...panes.flatMap((pane) => [pane.scrollTop, pane.scrollLeft])].join();
+    const panes = Array.from(lineage(ae.element(number))).filter(
+      (each) => each.scrollTop || each.scrollLeft,
+    );
+    return [
+      ae.changesEver,
+      scrollX,
+      scrollY,
+      ...panes.flatMap((pane) => [pane.scrollTop, pane.scrollLeft]),
+    ].join();
   };
 
   ae.sceneNow = async (number) => {
@@ -161,10 +182,12 @@
   ae.skipTarget = (link, next) => {
     const name = decodeURIComponent(ae.element(link).hash.slice(1));
     const target = document.getElementById(name) ?? document.getElementsByName(name)[0];
-    if (!target || !(ae.isVisible(target) || getComputedStyle(target).display === "contents")) return "missing";
-    const isBeyond = ae.element(next).compareDocumentPosition(target) === Node.DOCUMENT_POSITION_FOLLOWING;
+    if (!target || !(ae.isVisible(target) || getComputedStyle(target).display === "contents"))
+      return "missing";
+    const isBeyond =
+      ae.element(next).compareDocumentPosition(target) === Node.DOCUMENT_POSITION_FOLLOWING;
     return isBeyond ? "beyond" : "here";
   };
 
-  ae.explainsKeys = () => /\b(press|ctrl|control|alt|cmd|shift)\b[^.]{0,40}\b(exit|leave|escape|move|out)\b/i.test(document.body.innerText);
+  ae.explainsKeys = () => ae.phrases.way_out_by_key.test(document.body.innerText);
 })();

@@ -4,8 +4,14 @@
     // React listens at the root, and keeps each element's handlers among its props.
     const props = target[Object.keys(target).find((key) => key.startsWith("__reactProps$"))] ?? {};
     const handled = Object.keys(props).filter((name) => /^on[A-Z]/.test(name) && props[name]);
-    const types = [...Object.keys(getEventListeners(target)), ...handled.map((name) => name.slice(2).toLowerCase())];
-    if (types.length) target.dispatchEvent(new CustomEvent("agentic-evals:listens", { composed: true, detail: types.join() }));
+    const types = [
+      ...Object.keys(getEventListeners(target)),
+      ...handled.map((name) => name.slice(2).toLowerCase()),
+    ];
+    if (types.length)
+      target.dispatchEvent(
+        new CustomEvent("agentic-evals:listens", { composed: true, detail: types.join() }),
+      );
   };
   const visit = (root) => {
     for (const element of root.querySelectorAll("*")) {

@@ -1,11 +1,19 @@
 // Replaces what must stay private in the document itself, so that no later reading can see it.
 // A field's value is hidden by a style instead, since the page would send whatever stood in it.
 (() => {
-  const { walk, lineage, read } = ae;
-  const WORDED = ["alt", "title", "aria-label", "aria-description", "aria-valuetext", "placeholder", "label"];
+  const { disguise, walk, lineage, read } = ae;
+  const WORDED = [
+    "alt",
+    "title",
+    "aria-label",
+    "aria-description",
+    "aria-valuetext",
+    "placeholder",
+    "label",
+  ];
   const MEDIA = "img, svg, canvas, video, iframe, embed, object, input[type=image]";
   const FIELDS = "input, textarea";
-  const disguise = (text) => text.replace(/\p{Lu}/gu, "X").replace(/[^\P{L}X]/gu, "x").replace(/\p{N}/gu, "0");
+
   let undo = [];
 
   function sheetFor(scope) {
@@ -34,10 +42,12 @@
     ae.unmask();
     const scope = selectors.join() || ":not(*)";
     const isMasked = (element) => Array.from(lineage(element)).some((each) => each.matches(scope));
-    const withoutSecrets = (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, disguise(secret)), text);
+    const withoutSecrets = (text) =>
+      secrets.reduce((rest, secret) => rest.replaceAll(secret, disguise(secret)), text);
     const roots = new Set();
     const observer = new MutationObserver((records) => {
-      for (const target of new Set(records.map((record) => record.target))) cover(target instanceof Text ? target.parentNode : target);
+      for (const target of new Set(records.map((record) => record.target)))
+        cover(target instanceof Text ? target.parentNode : target);
       observer.takeRecords();
     });
 
@@ -46,8 +56,15 @@
       roots.add(root);
       const sheet = sheetFor(root.host && isMasked(root.host) ? "*" : scope);
       root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
-      observer.observe(root, { attributes: true, characterData: true, childList: true, subtree: true });
-      undo.push(() => (root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet)));
+      observer.observe(root, {
+        attributes: true,
+        characterData: true,
+        childList: true,
+        subtree: true,
+      });
+      undo.push(
+        () => (root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet)),
+      );
     }
 
     function coverOne(element) {
@@ -57,13 +74,28 @@
       const hide = selectors.length && isMasked(element) ? disguise : withoutSecrets;
       if (element.matches(FIELDS) && withoutSecrets(element.value) !== element.value) {
         const { style } = element;
-        change(() => style.webkitTextSecurity, (value) => (style.webkitTextSecurity = value), "disc");
+        change(
+          () => style.webkitTextSecurity,
+          (value) => (style.webkitTextSecurity = value),
+          "disc",
+        );
       }
-      for (const node of element.matches("textarea") ? [] : [...read(element, "childNodes"), ...(shadow?.childNodes ?? [])]) {
-        if (node instanceof Text) change(() => node.data, (value) => (node.data = value), hide(node.data));
+      for (const node of element.matches("textarea")
+        ? []
+        : [...read(element, "childNodes"), ...(shadow?.childNodes ?? [])]) {
+        if (node instanceof Text)
+          change(
+            () => node.data,
+            (value) => (node.data = value),
+            hide(node.data),
+          );
       }
       for (const name of WORDED.filter((each) => element.hasAttribute(each))) {
-        change(() => element.getAttribute(name), (value) => element.setAttribute(name, value), hide(element.getAttribute(name)));
+        change(
+          () => element.getAttribute(name),
+          (value) => element.setAttribute(name, value),
+          hide(element.getAttribute(name)),
+        );
       }
     }
 
@@ -71,7 +103,8 @@
       const top = node instanceof ShadowRoot ? node.host : node;
       const shadow = top instanceof Element && read(top, "shadowRoot");
       if (top instanceof Element) coverOne(top);
-      for (const element of top ? [...walk(top), ...(shadow ? walk(shadow) : [])] : []) coverOne(element);
+      for (const element of top ? [...walk(top), ...(shadow ? walk(shadow) : [])] : [])
+        coverOne(element);
     }
 
     watch(document);
@@ -82,6 +115,8 @@
     ae.unmasked = () =>
       Array.from(walk(document))
         .filter((element) => element.matches(`${FIELDS}, a[href]`) && isMasked(element))
-        .map((element) => ae.tidy(element.matches(FIELDS) ? element.value : element.getAttribute("href"), 100_000));
+        .map((element) =>
+          ae.tidy(element.matches(FIELDS) ? element.value : element.getAttribute("href"), 100_000),
+        );
   };
 })();

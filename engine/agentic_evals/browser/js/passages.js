@@ -19,8 +19,11 @@
         if (display === "none") return;
         const isBlock = !/^(inline|inline-block|contents|ruby)$/.test(display);
         if (isBlock) current = null;
-        const assigned = node.localName === "slot" ? node.assignedNodes() : [];
-        for (const child of assigned.length ? assigned : (read(node, "shadowRoot")?.childNodes ?? read(node, "childNodes"))) visit(child, isBlock ? node : block);
+        const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+        for (const child of assigned.length
+          ? assigned
+          : (read(node, "shadowRoot")?.childNodes ?? read(node, "childNodes")))
+          visit(child, isBlock ? node : block);
         if (isBlock) current = null;
       }
     };
@@ -46,27 +49,60 @@
       if (pieces.length && pieces.at(-1).language === language) pieces.at(-1).text += text;
       else pieces.push({ language, text });
     }
-    return pieces.map(({ language, text }) => [language ? ae.number(language) : null, text.replace(/\s+/g, " ").trim().slice(0, LONGEST).toWellFormed()]);
+    return pieces.map(({ language, text }) => [
+      language ? ae.number(language) : null,
+      text.replace(/\s+/g, " ").trim().slice(0, LONGEST).toWellFormed(),
+    ]);
   }
 
   function describe({ block, nodes }) {
     const words = nodes.filter((node) => node.data?.trim());
     const owners = Array.from(new Set(words.map(ownerOf)));
-    const element = Array.from(lineage(owners[0])).find((outer) => owners.every((owner) => holds(outer, owner)));
+    const element = Array.from(lineage(owners[0])).find((outer) =>
+      owners.every((owner) => holds(outer, owner)),
+    );
     const rects = words.flatMap(ae.rectsOf);
-    const isUnseen = (outer) => outer.offsetWidth <= 1 && getComputedStyle(outer).overflow !== "visible";
-    if (!element || !rects.length || !owners.some(isVisible) || rects[0].right + scrollX < 0 || isUnseen(block) || isUnseen(element)) return null;
+    const isUnseen = (outer) =>
+      outer.offsetWidth <= 1 && getComputedStyle(outer).overflow !== "visible";
+    if (
+      !element ||
+      !rects.length ||
+      !owners.some(isVisible) ||
+      rects[0].right + scrollX < 0 ||
+      isUnseen(block) ||
+      isUnseen(element)
+    )
+      return null;
     const styles = owners.map((owner) => getComputedStyle(owner));
-    const [left, top] = [Math.min(...rects.map((each) => each.left)), Math.min(...rects.map((each) => each.top))];
-    const [right, bottom] = [Math.max(...rects.map((each) => each.right)), Math.max(...rects.map((each) => each.bottom))];
+    const [left, top] = [
+      Math.min(...rects.map((each) => each.left)),
+      Math.min(...rects.map((each) => each.top)),
+    ];
+    const [right, bottom] = [
+      Math.max(...rects.map((each) => each.right)),
+      Math.max(...rects.map((each) => each.bottom)),
+    ];
     const style = getComputedStyle(block);
     return {
       element: ae.number(element),
       block: ae.number(block),
-      box: boxOf({ x: left + scrollX, y: top + scrollY, width: right - left, height: bottom - top }),
+      box: boxOf({
+        x: left + scrollX,
+        y: top + scrollY,
+        width: right - left,
+        height: bottom - top,
+      }),
       prose: proseOf(nodes),
-      text: nodes.map(written).join("").slice(0, LONGEST).toWellFormed().replace(/^[ \n]+|[ \n]+$/g, ""),
-      lines: 1 + rects.filter((rect, index) => index && rect.top + rect.height / 2 > rects[index - 1].bottom).length,
+      text: nodes
+        .map(written)
+        .join("")
+        .slice(0, LONGEST)
+        .toWellFormed()
+        .replace(/^[ \n]+|[ \n]+$/g, ""),
+      lines:
+        1 +
+        rects.filter((rect, index) => index && rect.top + rect.height / 2 > rects[index - 1].bottom)
+          .length,
       size: Math.min(...styles.map((each) => parseFloat(each.fontSize))),
       weight: Math.min(...styles.map((each) => +each.fontWeight)),
       is_italic: styles.every((each) => each.fontStyle !== "normal"),
@@ -86,10 +122,24 @@
     Array.from(ae.walk(document)).flatMap((element) =>
       ["::before", "::after"].flatMap((side) => {
         const style = getComputedStyle(element, side);
-        if (!style.content.startsWith('"') || style.display === "none" || style.visibility !== "visible" || style.opacity === "0" || style.width === "1px") return [];
+        if (
+          !style.content.startsWith('"') ||
+          style.display === "none" ||
+          style.visibility !== "visible" ||
+          style.opacity === "0" ||
+          style.width === "1px"
+        )
+          return [];
         const [, text, alternative] = /^"(.*?)"(?: \/ "(.*)")?$/s.exec(style.content) ?? [];
         if (!text?.trim() || !isVisible(element)) return [];
-        return [{ element: ae.number(element), side, text: text.slice(0, 200).toWellFormed(), alternative: alternative ?? null }];
+        return [
+          {
+            element: ae.number(element),
+            side,
+            text: text.slice(0, 200).toWellFormed(),
+            alternative: alternative ?? null,
+          },
+        ];
       }),
     );
 })();

@@ -15,7 +15,9 @@
   ae.breakpoints = () => {
     const widths = new Set();
     const visit = (holder) => {
-      for (const [, value, unit] of (holder.media?.mediaText ?? "").matchAll(/([\d.]+)(px|r?em)/g)) {
+      for (const [, value, unit] of (holder.media?.mediaText ?? "").matchAll(
+        /([\d.]+)(px|r?em)/g,
+      )) {
         widths.add(Math.round(value * (unit === "px" ? 1 : 16)));
       }
       try {

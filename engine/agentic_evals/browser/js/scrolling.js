@@ -9,21 +9,35 @@
   const FINE_STEPS = 400;
 
   const kindOf = (element) => `${element.localName} ${read(element, "classList")[0] ?? ""}`;
-  const isPinned = (element) => Array.from(lineage(element)).slice(0, -1).some((each) => /fixed|sticky/.test(getComputedStyle(each).position) && each.offsetHeight < innerHeight * 0.9);
+  const isPinned = (element) =>
+    Array.from(lineage(element))
+      .slice(0, -1)
+      .some(
+        (each) =>
+          /fixed|sticky/.test(getComputedStyle(each).position) &&
+          each.offsetHeight < innerHeight * 0.9,
+      );
 
   // To the end of one frame, in which intersection observers look. They report later.
   const seen = () => frames(1).then(() => ae.pause(0));
 
-  const isPane = (element) => element.scrollHeight > element.clientHeight + 1 && element.clientHeight > 0 && /auto|scroll/.test(getComputedStyle(element).overflowY);
+  const isPane = (element) => ae.scrolls(element, "Y");
 
   // What has its place in the page's flow, but is faded out.
-  const isFaded = (element) => !isVisible(element) && element.checkVisibility() && element.parentElement && isVisible(element.parentElement);
+  const isFaded = (element) =>
+    !isVisible(element) &&
+    ae.isRendered(element) &&
+    element.parentElement &&
+    isVisible(element.parentElement);
 
   class Journey {
     constructor(mostGrowth) {
       const elements = Array.from(walk(document));
       this.mostGrowth = mostGrowth;
-      this.panes = new Set([document.scrollingElement ?? document.documentElement, ...elements.filter(isPane)]);
+      this.panes = new Set([
+        document.scrollingElement ?? document.documentElement,
+        ...elements.filter(isPane),
+      ]);
       this.faded = new Set(elements.filter((each) => isFaded(each) && !isInWindow(each)));
       this.tries = new Map();
       this.revealed = [];
@@ -32,19 +46,29 @@
     }
 
     async run() {
-      const added = new MutationObserver((records) => records.forEach((record) => record.addedNodes.forEach((node) => this.note(node))));
+      const added = new MutationObserver((records) =>
+        records.forEach((record) => record.addedNodes.forEach((node) => this.note(node))),
+      );
       added.observe(document, { childList: true, subtree: true });
       for (const pane of this.panes) await this.through(pane);
       added.disconnect();
     }
 
     note(node) {
-      if (node instanceof Element && node.innerText?.trim() && !ae.showsLoading(node) && !isPinned(node)) this.passing.set(node, kindOf(node));
+      if (
+        node instanceof HTMLElement &&
+        node.innerText.trim() &&
+        !ae.showsLoading(node) &&
+        !isPinned(node)
+      )
+        this.passing.set(node, kindOf(node));
     }
 
     // Only the kinds that may yet show something are worth stopping for.
     get hopeful() {
-      return Array.from(this.faded).filter((each) => (this.tries.get(kindOf(each)) ?? 0) < TRIES_OF_A_KIND);
+      return Array.from(this.faded).filter(
+        (each) => (this.tries.get(kindOf(each)) ?? 0) < TRIES_OF_A_KIND,
+      );
     }
 
     async through(pane) {
@@ -59,7 +83,10 @@
           break;
         }
         const isFine = isWatched || (document.scripts.length && this.hopeful.length);
-        top += Math.max(isFine ? screen * 0.75 : screen, firstHeight / (isFine ? FINE_STEPS : COARSE_STEPS));
+        top += Math.max(
+          isFine ? screen * 0.75 : screen,
+          firstHeight / (isFine ? FINE_STEPS : COARSE_STEPS),
+        );
         pane.scrollTo({ top, behavior: "instant" });
         // At its end the page is given time to grow.
         await (isAtEnd(top) ? painted() : seen());
@@ -76,7 +103,8 @@
       if (!near.length) return;
       await ae.pause(REVEAL_MS);
       ae.finishEndingAnimations();
-      for (const kind of new Set(near.map(kindOf))) this.tries.set(kind, (this.tries.get(kind) ?? 0) + 1);
+      for (const kind of new Set(near.map(kindOf)))
+        this.tries.set(kind, (this.tries.get(kind) ?? 0) + 1);
       for (const element of near.filter(isVisible)) {
         this.tries.set(kindOf(element), -Infinity);
         this.faded.delete(element);
@@ -90,16 +118,28 @@
       const kinds = new Set(gone.length ? Array.from(walk(document), kindOf) : []);
       const isKnown = (element, kind) => kinds.has(kind) && read(element, "classList").length > 0;
       const text = gone.length ? document.body.textContent : "";
-      return gone.filter(([each, kind]) => !isKnown(each, kind) && !text.includes(each.textContent)).map(([each]) => ae.tidy(ownText(each) || each.textContent, 40));
+      return gone
+        .filter(([each, kind]) => !isKnown(each, kind) && !text.includes(each.textContent))
+        .map(([each]) => ae.tidy(ownText(each) || each.textContent, 40));
     }
   }
 
   // An animation holds each in its revealed state, and leaves the markup as it is.
-  const hold = (element) => element.animate({ opacity: 1, visibility: "visible", transform: "none", translate: "none", scale: "none", filter: "none" }, { fill: "forwards" });
+  const hold = (element) =>
+    element.animate(
+      {
+        opacity: 1,
+        visibility: "visible",
+        transform: "none",
+        translate: "none",
+        scale: "none",
+        filter: "none",
+      },
+      { fill: "forwards" },
+    );
 
-  ae.isPane = isPane;
-
-  const keepInView = (detail) => dispatchEvent(new CustomEvent("agentic-evals:keep-in-view", { detail }));
+  const keepInView = (detail) =>
+    dispatchEvent(new CustomEvent("agentic-evals:keep-in-view", { detail }));
 
   ae.scrollThrough = async (mostGrowth) => {
     ae.scrolledAt = performance.now();
@@ -116,8 +156,14 @@
       await ae.pause(REVEAL_MS);
       ae.finishEndingAnimations();
     }
-    ae.held = new Set(revealed.filter((each) => !isVisible(each) || getComputedStyle(each).opacity < 1));
+    ae.held = new Set(
+      revealed.filter((each) => !isVisible(each) || Number(getComputedStyle(each).opacity) < 1),
+    );
     ae.held.forEach(hold);
-    return { reached_end: journey.reachedEnd, lost: journey.lost, kept: ae.held.size + journey.passing.size > 0 };
+    return {
+      reached_end: journey.reachedEnd,
+      lost: journey.lost,
+      kept: ae.held.size + journey.passing.size > 0,
+    };
   };
 })();

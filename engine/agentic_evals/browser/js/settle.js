@@ -1,16 +1,19 @@
 // Tells whether the page has rendered, and brings it to rest.
 (() => {
-  const { read, tidy, isVisible, walk } = ae;
+  const { isInWindow, isShown, isVisible, ownText, read, tidy, walk } = ae;
 
   // Libraries measure things with an element that they add and take out again at once.
   function leavesTrace(records) {
     const added = new Set(records.flatMap((record) => [...record.addedNodes]));
-    const isLoss = (record) => record.type === "characterData" || [...record.removedNodes].some((node) => !added.has(node));
+    const isLoss = (record) =>
+      record.type === "characterData" || [...record.removedNodes].some((node) => !added.has(node));
     return [...added].some((node) => node.isConnected) || records.some(isLoss);
   }
 
   let changedAt = performance.now();
-  new MutationObserver((records) => leavesTrace(records) && (changedAt = performance.now())).observe(document, {
+  new MutationObserver(
+    (records) => leavesTrace(records) && (changedAt = performance.now()),
+  ).observe(document, {
     childList: true,
     characterData: true,
     subtree: true,
@@ -25,7 +28,10 @@
 
   const OVERLAYS = [
     ["vite-error-overlay", ".message"],
-    ["nextjs-portal", "[data-nextjs-dialog] :is(#nextjs__container_errors_desc, [data-nextjs-codeframe], [data-nextjs-terminal])"],
+    [
+      "nextjs-portal",
+      "[data-nextjs-dialog] :is(#nextjs__container_errors_desc, [data-nextjs-codeframe], [data-nextjs-terminal])",
+    ],
     ["bun-hmr", ".error-content"],
     ["#webpack-dev-server-client-overlay, #react-refresh-overlay", "body"],
     ["[data-parcel-error-overlay], parcel-error-overlay", "*"],
@@ -49,7 +55,6 @@
     return null;
   }
 
-  const LOADING_TEXT = /^(loading|please wait)(\s+[\p{L} ]{1,24}(?=…|\.{3}))?[\s.…]*$/iu;
   const LOADING_CLASS = /(^|[\s_-])(spinner|skeleton|(pre)?loader)($|[\s_-])/i;
   const SKELETON = /skeleton|shimmer|placeholder-(glow|wave)|content-loader/i;
   const CONTENT =
@@ -57,24 +62,31 @@
   const MAIN = "main, [role=main]";
   const MOUNTS = "#root, #app, #__next, #__nuxt, app-root, main";
 
-  const ownText = (element) =>
-    [...read(element, "childNodes"), ...(read(element, "shadowRoot")?.childNodes ?? [])]
-      .map((node) => (node.nodeType === Node.TEXT_NODE ? node.data : ""))
-      .join("")
-      .trim();
-
   function showsLoading(element) {
-    if (element.matches("[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])")) return true;
-    const isNamedSo = LOADING_CLASS.test(`${element.getAttribute("class")} ${element.getAttribute("id")}`);
-    return (isNamedSo && tidy(element.textContent, 41).length <= 40) || LOADING_TEXT.test(ownText(element));
+    if (
+      element.matches(
+        "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])",
+      )
+    )
+      return true;
+    const isNamedSo = LOADING_CLASS.test(
+      `${element.getAttribute("class")} ${element.getAttribute("id")}`,
+    );
+    return (
+      (isNamedSo && tidy(element.textContent, 41).length <= 40) ||
+      ae.phrases.only_loading.test(ownText(element))
+    );
   }
 
-  const holdsNothing = (element) => !element.innerText?.trim() && !Array.from(element.querySelectorAll(CONTENT)).some(isVisible);
+  const holdsNothing = (element) =>
+    !element.innerText?.trim() && !Array.from(element.querySelectorAll(CONTENT)).some(isVisible);
 
   // It stands where content is to come, by ARIA or by its name.
   function isPlaceholder(element) {
     if (element.matches("[aria-busy=true]")) return true;
-    const names = ["class", "data-slot", "data-testid"].map((name) => element.getAttribute(name)).join();
+    const names = ["class", "data-slot", "data-testid"]
+      .map((name) => element.getAttribute(name))
+      .join();
     return SKELETON.test(names) && holdsNothing(element);
   }
 
@@ -82,25 +94,23 @@
   const SMALLEST_BAR = 32;
   const LARGEST_SPINNER = 96;
   function animatedIndicators() {
-    const endless = document.getAnimations().filter(({ effect }) => effect?.target && effect.getComputedTiming().endTime === Infinity);
+    const endless = document
+      .getAnimations()
+      .filter(({ effect }) => effect?.target && effect.getComputedTiming().endTime === Infinity);
     return endless.flatMap(({ effect }) => {
       const isFloating = (each) => /absolute|fixed/.test(getComputedStyle(each).position);
       const element = (isFloating(effect.target) && effect.target.parentElement) || effect.target;
-      const turns = effect.getKeyframes().some((frame) => /rotate|deg/.test(`${frame.transform} ${frame.rotate}`));
-      if (turns) return effect.target.getBoundingClientRect().width <= LARGEST_SPINNER ? [effect.target] : [];
-      const isBar = element.offsetWidth >= SMALLEST_BAR && !element.matches(CONTENT) && !isFloating(element);
+      const turns = effect
+        .getKeyframes()
+        .some((frame) => /rotate|deg/.test(`${frame.transform} ${frame.rotate}`));
+      if (turns)
+        return effect.target.getBoundingClientRect().width <= LARGEST_SPINNER
+          ? [effect.target]
+          : [];
+      const isBar =
+        element.offsetWidth >= SMALLEST_BAR && !element.matches(CONTENT) && !isFloating(element);
       return isBar && holdsNothing(element) ? [element] : [];
     });
-  }
-
-  function hasArea(element) {
-    const { width, height } = element.getBoundingClientRect();
-    return width > 0 && height > 0;
-  }
-
-  function isInWindow(element) {
-    const { top, right, bottom, left } = element.getBoundingClientRect();
-    return top < innerHeight && bottom > 0 && left < innerWidth && right > 0;
   }
 
   function survey(region) {
@@ -112,10 +122,11 @@
     for (const element of elements) {
       if (!isVisible(element)) continue;
       if (showsLoading(element) || isPlaceholder(element)) {
-        if (hasArea(element)) indicators.push(element);
+        if (isShown(element)) indicators.push(element);
       } else if (content < 20 && (ownText(element) || element.matches(CONTENT))) {
         const isPartOfIndicator = indicators.some((indicator) => indicator.contains(element));
-        const onlyWrapsOthers = !ownText(element) && element.matches("[role=status], [role=main], [role=alert]");
+        const onlyWrapsOthers =
+          !ownText(element) && element.matches("[role=status], [role=main], [role=alert]");
         if (!isPartOfIndicator && !onlyWrapsOthers) content += 1;
       }
     }
@@ -127,7 +138,12 @@
       if (getComputedStyle(element).position !== "fixed") continue;
       const box = element.getBoundingClientRect();
       const onTop = element.contains(document.elementFromPoint(innerWidth / 2, innerHeight / 2));
-      return onTop && box.width >= innerWidth && box.height >= innerHeight && tidy(element.innerText ?? "", 81).length <= 80;
+      return (
+        onTop &&
+        box.width >= innerWidth &&
+        box.height >= innerHeight &&
+        tidy(element.innerText ?? "", 81).length <= 80
+      );
     }
     return false;
   }
@@ -136,28 +152,43 @@
   function isBehindWall() {
     if (document.querySelector("dialog:modal")) return true;
     const SHUT = "[inert], [aria-hidden=true]";
-    const shut = Array.from(document.querySelectorAll(SHUT)).filter((each) => isVisible(each) && isInWindow(each) && !each.parentElement?.closest(SHUT));
+    const shut = Array.from(document.querySelectorAll(SHUT)).filter(
+      (each) => isVisible(each) && isInWindow(each) && !each.parentElement?.closest(SHUT),
+    );
     if (!shut.length) return false;
     const isOpen = (each) => isVisible(each) && !each.closest(SHUT);
     const hasPart = (each, parts) => each.matches(parts) || each.querySelector(parts);
     const hasOpen = (parts) => Array.from(document.querySelectorAll(parts)).some(isOpen);
     if (shut.some((each) => hasPart(each, MAIN)) && !hasOpen(MAIN)) return true;
-    if (hasOpen("dialog[open], [role$=dialog]") && shut.some((each) => hasPart(each, "h1, nav"))) return true;
-    const floats = (control) => Array.from(ae.lineage(control)).some((each) => /fixed|absolute/.test(getComputedStyle(each).position));
-    const controls = Array.from(walk(document)).filter((each) => each.matches(`${ae.CONTROL}, iframe`) && isOpen(each));
+    if (hasOpen("dialog[open], [role$=dialog]") && shut.some((each) => hasPart(each, "h1, nav")))
+      return true;
+    const floats = (control) =>
+      Array.from(ae.lineage(control)).some((each) =>
+        /fixed|absolute/.test(getComputedStyle(each).position),
+      );
+    const controls = Array.from(walk(document)).filter(
+      (each) => each.matches(`${ae.CONTROL}, iframe`) && isOpen(each),
+    );
     const length = (each) => each.innerText?.length ?? 0;
-    const holdsThePage = shut.some((each) => hasPart(each, "h1") && !hasOpen("h1")) || shut.reduce((sum, each) => sum + length(each), 0) * 2 > length(document.body);
+    const holdsThePage =
+      shut.some((each) => hasPart(each, "h1") && !hasOpen("h1")) ||
+      shut.reduce((sum, each) => sum + length(each), 0) * 2 > length(document.body);
     return holdsThePage && !hasOpen(MAIN) && controls.length > 0 && controls.every(floats);
   }
 
   ae.whatIsOpen = () => {
     let open = { open: [], reading: [], observesScrolling: false };
-    addEventListener("agentic-evals:open", (event) => (open = JSON.parse(event.detail)), { once: true });
+    addEventListener("agentic-evals:open", (event) => (open = JSON.parse(event.detail)), {
+      once: true,
+    });
     dispatchEvent(new Event("agentic-evals:what-is-open"));
     return open;
   };
 
-  const hasTimer = (milliseconds) => !dispatchEvent(new CustomEvent("agentic-evals:has-no-timer", { cancelable: true, detail: milliseconds }));
+  const hasTimer = (milliseconds) =>
+    !dispatchEvent(
+      new CustomEvent("agentic-evals:has-no-timer", { cancelable: true, detail: milliseconds }),
+    );
 
   // Until the page has been scrolled through, what lies outside the window has had no cause to load.
   ae.state = (timeoutSeconds) => {
@@ -166,8 +197,10 @@
     const main = document.querySelector(MAIN);
     const inMain = main && page.indicators.length ? survey(main) : page;
     const hasScripts = document.scripts.length > 0;
-    const isEmpty = (mount) => !mount.firstElementChild && !mount.shadowRoot && !mount.textContent.trim();
-    const isDue = (each) => hasScripts && isVisible(each) && (ae.scrolledAt !== undefined || isInWindow(each));
+    const isEmpty = (mount) =>
+      !mount.firstElementChild && !mount.shadowRoot && !mount.textContent.trim();
+    const isDue = (each) =>
+      hasScripts && isVisible(each) && (ae.scrolledAt !== undefined || isInWindow(each));
     const indicators = page.indicators.filter(isDue);
     const placeholder = indicators.find(isPlaceholder);
     const { open, reading } = ae.whatIsOpen();
@@ -175,16 +208,22 @@
       overlay: errorOverlay(),
       loaded: document.readyState === "complete",
       blank: hasScripts && !page.content && !page.indicators.length,
-      only_loading: (inMain.indicators.length > 0 && !inMain.content) || page.indicators.some(coversPage),
-      placeholder: placeholder ? tidy(placeholder.cloneNode().outerHTML.replace(/ style="[^"]*"|<\/[^>]*>$/g, ""), 80) : null,
-      has_indicator: indicators.length > 0 || (hasScripts && Array.from(document.querySelectorAll(MOUNTS)).some(isEmpty)),
-      moves_like_loading: animatedIndicators().some((each) => isDue(each) && hasArea(each)),
+      only_loading:
+        (inMain.indicators.length > 0 && !inMain.content) || page.indicators.some(coversPage),
+      placeholder: placeholder
+        ? tidy(placeholder.cloneNode().outerHTML.replace(/ style="[^"]*"|<\/[^>]*>$/g, ""), 80)
+        : null,
+      has_indicator:
+        indicators.length > 0 ||
+        (hasScripts && Array.from(document.querySelectorAll(MOUNTS)).some(isEmpty)),
+      moves_like_loading: animatedIndicators().some((each) => isDue(each) && isShown(each)),
       reading,
       streams: open.map((each) => each.url),
       newest_silence: Math.min(timeoutSeconds, ...open.map((each) => each.silentFor ?? Infinity)),
       has_short_timer: hasTimer(0),
       has_timer: hasTimer(timeoutSeconds * 1000),
-      unchanged_for: document.fonts.status === "loading" ? 0 : (performance.now() - changedAt) / 1000,
+      unchanged_for:
+        document.fonts.status === "loading" ? 0 : (performance.now() - changedAt) / 1000,
       since_restyled: (performance.now() - restyledAt) / 1000,
       elements: page.size,
       behind_wall: isBehindWall(),
@@ -215,13 +254,21 @@
 
   // Whether two frames pass with no change, and with nothing that could make one in some time.
   ae.isIdle = async (milliseconds) => {
-    const hasNoScriptDue = () => dispatchEvent(new CustomEvent("agentic-evals:is-idle", { cancelable: true, detail: milliseconds }));
-    const isRunning = (each) => each.playState === "running" && each.effect?.getComputedTiming().endTime < Infinity;
+    const hasNoScriptDue = () =>
+      dispatchEvent(
+        new CustomEvent("agentic-evals:is-idle", { cancelable: true, detail: milliseconds }),
+      );
+    const isRunning = (each) =>
+      each.playState === "running" && each.effect?.getComputedTiming().endTime < Infinity;
     await ae.hurry();
     hasNoScriptDue();
     const began = performance.now();
     await frames(1);
-    return hasNoScriptDue() && Math.max(changedAt, restyledAt) < began && !document.getAnimations().some(isRunning);
+    return (
+      hasNoScriptDue() &&
+      Math.max(changedAt, restyledAt) < began &&
+      !document.getAnimations().some(isRunning)
+    );
   };
 
   // A pause that ends early on a page that is idle.
@@ -236,9 +283,12 @@
     setTimeout(() => location.replace("about:blank"));
   };
 
-  Object.assign(ae, { frames, painted, showsLoading, isPlaceholder, isInWindow, ownText });
+  Object.assign(ae, { frames, painted, showsLoading, isPlaceholder });
 
-  ae.roots = () => [document, ...Array.from(walk(document), (element) => read(element, "shadowRoot")).filter(Boolean)];
+  ae.roots = () => [
+    document,
+    ...Array.from(walk(document), (element) => read(element, "shadowRoot")).filter(Boolean),
+  ];
 
   ae.finishAnimations = (roots = [document]) => {
     for (const animation of roots.flatMap((root) => root.getAnimations())) {
@@ -252,7 +302,13 @@
     }
   };
 
-  ae.finishEndingAnimations = () => document.getAnimations().forEach((each) => each.effect?.getComputedTiming().endTime < Infinity && each.playbackRate && each.finish());
+  ae.finishEndingAnimations = () =>
+    document
+      .getAnimations()
+      .forEach(
+        (each) =>
+          each.effect?.getComputedTiming().endTime < Infinity && each.playbackRate && each.finish(),
+      );
 
   // Applies CSS that no CSP can refuse, to shadow roots too, and gives the function that removes it.
   ae.restyle = (css) => {
@@ -261,7 +317,8 @@
     const roots = ae.roots();
     for (const root of roots) root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
     return () => {
-      for (const root of roots) root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet);
+      for (const root of roots)
+        root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet);
     };
   };
 
@@ -276,8 +333,12 @@
 
   ae.comeToRest = () => {
     ae.restedAt = performance.now();
-    if (Array.from(walk(document)).some((each) => each.matches(ae.FIELD) && each.value)) ae.restyle(`${ae.FIELD} { -webkit-text-security: disc !important }`);
-    ae.animationsAtLoad = ae.roots().flatMap((root) => root.getAnimations()).filter((each) => each.playState === "running");
+    if (Array.from(walk(document)).some((each) => each.matches(ae.FIELD) && each.value))
+      ae.restyle(`${ae.FIELD} { -webkit-text-security: disc !important }`);
+    ae.animationsAtLoad = ae
+      .roots()
+      .flatMap((root) => root.getAnimations())
+      .filter((each) => each.playState === "running");
     ae.finishAnimations(ae.roots());
     dispatchEvent(new Event("agentic-evals:at-rest"));
     // A hot reload or a timed refresh must not take the page away while it is being read.

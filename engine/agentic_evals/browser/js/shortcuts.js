@@ -1,8 +1,9 @@
 // Tells whether the page may have shortcuts, and what a key did besides changing the DOM.
 (() => {
   ae.mayHaveShortcuts = () =>
-    [window, document, document.documentElement, document.body].some((each) => ae.listensFor(each, /^key(down|press|up)$/)) &&
-    !ae.hasControlNamed(/shortcut|hot ?key|single.key|character key|remap/i);
+    [window, document, document.documentElement, document.body].some((each) =>
+      ae.listensFor(each, /^key(down|press|up)$/),
+    ) && !ae.hasControlNamed(ae.phrases.sets_shortcuts);
 
   let top = 0;
   ae.leaveControls = () => {
@@ -10,5 +11,6 @@
     top = scrollY;
   };
 
-  ae.whatKeyDid = () => (ae.active() ? "moves the focus" : scrollY !== top ? "scrolls the page" : null);
+  ae.whatKeyDid = () =>
+    ae.active() ? "moves the focus" : scrollY !== top ? "scrolls the page" : null;
 })();

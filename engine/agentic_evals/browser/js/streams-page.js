@@ -15,7 +15,8 @@
     if (HOT_RELOAD.test(`${url} ${protocols}`)) return;
     streams.set(stream, { url: String(url), openedAt: now(), hasSpoken: false });
     stream.addEventListener("message", ({ data }) => {
-      if (typeof data === "string" && HOT_RELOAD_GREETING.test(data) && /\/ws$/.test(url)) streams.delete(stream);
+      if (typeof data === "string" && HOT_RELOAD_GREETING.test(data) && /\/ws$/.test(url))
+        streams.delete(stream);
       heard(stream);
     });
   }
@@ -56,17 +57,21 @@
   // A body that is read piece by piece is open until the browser has timed its request.
   const body = getOwnPropertyDescriptor(Response.prototype, "body");
   const ended = new Set();
-  new PerformanceObserver((list) => list.getEntries().forEach((entry) => ended.add(entry.name))).observe({ type: "resource" });
+  new PerformanceObserver((list) =>
+    list.getEntries().forEach((entry) => ended.add(entry.name)),
+  ).observe({ type: "resource" });
   const get = new Proxy(body.get, {
     apply(original, response, args) {
       const stream = apply(original, response, args);
-      if (stream && response.url && !streams.has(stream)) streams.set(stream, { url: response.url, openedAt: now(), hasSpoken: false });
+      if (stream && response.url && !streams.has(stream))
+        streams.set(stream, { url: response.url, openedAt: now(), hasSpoken: false });
       return stream;
     },
   });
   defineProperty(Response.prototype, "body", { ...body, get });
 
-  const isOpen = (stream, url) => (stream instanceof ReadableStream ? stream.locked && !ended.has(url) : stream.readyState < 2);
+  const isOpen = (stream, url) =>
+    stream instanceof ReadableStream ? stream.locked && !ended.has(url) : stream.readyState < 2;
 
   // Whether content may come as the page is scrolled.
   let observesScrolling = false;
@@ -79,7 +84,11 @@
         const told = keepsInView ? entries.filter((entry) => entry.isIntersecting) : entries;
         if (told.length) apply(callback, this, [told, ...others]);
       }
-      return construct(original, [typeof callback === "function" ? report : callback, ...rest], kind);
+      return construct(
+        original,
+        [typeof callback === "function" ? report : callback, ...rest],
+        kind,
+      );
     },
   });
 
@@ -88,7 +97,8 @@
     let open = "";
     let urls = "";
     streams.forEach(({ url, openedAt, hasSpoken }, stream) => {
-      if (isOpen(stream, url)) open += `${open && ","}{"url":${stringify(url)},"silentFor":${hasSpoken ? null : (now() - openedAt) / 1000}}`;
+      if (isOpen(stream, url))
+        open += `${open && ","}{"url":${stringify(url)},"silentFor":${hasSpoken ? null : (now() - openedAt) / 1000}}`;
     });
     reading.forEach((url) => (urls += `${urls && ","}${stringify(url)}`));
     const detail = `{"open":[${open}],"reading":[${urls}],"observesScrolling":${observesScrolling}}`;

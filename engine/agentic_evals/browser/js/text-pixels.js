@@ -9,40 +9,72 @@
       return range;
     });
 
-  const panesOf = (element) => Array.from(ae.lineage(element)).filter((outer) => !outer.matches("html, body") && getComputedStyle(outer).overflow !== "visible");
-
   // Where the text is, or null for text whose ink is not its plain colour.
   ae.textAreas = (numbers, isOnPage) =>
     numbers.map(ae.element).map((element) => {
       const style = getComputedStyle(element);
       const isPlain = style.webkitTextFillColor === style.color && ae.alphaOf(style.color) > 0;
-      if (!isPlain || parseFloat(style.webkitTextStrokeWidth) || !(element instanceof HTMLElement)) return null;
+      if (!isPlain || parseFloat(style.webkitTextStrokeWidth) || !(element instanceof HTMLElement))
+        return null;
       const lines = rangesOf(element).flatMap((range) => Array.from(range.getClientRects()));
-      const panes = panesOf(element).map((pane) => pane.getBoundingClientRect());
-      const shows = (line) => panes.every((pane) => line.left < pane.right && pane.left < line.right && line.top >= pane.top - 2 && line.bottom <= pane.bottom + 2);
-      return lines.filter(shows).slice(0, 12).map(({ x, y, width, height }) => [x + scrollX * isOnPage, y + scrollY * isOnPage, width, height]);
+      const panes = ae.clippersOf(element).map((pane) => pane.getBoundingClientRect());
+      const shows = (line) =>
+        panes.every(
+          (pane) =>
+            line.left < pane.right &&
+            pane.left < line.right &&
+            line.top >= pane.top - 2 &&
+            line.bottom <= pane.bottom + 2,
+        );
+      const [across, down] = isOnPage ? [scrollX, scrollY] : [0, 0];
+      return lines
+        .filter(shows)
+        .slice(0, 12)
+        .map(({ x, y, width, height }) => [x + across, y + down, width, height]);
     });
 
   // Text that scrolling can bring into view, by the colours that its styles give it.
   ae.textsByColours = (numbers) => {
     const isStowed = (element) =>
-      panesOf(element).some((pane) => {
+      ae.clippersOf(element).some((pane) => {
         const [inner, outer] = [element.getBoundingClientRect(), pane.getBoundingClientRect()];
-        const isOut = inner.left >= outer.right || inner.right <= outer.left || inner.top >= outer.bottom || inner.bottom <= outer.top;
-        return isOut && !/auto|scroll/.test(getComputedStyle(pane).overflow);
+        const isOut =
+          inner.left >= outer.right ||
+          inner.right <= outer.left ||
+          inner.top >= outer.bottom ||
+          inner.bottom <= outer.top;
+        return isOut && !ae.mayScroll(getComputedStyle(pane));
       });
     const coloursOf = (number) => ae.textColours([number])[0];
-    const kinds = Map.groupBy(numbers.filter((number) => !isStowed(ae.element(number))), (number) => coloursOf(number).join());
-    return Array.from(kinds.values(), (alike) => ({ numbers: alike, colours: coloursOf(alike[0]) })).sort((a, b) => b.numbers.length - a.numbers.length);
+    const kinds = Map.groupBy(
+      numbers.filter((number) => !isStowed(ae.element(number))),
+      (number) => coloursOf(number).join(),
+    );
+    return Array.from(kinds.values(), (alike) => ({
+      numbers: alike,
+      colours: coloursOf(alike[0]),
+    })).sort((a, b) => b.numbers.length - a.numbers.length);
   };
 
   // Fills each line with its text colour, in the layer of the text.
   ae.fillText = (numbers) => {
-    const byColour = Map.groupBy(numbers.map(ae.element), (element) => getComputedStyle(element).color);
+    const byColour = Map.groupBy(
+      numbers.map(ae.element),
+      (element) => getComputedStyle(element).color,
+    );
     const fills = [...byColour.keys(), "transparent"];
-    const highlights = [...byColour.values(), []].map((elements) => new Highlight(...elements.flatMap(rangesOf)));
+    const highlights = [...byColour.values(), []].map(
+      (elements) => new Highlight(...elements.flatMap(rangesOf)),
+    );
     const names = fills.map((_, index) => `agentic-evals-${index}`);
-    const unstyle = ae.restyle(names.map((name, index) => `::highlight(${name}) { color: transparent; background-color: ${fills[index]} }`).join("\n"));
+    const unstyle = ae.restyle(
+      names
+        .map(
+          (name, index) =>
+            `::highlight(${name}) { color: transparent; background-color: ${fills[index]} }`,
+        )
+        .join("\n"),
+    );
     names.forEach((name, index) => CSS.highlights.set(name, highlights[index]));
 
     // Its rule is there already, since a new one would have the whole page styled again.

@@ -8,7 +8,7 @@
 
   // Loading waits for short timers, since a page may render or fail in one.
   const LONGEST_AWAITED_MS = 2000;
-  const MOST_REPEATS = 3;
+  const MAX_REPEATS = 3;
   const awaited = { __proto__: null };
   const uses = { __proto__: null };
 
@@ -16,7 +16,8 @@
   const timers = { __proto__: null };
   const note = (id, [callback, wait, ...rest], repeats) => {
     const delay = +wait > 4 ? +wait : 4;
-    if (delay >= SHORTEST_NOTED_MS || repeats) timers[id] = { id, callback, rest, delay, repeats, dueAt: now() + delay };
+    if (delay >= SHORTEST_NOTED_MS || repeats)
+      timers[id] = { id, callback, rest, delay, repeats, dueAt: now() + delay };
   };
 
   // When the latest brief timer or callback of a frame is due.
@@ -40,12 +41,21 @@
     note(id, args, false);
     if (!timers[id]) noteBrief(delay || 0);
     // The same delay again and again is a clock or a poll, which never ends.
-    if (!atRest && delay <= LONGEST_AWAITED_MS && (uses[delay] = (uses[delay] ?? 0) + 1) <= MOST_REPEATS) awaited[id] = now() + delay;
+    if (
+      !atRest &&
+      delay <= LONGEST_AWAITED_MS &&
+      (uses[delay] = (uses[delay] ?? 0) + 1) <= MAX_REPEATS
+    )
+      awaited[id] = now() + delay;
   });
   watch(window, "requestAnimationFrame", () => noteBrief(0));
   watch(window, "requestIdleCallback", () => noteBrief(50));
   for (const name of ["clearTimeout", "clearInterval"]) {
-    watch(window, name, (_, [id]) => typeof id === "number" && delete awaited[id] && delete timers[id]);
+    watch(
+      window,
+      name,
+      (_, [id]) => typeof id === "number" && delete awaited[id] && delete timers[id],
+    );
   }
 
   // Cancelled if a short timer of the load is due, or with a number any single one within that time.
@@ -87,8 +97,8 @@
     }
   }
 
-  const MOST_RUNS = 4000;
-  const MOST_BUSY_MS = 1000;
+  const MAX_RUNS = 4000;
+  const MAX_BUSY_MS = 1000;
   Object.defineProperty(window, "__agenticEvalsTimers", {
     value: {
       pending() {
@@ -107,7 +117,7 @@
           for (const id in timers) if (timers[id].id > after) timers[id].dueAt -= time;
         };
         catchUp();
-        for (let runs = 0; runs < MOST_RUNS && now() - start < MOST_BUSY_MS; runs++) {
+        for (let runs = 0; runs < MAX_RUNS && now() - start < MAX_BUSY_MS; runs++) {
           let next = null;
           for (const id in timers) {
             const timer = timers[id];

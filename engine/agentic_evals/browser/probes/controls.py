@@ -170,7 +170,7 @@ async def _needs_pointer(tab: Tab, group: dict[str, Any]) -> bool:
                 "hasFocus", group["stop"]
             ):
                 return False
-    is_slider = tab.top.elements[group["number"]].attributes.get("role") == "slider"
+    is_slider = tab.top.elements[group["number"]].role == "slider"
     return is_slider or (
         not sounds_harmful(group["markup"]) and await _answers_click(tab, group["number"])
     )

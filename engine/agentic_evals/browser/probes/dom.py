@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 
 from agentic_evals.browser.frame import Frame
 from agentic_evals.browser.probe import Probe
+from agentic_evals.browser.scripts import NAMES
 from agentic_evals.model.access import MASKED
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.errors import BadInput
@@ -82,6 +83,7 @@ async def _snapshot(frame: Frame, selectors: tuple[str, ...]) -> Any:
         if await frame.world.call("isErrorPage"):
             raise LookupError("The frame did not load.")
         await frame.world.call("comeToRest")
+    await frame.world.install(*NAMES)
     document = await frame.world.call("snapshot", MOST_ELEMENTS, selectors)
     if frame.owner:
         across, down = document["scrolled"]
@@ -91,4 +93,4 @@ async def _snapshot(frame: Frame, selectors: tuple[str, ...]) -> Any:
     return document
 
 
-DOM = Probe("the DOM", _gather)
+DOM = Probe("the DOM", _gather, scripts=NAMES)

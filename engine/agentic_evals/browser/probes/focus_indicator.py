@@ -12,7 +12,7 @@ from PIL import Image, ImageChops
 
 from agentic_evals.browser import pixels
 from agentic_evals.browser.probe import Probe, Stage
-from agentic_evals.browser.probes.keyboard import FOCUS_WALK, Stop
+from agentic_evals.browser.probes.keyboard import KEYBOARD, Stop
 from agentic_evals.model.evidence import Picture, Screenshot
 from agentic_evals.model.terms import Box
 
@@ -43,7 +43,7 @@ class FocusLooks:
 
 async def _gather(tab: Tab) -> FocusLooks:
     alike: dict[str, list[Stop]] = {}
-    for stop in (await tab.evidence(FOCUS_WALK)).forward:
+    for stop in (await tab.evidence(KEYBOARD)).forward:
         is_plain = stop.in_sight and (stop.browser_ring or stop.has_caret)
         # What a script shows only while the page scrolls is there in one run and not in the next.
         is_passing = stop.element.style.get("display") == "none"
@@ -167,6 +167,6 @@ def _ring(with_focus: Image.Image, without: Image.Image, box: Box) -> list[tuple
     return sorted((pixels.colour(new), pixels.colour(old)) for new, old in changed)
 
 
-FOCUS_LOOKS = Probe(
-    "pictures of the focus", _gather, needs=(FOCUS_WALK,), stage=Stage.KEYS, in_frames=True
+FOCUS_INDICATOR = Probe(
+    "pictures of the focus", _gather, needs=(KEYBOARD,), stage=Stage.KEYS, in_frames=True
 )

@@ -91,4 +91,4 @@ async def _send(tab: Tab, row: dict[str, Any], place: int) -> Reply | None:
     )
 
 
-REPLIES = Probe("what forms say", _gather, needs=(DOM,), stage=Stage.SUBMITTING, in_frames=True)
+FORM_ERRORS = Probe("what forms say", _gather, needs=(DOM,), stage=Stage.SUBMITTING, in_frames=True)

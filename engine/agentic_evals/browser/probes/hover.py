@@ -158,4 +158,4 @@ async def _opens_by_key(tab: Tab, stops: list[dict[str, Any]]) -> bool | None:
     return answer
 
 
-POPUPS = Probe("what the pointer shows", _gather, needs=(DOM,), stage=Stage.HOVER, in_frames=True)
+HOVER = Probe("what the pointer shows", _gather, needs=(DOM,), stage=Stage.HOVER, in_frames=True)

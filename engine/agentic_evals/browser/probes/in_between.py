@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from agentic_evals.browser.probe import Probe, Stage
 from agentic_evals.browser.probes.dom import DOM
-from agentic_evals.browser.probes.overflow import NARROWEST, telling_widths
 from agentic_evals.browser.probes.text_fit import SIZES
+from agentic_evals.browser.probes.widths import NARROWEST, telling_widths
 from agentic_evals.browser.resizing import DEBOUNCE_MS, resize, resizing
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture
@@ -73,4 +73,6 @@ def _lost(now: Any, usual: Any) -> dict[int, tuple[str, int]]:
     return lost
 
 
-BETWEEN = Probe("text at other widths", _gather, needs=(DOM,), stage=Stage.RESTYLED, in_frames=True)
+IN_BETWEEN = Probe(
+    "text at other widths", _gather, needs=(DOM,), stage=Stage.RESTYLED, in_frames=True
+)

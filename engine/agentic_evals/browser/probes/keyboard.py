@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
@@ -13,6 +12,7 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture
 from agentic_evals.model.observations import Note
+from agentic_evals.model.words import phrases
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
@@ -40,9 +40,6 @@ _UNWALKED = {
     "lost": "The focus was lost on the way through. Look for a script that takes it away.",
     "stuck": "What lies beyond a frame that holds the focus could not be reached.",
 }
-_SKIP_WORDS = re.compile(
-    r"\b(skip|jump|go) (straight |directly )?to\b|\bskip (nav|menu|link)|main content", re.I
-)
 
 
 @dataclass(frozen=True)
@@ -185,7 +182,7 @@ class _Walker:
     async def _stop(self, now: dict[str, Any]) -> Stop:
         top = self._tab.top
         if now.get("was_put"):
-            self._tab.sees_more.add(FOCUS_WALK.name)
+            self._tab.sees_more.add(KEYBOARD.name)
         if max(now["number"], now.get("cover") or 0) >= len(top.elements):
             await top.catch_up()
         picture = None
@@ -237,7 +234,7 @@ class _Walker:
             if link.element.tag != "a" or not href.startswith("#"):
                 continue
             if not (
-                _SKIP_WORDS.search(link.element.text)
+                phrases("skip_link", link.element).search(link.element.text)
                 and await self._world.call("focus", link.number)
             ):
                 continue
@@ -259,4 +256,4 @@ async def _gather(tab: Tab) -> FocusWalk:
     return await _Walker(tab).walk()
 
 
-FOCUS_WALK = Probe("the keyboard walk", _gather, needs=(DOM,), stage=Stage.KEYS, in_frames=True)
+KEYBOARD = Probe("the keyboard walk", _gather, needs=(DOM,), stage=Stage.KEYS, in_frames=True)

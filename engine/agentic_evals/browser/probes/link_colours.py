@@ -21,7 +21,6 @@ class LinkColours(NamedTuple):
 
 def link_colours(links: list[Element]) -> Probe[Mapping[Element, LinkColours]]:
     async def gather(tab: Tab) -> dict[Element, LinkColours]:
-        await tab.top.world.install("js/colours.js")
         numbers = tab.top.numbers_of(links)
         rows = zip(numbers, await tab.top.world.call("linkColours", numbers), strict=True)
         return {tab.top.elements[number]: LinkColours(*row) for number, row in rows if row}

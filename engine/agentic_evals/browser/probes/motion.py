@@ -17,6 +17,7 @@ from agentic_evals.browser.dialogs import shut
 from agentic_evals.browser.probe import Probe, Stage
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.model.dom import Element
+from agentic_evals.model.words import phrases
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 LASTING_SECONDS = 5
 _LONGEST_TURN_SECONDS = 15
 _TURNS = 3
-_WAITING = re.compile(r"loading|please wait|ing\b.*(…|\.{3})$", re.IGNORECASE)
 _MESSAGE = re.compile(r"toast|snack|alert|notif|notice|flash|status|message|msg|banner", re.I)
 
 
@@ -55,9 +55,7 @@ class Motion:
 async def _gather(tab: Tab) -> Motion:
     top, world = tab.top, tab.top.world
     guard = await tab.guard()
-    await world.install(
-        "js/changes.js", "js/colours.js", "js/motion.js", "js/dialogs.js", "js/time-limits.js"
-    )
+    await world.install("js/changes.js", "js/motion.js", "js/dialogs.js", "js/time-limits.js")
 
     def moving(row: dict[str, Any], heeds: bool | None = None) -> Moving:
         element = top.elements[row["number"]]
@@ -123,7 +121,9 @@ async def _leave_alone(tab: Tab) -> tuple[bool, str | None]:
 def _is_message(element: Element) -> bool:
     names = " ".join(element.attributes.get(name, "") for name in ("role", "class", "id"))
     is_on_page = element.box.height > 2 and element.box.y >= 0
-    is_sentence = len(element.text.split()) > 2 and not _WAITING.search(element.text)
+    is_sentence = len(element.text.split()) > 2 and not phrases("work_under_way", element).search(
+        element.text
+    )
     return is_on_page and is_sentence and bool(_MESSAGE.search(names))
 
 

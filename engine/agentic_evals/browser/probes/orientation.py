@@ -25,7 +25,7 @@ class Turning:
 
 async def _gather(tab: Tab) -> Turning:
     top = tab.top
-    await top.world.install("js/text-fit.js")
+    await top.world.install("js/orientation.js")
     before, upright = dict(await top.ask("angles")), await top.ask("requestToTurn")
     async with resizing(tab):
         await resize(tab, Viewport(tab.viewport.height, tab.viewport.width))
@@ -40,4 +40,4 @@ async def _gather(tab: Tab) -> Turning:
     return Turning(degrees, next(requests, None))
 
 
-TURNING = Probe("the page turned", _gather, needs=(DOM,), stage=Stage.RESTYLED)
+ORIENTATION = Probe("the page turned", _gather, needs=(DOM,), stage=Stage.RESTYLED)

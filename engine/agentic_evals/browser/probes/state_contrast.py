@@ -8,13 +8,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from agentic_evals.browser import pixels
 from agentic_evals.browser.probe import Probe, Stage
-from agentic_evals.browser.probes.axe import run_axe
 from agentic_evals.browser.probes.dom import DOM
-from agentic_evals.browser.probes.screenshot import whole_page
-from agentic_evals.browser.states import among, dom_now
 from agentic_evals.model.colour import contrast, distance
 from agentic_evals.model.dom import Element
-from agentic_evals.model.evidence import AxeRun, Picture, State
+from agentic_evals.model.evidence import Picture
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
@@ -42,7 +39,7 @@ class Looks:
 async def _gather(tab: Tab) -> Looks:
     top, world = tab.top, tab.top.world
     await tab.guard()
-    await world.install("js/changes.js", "js/colours.js", "js/state-contrast.js")
+    await world.install("js/changes.js", "js/state-contrast.js")
     await world.call("blur")
     await world.call("settled", 0)
     controls = [row for row in await top.ask("controlsByLook") if all(row["colours"])]
@@ -85,33 +82,6 @@ def _is_confirmed(look: Look) -> bool:
     return any(distance(colour, look.colours[1]) <= _SAME_COLOUR for colour in commonest)
 
 
-@dataclass(frozen=True)
-class Dark:
-    state: State
-    axe: AxeRun
-    originals: dict[Element, Element]
-    """For each element of the state, the same one in the page at rest."""
-
-
-async def _gather_dark(tab: Tab) -> Dark | None:
-    world = tab.top.world
-    await world.install("js/colours.js", "js/state-contrast.js")
-    await world.call("keepPalette")
-    await tab.page.emulate_media(color_scheme="dark")
-    try:
-        if not await world.call("goDark"):
-            return None
-        run = await run_axe(tab, wanted=lambda rule: rule.startswith("color-contrast"))
-        dom, copies = await dom_now(tab)
-        picture = await (tab.window_in_place() if tab.outer else whole_page(tab, dom))
-        state = State("dark mode", dom, picture)
-        return Dark(state, among(copies, run), {copy: old for old, copy in copies.items()})
-    finally:
-        await tab.page.emulate_media(color_scheme="light")
-        await world.call("leaveDark")
-
-
-LOOKS = Probe(
+STATE_CONTRAST = Probe(
     "colours on hover and focus", _gather, needs=(DOM,), stage=Stage.HOVER, in_frames=True
 )
-DARK = Probe("dark mode", _gather_dark, needs=(DOM,), stage=Stage.DARK, in_frames=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from agentic_evals.browser.probe import Probe
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.model.dom import Element
-from agentic_evals.model.reading import is_control
+from agentic_evals.model.semantics import is_control
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
@@ -19,7 +19,6 @@ async def _gather(tab: Tab) -> dict[Element, tuple[str, str]]:
     dom, top = await tab.evidence(DOM), tab.top
     texts = [each for each in dom.elements if each.visible and (each.own_text or is_control(each))]
     numbers = top.numbers_of(texts[:_MOST_TEXTS])
-    await top.world.install("js/colours.js")
     pairs = zip(numbers, await top.world.call("textColours", numbers), strict=True)
     return {top.elements[number]: tuple(pair) for number, pair in pairs if all(pair)}
 

@@ -48,7 +48,7 @@ def text_pixels(elements: list[Element]) -> Probe[Mapping[Element, Pairs]]:
 
 async def _in_document(tab: Tab, numbers: list[int]) -> dict[Element, Pairs]:
     top = tab.top
-    await top.world.install("js/colours.js", "js/text-pixels.js")
+    await top.world.install("js/text-pixels.js")
     found = {} if tab.outer else await _on_page(tab, numbers)
     left = [number for number in numbers if not found.get(number)]
     for kind in (await top.world.call("textsByColours", left))[:_MOST_CLOSE_UPS]:

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
+from agentic_evals.model.dom import Element
 from agentic_evals.model.fields import Field, fields_of, group_name, text_before
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import is_heading
+from agentic_evals.model.semantics import is_heading
+from agentic_evals.model.words import phrases
 
 _WHY = "People who find typing or remembering hard must enter by hand what their browser knows."
 
@@ -33,30 +35,23 @@ WRONG = Rule(
     test="Such a field has a token for another kind of detail.",
 )
 
-# Each label, with the token to suggest and the tokens that also fit.
-_PURPOSES = (
-    (r"(first|given) ?names?|forenames?", "given-name", "name"),
-    (r"(last|family) ?name|surname", "family-name", "name"),
-    (r"name on( the)? card|cardholder( name)?", "cc-name", "name"),
-    (r"(full )?name", "name", "name|username|nickname|organization"),
-    (r"e-?mail( address)?", "email", "email|username"),
-    (r"(tele|mobile |cell ?)?phone( number)?|mobile( number)?", "tel", "tel"),
-    (r"street( address)?|address( line ?1)?", "street-address", "address"),
-    (r"post(al)? ?code|zip( code)?", "postal-code", "postal-code"),
-    (r"city|town( or city)?", "address-level2", "address-level"),
-    (r"(credit |debit )?card number", "cc-number", "cc-number"),
-    (r"date of birth|birthday", "bday", "bday"),
-    (r"user ?name", "username", "username|email|nickname"),
-    (r"(new|repeat|confirm|retype) password", "new-password", "password"),
-    (r"(current )?password", "current-password", "password|one-time-code"),
-)
-_PADDING = re.compile(r"^((enter|your|billing|shipping|delivery|home) )+|\(.*?\)|[*:.…]")
-_OWN = re.compile(r"\b(your|my|billing|card number|sign (in|up)|log ?in|checkout)\b", re.I)
-_SOMEONE_ELSE = re.compile(
-    r"\b(recipient|friend|their|guest|employee|colleague|child|emergency|invite|referee|new user"
-    r"|add (a )?(user|member|contact|customer))",
-    re.IGNORECASE,
-)
+_FITTING_TOKENS = {
+    "given-name": "name",
+    "family-name": "name",
+    "cc-name": "name",
+    "name": "name|username|nickname|organization",
+    "email": "email|username",
+    "tel": "tel",
+    "street-address": "address",
+    "postal-code": "postal-code",
+    "address-level2": "address-level",
+    "cc-number": "cc-number",
+    "bday": "bday",
+    "username": "username|email|nickname",
+    "new-password": "password",
+    "current-password": "password|one-time-code",
+}
+"""Each token that we may suggest, with a pattern for the tokens that would also fit."""
 
 
 @measured(agent="accessibility", needs=[DOM], rules=[MISSING, WRONG], depth=Depth.FULL)
@@ -64,18 +59,17 @@ def autofill(view: View) -> Iterator[Observation]:
     """Fields for the user's own details that a browser cannot fill in."""
     fields = [each for each in fields_of(view[DOM]) if each.form and not each.is_search]
     for field in fields:
-        attributes = field.element.attributes
-        label = _PADDING.sub("", (field.name or attributes.get("placeholder", "")).lower()).strip()
-        purpose = next((each for each in _PURPOSES if re.fullmatch(each[0], label)), None)
-        if not purpose or field.is_choice or attributes.keys() & {"disabled", "readonly"}:
+        element, attributes = field.element, field.element.attributes
+        label = phrases("label_padding", element).sub("", element.name.lower()).strip()
+        token = next((token for token in _FITTING_TOKENS if _asks_for(token, label, element)), None)
+        if not token or field.is_choice or attributes.keys() & {"disabled", "readonly"}:
             continue
-        _, token, fitting = purpose
         given = attributes.get("autocomplete", "").strip().lower()
         fix = f'Set autocomplete="{token}" on {field.element.label}.'
         if given in ("", "on", "off"):
             words = _words_about(field, fields)
-            if not _SOMEONE_ELSE.search(words):
-                is_own = _OWN.search(words) or " password" in f" {words}".lower()
+            if not phrases("someone_else", element).search(words):
+                is_own = phrases("own_details", element).search(words)
                 yield Observation(
                     rule=MISSING,
                     element=field.element,
@@ -83,9 +77,13 @@ def autofill(view: View) -> Iterator[Observation]:
                     detail=f'It asks for "{label}", and no autocomplete token says so.',
                     fix=fix,
                 )
-        elif not re.search(fitting, given) and any(given == each[1] for each in _PURPOSES):
+        elif not re.search(_FITTING_TOKENS[token], given) and given in _FITTING_TOKENS:
             detail = f'It asks for "{label}", and its autocomplete is "{given}".'
             yield Observation(rule=WRONG, element=field.element, detail=detail, fix=fix)
+
+
+def _asks_for(token: str, label: str, field: Element) -> bool:
+    return bool(phrases(f"asks_{token.replace('-', '_')}", field).fullmatch(label))
 
 
 def _words_about(field: Field, fields: list[Field]) -> str:

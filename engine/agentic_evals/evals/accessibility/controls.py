@@ -97,7 +97,7 @@ def _faults(control: Control, is_restless: bool) -> Iterator[Observation]:
             detail=f"{works_by[0]} works it, but it has no role; it needs one, such as button.",
             fix=_make_native(element),
         )
-    elif works_by == ("Enter",) and element.attributes.get("role", "link") != "link":
+    elif works_by == ("Enter",) and "role" in element.attributes and element.role != "link":
         yield Observation(
             rule=IGNORES_SPACE,
             element=element,

@@ -10,15 +10,10 @@ from agentic_evals.evals.shared.passages import is_worded
 from agentic_evals.model.dom import Element
 from agentic_evals.model.fields import holds_field
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import (
-    closest,
-    is_control,
-    is_exposed,
-    is_seen,
-    name_of,
-    says_nothing,
-)
+from agentic_evals.model.semantics import closest, is_control, says_nothing, spoken_text
 from agentic_evals.model.text import shorten
+from agentic_evals.model.visibility import is_exposed, is_seen
+from agentic_evals.model.words import phrases
 
 WORDS = Rule(
     id="text-only-in-css",
@@ -80,7 +75,7 @@ def _words(generated: Generated) -> Iterator[Observation]:
     element = generated.element
     words = generated.text.strip(" :()").lower()
     # A table that is stacked on a small screen repeats its headers in its cells.
-    is_repeated = words in name_of(element.parent or element).lower() or element.tag == "td"
+    is_repeated = words in spoken_text(element.parent or element).lower() or element.tag == "td"
     if is_worded(generated) and not (is_repeated or generated.alternative):
         is_unread = generated.alternative == "" or not is_exposed(element)
         yield Observation(
@@ -96,11 +91,9 @@ def _words(generated: Generated) -> Iterator[Observation]:
 def _struck(element: Element) -> Iterator[Observation]:
     if "line-through" not in element.style.get("text-decoration-line", "") or not element.parent:
         return
-    around = name_of(element.parent)
+    around = spoken_text(element.parent)
     is_among_figures = re.search(r"\d", element.text) and len(re.findall(r"\d[\d.,]*", around)) > 1
-    is_told = re.search(
-        r"\b(was|old|original\w*|regular|previous\w*|before|rrp|now)\b", around, re.I
-    )
+    is_told = phrases("former_value", element).search(around)
     item = closest(element, {"li"})
     is_whole_item = item and item.text == element.text and not holds_field(item)
     is_marked_up = is_told or closest(element, {"del", "s"})
@@ -146,7 +139,7 @@ def _current_step(steps: Element) -> Iterator[Observation]:
     ]
     if len(marked) == 1 and marked[0].text and all(map(is_seen, marked[0].descendants())):
         [step] = marked
-        if "current" not in step.text.lower() and all(
+        if not phrases("current_step", step).search(step.text) and all(
             step.style != each.style for each in steps.children if each is not step
         ):
             yield Observation(

@@ -10,7 +10,9 @@ from agentic_evals.model.colour import from_css, hue_name
 from agentic_evals.model.dom import Element
 from agentic_evals.model.fields import Field, fields_of, holds_field
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import closest, is_control, is_exposed, is_seen
+from agentic_evals.model.semantics import closest, is_control
+from agentic_evals.model.visibility import is_exposed, is_seen
+from agentic_evals.model.words import phrases
 
 UNTIED = Rule(
     id="message-not-tied",
@@ -33,8 +35,6 @@ COLOUR_ONLY = Rule(
 
 _ERROR = re.compile(r"(^|[\s_-])(err(or)?|invalid|danger)($|[\s_-])")
 _HINT = re.compile(r"(^|[\s_-])(hint|help(er)?|form-text|note|desc(ription)?)($|[\s_-])")
-_SETS_A_RULE = re.compile(r"\b(must|at least|format|only|between|minimum|maximum)\b|dd/mm", re.I)
-_SAYS_SO = re.compile(r"\*|required|optional|error|mandatory", re.IGNORECASE)
 
 
 @measured(
@@ -58,7 +58,7 @@ def untied_messages(fields: list[Field]) -> Iterator[Observation]:
             if tied & {each.attributes.get("id") for each in (message, *message.descendants())}:
                 continue
             is_error = _is_error(message)
-            is_passed_over = message.box.y >= element.box.y and _SETS_A_RULE.search(message.text)
+            is_passed_over = message.box.y >= element.box.y and _sets_a_rule(message)
             yield Observation(
                 rule=UNTIED,
                 element=message,
@@ -94,8 +94,18 @@ def _messages(field: Field) -> list[Element]:
 
 
 def _is_hint(element: Element, follows: bool) -> bool:
-    sets_a_rule = follows and _SETS_A_RULE.search(element.text)
+    sets_a_rule = follows and _sets_a_rule(element)
     return element.tag == "small" or _is_named(_HINT, element) or bool(sets_a_rule)
+
+
+def _sets_a_rule(hint: Element) -> bool:
+    return bool(phrases("sets_a_rule", hint).search(hint.text))
+
+
+def _is_marked_in_words(field: Field) -> bool:
+    """An asterisk is often hidden from the field's name, and still shows in its label."""
+    said = " ".join([field.name, *(label.text for label in field.labels)])
+    return bool(phrases("marks_field", field.element).search(said))
 
 
 def _is_named(pattern: re.Pattern[str], element: Element) -> bool:
@@ -118,7 +128,7 @@ def _marked_by_colour(fields: list[Field], with_content: set[Element]) -> Iterat
         if _is_red(field.element, "border-bottom-color")
         or any(_is_red(label, "color") for label in field.labels)
     ]
-    if len(marked) == len(fields) or any(_SAYS_SO.search(field.name) for field in fields):
+    if len(marked) == len(fields) or any(map(_is_marked_in_words, fields)):
         return
     for field in marked:
         element = field.element

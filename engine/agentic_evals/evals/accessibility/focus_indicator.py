@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentic_evals.browser.probes.focus_indicator import FOCUS_LOOKS, Look
+from agentic_evals.browser.probes.focus_indicator import FOCUS_INDICATOR, Look
 from agentic_evals.browser.probes.keyboard import Stop
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.shared.contrast import faint_line
@@ -35,14 +35,14 @@ _REQUIRED = 3
 
 @measured(
     agent="accessibility",
-    needs=[FOCUS_LOOKS],
+    needs=[FOCUS_INDICATOR],
     rules=[INVISIBLE, FAINT],
     depth=Depth.FULL,
     viewports="ends",
 )
 def focus_indicator(view: View) -> Iterator[Observation]:
     """Focus that cannot be seen, from pixels."""
-    evidence = view[FOCUS_LOOKS]
+    evidence = view[FOCUS_INDICATOR]
     for look in evidence.looks:
         best = max(look.ring, key=lambda pair: contrast(*pair), default=None)
         for stop in look.stops:

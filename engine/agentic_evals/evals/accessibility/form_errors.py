@@ -1,10 +1,9 @@
 """Forms that refuse what was entered without saying so, or without saying where and why."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from agentic_evals.browser.probes.form_errors import REPLIES, Reply
+from agentic_evals.browser.probes.form_errors import FORM_ERRORS, Reply
 from agentic_evals.evals.accessibility.axe import observe
 from agentic_evals.evals.accessibility.field_messages import UNTIED, untied_messages
 from agentic_evals.evals.api import Depth, InState, View, measured
@@ -12,6 +11,7 @@ from agentic_evals.evals.shared.messages import SILENT, VANISHES, silent, vanish
 from agentic_evals.model.fields import fields_of
 from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.text import shorten
+from agentic_evals.model.words import phrases
 
 COLOUR_ONLY = Rule(
     id="error-only-colour",
@@ -31,24 +31,17 @@ VAGUE = Rule(
     test="Sent empty, a form says only that there is an error, or that the input is invalid.",
 )
 
-_SAYS_NOTHING = re.compile(
-    r"(\W|\b(an?|the|there|was|were|is|are|has|have|some|something|errors?|occurred|invalid|input"
-    r"|entry|data|form|submission|failed|wrong|went|problems?|please|try|again|check|your|oops|sorry"
-    r"|with|in|fix|correct|and|contains|values?|code|\w*\d+)\b)+",
-    re.IGNORECASE,
-)
-
 
 @measured(
     agent="accessibility",
-    needs=[REPLIES],
+    needs=[FORM_ERRORS],
     rules=[COLOUR_ONLY, VAGUE, SILENT, VANISHES, UNTIED],
     depth=Depth.DEEP,
     viewports="widest",
 )
 def form_errors(view: View) -> Iterator[InState]:
     """How forms report errors, by sending them empty."""
-    evidence = view[REPLIES]
+    evidence = view[FORM_ERRORS]
     for reply in evidence.all:
         steps = f"Leave the form empty, and press {reply.button.label}."
         faint = [observe(each, view.level) for each in reply.contrast.results if each.decided]
@@ -69,7 +62,7 @@ def _faults(reply: Reply) -> Iterator[Observation]:
             )
         return
     first = said[0]
-    if all(_SAYS_NOTHING.fullmatch(each.text) for each in said):
+    if all(phrases("vague_error", each).fullmatch(each.text) for each in said):
         yield Observation(
             rule=VAGUE,
             element=first,

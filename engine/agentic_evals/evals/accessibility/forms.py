@@ -9,7 +9,9 @@ from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.fields import Field, fields_of, group_name, holds_field, text_before
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import closest, is_heading, is_seen
+from agentic_evals.model.semantics import closest, is_heading
+from agentic_evals.model.visibility import is_seen
+from agentic_evals.model.words import phrases
 
 UNTIED_LABEL = Rule(
     id="label-not-tied",
@@ -156,7 +158,7 @@ def _unseen_label(field: Field) -> Iterator[Observation]:
 
 
 def _name_mismatch(field: Field) -> Iterator[Observation]:
-    shown = _words(re.sub(r"\(.*?\)|\b(required|optional)\b", "", field.caption.lower()))
+    shown = _words(phrases("label_aside", field.element).sub("", field.caption))
     if shown and "aria-label" in field.element.attributes and shown not in _words(field.name):
         yield Observation(
             rule=NAME_MISMATCH,

@@ -8,7 +8,9 @@ from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.colour import alpha_of
 from agentic_evals.model.dom import HEADINGS, Element
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import closest, is_code, is_exposed, is_heading
+from agentic_evals.model.prose import is_code
+from agentic_evals.model.semantics import closest, is_heading
+from agentic_evals.model.visibility import is_exposed
 
 LOOKS_LIKE = Rule(
     id="heading-by-looks",

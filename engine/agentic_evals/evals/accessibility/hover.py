@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from agentic_evals.browser.probes.hover import POPUPS, Popup
+from agentic_evals.browser.probes.hover import HOVER, Popup
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.text import shorten
@@ -34,14 +34,14 @@ UNRULY = Rule(
 
 @measured(
     agent="accessibility",
-    needs=[POPUPS],
+    needs=[HOVER],
     rules=[HOVER_ONLY, UNRULY],
     depth=Depth.FULL,
     viewports="widest",
 )
 def hover(view: View) -> Iterator[Observation]:
     """Menus and tooltips, by pointing at them."""
-    evidence = view[POPUPS]
+    evidence = view[HOVER]
     for popup in evidence.all:
         yield from _faults(popup)
 

@@ -1,6 +1,5 @@
 """Fields that take people elsewhere as soon as they change, or that refuse a paste."""
 
-import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
@@ -9,6 +8,7 @@ from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.shared.messages import SILENT, is_message, silent
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.words import phrases
 
 ON_INPUT = Rule(
     id="input-changes-context",
@@ -32,9 +32,6 @@ NO_PASTE = Rule(
 )
 
 _STEPS = "Tab to it, and change it with the keyboard."
-_WARNS = re.compile(r"\b(automatically|takes you|will (take|open|move|load|reload|submit))\b", re.I)
-_MAY_WARN = re.compile(r"\b(will|redirects?|reloads?|moves?)\b", re.IGNORECASE)
-_SECRET = re.compile(r"password|passcode|one-time|\botp|\bpin\b|(verif|secur|auth)\w*.?code", re.I)
 
 
 @measured(
@@ -48,7 +45,7 @@ def inputs(view: View) -> Iterator[Observation]:
     """Fields that change the context or refuse a paste, by using them."""
     evidence = view[INPUTS]
     for change in evidence.changes:
-        if change.jump and not _WARNS.search(change.text_around):
+        if change.jump and not phrases("warns_of_change", change.field).search(change.text_around):
             yield _jumps(change, view.url)
         elif not change.jump and (message := next(filter(is_message, change.unannounced), None)):
             yield silent(message, _STEPS, change.field)
@@ -63,7 +60,9 @@ def _jumps(change: Change, page_url: str) -> Observation:
     return Observation(
         rule=ON_INPUT,
         element=change.field,
-        verdict="unsure" if reloads or _MAY_WARN.search(change.text_around) else "violation",
+        verdict="unsure"
+        if reloads or phrases("may_warn_of_change", change.field).search(change.text_around)
+        else "violation",
         steps=_STEPS,
         detail=f"As it changes it {change.jump}; it must wait to be asked, or warn first.",
         fix=f"Leave the focus in {label}, or say before it that the focus will move."
@@ -73,7 +72,7 @@ def _jumps(change: Change, page_url: str) -> Observation:
 
 
 def _refuses_paste(field: Element) -> Observation:
-    is_secret = _SECRET.search(" ".join(field.attributes.values()))
+    is_secret = phrases("secret_field", field).search(" ".join(field.attributes.values()))
     return Observation(
         rule=NO_PASTE,
         element=field,

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from agentic_evals.browser.probes.keyboard import FOCUS_WALK, FocusWalk, Stop, Trap
+from agentic_evals.browser.probes.keyboard import KEYBOARD, FocusWalk, Stop, Trap
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import closest
+from agentic_evals.model.semantics import closest
 from agentic_evals.model.text import count
 
 TRAP = Rule(
@@ -69,14 +69,14 @@ ORDER = Rule(
 
 @measured(
     agent="accessibility",
-    needs=[FOCUS_WALK],
+    needs=[KEYBOARD],
     rules=[TRAP, DROPPED, CONTEXT, OBSCURED, SKIP_LINK, ORDER],
     depth=Depth.FULL,
     viewports="ends",
 )
 def keyboard(view: View) -> Iterator[Observation]:
     """Traps, hidden focus and broken skip links, by pressing Tab."""
-    walk = view[FOCUS_WALK]
+    walk = view[KEYBOARD]
     yield from map(_trapped, walk.traps)
     yield from _on_arrival(walk)
     yield from _obscured(walk)

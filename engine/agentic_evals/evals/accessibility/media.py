@@ -6,7 +6,8 @@ from agentic_evals.browser.probes.media import MEDIA, Media, Player
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import is_exposed
+from agentic_evals.model.semantics import is_decoration
+from agentic_evals.model.visibility import is_exposed
 
 # It has the id of axe's rule, which leaves this undecided, so that the two make one finding.
 AUTOPLAY = Rule(
@@ -113,6 +114,5 @@ def _lacks_alternative(canvas: Element) -> bool:
     is_named = (
         canvas.text or canvas.children or any(_NAMING & each.attributes.keys() for each in near[:2])
     )
-    is_decoration = canvas.attributes.get("role") in ("presentation", "none")
     has_data = any(child.tag in ("table", "figcaption") for each in near for child in each.children)
-    return is_exposed(canvas) and not (is_layer or is_named or is_decoration or has_data)
+    return is_exposed(canvas) and not (is_layer or is_named or is_decoration(canvas) or has_data)

@@ -1,15 +1,13 @@
-"""Motion that cannot be stopped, flashing, and time that runs out."""
+"""Motion that cannot be stopped, and flashing."""
 
-import re
 from collections.abc import Iterator
 
-from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.motion import LASTING_SECONDS, MOTION, Moving
-from agentic_evals.browser.probes.time_limits import TIME_LIMITS
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.shared.messages import VANISHES, vanishing
 from agentic_evals.model.colour import luminance
-from agentic_evals.model.observations import Note, Observation, Rule
+from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.words import phrases
 
 UNSTOPPABLE = Rule(
     id="motion-unstoppable",
@@ -40,22 +38,11 @@ FLASHES = Rule(
     test="A background of more than 21,824 square pixels goes light and dark more than three "
     "times in a second, by a tenth of full luminance. Films and pictures are not measured.",
 )
-TIME_LIMIT = Rule(
-    id="time-limit",
-    title="Time runs out, and cannot be extended",
-    why="People who need longer to read or type lose their place or their work.",
-    severity="serious",
-    effort="medium",
-    wcag=("2.2.1",),
-    test="The page's timers are run early. It then navigates, takes fields away or says that "
-    "time is up, without first offering more. Limits that a server keeps are not seen.",
-)
 
 _FLASH_AREA = 341 * 256 / 4
 _MOST_FLASHES = 3
 _NOTICEABLE_AREA = 64 * 64
 _LARGE_AREA = 200 * 150
-_CLOCK = re.compile(r"\d:\d\d|\d\s*(s|secs?|seconds?|min(ute)?s?)\b|^\d{1,3}$", re.IGNORECASE)
 
 
 @measured(
@@ -94,7 +81,9 @@ def _faults(moving: Moving, can_be_paused: bool) -> Iterator[Observation]:
         return
     elif is_content and not can_be_paused:
         is_clock = (
-            moving.how == "changes" and len(element.text) < 80 and _CLOCK.search(element.text)
+            moving.how == "changes"
+            and len(element.text) < 80
+            and phrases("clock", element).search(element.text)
         )
         is_optional = moving.heeds_preference and not moving.has_words
         yield Observation(
@@ -129,32 +118,3 @@ def _flashes(colours: tuple[str, ...]) -> float:
         elif abs(step) >= 0.1 and min(level, extreme) < 0.8:
             changes, direction, extreme = changes + 1, 1 if step > 0 else -1, level
     return changes / 2
-
-
-@measured(
-    agent="accessibility",
-    needs=[DOM, TIME_LIMITS],
-    rules=[TIME_LIMIT],
-    depth=Depth.DEEP,
-    viewports="widest",
-)
-def time_limits(view: View) -> Iterator[Observation | Note]:
-    """Time limits, by putting the page's clock forward."""
-    limit = view[TIME_LIMITS]
-    # axe reports a refresh that the markup asks for.
-    is_declared = any(
-        each.attributes.get("http-equiv", "").lower() == "refresh" for each in view[DOM].elements
-    )
-    if limit and not limit.effect:
-        yield Note(
-            "The clock was stopped when the page's timers began to write or poll.", sampled=True
-        )
-    elif limit and not is_declared:
-        minutes = max(1, round((limit.seconds or 0) / 60))
-        yield Observation(
-            rule=TIME_LIMIT,
-            subject="the time limit",
-            steps=f"Load the page, and leave it alone for about {minutes} min.",
-            detail=f"Left alone, the page {limit.effect}; it must first offer more time.",
-            fix="Warn at least 20 s before the limit, with a button that extends it.",
-        )

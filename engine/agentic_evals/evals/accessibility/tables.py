@@ -9,7 +9,8 @@ from agentic_evals.browser.probes.passages import PASSAGES, Passage
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import closest, is_exposed, is_heading, is_seen
+from agentic_evals.model.semantics import closest, is_decoration, is_heading
+from agentic_evals.model.visibility import is_exposed, is_seen
 
 _WHY = "A screen reader reads out each value without saying what it is a value of."
 
@@ -96,8 +97,8 @@ def _real(table: Element) -> Iterator[Observation]:
     lines = [row for part in parts for row in part.children if row.tag == "tr"]
     rows = [[cell for cell in row.children if cell.tag in ("td", "th")] for row in lines]
     cells = [cell for row in rows for cell in row]
-    headers = [c for c in cells if c.tag == "th" or c.attributes.get("role", "").endswith("header")]
-    has_no_role = table.attributes.get("role") in ("none", "presentation")
+    headers = [c for c in cells if c.tag == "th" or c.role.endswith("header")]
+    has_no_role = is_decoration(table)
     inner = [each for cell in cells for each in cell.descendants()]
     is_one_row_of_prose = len(rows) == 1 and all(
         len(cell.text) > _LONGEST_VALUE * 0.75 for cell in cells

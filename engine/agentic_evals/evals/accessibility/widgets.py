@@ -10,7 +10,7 @@ from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.shared.messages import SILENT, VANISHES, is_message, silent, vanishing
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import is_control
+from agentic_evals.model.semantics import is_control
 
 STALE = Rule(
     id="state-stale",
@@ -107,7 +107,7 @@ def _state_faults(press: Press) -> Iterator[Observation]:
 
 
 def _needed_state(control: Element, discloses: bool, selects: bool) -> str:
-    if control.attributes.get("role") == "tab":
+    if control.role == "tab":
         return "aria-selected"
     if selects and control.tag == "a":
         return "aria-current"

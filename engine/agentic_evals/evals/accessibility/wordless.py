@@ -11,8 +11,10 @@ from agentic_evals.evals.shared.passages import is_worded
 from agentic_evals.model.colour import from_css, hue_name
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import closest, is_exposed, is_seen, name_of, says_nothing
+from agentic_evals.model.semantics import closest, says_nothing, spoken_text
 from agentic_evals.model.text import some_of
+from agentic_evals.model.visibility import is_exposed, is_seen
+from agentic_evals.model.words import phrases
 
 LONE_ICON = Rule(
     id="icon-only-value",
@@ -36,12 +38,6 @@ COLOUR_ONLY = Rule(
 )
 
 _ROWS = {"li", "tr", "listitem", "row"}
-_STATUS_WORD = re.compile(
-    r"\b((on|off)line|(in)?active|up|down|ok|away|busy|(un)?available|fail\w*|pass\w*|error|warning"
-    r"|pending|operational|degraded|outage|open|closed|done|high|medium|low|(un)?paid|overdue"
-    r"|stock|red|green|yellow|amber|orange|blue)\b",
-    re.IGNORECASE,
-)
 
 
 @measured(
@@ -123,7 +119,7 @@ def _is_bare_rating(element: Element, glyphs: dict[Element, str]) -> bool:
     ]
     is_two_runs = len(set(looks)) == 2 and looks[0] != looks[-1] and all(look[0] for look in looks)
     around = element.parent or element
-    has_figure = re.search(r"\d\s*(/|of|stars?)|\d\.\d\b", name_of(around))
+    has_figure = phrases("rating_figure", around).search(spoken_text(around))
     return is_two_runs and says_nothing(element) and not has_figure
 
 
@@ -155,11 +151,11 @@ def _colours(seen: list[Element], with_content: set[Element]) -> Iterator[Observ
 
 
 def _text_follows_hue(marks: list[tuple[Element, Element, str]]) -> bool:
-    if all(_STATUS_WORD.search(name_of(row)) for _, row, _ in marks):
+    if all(phrases("status", row).search(spoken_text(row)) for _, row, _ in marks):
         return True
     words: dict[str, list[set[str]]] = defaultdict(list)
     for _, row, hue in marks:
-        words[hue].append(set(re.findall(r"[^\W\d]{2,}", name_of(row).lower())))
+        words[hue].append(set(re.findall(r"[^\W\d]{2,}", spoken_text(row).lower())))
     repeated = max(words, key=lambda hue: len(words[hue]))
     others = [each for hue in words if hue != repeated for each in words[hue]]
     if len(words[repeated]) > 1 and set.intersection(*words[repeated]).difference(*others):

@@ -9,17 +9,24 @@ const prettier = createRequire(import.meta.url)(packageFolder);
 
 async function isIgnored(file) {
   for (const ignorePath of [".prettierignore", join(project, ".prettierignore")]) {
-    if ((await prettier.getFileInfo(file, { ignorePath, resolveConfig: false })).ignored) return true;
+    if ((await prettier.getFileInfo(file, { ignorePath, resolveConfig: false })).ignored)
+      return true;
   }
   return false;
 }
 
 // Naming an empty config keeps Prettier from looking for one above the project, which nobody has trusted.
 const EMPTY = fileURLToPath(new URL("prettier-empty.json", import.meta.url));
-const withoutConfig = async (file) => ({ endOfLine: "auto", ...(await prettier.resolveConfig(file, { editorconfig: true, config: EMPTY })) });
+const withoutConfig = async (file) => ({
+  endOfLine: "auto",
+  ...(await prettier.resolveConfig(file, { editorconfig: true, config: EMPTY })),
+});
 
 async function check(file) {
-  const options = config === "own" ? await prettier.resolveConfig(file, { editorconfig: true }) : await withoutConfig(file);
+  const options =
+    config === "own"
+      ? await prettier.resolveConfig(file, { editorconfig: true })
+      : await withoutConfig(file);
   const text = readFileSync(file, "utf8");
   let formatted;
   try {
@@ -35,7 +42,11 @@ async function check(file) {
   const index = now.findIndex((line, number) => line !== wanted[number]);
   if (index < 0) return { file, line: now.length, wanted: "a line break at the end" };
   const isOnlyEnding = now[index].replace(/\r$/, "") === wanted[index]?.replace(/\r$/, "");
-  return { file, line: index + 1, wanted: isOnlyEnding ? "other line endings" : wanted[index] || "nothing on this line" };
+  return {
+    file,
+    line: index + 1,
+    wanted: isOnlyEnding ? "other line endings" : wanted[index] || "nothing on this line",
+  };
 }
 
 try {

@@ -11,8 +11,9 @@ from agentic_evals.browser.probes.passages import PASSAGES, Passage
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import is_exposed, is_filler
+from agentic_evals.model.prose import is_filler
 from agentic_evals.model.text import shorten
+from agentic_evals.model.visibility import is_exposed
 
 _WHY = "A screen reader pronounces the text by the rules of another language, past understanding."
 

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.passages import PASSAGES, Passage
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import closest, is_code, is_exposed
+from agentic_evals.model.prose import is_code
+from agentic_evals.model.semantics import closest
 from agentic_evals.model.text import shorten
+from agentic_evals.model.visibility import is_exposed
 
 SPACED = Rule(
     id="word-spaced-out",

@@ -9,9 +9,11 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import closest, is_exposed, is_heading, is_link, name_of
+from agentic_evals.model.semantics import closest, is_heading, is_link
 from agentic_evals.model.text import shorten, some_of
 from agentic_evals.model.urls import without_origin
+from agentic_evals.model.visibility import is_exposed
+from agentic_evals.model.words import phrases
 
 _WHY = "People who use a screen reader often list the links, without the text around them."
 
@@ -53,12 +55,6 @@ SYMBOL = Rule(
     "plus or minus, is exempt, and an emoji, which has a name, is advice.",
 )
 
-_VAGUE = re.compile(
-    r"(please )?((click|tap|go|see|press) )?(here|this|this link|this page|link)"
-    r"|((read|learn|see|view|show|find out) )?more( info| information| details)?( here)?"
-    r"|click|go|details|info|read on|continue reading|",
-    re.IGNORECASE,
-)
 _CONTEXTS = {"li", "tr", "dd", "dt", "figure", "p"}
 _READS_AS_ITSELF = re.compile(r"[-+−=%$€£?÷/*.,#]+")
 
@@ -76,14 +72,13 @@ def link_text(view: View) -> Iterator[Observation]:
     for element in view[DOM].elements:
         if is_heading(element) and element.visible:
             heading = element
-        elif is_link(element) and (name := name_of(element)) and is_exposed(element):
+        elif is_link(element) and (name := element.name) and is_exposed(element):
             by_name[name.lower()].append((element, heading))
-        elif element.attributes.get("role", element.tag) == "button":
+        elif element.role == "button":
             yield from _symbol(element)
     for name, links in by_name.items():
         bare = [(link, heading) for link, heading in links if not _has_context(link)]
-        opens_rest_of_menu = name == "more" and closest(links[0][0], {"nav"})
-        if _VAGUE.fullmatch(name.strip(" .…!:>»›→")) and not opens_rest_of_menu:
+        if _is_vague(name, links[0][0]):
             yield from (_vague(NEEDS_CONTEXT, link, True) for link, _ in links)
             for link, heading in bare:
                 # WCAG's techniques allow that a heading before a link may explain it.
@@ -91,6 +86,13 @@ def link_text(view: View) -> Iterator[Observation]:
                 yield _vague(NO_PURPOSE, link, not heading or heading.tag == "h1" or is_shared)
         else:
             yield from _ambiguous(bare, view.url)
+
+
+def _is_vague(name: str, link: Element) -> bool:
+    if phrases("rest_of_menu", link).fullmatch(name) and closest(link, {"nav"}):
+        return False
+    words = name.strip(" .…!:>»›→")
+    return not words or bool(phrases("vague_link", link).fullmatch(words))
 
 
 def _path(link: Element, page_url: str) -> str:
@@ -107,7 +109,7 @@ def _vague(rule: Rule, link: Element, is_proven: bool) -> Observation:
         rule=rule,
         element=link,
         verdict="violation" if is_proven else "advice",
-        detail=f'Its whole name is "{name_of(link)}"; it needs to say where it leads.',
+        detail=f'Its whole name is "{link.name}"; it needs to say where it leads.',
         fix=f"Reword {link.label} to name its destination, in visually hidden text if need be.",
     )
 
@@ -124,16 +126,15 @@ def _ambiguous(links: list[tuple[Element, Element | None]], url: str) -> Iterato
         rule=AMBIGUOUS,
         element=link,
         verdict="violation" if is_together and links[0][1] else "advice",
-        detail=f'"{shorten(name_of(link), 60)}" leads to {some_of(paths)}.',
+        detail=f'"{shorten(link.name, 60)}" leads to {some_of(paths)}.',
         fix=f"Add to {link.label} and its twins the words that tell them apart.",
     )
 
 
 def _symbol(button: Element) -> Iterator[Observation]:
-    name = name_of(button)
+    name = button.name
     is_wordless = name and not any(map(str.isalnum, name)) and not _READS_AS_ITSELF.fullmatch(name)
-    is_hidden_from_name = any("aria-hidden" in each.attributes for each in button.descendants())
-    if is_wordless and is_exposed(button) and not is_hidden_from_name:
+    if is_wordless and is_exposed(button):
         is_softened = ord(name[0]) >= 0x1F000 or "title" in button.attributes
         yield Observation(
             rule=SYMBOL,
@@ -149,4 +150,6 @@ def _has_context(link: Element) -> bool:
         return True
     block = next((e for e in link.ancestors() if e.style.get("display") != "inline"), link)
     around = [outer for outer in link.ancestors() if outer.tag in _CONTEXTS]
-    return bool(block.own_text) or any(name_of(outer) != name_of(link) for outer in around)
+    own = {link, *link.descendants()}
+    beside = (part for outer in around for part in (outer, *outer.descendants()) if part not in own)
+    return bool(block.own_text) or any(part.own_text or part.name for part in beside)

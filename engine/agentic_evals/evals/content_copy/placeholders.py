@@ -8,8 +8,11 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import is_code, is_exposed
+from agentic_evals.model.prose import is_code
+from agentic_evals.model.semantics import is_decoration
 from agentic_evals.model.text import shorten
+from agentic_evals.model.visibility import is_exposed
+from agentic_evals.model.words import phrases
 
 USELESS_ALT = Rule(
     id="alt-placeholder",
@@ -53,25 +56,12 @@ FILLER = Rule(
     test="Visible text has lorem ipsum. Always advice.",
 )
 
-_FILE_NAME = r"\S+\.(png|jpe?g|gif|svg|webp|avif|bmp|tiff?)|(img|dscn?|pxl)[_-]?\d{3,}\S*"
-_EMPTY_WORD = (
-    r"(an? )?(image|img|photo|photograph|picture|pic|graphic|spacer|placeholder|untitled|icon"
-    r"|thumbnail|banner|(bar |pie |line )?(chart|graph)|diagram|figure|screenshot)"
-)
-_USELESS_ALT = re.compile(
-    rf"{_FILE_NAME}|{_EMPTY_WORD}[\s_-]*\d*|alt( text)?|undefined|null|[.…_-]+", re.I
-)
-_ORNAMENT = re.compile(
-    rf"decorati(on|ve)( {_EMPTY_WORD})?|(\w+ )?(divider|separator|spacer|bullet) {_EMPTY_WORD}",
-    re.I,
-)
-_FRAME_TITLE = re.compile(r"(i?frame|untitled|embed(ded)?( content)?)[\s_-]*\d*|\S+\.html?", re.I)
-_DEFAULT_TITLE = re.compile(
-    r"untitled( document| page)?[\s-]*\d*|document|(page )?title|new (page|document)[\s-]*\d*"
-    r"|(enter|insert) (the |your )?title.*|react app|create next app|vite app|vite \+ .+|undefined"
-    r"|no title|[\w-]+\.(html?|php|aspx?|jsp)",
+_NO_WORDS = re.compile(
+    r"\S+\.(png|jpe?g|gif|svg|webp|avif|bmp|tiff?)|(img|dscn?|pxl)[_-]?\d{3,}\S*"
+    r"|undefined|null|[.…_-]+",
     re.IGNORECASE,
 )
+"""A file's name, a camera's number or a program's leftover, in any language."""
 _LEAK = re.compile(
     r"\[object Object\]|\bInvalid Date\b|\{\{\s*[\w.$-]+\s*\}\}|\$\{[\w.]+\}|translation missing: "
     r"|^(undefined|NaN)$|[$€£¥]\s?(undefined|NaN|null)\b|\b(undefined|NaN)\s?[%€]"
@@ -107,7 +97,7 @@ def placeholders(view: View) -> Iterator[Observation]:
 
 
 def _title(element: Element) -> Iterator[Observation]:
-    if _DEFAULT_TITLE.fullmatch(element.own_text):
+    if phrases("default_title", element).fullmatch(element.own_text):
         yield Observation(
             rule=DEFAULT_TITLE,
             element=element,
@@ -117,8 +107,8 @@ def _title(element: Element) -> Iterator[Observation]:
 
 
 def _frame_title(frame: Element) -> Iterator[Observation]:
-    title = frame.attributes.get("aria-label") or frame.attributes.get("title", "")
-    if _FRAME_TITLE.fullmatch(title.strip()):
+    title = frame.name
+    if phrases("empty_frame_title", frame).fullmatch(title):
         yield Observation(
             rule=FRAME_TITLE,
             element=frame,
@@ -130,12 +120,11 @@ def _frame_title(frame: Element) -> Iterator[Observation]:
 def _alternative(element: Element, sharers: int) -> Iterator[Observation]:
     alt = element.attributes["alt"].strip()
     is_overridden = element.attributes.keys() & {"aria-label", "aria-labelledby"}
-    is_decoration = element.attributes.get("role") in ("none", "presentation")
     is_stem = re.fullmatch(r"\w+([_-]\w+)+", alt) and f"{alt}." in element.attributes.get("src", "")
-    is_useless = _USELESS_ALT.fullmatch(alt) or _ORNAMENT.fullmatch(alt) or is_stem
+    is_useless = _NO_WORDS.fullmatch(alt) or phrases("empty_alt", element).fullmatch(alt) or is_stem
     if (
         (is_useless or sharers >= 3)
-        and not (is_overridden or is_decoration)
+        and not (is_overridden or is_decoration(element))
         and is_exposed(element)
     ):
         shared = "" if is_useless else f", as on {sharers} different images"

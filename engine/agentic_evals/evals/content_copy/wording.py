@@ -8,7 +8,9 @@ from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.colour import from_css, hue_name
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Note, Observation, Rule
-from agentic_evals.model.reading import is_control, is_filler
+from agentic_evals.model.prose import is_filler
+from agentic_evals.model.semantics import is_control
+from agentic_evals.model.words import phrases
 
 SENSORY = Rule(
     id="sensory-instruction",
@@ -39,28 +41,6 @@ HARD = Rule(
     "10 at level AAA. Always advice, and for the five hardest passages of a page.",
 )
 
-_COLOUR = "red|green|blue|yellow|orange|amber|purple|pink|gr[ae]y"
-_LOOK = (
-    rf"(?:{_COLOUR}|round|circular|square|triangular|rectangular|oval|big|large|small|\w+-shaped)"
-)
-_THING = "(?:button|link|icon|box|tab|menu|panel|arrow|circle|square|triangle|one)s?"
-_SIDE = r"(?:on|to|at|in) the (?:far |top[ -]|bottom[ -]|upper[ -]|lower[ -])?(?:left|right)\b"
-_SENSORY = re.compile(
-    rf"\b(?:click|press|tap|select|use|choose|hit|push|follow)(?: on)? the "
-    rf"(?:(?:{_LOOK},? )+{_THING}\b|{_THING} {_SIDE}|(?:left|right)(?:-hand|most) {_THING}\b)",
-    re.IGNORECASE,
-)
-_COLOUR_KEY = re.compile(
-    r"\b(?:shown|marked|highlighted|displayed|indicated|outlined|appears?|fields|items|rows|dates)"
-    rf" (?:are |is )?in ({_COLOUR})\b|\b({_COLOUR}) (?:\w+s|ones) (?:are|mean|show|indicate)\b"
-    rf"|\b({_COLOUR}) (?:means|indicates)\b",
-    re.IGNORECASE,
-)
-_NAMES_IT = re.compile(
-    r"[\"“‘]|\b(labell?ed|named|called|marked [A-Z]|titled|says|reads)\b"
-    r"|(?<=[a-z,] )[A-Z][a-z]|\(\w"
-)
-_OTHER_SIGN = re.compile(r"\*|asterisk|icon|symbol|label|bold|underlin|\bword|[\"“‘]", re.I)
 _FEWEST_WORDS = 50
 _MOST_REPORTED = 5
 
@@ -112,21 +92,26 @@ def _english(passage: Passage) -> str:
 
 def _needs_sight(passage: Passage, sentence: str, page: Sequence[Passage]) -> Iterator[Observation]:
     element = passage.element
-    if (found := _SENSORY.search(sentence)) and not _NAMES_IT.search(sentence[found.start() :]):
+    found = phrases("sensory_instruction", element).search(sentence)
+    if found and not phrases("names_control", element).search(sentence[found.start() :]):
         yield Observation(
             rule=SENSORY,
             element=element,
             detail=f'It says "{found[0]}", and does not say what that is called.',
             fix=f"Name the control by its label in {element.label}.",
         )
-    elif (found := _COLOUR_KEY.search(sentence)) and not _OTHER_SIGN.search(sentence):
+    elif (found := phrases("colour_key", element).search(sentence)) and not phrases(
+        "sign_besides_colour", element
+    ).search(sentence):
         hue = "".join(filter(None, found.groups())).lower()
         marked = [each for each in page if each is not passage and _has_hue(each.element, hue)]
         if not marked and not found[1]:
             # "Green beans are in season" gives no key.
             return
         is_only_sign = marked and not any(
-            each.element.children or re.search(r"[*(]|required", each.text) for each in marked
+            each.element.children
+            or phrases("marked_besides_colour", each.element).search(each.text)
+            for each in marked
         )
         yield Observation(
             rule=COLOUR_KEY,

@@ -10,6 +10,7 @@ from agentic_evals.model.observations import Note, Observation, Rule
 from agentic_evals.model.stable import stable_url
 from agentic_evals.model.text import shorten, some_of
 from agentic_evals.model.urls import is_same_origin, without_origin
+from agentic_evals.model.words import phrases
 
 BROKEN = Rule(
     id="link-broken",
@@ -88,7 +89,7 @@ def _missing_targets(every: tuple[Link, ...]) -> Iterator[Observation]:
         link.misses_fragment or link.url.endswith("#") for link in within
     )
     for link in missing:
-        if link.element.text.lower().startswith("skip"):
+        if phrases("starts_with_skip", link.element).search(link.element.text):
             # The keyboard eval reports a skip link, by using it.
             continue
         name = link.url.partition("#")[2]

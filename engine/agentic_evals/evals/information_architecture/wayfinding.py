@@ -7,8 +7,9 @@ from agentic_evals.browser.probes.passages import PASSAGES, Passage
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import HEADINGS, Element
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import closest, is_link, is_seen
+from agentic_evals.model.semantics import closest, is_link
 from agentic_evals.model.urls import leads_to
+from agentic_evals.model.visibility import is_seen
 
 UNMARKED = Rule(
     id="current-page-unmarked",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentic_evals.browser.probes.in_between import BETWEEN
+from agentic_evals.browser.probes.in_between import IN_BETWEEN
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.observations import Observation, Rule
 
@@ -19,12 +19,16 @@ RULE = Rule(
 
 
 @measured(
-    agent="responsive-design", needs=[BETWEEN], rules=[RULE], depth=Depth.DEEP, viewports="widest"
+    agent="responsive-design",
+    needs=[IN_BETWEEN],
+    rules=[RULE],
+    depth=Depth.DEEP,
+    viewports="widest",
 )
 def in_between(view: View) -> Iterator[Observation]:
     """Text and navigation that are lost between breakpoints."""
     # The lines of one box are one fault.
-    for loss in {each.other: each for each in reversed(view[BETWEEN])}.values():
+    for loss in {each.other: each for each in reversed(view[IN_BETWEEN])}.values():
         first, last = loss.widths[0], loss.widths[-1]
         span = f"At {first} px" if first == last else f"From {first} to {last} px"
         label = loss.element.label

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from agentic_evals.browser.probes.orientation import TURNING
+from agentic_evals.browser.probes.orientation import ORIENTATION
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.observations import Observation, Rule
 
@@ -23,14 +23,14 @@ _STEPS = "Turn the device, or swap the window's width and height."
 
 @measured(
     agent="responsive-design",
-    needs=[TURNING],
+    needs=[ORIENTATION],
     rules=[RULE],
     depth=Depth.FULL,
     viewports="narrowest",
 )
 def orientation(view: View) -> Iterator[Observation]:
     """Content that turns back or is withheld when the screen is turned."""
-    if request := view[TURNING].request:
+    if request := view[ORIENTATION].request:
         yield Observation(
             rule=RULE,
             element=request,
@@ -38,7 +38,7 @@ def orientation(view: View) -> Iterator[Observation]:
             detail="In one orientation this takes the place of the content; both must show it.",
             fix=f"Remove {request.label}, and let the content fit either orientation.",
         )
-    for element, degrees in view[TURNING].degrees.items():
+    for element, degrees in view[ORIENTATION].degrees.items():
         if abs(degrees % 180 - 90) <= _TOLERANCE:
             yield Observation(
                 rule=RULE,

@@ -8,8 +8,9 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import is_control, is_exposed, is_heading, is_seen
+from agentic_evals.model.semantics import is_control, is_heading
 from agentic_evals.model.text import shorten
+from agentic_evals.model.visibility import is_exposed, is_seen
 
 RULE = Rule(
     id="reading-order",

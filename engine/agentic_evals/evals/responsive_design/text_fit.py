@@ -6,7 +6,7 @@ from agentic_evals.browser.probes.text_fit import SIZES, TEXT_FIT, Misfit, Strai
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import HEADINGS, Element
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import closest
+from agentic_evals.model.semantics import closest
 from agentic_evals.model.terms import Verdict
 
 _WHY = "People with low vision or dyslexia enlarge and respace text, and then cannot read this."

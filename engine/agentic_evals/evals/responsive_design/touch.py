@@ -6,7 +6,8 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import closest, is_control, is_seen
+from agentic_evals.model.semantics import closest, is_control
+from agentic_evals.model.visibility import is_seen
 
 NO_VIEWPORT = Rule(
     id="viewport-not-declared",

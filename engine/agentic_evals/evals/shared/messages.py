@@ -4,8 +4,9 @@ import re
 
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import is_control
+from agentic_evals.model.semantics import is_control
 from agentic_evals.model.text import shorten
+from agentic_evals.model.words import phrases
 
 VANISHES = Rule(
     id="message-vanishes",
@@ -27,30 +28,25 @@ SILENT = Rule(
     "appear outside any live region, and the focus stays where it was.",
 )
 
-_REPORTS = re.compile(
-    r"\b(added|saved|sent|copied|updated|removed|applied|uploaded|submitted|success\w*|thank\w*"
-    r"|complete[d]?|failed|error|sorry|could not|no (results|matches)|\d+ (\w+ )?(results?|items?"
-    r"|match\w*|found))\b",
-    re.IGNORECASE,
-)
 _NAMED_MESSAGE = re.compile(r"toast|snack|flash|status|alert", re.IGNORECASE)
 _LONGEST_MESSAGE = 25
 _WORDS_AT_A_GLANCE = 8
-_MATTERS = re.compile(r"error|fail|could ?n.t|invalid|must|required|please|\d{4}", re.IGNORECASE)
-_CLOSES = re.compile(r"close|dismiss|^\W*$", re.IGNORECASE)
 
 
 def is_message(element: Element) -> bool:
     names = f"{element.attributes.get('class')} {element.attributes.get('id')}"
     is_brief = 0 < len(element.text.split()) <= _LONGEST_MESSAGE and len(element.children) < 5
-    return is_brief and bool(_REPORTS.search(element.text) or _NAMED_MESSAGE.search(names))
+    return is_brief and bool(
+        phrases("reports_result", element).search(element.text) or _NAMED_MESSAGE.search(names)
+    )
 
 
 def vanishing(
     message: Element, seconds: float | None, steps: str, at: Element | None = None
 ) -> Observation:
     offers_action = any(
-        is_control(each) and not _CLOSES.search(each.text) for each in message.descendants()
+        is_control(each) and not phrases("closes_message", each).search(each.text)
+        for each in message.descendants()
     )
     is_long = len(message.text.split()) > _WORDS_AT_A_GLANCE
     after = f"after {seconds:g} s" if seconds else "by itself"
@@ -58,7 +54,7 @@ def vanishing(
         rule=VANISHES,
         element=at or message,
         verdict="violation"
-        if offers_action or is_long or _MATTERS.search(message.text)
+        if offers_action or is_long or phrases("message_matters", message).search(message.text)
         else "advice",
         steps=steps,
         detail=f'"{shorten(message.text, 60)}" goes {after}; it should stay until it is dismissed.',

@@ -5,9 +5,8 @@ from dataclasses import replace
 from agentic_evals.browser.probes.text_pixels import Pairs, text_pixels
 from agentic_evals.evals.api import Recheck
 from agentic_evals.evals.shared.contrast import faint_text
-from agentic_evals.model.colour import contrast, shown_ratio
+from agentic_evals.model.colour import contrast, required_contrast, shown_ratio
 from agentic_evals.model.observations import Observation
-from agentic_evals.model.reading import required_contrast
 
 _FEWEST_PIXELS = 12
 _CONFIRMED_SHARE = 0.25

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from agentic_evals.browser.probes.overflow import TooWide
+from agentic_evals.browser.probes.widths import TooWide
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.evidence import Picture
 from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.visibility import clips
 
 RULE = Rule(
     id="horizontal-overflow",
@@ -47,7 +48,7 @@ class _Window:
 
     def content_excess(self, element: Element) -> float:
         """The same for what it holds, such as a long word that spills out of its box."""
-        spill = 0 if _clips(element) else max(0, element.scroll_width - element.box.width)
+        spill = 0 if clips(element, "x") else max(0, element.scroll_width - element.box.width)
         return self.excess(element) + spill
 
     def is_widened_by(self, element: Element) -> bool:
@@ -64,7 +65,7 @@ class _Window:
             # An absolute element escapes the clipping of every container that is not positioned.
             if position == "absolute" and outer == "static":
                 continue
-            if _clips(container) and container.tag not in ("html", "body"):
+            if clips(container, "x") and container.tag not in ("html", "body"):
                 return False
             position = outer
         return True
@@ -91,7 +92,7 @@ def when_resized(ranges: list[TooWide]) -> Iterator[Observation]:
 
 
 def sticking_out(dom: Dom) -> Iterator[Observation]:
-    scroller = dom.root if _clips(dom.root) else dom.body
+    scroller = dom.root if clips(dom.root, "x") else dom.body
     if scroller.style.get("overflow-x") not in ("hidden", "clip"):
         yield from _past_edge(_Window(dom, dom.scroll_width - dom.width), [dom.body])
     for pane, scrolls_by in dom.wide_panes.items():
@@ -156,10 +157,6 @@ def _stretched_by(element: Element, window: _Window) -> Element | None:
             if element.tag not in _UNBREAKABLE and (deeper := _stretched_by(child, window)):
                 return deeper
     return None
-
-
-def _clips(element: Element) -> bool:
-    return element.style.get("overflow-x", "visible") != "visible"
 
 
 def _has_headers(element: Element) -> bool:

@@ -7,6 +7,7 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.fields import fields_of
 from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.words import phrases
 
 KEYBOARD = Rule(
     id="input-type-mismatch",
@@ -32,9 +33,9 @@ RESET = Rule(
 )
 
 _WANTED = (
-    (r"(your )?e-?mail( address)?", "text", 'type="email"'),
-    (r"(your )?((tele|mobile )?phone|mobile)( number)?", "text|number", 'type="tel"'),
-    (r"card number|post(al)? ?code|zip( code)?", "number", 'type="text"'),
+    ("email_field", "text", 'type="email"'),
+    ("phone_field", "text|number", 'type="tel"'),
+    ("digits_field", "number", 'type="text"'),
 )
 
 
@@ -44,16 +45,16 @@ def input_types(view: View) -> Iterator[Observation]:
     fields = fields_of(view[DOM])
     for field in fields:
         element = field.element
-        label = (field.name or element.attributes.get("placeholder", "")).lower().strip(" *:.")
+        label = element.name.lower().strip(" *:.")
         detail = f'It asks for "{label}", and its type is {field.kind}.'
         for asks, unfit, better in _WANTED:
-            is_unfit = re.fullmatch(asks, label) and re.fullmatch(unfit, field.kind)
+            is_unfit = phrases(asks, element).fullmatch(label) and re.fullmatch(unfit, field.kind)
             if is_unfit and "inputmode" not in element.attributes:
                 fix = f"Set {better} on {element.label}."
                 yield Observation(
                     rule=KEYBOARD, element=element, verdict="advice", detail=detail, fix=fix
                 )
-        if field.kind == "text" and re.fullmatch("((your|new|current) )?password", label):
+        if field.kind == "text" and phrases("password_field", element).fullmatch(label):
             fix = f'Set type="password" on {element.label}, with a button that shows it.'
             yield Observation(
                 rule=UNMASKED, element=element, verdict="advice", detail=detail, fix=fix

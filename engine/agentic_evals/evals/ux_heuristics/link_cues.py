@@ -7,7 +7,9 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.passages import GENERATED
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import is_exposed, is_link, name_of
+from agentic_evals.model.semantics import is_link
+from agentic_evals.model.visibility import is_exposed
+from agentic_evals.model.words import phrases
 
 NEW_WINDOW = Rule(
     id="new-window-unannounced",
@@ -26,11 +28,7 @@ FILE = Rule(
     "names the format. Always advice.",
 )
 
-_WARNS = re.compile(r"new (tab|window)|external|opens", re.IGNORECASE)
 _FILE = re.compile(r"[^?#]*\.(pdf|docx?|xlsx?|pptx?|zip|csv|mp[34])($|[?#])", re.IGNORECASE)
-_NAMES_FORMAT = re.compile(
-    r"pdf|word|docx?|excel|xls|spreadsheet|powerpoint|ppt|zip|csv|mp[34]|audio|video|download", re.I
-)
 
 
 @measured(
@@ -49,12 +47,11 @@ def link_cues(view: View) -> Iterator[Observation]:
         inner = (link, *link.descendants())
         has_icon = any(each in with_content or each.tag in ("svg", "img") for each in inner)
         beside = link.parent.own_text if link.parent else ""
-        words = " ".join([name_of(link), link.attributes.get("title", ""), beside])
+        words = " ".join([link.name, link.attributes.get("title", ""), beside])
         if has_icon or "aria-describedby" in link.attributes:
             continue
-        if (file := _FILE.match(link.attributes.get("href", ""))) and not _NAMES_FORMAT.search(
-            words
-        ):
+        file = _FILE.match(link.attributes.get("href", ""))
+        if file and not phrases("file_format", link).search(words):
             yield Observation(
                 rule=FILE,
                 element=link,
@@ -63,7 +60,9 @@ def link_cues(view: View) -> Iterator[Observation]:
                 fix=f'Add the format and size to {link.label}, such as "({file[1].upper()}, 2 '
                 'MB)".',
             )
-        elif link.attributes.get("target") == "_blank" and not _WARNS.search(words):
+        elif link.attributes.get("target") == "_blank" and not phrases(
+            "warns_of_new_tab", link
+        ).search(words):
             yield Observation(
                 rule=NEW_WINDOW,
                 element=link,

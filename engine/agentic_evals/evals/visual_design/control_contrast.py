@@ -12,8 +12,9 @@ from agentic_evals.model.colour import contrast, distance, from_css, nearest_pas
 from agentic_evals.model.dom import Element
 from agentic_evals.model.fields import Field, fields_of
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import is_control, is_seen
+from agentic_evals.model.semantics import is_control
 from agentic_evals.model.terms import Box
+from agentic_evals.model.visibility import is_in_picture, is_seen
 
 FIELD = Rule(
     id="field-contrast",
@@ -60,7 +61,7 @@ def control_contrast(view: View) -> Iterator[Observation]:
         if page.shows(field.element):
             yield from _faint_field(field, page)
     for element in dom.elements:
-        is_choice = element.attributes.get("role") in _CHOICES and element.tag != "input"
+        is_choice = element.role in _CHOICES and element.tag != "input"
         if (is_choice or is_control(element)) and _is_wordless(element) and page.shows(element):
             yield from _faint_icon(element, page, is_choice)
 
@@ -72,18 +73,14 @@ class _Page:
 
     def shows(self, element: Element) -> bool:
         """Whether it is in use, and wholly in the picture."""
-        box, around = element.box, list(element.containers())
         is_off = any(
             each.attributes.keys() & {"disabled", "readonly", "inert"}
             or each.attributes.get("aria-disabled") == "true"
             or "disabled" in each.attributes.get("class", "").split()
-            for each in (element, *around)
+            for each in (element, *element.containers())
         )
-        panes = [each.box for each in around[:-2] if each.style.get("overflow-y") != "visible"]
-        frames = [Box(-self._shift, 0, self._image.width, self._image.height)]
-        frames += (pane.grown(1) for pane in panes)
-        is_whole = all(f.holds(box.x, box.y) and f.holds(box.right, box.bottom) for f in frames)
-        return is_seen(element) and is_whole and not is_off
+        area = Box(-self._shift, 0, self._image.width, self._image.height)
+        return is_seen(element) and is_in_picture(element, area, wholly=True) and not is_off
 
     def colours(self, box: Box) -> list[str]:
         """Commonest first."""

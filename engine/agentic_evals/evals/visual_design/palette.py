@@ -8,8 +8,9 @@ from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.colour import distance, from_css, luminance
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import is_code, is_seen
+from agentic_evals.model.prose import is_code
 from agentic_evals.model.text import count
+from agentic_evals.model.visibility import is_seen
 
 RULE = Rule(
     id="near-duplicate-colour",

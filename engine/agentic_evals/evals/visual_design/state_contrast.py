@@ -1,17 +1,13 @@
-"""Words that are too faint under the pointer, in focus, as a placeholder or in dark mode."""
+"""Text that is too faint under the pointer, in focus or as a placeholder."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from agentic_evals.browser.probes.axe import AXE
-from agentic_evals.browser.probes.state_contrast import DARK, LOOKS
-from agentic_evals.evals.accessibility.axe import observe
-from agentic_evals.evals.api import Depth, InState, View, measured
+from agentic_evals.browser.probes.state_contrast import STATE_CONTRAST
+from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.shared.contrast import faint_text
-from agentic_evals.model.colour import contrast
-from agentic_evals.model.evidence import AxeResult
+from agentic_evals.model.colour import contrast, required_contrast
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.reading import required_contrast
 
 IN_STATE = Rule(
     id="state-contrast",
@@ -40,14 +36,14 @@ _UNSEEN = 1.05
 
 @measured(
     agent="visual-design",
-    needs=[LOOKS],
+    needs=[STATE_CONTRAST],
     rules=[IN_STATE, PLACEHOLDER],
     depth=Depth.FULL,
     viewports="widest",
 )
 def state_contrast(view: View) -> Iterator[Observation]:
     """Contrast on hover and focus, and of placeholders."""
-    evidence = view[LOOKS]
+    evidence = view[STATE_CONTRAST]
     reported = set()
     for look in evidence.all:
         element, required = look.element, required_contrast(look.element)
@@ -71,35 +67,3 @@ def state_contrast(view: View) -> Iterator[Observation]:
         swatch = faint.swatch and faint.swatch.model_copy(update={"of": look.state})
         fix = f"{when}, {faint.fix[0].lower()}{faint.fix[1:]}"
         yield replace(faint, title="", cause="", fix=fix, swatch=swatch)
-
-
-@measured(
-    agent="visual-design", needs=[AXE, DARK], cites_wcag=True, depth=Depth.DEEP, viewports="widest"
-)
-def dark_mode(view: View) -> Iterator[InState]:
-    """Contrast when a dark colour scheme is preferred."""
-    if dark := view[DARK]:
-        known = {(each.element, *_colours(each)) for each in view[AXE].results if each.decided}
-        faint = [
-            observe(each, view.level)
-            for each in dark.axe.results
-            if each.decided and (dark.originals[each.element], *_colours(each)) not in known
-        ]
-        steps = "Choose a dark colour scheme in the system's settings."
-        yield InState(
-            dark.state,
-            [
-                replace(
-                    each,
-                    steps=steps,
-                    cause=f"{each.cause} in dark mode",
-                    title=f"{each.heading} in dark mode",
-                )
-                for each in faint
-            ],
-        )
-
-
-def _colours(result: AxeResult) -> tuple[object, object]:
-    data = result.checks[0].data if result.checks else {}
-    return data.get("fgColor"), data.get("bgColor")

@@ -7,7 +7,8 @@ from agentic_evals.browser.probes.passages import PASSAGES, Passage
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import HEADINGS
 from agentic_evals.model.observations import Note, Observation, Rule
-from agentic_evals.model.reading import closest, is_code
+from agentic_evals.model.prose import is_code
+from agentic_evals.model.semantics import closest
 
 TINY = Rule(
     id="text-tiny",

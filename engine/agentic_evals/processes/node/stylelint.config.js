@@ -1,7 +1,19 @@
 // For a project with no config of its own: mistakes only, and no matter of taste.
 import scss from "postcss-scss";
 
-const TAILWIND = ["tailwind", "apply", "theme", "source", "utility", "variant", "custom-variant", "config", "plugin", "reference", "screen"];
+const TAILWIND = [
+  "tailwind",
+  "apply",
+  "theme",
+  "source",
+  "utility",
+  "variant",
+  "custom-variant",
+  "config",
+  "plugin",
+  "reference",
+  "screen",
+];
 
 export default {
   extends: ["stylelint-config-recommended"],
@@ -9,7 +21,10 @@ export default {
     "at-rule-no-deprecated": [true, { ignoreAtRules: TAILWIND }],
     "at-rule-no-unknown": [true, { ignoreAtRules: TAILWIND }],
     "at-rule-prelude-no-invalid": [true, { ignoreAtRules: [...TAILWIND, "import", "layer"] }],
-    "declaration-property-value-no-unknown": [true, { ignoreProperties: { "/.+/": "/(theme|screen|--[a-z]+)\\(/" } }],
+    "declaration-property-value-no-unknown": [
+      true,
+      { ignoreProperties: { "/.+/": "/(theme|screen|--[a-z]+)\\(/" } },
+    ],
     "media-query-no-invalid": [true, { ignoreFunctions: ["theme", "screen"] }],
     "nesting-selector-no-missing-scoping-root": [true, { ignoreAtRules: TAILWIND }],
     "no-invalid-position-at-import-rule": [true, { ignoreAtRules: TAILWIND }],
@@ -18,7 +33,10 @@ export default {
     "no-duplicate-selectors": [true, { severity: "warning" }],
     "no-empty-source": null,
     "property-no-deprecated": [true, { severity: "warning" }],
-    "selector-pseudo-class-no-unknown": [true, { ignorePseudoClasses: ["global", "local", "deep", "export"] }],
+    "selector-pseudo-class-no-unknown": [
+      true,
+      { ignorePseudoClasses: ["global", "local", "deep", "export"] },
+    ],
   },
   overrides: [
     {

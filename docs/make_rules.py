@@ -31,7 +31,7 @@ def rules_page():
     for each in evals:
         viewports = VIEWPORTS.get(each.viewports, each.viewports)
         viewports = "none" if each.scope == "files" else viewports
-        summary = each.summary + " Judged." * (each.basis == "judged")
+        summary = each.summary + ((" Judged.") if each.basis == "judged" else "")
         cells = (f"`{each.id}`", each.agent, PRESETS[each.depth], viewports, summary)
         lines.append(f"| {' | '.join(cells)} |")
     lines += ["", "## Rules", ""]

@@ -102,7 +102,7 @@ async def test_a_page_with_a_resource_that_never_loads_is_reviewed_but_resolves_
 async def test_a_modal_at_load_leaves_the_run_incomplete_and_resolves_nothing(review_html, covered):
     await review_html(page("<button></button>"))
     report = await review_html(covered)
-    assert "shuts off the page" in report.gaps()[0]
+    assert "blocks the page" in report.gaps()[0]
     assert report.resolved == ()
 
 

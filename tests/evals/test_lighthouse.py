@@ -32,6 +32,7 @@ async def test_alone_it_finds_faults_at_their_elements_and_its_scores_meet_thres
     assert "lighthouse/meta-description" in found
     assert "lighthouse/errors-in-console" not in found
     assert not outside.requests
+    assert [f.rule for f in report.findings].count("lighthouse-score") == 1
     low = next(f for f in report.findings if f.rule == "lighthouse-score")
     assert low.reaches("P1")
     assert f"It is {report.lighthouse[0].scores['seo']}; it needs 100" in low.places[0].detail

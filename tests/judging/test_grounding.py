@@ -10,9 +10,9 @@ from agentic_evals.browser.probes.passages import PASSAGES
 from agentic_evals.browser.probes.screenshot import SCREENSHOT
 from agentic_evals.browser.probes.text_colours import TEXT_COLOURS
 from agentic_evals.judging.grounding import ground
+from agentic_evals.judging.judge_view import JudgeView, prose_of
 from agentic_evals.judging.outline import Outline
 from agentic_evals.judging.page_judge import Claim
-from agentic_evals.judging.shown import Shown, prose_of
 from agentic_evals.judging.tiles import tiles
 from agentic_evals.model.plan import Options
 from agentic_evals.model.terms import Viewport
@@ -93,7 +93,7 @@ async def shown(site, html):
     ):
         dom, picture = await tab.evidence(DOM), await tab.evidence(SCREENSHOT)
         passages, colours = await tab.evidence(PASSAGES), await tab.evidence(TEXT_COLOURS)
-        return Shown("1280x800", site.url, dom, picture, prose_of(passages.all), colours)
+        return JudgeView("1280x800", site.url, dom, picture, prose_of(passages.all), colours)
 
 
 async def test_claims_are_held_against_the_page(site):

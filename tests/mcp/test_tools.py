@@ -7,7 +7,7 @@ from mcp import MCPError
 from agentic_evals.mcp.replies import as_json, fitted
 from agentic_evals.model.terms import AGENTS
 from tests.support import data
-from tests.support.agent import MOST_CHARACTERS, in_process
+from tests.support.agent import MAX_CHARACTERS, in_process
 from tests.support.github import REPOSITORY
 from tests.support.hostile import HOSTILE_PAGE
 from tests.support.server import page
@@ -197,7 +197,7 @@ async def test_many_findings_are_paged_and_filtered():
         (found,) = (await agent.do("list_findings", query="WIDE"))["findings"]
         assert (await agent.do("get_finding", finding_id=found["id"][:7]))["done_when"]
         report = await agent.client.read_resource("agentic-evals://report/latest")
-        assert len(report.contents[0].text) < MOST_CHARACTERS
+        assert len(report.contents[0].text) < MAX_CHARACTERS
 
 
 @pytest.mark.parametrize("large", ["x y " * 99_000, ["a b c"] * 50_000, [{"a": ["z" * 99_000]}]])

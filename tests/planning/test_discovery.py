@@ -134,7 +134,7 @@ async def test_an_index_of_sitemaps_is_read_on_the_host_that_serves_it(site):
     ("content", "said"),
     [
         (None, "answered 404"),
-        (page(""), "no sitemap"),
+        (page(""), "not a sitemap"),
         ('<!DOCTYPE x [<!ENTITY a "b">]><urlset/>', "DOCTYPE"),
         (gzip.compress(b" " * 60_000_000), "more than the 50 MB"),
         (sitemap(), "lists no page"),

@@ -129,7 +129,7 @@ def test_sarif_is_cut_by_priority_and_points_at_real_files(workspace, monkeypatc
     write(workspace, {"package.json": "{}"})
     commit_all(workspace.parent)
     wizard = at_deliberate(sighting("region", severity="minor"), sighting("label"))
-    monkeypatch.setattr(sarif_report, "MOST_RESULTS", 1)
+    monkeypatch.setattr(sarif_report, "MAX_RESULTS", 1)
     [only] = json.loads("".join(sarif_report.sarif_report(wizard.report, wizard.plan, workspace)))[
         "runs"
     ]

@@ -94,7 +94,7 @@ async def test_when_the_model_fails_the_rules_stand_and_the_run_says_so(model, r
     report = await review_html(FAULTY, evals=("axe", *JUDGE))
     assert [finding.basis for finding in report.findings] == ["measured", "judged"]
     assert report.complete
-    assert "Deliberation by rule stands" in report.notes[0]
+    assert "deliberation stopped early" in report.notes[0]
     assert "Not today" in report.notes[0]
 
 

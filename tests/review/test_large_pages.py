@@ -17,7 +17,7 @@ LARGE = page("<p>Words</p>" * 60 + "<button></button>")
 def large(site, monkeypatch):
     """More pages than there are tabs, of which no two fit in the room."""
     monkeypatch.setattr(large_pages, "LARGE", 50)
-    monkeypatch.setattr(large_pages, "MOST_ELEMENTS", 100)
+    monkeypatch.setattr(large_pages, "MAX_ELEMENTS", 100)
     site.routes.update({f"/{name}": LARGE for name in "abcde"})
     return [f"{site.url}/{name}" for name in "abcde"]
 

@@ -13,7 +13,7 @@ from agentic_evals.mcp.server import Server
 from agentic_evals.model.plan import Options
 from tests.support.command import COMMAND
 
-MOST_CHARACTERS = 30_000
+MAX_CHARACTERS = 30_000
 
 
 class Agent:
@@ -26,7 +26,7 @@ class Agent:
         result = await self.client.call_tool(tool, arguments)
         reply = result.structured_content
         assert reply == json.loads(result.content[0].text)
-        assert len(result.content[0].text) < MOST_CHARACTERS
+        assert len(result.content[0].text) < MAX_CHARACTERS
         jsonschema.validate(reply, self._schemas.get(tool) or {})
         assert result.is_error == ("error" in reply)
         if result.is_error:

@@ -112,7 +112,7 @@ class WizardApp(App[None]):
 
     def _has_room_for_a_job(self) -> bool:
         """Not over another, nor over a step that may move on by itself."""
-        steps = [each for each in self.screen_stack if isinstance(each, StepScreen)]
+        steps = [screen for screen in self.screen_stack if isinstance(screen, StepScreen)]
         return len(steps) == 1 and self.wizard.step not in ("run", "confirm")
 
     async def action_help(self) -> None:

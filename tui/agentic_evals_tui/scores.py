@@ -36,13 +36,13 @@ def _card(card: Scorecard) -> list[Content]:
         rows.append(
             Content.styled(f"Unscored. {card.reason or 'No criterion applies.'}", look.DOUBT)
         )
-    for each in card.criteria:
-        if each.score is None:
-            rows.append(Content.styled(f"{each.name:<{_NAME_WIDTH}}does not apply", look.MUTED))
+    for score in card.criteria:
+        if score.score is None:
+            rows.append(Content.styled(f"{score.name:<{_NAME_WIDTH}}does not apply", look.MUTED))
             continue
-        rows += [_row(each.name, each.score), Content.styled(each.evidence, look.MUTED)]
-        if each.fix:
-            rows.append(Content.assemble(("Fix ", look.GOOD), (each.fix, look.MUTED)))
+        rows += [_row(score.name, score.score), Content.styled(score.evidence, look.MUTED)]
+        if score.fix:
+            rows.append(Content.assemble(("Fix ", look.GOOD), (score.fix, look.MUTED)))
     return rows
 
 

@@ -56,12 +56,16 @@ def code_to_reach(pages: Sequence[Page], project: Project) -> list[Code]:
     code = server_code(project) if served_by(project.config.server, origins) else []
     if any(is_the_app(page, project) for page in origins.values()):
         code += login_code(project)
-    flows = (each.code for each in (all_flows(project) if any(digests) else ()))
-    return list(dict.fromkeys([*code, *(each for each in flows if each.digest in digests)]))
+    flows = (file.code for file in (all_flows(project) if any(digests) else ()))
+    return list(dict.fromkeys([*code, *(flow for flow in flows if flow.digest in digests)]))
 
 
 def check_given(plan: Plan) -> None:
-    if missing := [each for each in plan.credentials if each not in plan.options.given.credentials]:
+    if missing := [
+        credential
+        for credential in plan.credentials
+        if credential not in plan.options.given.credentials
+    ]:
         raise BadInput(
             f"That review was made with {', '.join(missing)}, whose values are never stored.",
             "Pass them again.",
@@ -105,7 +109,9 @@ class _Way:
         if self.plan.options.demo:
             return elsewhere
         origins = origins_of(self.plan.pages)
-        secrets = (secret for each in self.credentials.values() for secret in secrets_of(each))
+        secrets = (
+            secret for credential in self.credentials.values() for secret in secrets_of(credential)
+        )
         strangers = (
             origin for origin, page in origins.items() if not is_the_app(page, self.project)
         )

@@ -54,7 +54,7 @@ async def started(server: Server, project: Project) -> AsyncIterator[int]:
     """
     stop, folder = threading.Event(), project.folder / server.cwd
     said: deque[str] = deque(maxlen=_LINES_SHOWN)
-    tools = [each / "node_modules" / ".bin" for each in (folder, project.folder)]
+    tools = [path / "node_modules" / ".bin" for path in (folder, project.folder)]
     usual, command, is_taken = _port_of(server.url), server.command, await answers(server.url)
     ports, variables = [usual], {}
     if is_taken:

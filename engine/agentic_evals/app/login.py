@@ -105,7 +105,7 @@ def _state(
 def _read_state(path: Path) -> BrowserState:
     remedy = "Write one with Playwright's storageState(), or use agentic-evals login."
     if not path.is_file():
-        raise BadInput(f"There is no storage state {path}.", remedy)
+        raise BadInput(f"There is not a storage state {path}.", remedy)
     # A message on its syntax or its values would quote its secrets.
     try:
         data = jsonc.parse(user_files.read_text(path, user_files.RECORDS), path)
@@ -113,4 +113,4 @@ def _read_state(path: Path) -> BrowserState:
             return BrowserState.model_validate(data)
     except (BadInput, ValidationError):
         pass
-    raise BadInput(f'{path} is no storage state: JSON with "cookies" and "origins".', remedy)
+    raise BadInput(f'{path} is not a storage state: JSON with "cookies" and "origins".', remedy)

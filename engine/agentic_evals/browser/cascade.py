@@ -37,7 +37,7 @@ _PASSED_ON = {
 """Values by which an element shows what the one around it has."""
 _OF_COLOURS = ("text", "background", "ring", "shadow", "edge")
 _VARIABLE = re.compile(r"[^()]*var\(\s*(--[\w-]+)\s*(?:,[^()]*)?\)[^()]*")
-_MOST_VARIABLES = 8
+_MAX_VARIABLES = 8
 
 _Level = list[tuple[Declaration, bool]]
 """What applies to one element, the strongest first, and whether each is the page's own."""
@@ -85,7 +85,7 @@ class Inspector:
         levels = [self._level(entry) for entry in (matched, *matched.get("inherited", ()))]
         found = {aspect: tuple(_winners(aspect, levels)) for aspect in _ASPECTS}
         return {
-            aspect: tuple([await self._in_sheet(each) for each in own])
+            aspect: tuple([await self._in_sheet(declaration) for declaration in own])
             for aspect, own in found.items()
             if own
         }
@@ -176,7 +176,7 @@ def _winners(aspect: str, levels: Sequence[_Level]) -> Iterator[Declaration]:
 
 def _defining(declaration: Declaration, levels: Sequence[_Level]) -> Declaration:
     """The custom property that gives a declaration its colour, if one does."""
-    for _ in range(_MOST_VARIABLES):
+    for _ in range(_MAX_VARIABLES):
         used = _VARIABLE.fullmatch(declaration.value)
         named = (each for level in levels for each, _ in level if used and each.name == used[1])
         if not (definition := next(named, None)):

@@ -8,7 +8,7 @@ from agentic_evals.model.text import some_of
 
 RAISE_TIMEOUT = "If it is only slow, raise --timeout."
 _OR_SET_READY = (
-    'If the page is whole without it, set "ready" in .evals/config.json to a selector that '
+    'If the page is complete without it, set "ready" in .evals/config.json to a selector that '
     "matches once it has its content."
 )
 
@@ -89,7 +89,7 @@ def barriers(state: PageState, lost: list[str]) -> Iterator[str]:
     """What keeps a part of a page from the checks however long they wait, with the remedy."""
     if state.behind_wall:
         yield (
-            "A dialog or a banner shuts off the page at load, so what lies behind it could not be "
+            "A dialog or a banner blocks the page at load, so what lies behind it could not be "
             'checked. Name its button under "dismiss" in .evals/config.json.'
         )
     if lost:

@@ -81,8 +81,8 @@ async def intercept(
         {"urlPattern": f"{origin}/*"} for origin in credentials.origins if credentials.headers
     ]
     patterns += [
-        {"urlPattern": f"*{host_of(each)}*"}
-        for each in credentials.origins
+        {"urlPattern": f"*{host_of(origin)}*"}
+        for origin in credentials.origins
         if credentials.has_cookies
     ]
     patterns += [{"resourceType": "Document"}] if stops else []

@@ -64,7 +64,7 @@ class Call:
 
     @property
     def operation_names(self) -> list[str]:
-        return [each.name for each in self.operations]
+        return [operation.name for operation in self.operations]
 
     @cached_property
     def key(self) -> tuple[str, str, str]:
@@ -98,8 +98,8 @@ class Call:
         if is_among(self.path, caution.forbidden):
             return "write"
         if self.operations:
-            is_query = all(each.kind == "query" for each in self.operations)
-            fields = (field for each in self.operations for field in each.fields)
+            is_query = all(operation.kind == "query" for operation in self.operations)
+            fields = (field for operation in self.operations for field in operation.fields)
             return "read" if is_query and all(map(reads_harmlessly, fields)) else "write"
         if self.method in (*READING, "POST") and is_among(self.path, caution.allowed):
             return "read"

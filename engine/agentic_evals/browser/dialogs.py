@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 TRANSITION_MS = 250
 """Libraries move the focus when a transition ends, and some chain two of them."""
-_MOST_TABS = 30
+_MAX_TABS = 30
 _KEY_MS = 20
 
 
@@ -56,7 +56,7 @@ async def use_dialog(tab: Tab, opener: int, opened: Any) -> Dialog:
     takes_focus = is_inside or not opened["stops"] or await focus_after("Tab") == "inside"
     leaks_focus = False
     if takes_focus and opened["is_modal"] and opened["stops"]:
-        for _ in range(min(opened["stops"] + 4, _MOST_TABS)):
+        for _ in range(min(opened["stops"] + 4, _MAX_TABS)):
             leaks_focus = leaks_focus or await focus_after("Tab") == "outside"
     ignores_escape, is_open = await _close_by_key(tab, number)
     loses_focus = False

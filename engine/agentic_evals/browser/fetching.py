@@ -17,8 +17,8 @@ from agentic_evals.model.secrets import HIDDEN, scrubbed
 from agentic_evals.model.text import one_line
 from agentic_evals.model.urls import is_same_origin, origin_of
 
-_MOST_REDIRECTS = 6
-_MOST_BYTES = 5_000_000
+_MAX_REDIRECTS = 6
+_MAX_BYTES = 5_000_000
 _TIMEOUT_MS = 8000
 _FILE_TIMEOUT_MS = 60_000
 _TITLE = re.compile(rb"<title[^>]*>([^<]{1,300})</title>", re.IGNORECASE)
@@ -74,10 +74,10 @@ class Fetcher:
             return b""
 
     async def _follow(self, url: str) -> Answer:
-        for _ in range(_MOST_REDIRECTS):
+        for _ in range(_MAX_REDIRECTS):
             response = await self._ask("HEAD", url)
             length = response.headers.get("content-length", "")
-            is_huge = length.isdigit() and int(length) > _MOST_BYTES
+            is_huge = length.isdigit() and int(length) > _MAX_BYTES
             is_page = response.ok and "html" in response.headers.get("content-type", "")
             # Some servers refuse HEAD for what they serve to GET.
             if response.status >= 400 or (is_page and not is_huge):
@@ -94,12 +94,12 @@ class Fetcher:
         return self._answer(None, url)
 
     def _answer(self, status: int | None, *texts: str) -> Answer:
-        return Answer(status, *(scrubbed(each, self._secrets) for each in texts))
+        return Answer(status, *(scrubbed(text, self._secrets) for text in texts))
 
     async def file(self, url: str) -> tuple[int, bytes]:
         """The status and the body of a sitemap or the like, wherever its redirects end."""
         try:
-            for _ in range(_MOST_REDIRECTS):
+            for _ in range(_MAX_REDIRECTS):
                 response = await self._ask("GET", url, _FILE_TIMEOUT_MS)
                 if not (300 <= response.status < 400 and "location" in response.headers):
                     return response.status, await response.body()

@@ -12,7 +12,7 @@ from playwright.async_api import Dialog, Error, Locator
 
 from agentic_evals.browser.load import Loader
 from agentic_evals.browser.locators import shown
-from agentic_evals.browser.recorded_writes import Player
+from agentic_evals.browser.recorded_writes import WriteReplayer
 from agentic_evals.model.access import Credentials
 from agentic_evals.model.errors import Crashed, NotReviewed, SignedOut
 from agentic_evals.model.flows import FlowState, FlowStep, Footprint
@@ -38,7 +38,7 @@ class Replay:
     base: str
     trail: list[Footprint]
     """It grows with each step, and keeps the one that failed."""
-    player: Player | None = None
+    player: WriteReplayer | None = None
 
     async def run(self) -> None:
         page, steps = self.loader.page, self.state.steps
@@ -107,7 +107,7 @@ class Replay:
     def _address(self, target: str) -> str:
         url = urljoin(self.base, self._expanded(target))
         if not origin_of(url):
-            raise NotReviewed("That is no http or https address.")
+            raise NotReviewed("That is not an http or https address.")
         self._check_receiver(target, url)
         return url
 

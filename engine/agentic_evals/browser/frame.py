@@ -44,10 +44,15 @@ class Frame:
     async def move_to(self, world: IsolatedWorld, selectors: tuple[str, ...]) -> float:
         """Go on in a new load of its document. Gives the share of its kinds of element found."""
         await self.world.move_to(world)
-        numbers: dict[Element | None, int] = {each: n for n, each in enumerate(self.elements)}
+        numbers: dict[Element | None, int] = {element: n for n, element in enumerate(self.elements)}
         spots = [
-            (numbers.get(each.parent), each.tag, each.position, each.boundary == "shadow")
-            for each in self.elements
+            (
+                numbers.get(element.parent),
+                element.tag,
+                element.position,
+                element.boundary == "shadow",
+            )
+            for element in self.elements
         ]
         self._styles = []
         found = await self.world.call("adopt", spots, selectors)
@@ -55,7 +60,7 @@ class Frame:
             if child.is_own and found[number]:
                 await child.move_to(await self.world.inside(number), selectors)
         at_rest = zip(self.elements[: self.at_rest], found, strict=False)
-        shown = [(each.kind, is_found) for each, is_found in at_rest if each.visible]
+        shown = [(element.kind, is_found) for element, is_found in at_rest if element.visible]
         return len({kind for kind, is_found in shown if is_found}) / max(1, len(dict(shown)))
 
     async def ask(self, name: str, *arguments: Any) -> Any:

@@ -60,12 +60,16 @@ def _parsed(text: object) -> list[Operation]:
         return []
     return [
         Operation(
-            each.operation.value,
-            each.name.value if each.name else "",
-            tuple(s.name.value for s in each.selection_set.selections if isinstance(s, FieldNode)),
+            definition.operation.value,
+            definition.name.value if definition.name else "",
+            tuple(
+                s.name.value
+                for s in definition.selection_set.selections
+                if isinstance(s, FieldNode)
+            ),
         )
-        for each in definitions
-        if isinstance(each, OperationDefinitionNode)
+        for definition in definitions
+        if isinstance(definition, OperationDefinitionNode)
     ]
 
 

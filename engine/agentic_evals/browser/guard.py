@@ -48,7 +48,7 @@ class Guard:
     async def note_unsent(self) -> None:
         """Count what the page could not send over its sockets among the stops."""
         sockets = await self._world.call("takeUnsent")
-        self._requests.stops += (Stop(f"a message to {each}", True) for each in sockets)
+        self._requests.stops += (Stop(f"a message to {socket}", True) for socket in sockets)
 
     def _with(self, inside: dict[str, Any]) -> Effects:
         requests, before = self._requests, self._counts

@@ -20,7 +20,7 @@ from agentic_evals.browser.fetching import Fetcher
 from agentic_evals.browser.flow_replay import Replay
 from agentic_evals.browser.link_response import Answer
 from agentic_evals.browser.load import Loaded, Loader
-from agentic_evals.browser.recorded_writes import Player, Tape
+from agentic_evals.browser.recorded_writes import WriteRecording, WriteReplayer
 from agentic_evals.browser.scripts import FIRST_SCRIPTS, NAMES
 from agentic_evals.browser.tab import Tab
 from agentic_evals.browser.tab_pool import Kind, close
@@ -71,7 +71,7 @@ class Browser:
         self._pool = pool or BrowserPool()
         self._is_own = not pool
         self._answers: dict[str, Answer] = {}
-        self._tapes: defaultdict[str, Tape] = defaultdict(Tape)
+        self._recordings: defaultdict[str, WriteRecording] = defaultdict(WriteRecording)
 
     async def __aenter__(self) -> Browser:
         blocking, endpoint = self._options.block_external, self._access.browser_endpoint
@@ -118,9 +118,9 @@ class Browser:
         url: str,
         trail: list[Footprint],
     ) -> Loaded:
-        tape = self._tapes[flow.flow]
-        async with tape.turn:
-            player = Player(tape, self._access.caution(has_login=True))
+        recording = self._recordings[flow.flow]
+        async with recording.turn:
+            player = WriteReplayer(recording, self._access.caution(has_login=True))
             if not flow.repeats:
                 await player.attach(loader.page)
             try:
@@ -221,7 +221,7 @@ class Browser:
             if traffic and traffic.last_navigation in stopped:
                 path = urlsplit(traffic.last_navigation).path
                 message = f"It redirects to {path}, which sounds like signing out or deleting."
-                remedy = "That is left alone. If the login has expired, renew it."
+                remedy = "That address was not opened. If the login has expired, renew it."
                 raise NoPage(scrubbed(message, access.secrets), remedy) from None
             if isinstance(error, NotReviewed):
                 error.args = (scrubbed(str(error), access.secrets),)

@@ -26,8 +26,8 @@ from agentic_evals.model.secrets import scrubbed
 from agentic_evals.model.text import some_of
 from agentic_evals.model.urls import host_of, is_loopback, without_origin
 
-_MOST_SCREENS_OF_GROWTH = 24
-_MOST_NAVIGATIONS = 5
+_MAX_SCREENS_OF_GROWTH = 24
+_MAX_NAVIGATIONS = 5
 Result = TypeVar("Result")
 
 
@@ -143,7 +143,7 @@ class Loader:
     ) -> Result:
         traffic = self.traffic
         try:
-            for _ in range(_MOST_NAVIGATIONS):
+            for _ in range(_MAX_NAVIGATIONS):
                 document = traffic.document
                 try:
                     return await traffic.unless_lost(self._watch(then, quiet))
@@ -240,7 +240,7 @@ class Loader:
         scrolled: dict[str, Any] = {"reached_end": True, "lost": [], "kept": False}
         if asked:
             await self._prepare(watch, asked)
-            scrolled = await watch.world.call("scrollThrough", _MOST_SCREENS_OF_GROWTH)
+            scrolled = await watch.world.call("scrollThrough", _MAX_SCREENS_OF_GROWTH)
             await self._dismiss(watch)
         state = await watch.until_quiet()
         missing = await watch.missing(state)
@@ -262,14 +262,14 @@ class Loader:
         unanswered = (each.what for each in missing if each.what and not gaps)
         notes = [f"Reviewed while it still waited for {what}." for what in unanswered]
         if not scrolled["reached_end"]:
-            screens = _MOST_SCREENS_OF_GROWTH
+            screens = _MAX_SCREENS_OF_GROWTH
             notes.append(f"The page grows as it is scrolled; {screens} more screens were loaded.")
         return Loaded(
             watch=watch,
             url=self.url,
             status=self.traffic.document.status if self.traffic.document else None,
-            gaps=tuple(without_origin(each, self.page.url) for each in gaps),
-            notes=tuple(without_origin(each, self.page.url) for each in notes),
+            gaps=tuple(without_origin(gap, self.page.url) for gap in gaps),
+            notes=tuple(without_origin(note, self.page.url) for note in notes),
             dismissed=tuple(self._dismissed),
             failed=set(self.traffic.log().failed),
             shows_more=watch.has_waited_long or bool(scrolled["kept"]),

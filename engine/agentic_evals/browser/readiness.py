@@ -93,7 +93,7 @@ class Watch:
         if state.overlay:
             raise NotReviewed(
                 f"The dev server shows an error instead of the page: {state.overlay}",
-                "Mend that error, and run again.",
+                "Fix that error, and run again.",
             )
         return state
 
@@ -132,7 +132,7 @@ class Watch:
             return NotReviewed(message, f"It may need {hosts}: try without --block-external.")
         if log.errors:
             thrown = f"{log.errors[0].name} {log.errors[0].message}".strip()[:200]
-            return NotReviewed(f"{message} It threw: {thrown}.", "Mend that error, and run again.")
+            return NotReviewed(f"{message} It threw: {thrown}.", "Fix that error, and run again.")
         if log.failed:
-            return NotReviewed(f"{message} {log.failed[0].url} failed to load.", "Mend that first.")
+            return NotReviewed(f"{message} {log.failed[0].url} failed to load.", "Fix that first.")
         return NotReviewed(message, RAISE_TIMEOUT)

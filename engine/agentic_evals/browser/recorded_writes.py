@@ -21,7 +21,7 @@ _Key = tuple[object, ...]
 
 
 @dataclass
-class Tape:
+class WriteRecording:
     """Of one flow."""
 
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -33,19 +33,19 @@ class Tape:
     has_written: bool = False
 
 
-class Player:
+class WriteReplayer:
     """Plays a tape to one tab, and records what goes beyond its end."""
 
-    def __init__(self, tape: Tape, caution: Caution) -> None:
-        if not tape.has_written:
-            tape.answers, tape.steps = {}, 0
-        self._tape = tape
+    def __init__(self, recording: WriteRecording, caution: Caution) -> None:
+        if not recording.has_written:
+            recording.answers, recording.steps = {}, 0
+        self._recording = recording
         self._caution = caution
         self._counts: Counter[_Key] = Counter()
         self._live: dict[Request, tuple[_Key, int]] = {}
         self._reading: set[asyncio.Task[None]] = set()
-        self._taken_before = tape.steps
-        self._is_repeat = tape.has_written
+        self._taken_before = recording.steps
+        self._is_repeat = recording.has_written
 
     async def attach(self, page: Page) -> None:
         page.on("response", self._on_response)
@@ -53,14 +53,14 @@ class Player:
 
     def begin_step(self, number: int) -> None:
         self._is_repeat = number <= self._taken_before
-        self._tape.steps = max(self._tape.steps, number)
+        self._recording.steps = max(self._recording.steps, number)
 
     async def finish(self) -> None:
         if self._reading:
             await asyncio.wait(self._reading)
 
     async def _screen(self, route: Route) -> None:
-        request, tape = route.request, self._tape
+        request, recording = route.request, self._recording
         with suppress(Error):
             if request.resource_type not in (*DATA, "document", "ping"):
                 return await route.continue_()
@@ -71,14 +71,14 @@ class Player:
             key = call.key if reads else (call.method, pattern_of(call.path), *call.operation_names)
             spot = (key, self._counts[key])
             self._counts[key] += 1
-            if recording := tape.answers.get(spot):
+            if recording := recording.answers.get(spot):
                 status, headers, body = recording
                 await route.fulfill(status=status, headers=headers, body=body)
-            elif not reads and (self._is_repeat or spot in tape.answers):
+            elif not reads and (self._is_repeat or spot in recording.answers):
                 await route.abort("aborted")
             else:
-                tape.has_written |= intent != "read"
-                tape.answers[spot], self._live[request] = None, spot
+                recording.has_written |= intent != "read"
+                recording.answers[spot], self._live[request] = None, spot
                 await route.continue_()
         return None
 
@@ -98,4 +98,4 @@ class Player:
         # A redirect has no body, and nor has an answer that the page never read.
         if body is not None or response.request.method not in READING or response.status >= 300:
             kept = {n: v for n, v in headers.items() if n not in _NOT_REPLAYED and n[0] != ":"}
-            self._tape.answers[spot] = Recording(response.status, kept, body or b"")
+            self._recording.answers[spot] = Recording(response.status, kept, body or b"")

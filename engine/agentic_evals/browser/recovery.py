@@ -46,13 +46,13 @@ class Recovery:
         self._handled = len(tab.requests.stops)
         if not tried:
             self._by_itself |= stops.keys()
-        caused = [each for each in stops if each not in self._by_itself]
+        caused = [stop for stop in stops if stop not in self._by_itself]
         now = set(await tab.top.world.call("shape"))
         has_lost = bool(self._shape - now)
         notes = []
         if tried and caused:
             notes.append(_untried(tried, caused, writes))
-        elif has_lost and not (tried and all(not each.may_be_read for each in stops)):
+        elif has_lost and not (tried and all(not stop.may_be_read for stop in stops)):
             notes.append(_gap("The page changed when", list(stops)))
         if has_lost or (caused and now != self._shape):
             notes += await self._reload(list(stops))
@@ -73,14 +73,14 @@ class Recovery:
 
 def _untried(control: Element, stops: list[Stop], writes: bool) -> Note:
     is_a_write = writes or names_a_write(control.name or control.text)
-    if not is_a_write and (unknown := [each for each in stops if each.may_be_read]):
+    if not is_a_write and (unknown := [stop for stop in stops if stop.may_be_read]):
         return _gap(f"What {control.label} shows was not seen, since", unknown)
-    sent = some_of(each.what for each in stops)
+    sent = some_of(stop.what for stop in stops)
     return Note(f"What follows {control.label} was not seen: it sends {sent}.", untried=control)
 
 
 def _gap(lead: str, stops: list[Stop]) -> Note:
-    is_request = any(each.may_be_read and each.what[0].isupper() for each in stops)
-    sent = some_of(each.what for each in stops)
+    is_request = any(stop.may_be_read and stop.what[0].isupper() for stop in stops)
+    sent = some_of(stop.what for stop in stops)
     remedy = _SAY_WHICH if is_request else _USE_A_FLOW
-    return Note(f"{lead} the review kept back {sent}, which might write. {remedy}", partial=True)
+    return Note(f"{lead} the review blocked {sent}, which might write. {remedy}", partial=True)

@@ -18,7 +18,7 @@ from agentic_evals.model.secrets import scrubbed
 GUARDED = 'void dispatchEvent(new Event("agentic-evals:guarded"))'
 _NO_SENDING = "void (WebSocket.prototype.send = () => {})"
 _SECONDS_TO_DISARM = 2
-_MOST_REPEATS = 30
+_MAX_REPEATS = 30
 """Of one read, so that putting the clock forward does not send an hour's polls."""
 _NOT_REPLAYED = ("content-encoding", "content-length", "set-cookie", "transfer-encoding")
 
@@ -67,7 +67,7 @@ class RequestGuard:
         intent = call.intent(self._access.caution(self._has_login and call.is_own(self._page.url)))
         read = (urlsplit(call.url).netloc, call.path, *call.operation_names)
         self._repeats[read] += 1
-        may_go = intent == "read" and self._repeats[read] <= _MOST_REPEATS
+        may_go = intent == "read" and self._repeats[read] <= _MAX_REPEATS
         with suppress(Error):
             if request.is_navigation_request():
                 may_go = self.lets_documents_through and call.method in READING

@@ -30,7 +30,7 @@ from agentic_evals.model.urls import without_origin
 
 Item = TypeVar("Item")
 
-MOST_KINDS = 300
+MAX_KINDS = 300
 """Of the controls that a probe tries in one view."""
 _TRIED_FOR_FORMAT_1 = 15
 _SMALLEST_FRAME = 20
@@ -140,13 +140,13 @@ class Tab:
         self, rows: Sequence[Item], numbers: Iterable[int], writes: bool = False
     ) -> AsyncIterator[Item]:
         """Controls to try, each on a page that what the guard stopped before has left whole."""
-        if left := rows[MOST_KINDS:]:
+        if left := rows[MAX_KINDS:]:
             untried = count(len(left), "more kind")
             self.note(Note(f"{untried} of control went untried. Split the page.", partial=True))
         await self.guard()
         assert self._recovery
         self.note(*await self._recovery.recover())
-        for row, number in zip(rows[:MOST_KINDS], numbers, strict=False):
+        for row, number in zip(rows[:MAX_KINDS], numbers, strict=False):
             self.made_progress()
             self._requests_before = self.traffic.started
             if self.loaded.is_state:
@@ -170,12 +170,14 @@ class Tab:
         watch, failed = self.loaded.watch, self.traffic.log().failed
         if not (self.has_asked or await watch.missing(await watch.state())):
             return
-        gaps = [each.gap for each in await watch.missing(await watch.until_quiet()) if each.gap]
+        gaps = [
+            missing.gap for missing in await watch.missing(await watch.until_quiet()) if missing.gap
+        ]
         await self.traffic.read_answers()
         lost = (f for f in self.traffic.log().failed if f.is_data or f.kind == "script")
         known = self.loaded.failed if self.has_asked else failed
         if answers := some_of(f"{f.url} ({f.answer})" for f in lost if f not in known):
-            gaps.append(f"It got no {answers}. Make that answer.")
+            gaps.append(f"The page did not get {answers}. Fix that request, and run again.")
         self.loaded.failed.update(self.traffic.log().failed)
         for gap in (without_origin(each, self.page.url) for each in gaps):
             if gap not in self.loaded.gaps:

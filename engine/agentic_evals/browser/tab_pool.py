@@ -26,8 +26,8 @@ _BEFORE_THE_PAGE = (
     "js/channels-page.js",
     "js/streams-page.js",
 )
-_MOST_KEPT = 6
-_MOST_USES = 20
+_MAX_KEPT = 6
+_MAX_USES = 20
 """A renderer's memory grows with each page."""
 _WIPE_SECONDS = 2
 _WIPE_DELAY_SECONDS = 0.15
@@ -102,12 +102,12 @@ class TabPool:
         context = tab.page.context
         tab.uses += 1
         is_alone = len(tab.origins) == len(context.pages) == 1 and not context.service_workers
-        if not is_alone or tab.uses >= _MOST_USES:
+        if not is_alone or tab.uses >= _MAX_USES:
             await close(context)
             return
         tab.is_wanted.clear()
         self._kept[tab] = asyncio.create_task(_wiped(tab, world))
-        if len(self._kept) > _MOST_KEPT:
+        if len(self._kept) > _MAX_KEPT:
             oldest = next(iter(self._kept))
             await self._kept.pop(oldest)
             await close(oldest.page.context)

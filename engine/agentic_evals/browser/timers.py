@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 _SHORTEST_READ_SECONDS = 0.5
 _LONGEST_READ_SECONDS = 30
-_MOST_STEPS = 4
+_MAX_STEPS = 4
 _REACTION_MS = 60
 
 
@@ -42,8 +42,8 @@ async def lifetime(
 ) -> float | None:
     """After how many seconds the timers that are newer than one take something away, if they do."""
     longest = 0.0
-    for _ in range(_MOST_STEPS):
-        timers = [each for each in await pending(world) if each.id > after and not each.repeats]
+    for _ in range(_MAX_STEPS):
+        timers = [timer for timer in await pending(world) if timer.id > after and not timer.repeats]
         if not timers or timers[0].delay > _LONGEST_READ_SECONDS:
             return None
         longest = max(longest, timers[0].delay)

@@ -28,7 +28,7 @@ _HOT_RELOAD = re.compile(
 _FILE = re.compile(r"^[^?#]*\.(m?js|css|png|jpe?g|gif|svg|webp|avif|woff2?|ttf)($|\?)", re.I)
 _DOWNLOAD = re.compile(r"^\s*attachment|application/(octet-stream|zip|gzip|x-)", re.IGNORECASE)
 _A_PAGE = "a web page instead"
-_MOST_ENTRIES = 500
+_MAX_ENTRIES = 500
 _LARGEST_RECORDING = 5_000_000
 _BODY_SECONDS = 2
 
@@ -249,7 +249,7 @@ class Traffic:
             elif call.is_graphql and (errors := errors_in(body)):
                 said = f'the GraphQL error "{one_line(shorten(errors.message, 80))}"'
                 self._record(request, call, response.status, said, is_data=not errors.is_refusal)
-            has_room = call.key in self._recordings or len(self._recordings) < _MOST_ENTRIES
+            has_room = call.key in self._recordings or len(self._recordings) < _MAX_ENTRIES
             if has_room and len(body) <= _LARGEST_RECORDING:
                 self._recordings[call.key] = Recording(response.status, response.headers, body)
 
@@ -263,22 +263,22 @@ class Traffic:
     ) -> None:
         is_blocked = self.blocks(request.url)
         record = self._blocked if is_blocked else self._failed
-        if len(record) < _MOST_ENTRIES and not _HOT_RELOAD.search(request.url):
+        if len(record) < _MAX_ENTRIES and not _HOT_RELOAD.search(request.url):
             record[call.key if call else request.url] = FailedRequest(
                 scrubbed(request.url, self._secrets),
                 request.resource_type,
                 status,
                 scrubbed(failure, self._secrets),
                 is_data and not is_blocked and bool(call and call.is_own(self._page.url)),
-                " ".join(each.name for each in call.operations) if call else "",
+                " ".join(operation.name for operation in call.operations) if call else "",
             )
 
     def _on_error(self, raised: WebError) -> None:
-        if raised.page == self._page and len(self._errors) < _MOST_ENTRIES:
+        if raised.page == self._page and len(self._errors) < _MAX_ENTRIES:
             at = raised.location
             source = f"{at['url']}:{at['line'] + 1}:{at['column'] + 1}" if at["url"] else ""
             texts = (raised.error.name or "", raised.error.message, source)
-            self._errors[ScriptError(*(scrubbed(each, self._secrets) for each in texts))] = None
+            self._errors[ScriptError(*(scrubbed(text, self._secrets) for text in texts))] = None
 
 
 def _is_html(response: Response) -> bool:

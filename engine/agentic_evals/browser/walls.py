@@ -23,7 +23,7 @@ _SENT_BY_HOST = "Sign in with agentic-evals login {origin}, or set login in .eva
 _EXPIRED = (
     "The login has expired, or was not accepted: renew it, as with agentic-evals login {origin}."
 )
-LET_US_IN = "Let the review through, as by a --header that the site's firewall accepts."
+LET_US_IN = "Let the review through, for example with a --header that the site's firewall accepts."
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Walls:
             raise NotReviewed("A bot challenge stands in front of the page.", LET_US_IN)
         said = seen["failure"] if seen["marked"] is None and asked else seen["marked"]
         if said is not None and not is_meant:
-            raise NotReviewed(f'It shows an error instead: "{said}".', "Mend that, and run again.")
+            raise NotReviewed(f'It shows an error instead: "{said}".', "Fix that, and run again.")
         if seen["missing"] and asked and not is_meant:
             raise NoPage(f'It only says "{seen["missing"]}".', "Check the address.")
 

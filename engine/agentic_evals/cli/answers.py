@@ -27,7 +27,7 @@ def run_collect(
     output = output or answers_file(questions)
     result = asyncio.run(collect(project, questions, output, way, afresh, tell))
     show(result, collection_view(result), style)
-    outcomes = {each.outcome for each in result.answers}
+    outcomes = {answer.outcome for answer in result.answers}
     if "failed" in outcomes:
         tell("Run it again to ask only those that failed.")
         return Exit.INCOMPLETE
@@ -45,7 +45,9 @@ def run_grade(
     style: ListFormat,
 ) -> Exit:
     if sum(map(bool, (command, scores, options.model))) > 1:
-        raise BadInput("That is two judges.", "Give one of --model, --judge-command and --scores.")
+        raise BadInput(
+            "More than one judge is named.", "Give one of --model, --judge-command and --scores."
+        )
     if scores:
         result = grader.by_file(scores)
     elif command:

@@ -185,7 +185,7 @@ def fix(
         Argument(
             metavar="FINDING_ID",
             help="Default: the kept findings, or else the P0 and P1 violations and all that a rule "
-            "can mend.",
+            "can fix.",
         ),
     ] = None,
     repo: Annotated[
@@ -199,7 +199,7 @@ def fix(
     project: o.ProjectFolder = None,
     trust: o.Trust = False,
 ) -> None:
-    """Mend the latest run's findings in a copy, verify that, and open a pull request."""
+    """Fix the latest run's findings in a copy, verify the fixes, and open a pull request."""
     with errors_explained():
         from agentic_evals.cli.fix import run_fix
         from agentic_evals.cli.parsing import review_options
@@ -255,7 +255,7 @@ def scaffold(
     ],
     name: Annotated[str, Argument(metavar="NAME", help="The new eval's id.")],
     description: Annotated[str, Option(metavar="TEXT", help="What it checks.")] = "",
-    agent: Annotated[str | None, Option(metavar="ID", help="Whose eval it is.")] = None,
+    agent: Annotated[str | None, Option(metavar="ID", help="The agent that it belongs to.")] = None,
     selector: Annotated[
         str | None, Option(metavar="CSS", help="measured: the elements that are faults.")
     ] = None,

@@ -50,7 +50,7 @@ def run_fix(
         model = models.choose(with_spending(options, catalogue))
         fixes = replace(wizard.fixes, plan=plan, model=model, has_own_cap=True)
         findings = [wizard.decisions.triage.find(name).finding for name in ids]
-        ids = [each.id for each in findings or fixes.suggested()]
+        ids = [finding.id for finding in findings or fixes.suggested()]
         proposal = asyncio.run(_proposal(fixes, ids, yes, unverified))
     if proposal.spend.calls:
         tell(f"{proposal.model}: {proposal.spend.summary}")
@@ -83,15 +83,15 @@ async def _proposal(fixes: Fixes, ids: list[str], yes: bool, unverified: bool) -
 
 
 def _exit(proposal: Proposal, outcomes: Sequence[Outcome]) -> Exit:
-    is_unproven = not proposal.included and any(each.can_go_in for each in proposal.patches)
-    has_failed = any(each.result == "failed" for each in outcomes)
+    is_unproven = not proposal.included and any(patch.can_go_in for patch in proposal.patches)
+    has_failed = any(outcome.result == "failed" for outcome in outcomes)
     return Exit.INCOMPLETE if is_unproven or has_failed else Exit.CLEAN
 
 
 def _print(out: Console, proposal: Proposal, route: FixDestination | None, yes: bool) -> None:
     for patch in proposal.included:
         _print_patch(out, patch, route.issues.get(patch.finding_id) if route else None)
-    if left := [each for each in proposal.patches if each not in proposal.included]:
+    if left := [other for other in proposal.patches if other not in proposal.included]:
         out.print(Text("\nLeft out", "bold"))
     for patch in left:
         standing = (f"{patch.standing:<11}", _STYLES[patch.standing])
@@ -99,9 +99,9 @@ def _print(out: Console, proposal: Proposal, route: FixDestination | None, yes: 
         if patch.reason != NO_RULE:
             out.print(Text(f"{'':<11}{patch.reason}", "dim"))
     out.print()
-    if ruleless := sum(each.reason == NO_RULE for each in left):
-        out.print(f"No rule mends {count(ruleless, 'finding')}. With --model, a model tries them.")
-    if any(each.standing == "unverified" for each in left):
+    if ruleless := sum(other.reason == NO_RULE for other in left):
+        out.print(f"No automatic fix for {count(ruleless, 'finding')}. Pass --model to try one.")
+    if any(other.standing == "unverified" for other in left):
         out.print("--unverified also takes the fixes that could not be verified.")
     for line in filter(None, (proposal.effect, *proposal.notes, route.note if route else "")):
         out.print(Text(line))

@@ -14,7 +14,7 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.session import Outcome
 from agentic_evals.model.text import count, one_line
 from agentic_evals.project.root import open_project
-from agentic_evals.services.issues import AGREE, MOST_ISSUES, Preview
+from agentic_evals.services.issues import AGREE, MAX_ISSUES, Preview
 from agentic_evals.services.sessions import latest_run
 
 _STYLES = dict.fromkeys(("created", "updated", "reopened", "closed"), "green") | {
@@ -41,7 +41,7 @@ def run_issues(
     out.print(Text(f"Run {report.run_id} of {one_line(wizard.plan.label)}", "dim"))
     for gap in report.gaps():
         tell(gap)
-    limit = limit or max(MOST_ISSUES, len(ids))
+    limit = limit or max(MAX_ISSUES, len(ids))
     # A plugin may print while a fault is checked again.
     with redirect_stdout(sys.stderr):
         preview = issues.preview_issues(findings[:limit], repository, keeps_others=not ids)
@@ -68,7 +68,7 @@ def run_issues(
         _print_preview(out, preview)
     if len(findings) > limit:
         left = count(len(findings) - limit, "more finding")
-        out.print(f"{left} left out, so as not to flood the tracker. --limit raises the bound.")
+        out.print(f"{left} left out, so as not to flood the tracker. Raise --limit to file more.")
     return Exit.INCOMPLETE if failed else Exit.CLEAN
 
 

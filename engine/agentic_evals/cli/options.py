@@ -122,15 +122,22 @@ class Spending:
         Option(metavar="NAME", help="The judges' model, as PROVIDER/MODEL. Default: none."),
     ] = None
     no_model: Annotated[bool, Option("--no-model", help="Use no language model.")] = False
-    max_cost: Annotated[float, Option(metavar="USD", min=0, help="Spend no more on the model.")] = 5
-    max_tokens: Annotated[int, Option(metavar="N", min=1, help="Use no more tokens.")] = 2_000_000
+    max_cost: Annotated[
+        float, Option(metavar="USD", min=0, help="The most to spend on the model.")
+    ] = 5
+    max_tokens: Annotated[int, Option(metavar="N", min=1, help="The most tokens to use.")] = (
+        2_000_000
+    )
     price: Annotated[
         str | None, Option(metavar="IN,OUT", help="The model's price, in USD for a million tokens.")
     ] = None
     model_timeout: Annotated[
         float | None,
         Option(
-            metavar="SECONDS", min=1, max=3600, help="The deadline of a call: 180, or 600 if local."
+            metavar="SECONDS",
+            min=1,
+            max=3600,
+            help="How long a model call may take. Default: 180, or 600 for a local model.",
         ),
     ] = None
 
@@ -195,7 +202,7 @@ def taking(*groups: type) -> Callable[[Callable[..., None]], Callable[..., None]
             command(**{name: values[name] for name in own})
 
         parameters = [*own.values(), *shared]
-        wrapper.__annotations__ = {each.name: each.annotation for each in parameters}
+        wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         vars(wrapper)["__signature__"] = inspect.Signature(parameters)
         return wrapper
 

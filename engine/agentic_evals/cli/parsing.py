@@ -44,7 +44,7 @@ def _given(typed: dict[str, Any]) -> Given:
     if ":" not in typed.get("basic_auth", ":"):
         raise BadInput("--basic-auth is not USER:PASSWORD.", _IS_IT_SET)
     if not re.match(r"(ws|http)s?://\w|(ws|http)s?://\[", typed.get("browser_endpoint", "ws://a")):
-        raise BadInput("--browser-endpoint is no URL.", "Begin it with ws:// or http://.")
+        raise BadInput("--browser-endpoint is not a URL.", "Begin it with ws:// or http://.")
     for name in (name for name in ("scheduler", "storage_state") if typed.get(name) == ""):
         raise BadInput(f"--{name.replace('_', '-')} is empty.", _IS_IT_SET)
     cookies = [pair for text in typed.get("cookie", ()) for pair in text.strip("; ").split(";")]

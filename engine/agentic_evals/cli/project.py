@@ -39,11 +39,11 @@ def show_scan(folder: Path | None, style: ListFormat) -> None:
             label = name.replace("_", " ").capitalize()
             out.print(Text.assemble((f"{label:<18}", "dim"), one_line(", ".join(found))))
     table = Table("eval", "status", "from preset", "", box=None, padding=(0, 2, 0, 0))
-    for each in scan.evals:
-        status = Text(each.status, _STATUS_STYLES.get(each.status, "yellow"))
-        about = each.reason if each.status in ("missing", "broken") else each.summary
-        preset = each.presets[0] if each.presets else "on request"
-        table.add_row(Text(each.id), status, preset, Text(one_line(about or "")))
+    for listed in scan.evals:
+        status = Text(listed.status, _STATUS_STYLES.get(listed.status, "yellow"))
+        about = listed.reason if listed.status in ("missing", "broken") else listed.summary
+        preset = listed.presets[0] if listed.presets else "on request"
+        table.add_row(Text(listed.id), status, preset, Text(one_line(about or "")))
     out.print()
     out.print(table, soft_wrap=False)
     if any(each.status == "untrusted" for each in scan.evals):

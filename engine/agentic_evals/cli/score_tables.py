@@ -34,7 +34,7 @@ def assessment_view(result: Assessment) -> RenderableType:
     parts: list[RenderableType] = [Text(f"{result.rubric}: {score}{spread}", "bold")]
     parts.append(Text(result.unscored, "yellow") if result.unscored else Text(result.summary))
     parts += [_criteria(result.criteria)] if result.criteria else []
-    notes = (Text(each, "yellow") for each in result.notes)
+    notes = (Text(note, "yellow") for note in result.notes)
     return Group(*parts, *_checks(result.checks), *notes, *_spent(result.spend))
 
 
@@ -53,8 +53,9 @@ def iteration_view(result: Iteration) -> RenderableType:
     if result.unjudged:
         parts += [Text("The last draft, which has no score:", "yellow"), Text(result.unjudged)]
     verdict = (
-        f"{'Reached' if result.reached_bar else 'Did not reach'} {result.threshold:g}. "
-        * bool(best)
+        (f"{'Reached' if result.reached_bar else 'Did not reach'} {result.threshold:g}. ")
+        if best
+        else ""
     )
     style = "bold green" if result.reached_bar else "bold yellow"
     reason = "" if result.reached_bar else result.reason
@@ -63,19 +64,20 @@ def iteration_view(result: Iteration) -> RenderableType:
 
 def collection_view(result: Collection) -> RenderableType:
     table = _table("Q", "Outcome", "Question", "Answer")
-    for each in result.answers:
+    for answer in result.answers:
         texts = (
-            shorten(one_line(text), 160) for text in (each.question, each.answer or each.reason)
+            shorten(one_line(text), 160)
+            for text in (answer.question, answer.answer or answer.reason)
         )
-        outcome = Text(each.outcome, _STYLES.get(each.outcome, ""))
-        table.add_row(str(each.question_num), outcome, *map(Text, texts))
-    outcomes = [each.outcome for each in result.answers]
+        outcome = Text(answer.outcome, _STYLES.get(answer.outcome, ""))
+        table.add_row(str(answer.question_num), outcome, *map(Text, texts))
+    outcomes = [answered.outcome for answered in result.answers]
     counts = ", ".join(f"{outcomes.count(each)} {each}" for each in dict.fromkeys(outcomes))
     return Group(table, Text(f"{counts}.", "bold"), *_files(result.files), *_spent(result.spend))
 
 
 def grading_view(result: Grading) -> RenderableType:
-    warnings = [Text(each, "yellow") for each in result.warnings]
+    warnings = [Text(warning, "yellow") for warning in result.warnings]
     if not result.judge:
         return Group(
             Text("No judge is named, so nothing was scored.", "bold"),
@@ -83,12 +85,12 @@ def grading_view(result: Grading) -> RenderableType:
             *_files(result.files),
         )
     table = _table("Q", "Score", "Verdict", "Question", "Reason")
-    for each in result.grades:
-        score = "" if each.score is None else f"{each.score:g}"
-        score += f" ({each.change:+g})" if each.change else ""
-        verdict = Text(each.verdict, _STYLES[each.verdict])
-        question = Text(shorten(one_line(each.question), 120))
-        table.add_row(str(each.question_num), score, verdict, question, Text(each.reason))
+    for grade in result.grades:
+        score = "" if grade.score is None else f"{grade.score:g}"
+        score += f" ({grade.change:+g})" if grade.change else ""
+        verdict = Text(grade.verdict, _STYLES[grade.verdict])
+        question = Text(shorten(one_line(grade.question), 120))
+        table.add_row(str(grade.question_num), score, verdict, question, Text(grade.reason))
     parts: list[RenderableType] = [*(Text(line, "bold") for line in headline(result)), table]
     for heading, lines in breakdown(result):
         parts += [Text(heading, "bold"), *(Text(f"  {line}") for line in lines)]
@@ -105,10 +107,12 @@ def _table(*headings: str) -> Table:
 
 def _criteria(criteria: Sequence[Marked]) -> Table:
     table = _table("Criterion", "Weight", "Score", "Evidence and fix")
-    for each in criteria:
-        score = f"{each.score:g}" + (f" (spread {each.spread:g})" if each.spread else "")
-        said = Text.assemble(each.evidence, (f"\nFix: {each.fix}" if each.fix else "", "green"))
-        table.add_row(Text(each.name), f"{each.weight:g}", score, said)
+    for marked in criteria:
+        score = f"{marked.score:g}" + (f" (spread {marked.spread:g})" if marked.spread else "")
+        said = Text.assemble(
+            marked.evidence, (f"\nFix: {marked.fix}" if marked.fix else "", "green")
+        )
+        table.add_row(Text(marked.name), f"{marked.weight:g}", score, said)
     return table
 
 
@@ -125,7 +129,7 @@ def _checks(checks: Sequence[Checked]) -> list[Text]:
 
 def _files(files: Sequence[str]) -> list[Text]:
     here = f"{Path.cwd()}{os.sep}"
-    return [Text(f"Wrote {printable(each.removeprefix(here))}", "dim") for each in files]
+    return [Text(f"Wrote {printable(file.removeprefix(here))}", "dim") for file in files]
 
 
 def _spent(spend: Spend | None) -> list[Text]:

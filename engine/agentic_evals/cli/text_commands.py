@@ -94,7 +94,9 @@ def collect(
         Path | None, Option(metavar="FILE", help="Default: the questions' name, with _OUTPUT.")
     ] = None,
     timeout: Annotated[float, Option(metavar="SECONDS", min=0.1, help="For one question.")] = 120,
-    fresh: Annotated[bool, Option("--fresh", help="Also ask what has an answer.")] = False,
+    fresh: Annotated[
+        bool, Option("--fresh", help="Ask again the questions that have an answer.")
+    ] = False,
     style: o.Format = o.ListFormat.TEXT,
     project: o.ProjectFolder = None,
 ) -> None:

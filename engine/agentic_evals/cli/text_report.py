@@ -36,7 +36,7 @@ def print_report(out: Console, wizard: Wizard) -> None:
     for heading, style, lines in (
         (NEWER_RULES, "yellow", [f"{f.title} ({f.rule}, {f.reach})" for f in newer]),
         (FIXED, "green", baseline.fixed_lines() if baseline else []),
-        ("Resolved", "green", [f"{each.title} ({each.reach})" for each in report.resolved]),
+        ("Resolved", "green", [f"{other.title} ({other.reach})" for other in report.resolved]),
         ("Dismissed", "", dismissed),
         (
             "Withdrawn on a closer look",
@@ -44,7 +44,11 @@ def print_report(out: Console, wizard: Wizard) -> None:
             [f"{f.title} ({f.reach}). {f.withdrawal}" for f in report.withdrawn],
         ),
         (f"Scores out of 10, by {report.judge}", "", score_lines(report.scores)),
-        (lighthouse.heading(report.lighthouse), "", [each.summary for each in report.lighthouse]),
+        (
+            lighthouse.heading(report.lighthouse),
+            "",
+            [scores.summary for scores in report.lighthouse],
+        ),
         ("Notes", "", report.remarks()),
         ("Not reviewed", "yellow", report.gaps() + _failed_steps(wizard)),
     ):
@@ -57,7 +61,9 @@ def print_report(out: Console, wizard: Wizard) -> None:
     if report.findings and report.pages:
         out.print(Text(f"Screenshots are in {wizard.folder / 'evidence'}", "dim"), soft_wrap=True)
     if report.findings:
-        out.print(Text("Next: agentic-evals tui to triage, issues to file, or fix to mend.", "dim"))
+        out.print(
+            Text("Next: agentic-evals tui to triage, issues to file, or fix to get patches.", "dim")
+        )
     if report.model:
         out.print(Text(f"{report.model}: {report.spend.summary}", "dim"))
     result = gate(report, report.findings, plan.options.fail_on)
@@ -99,7 +105,7 @@ def print_finding(out: Console, finding: Finding) -> None:
             out, Text(f"and {count(len(finding.places) - _PLACES_SHOWN, 'more place')}", "dim")
         )
     if origins := [source for source, _ in finding.origins if finding.places[0].is_on_page]:
-        label = max(origins[:_PLACES_SHOWN], key=lambda each: each.is_guess).label
+        label = max(origins[:_PLACES_SHOWN], key=lambda source: source.is_guess).label
         _indented(out, Text.assemble((f"{label}: ", "green"), some_of(s.where for s in origins)))
     _indented(out, Text.assemble(("Fix: ", "green"), finding.fix))
 

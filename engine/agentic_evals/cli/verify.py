@@ -39,7 +39,9 @@ def run_verify(ids: list[str], style: ListFormat, project: Path | None, options:
     if verification.has("unverifiable"):
         return Exit.INCOMPLETE
     fail_on = wizard.plan.options.fail_on
-    broke = fail_on != "none" and any(each.reaches(fail_on) for each in verification.introduced)
+    broke = fail_on != "none" and any(
+        finding.reaches(fail_on) for finding in verification.introduced
+    )
     return Exit.VIOLATION if broke or verification.has("still-failing") else Exit.CLEAN
 
 

@@ -24,7 +24,7 @@ from agentic_evals.store import registered, trust
 
 Status = Literal["ready", "untrusted", "missing", "broken"]
 
-_CHANGED = Setup(broken="Its plugin has come, gone or changed since the plan was made.")
+_CHANGED = Setup(broken="Its plugin was added, removed or changed since the plan was made.")
 
 
 class Obstacle(NamedTuple):
@@ -55,8 +55,8 @@ class Catalogue(Mapping[str, Eval]):
         self.trusted = trust.trusted(project.folder).union(also_trusted)
         self._setups: dict[str, Setup] = {}
         self._evals = dict(built_in())
-        for each in self._own():
-            self._add(each)
+        for chosen in self._own():
+            self._add(chosen)
         for command in self.files.signals.checks.values():
             if command.name not in self._evals:
                 why = f"your {command.name}"
@@ -101,7 +101,7 @@ class Catalogue(Mapping[str, Eval]):
         return self._setups[name]
 
     def code(self, names: Iterable[str]) -> list[Code]:
-        return list(dict.fromkeys(each for name in names for each in self.setup(name).code))
+        return list(dict.fromkeys(code for name in names for code in self.setup(name).code))
 
     def status(self, name: str) -> Status:
         return obstacle.status if (obstacle := self.obstacle(name)) else "ready"
@@ -113,7 +113,7 @@ class Catalogue(Mapping[str, Eval]):
         setup = self.setup(name)
         if setup.broken:
             return Obstacle("broken", setup.broken)
-        if untrusted := [each.shown for each in setup.code if each.digest not in self.trusted]:
+        if untrusted := [code.shown for code in setup.code if code.digest not in self.trusted]:
             return Obstacle("untrusted", not_trusted(untrusted))
         return Obstacle("missing", setup.missing) if setup.missing else None
 
@@ -128,8 +128,8 @@ class Catalogue(Mapping[str, Eval]):
 
     def _own(self) -> Iterator[Eval]:
         folder = self.project.folder
-        for each in registered.registrations(folder):
-            yield from self.evals_of(each)
+        for registration in registered.registrations(folder):
+            yield from self.evals_of(registration)
         for command in read_commands(SettingsFile.at(self.project.commands_file)):
             yield command_eval(command, "project", "your commands.json", folder)
         for path in plugin_files(folder):
@@ -146,7 +146,7 @@ class Catalogue(Mapping[str, Eval]):
             # Ours goes on working until the project's can take its place.
             new = replace(new, id=f"{new.id}-plugin", stands_for=new.id)
         elif old and old.source == "project":
-            first, second = (each.setup(self.files).why for each in (old, new))
+            first, second = (chosen.setup(self.files).why for chosen in (old, new))
             raise BadInput(f"Both {first} and {second} have an eval {new.id}.", "Rename one.")
         self._evals[new.id] = new
 

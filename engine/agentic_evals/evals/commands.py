@@ -14,7 +14,7 @@ from agentic_evals.model.text import shorten
 from agentic_evals.processes import node_tools
 from agentic_evals.project.commands import Command, code_of
 
-_MOST_PLACES = 20_000
+_MAX_PLACES = 20_000
 _NOT_FOUND = re.compile(r"not found|not recognized|No such file")
 _LOCATED = re.compile(
     r"(?P<file>(?:[A-Za-z]:)?[^\s:(][^:]*?\.\w+)[:(](?P<line>\d+)(?:[:,](?P<column>\d+))?\)?"
@@ -55,10 +55,10 @@ def _check(command: Command, is_detected: bool, files: Files) -> Iterator[Result
     def read(line: str) -> None:
         line = _ANNOTATION.sub(r"\g<file>:\g<line>: \g<level> \g<text> [\g<title>]", line)
         is_match = bool(pattern and pattern.search(line))
-        if is_match and len(matched) <= _MOST_PLACES:
+        if is_match and len(matched) <= _MAX_PLACES:
             matched.append(line)
         counts = is_match or (command.kind in _NAMES_ITS_PLACES and not pattern)
-        if counts and len(located) <= _MOST_PLACES and (found := _LOCATED.match(line.strip())):
+        if counts and len(located) <= _MAX_PLACES and (found := _LOCATED.match(line.strip())):
             located.append(found)
 
     try:
@@ -75,18 +75,18 @@ def _check(command: Command, is_detected: bool, files: Files) -> Iterator[Result
         raise Problem(f"It exited with code {ended.code}, and its pattern was not seen. {last}")
     places = [
         _at_its_line(command, found, folder, has_failed)
-        for found in located[:_MOST_PLACES]
+        for found in located[:_MAX_PLACES]
         if os.path.isfile(folder / found["file"])  # noqa: PTH113 (pathlib's raises on long names)
         if not found["message"].startswith("note:")
     ]
     yield from (
-        each for each in places if has_failed or is_detected or _WARNING.search(each.detail)
+        place for place in places if has_failed or is_detected or _WARNING.search(place.detail)
     )
     if ended.code and has_failed:
         yield Checked(frozenset(), unless_it_repeats=True)
-    if len(located) > _MOST_PLACES:
-        yield Note(f"Only its first {_MOST_PLACES:,} places are listed.", partial=True)
-    if has_failed and not any(each.verdict == "violation" for each in places):
+    if len(located) > _MAX_PLACES:
+        yield Note(f"Only its first {_MAX_PLACES:,} places are listed.", partial=True)
+    if has_failed and not any(place.verdict == "violation" for place in places):
         how = f"It exited with code {ended.code}"
         if matched:
             how = f'Its output matches {command.pattern}: "{shorten(matched[0], 200)}"'
@@ -95,7 +95,7 @@ def _check(command: Command, is_detected: bool, files: Files) -> Iterator[Result
             subject="the command",
             detail=f"{how}.",
             output="\n".join(shorten(s, 200) for s in (f"$ {command.command}", *ended.tail[-20:])),
-            fix="Run the command, and mend what it reports.",
+            fix="Run the command, and fix what it reports.",
         )
 
 
@@ -130,4 +130,4 @@ def _programs(folder: Path, files: Files) -> list[Path]:
     scripts = "Scripts" if os.name == "nt" else "bin"
     homes = ("node_modules/.bin", f".venv/{scripts}", f"venv/{scripts}")
     folders = node_tools.upwards(folder.resolve(), files.folder)
-    return [each / home for each in folders for home in homes if (each / home).is_dir()]
+    return [path / home for path in folders for home in homes if (path / home).is_dir()]

@@ -45,7 +45,10 @@ class Files:
 
     def matching(self, *patterns: str) -> list[str]:
         """Paths from the folder. A pattern with no slash matches a name at any depth."""
-        whole = (each.removeprefix("./") if "/" in each else f"**/{each}" for each in patterns)
+        whole = (
+            pattern.removeprefix("./") if "/" in pattern else f"**/{pattern}"
+            for pattern in patterns
+        )
         wanted = re.compile("|".join(map(_as_expression, whole)))
         return [name for name in self.names if wanted.fullmatch(name)]
 

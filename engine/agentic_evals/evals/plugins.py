@@ -45,7 +45,7 @@ def evals_in(path: Path, folder: Path, source: Source, trusted: frozenset[str]) 
                 _loaded[path, code.digest] = _load(text, path, name)
             evals = _loaded[path, code.digest]
             own: dict[str, Any] = {"source": source, "version": clue(path.read_bytes().hex())}
-            return [replace(each, **own, setup=lambda _: setup) for each in evals]
+            return [replace(chosen, **own, setup=lambda _: setup) for chosen in evals]
     except Exception as error:
         setup = replace(setup, broken=_explained(error, path, name))
     return [
@@ -106,10 +106,10 @@ def _load(text: bytes, path: Path, name: str) -> list[Eval]:
         raise Problem(f"{name} took more than {_SECONDS_TO_LOAD} s to load.")
     if failures:
         raise Problem(_explained(failures[0], path, name))
-    evals = [each for each in vars(module).values() if isinstance(each, Eval)]
+    evals = [chosen for chosen in vars(module).values() if isinstance(chosen, Eval)]
     if not evals:
         raise Problem(f"{name} declares no eval.", "Put @measured(…) on a function.")
-    return [replace(each, check=_guarded(each.check, path, name)) for each in evals]
+    return [replace(chosen, check=_guarded(chosen.check, path, name)) for chosen in evals]
 
 
 def _guarded(check: Callable[[Any], Any], path: Path, name: str) -> Callable[..., Iterator[Result]]:

@@ -69,9 +69,9 @@ def compare(
 
 
 def pruned(baseline: Baseline, results: Sequence[PageResult], options: Options) -> Baseline:
-    pages = _by_page(baseline, sorted(results, key=lambda each: each.page.key))
-    fixed = {each.order for page in pages for each in _fixed(*page, options)}
-    kept = tuple(each for each in baseline.places if each.order not in fixed)
+    pages = _by_page(baseline, sorted(results, key=lambda result: result.page.key))
+    fixed = {entry.order for page in pages for entry in _fixed(*page, options)}
+    kept = tuple(place for place in baseline.places if place.order not in fixed)
     return baseline.model_copy(update={"places": kept})
 
 
@@ -85,14 +85,14 @@ def accepted(
     """With the findings' violations. What the run did not check again stays as it is."""
     standing = {place.id for finding in findings for place in finding.places}
     kept = pruned(baseline, results, options)
-    places = {each.order: each for each in kept.places}
+    places = {place.order: place for place in kept.places}
     for site, resolution in _by_page(kept, sorted(results, key=lambda each: each.page.key)):
         earlier: dict[str, Accepted] = {}
         for known in resolution.known:
             now, entry = resolution.seen_as(known), _entry(known)
             if now and now.place.id in standing and _is_proven(now) and entry.site in (site, ""):
                 earlier.setdefault(now.place.id, places.pop(entry.order))
-        for result in (each.result for each in resolution.matches):
+        for result in (match.result for match in resolution.matches):
             for sighting in filter(_is_proven, result.sightings):
                 if (name := sighting.place.id) in standing:
                     entry = earlier[name] = _renewed(earlier.get(name), sighting, result)
@@ -134,7 +134,7 @@ def _may_lend(known: str, other: str) -> bool:
 
 def _fixed(site: str, resolution: Resolution, options: Options) -> Iterator[Accepted]:
     """An entry that names no site is a folder's own only if others of its page are seen there."""
-    is_recognised = any(resolution.seen_as(each) for each in resolution.known)
+    is_recognised = any(resolution.seen_as(earlier) for earlier in resolution.known)
     own = (site, "") if is_recognised or not site.startswith("folder:") else (site,)
     for known in resolution.known:
         entry = _entry(known)
@@ -151,12 +151,12 @@ def _entry(known: Known) -> Accepted:
 def in_files(entries: Iterable[Accepted]) -> Iterator[Place]:
     """As places, of which a review of the files says whether it got to them."""
     blank: dict[str, Any] = dict.fromkeys(("route", "selector", "snippet", "detail", "fix"), "")
-    for each in (each for each in entries if each.file):
+    for entry in (each for each in entries if each.file):
         yield Place(
-            **each.model_dump(include={"id", "rule", "eval", "file"}),
-            traits=each.traits,
+            **entry.model_dump(include={"id", "rule", "eval", "file"}),
+            traits=entry.traits,
             **blank,
-            url=each.where,
+            url=entry.where,
             site=FILES.site,
             viewports=("",),
         )

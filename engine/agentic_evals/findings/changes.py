@@ -50,14 +50,18 @@ class Changes:
     def unknown(self, url: str) -> list[Sighting]:
         """What a page has now and did not have, in these words or others."""
         [matches] = self._resolution(url).matches
-        return [each for each in matches.result.sightings if each.place.id not in matches.then]
+        return [
+            sighting
+            for sighting in matches.result.sightings
+            if sighting.place.id not in matches.then
+        ]
 
     def introduced(self, url: str) -> list[Sighting]:
         rows = {(row.eval, row.viewport) for row in self._earlier[url].coverage if row.conclusive}
         return [
-            each
-            for each in self.unknown(url)
-            if any((each.place.eval, viewport) in rows for viewport in each.place.viewports)
+            sighting
+            for sighting in self.unknown(url)
+            if any((sighting.place.eval, viewport) in rows for viewport in sighting.place.viewports)
         ]
 
     def _resolution(self, url: str) -> Resolution:

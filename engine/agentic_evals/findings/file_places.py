@@ -33,8 +33,8 @@ _TURNING_OFF = re.compile(
 def not_reached(
     earlier: list[Place], results: list[Result], sightings: list[Sighting], folder: Path
 ) -> set[str]:
-    checked = next((each for each in results if isinstance(each, Checked)), None)
-    repeats = {each.id for each in earlier} & {each.place.id for each in sightings}
+    checked = next((result for result in results if isinstance(result, Checked)), None)
+    repeats = {place.id for place in earlier} & {sighting.place.id for sighting in sightings}
     if not checked or (checked.unless_it_repeats and repeats):
         return set()
     paths = {place.id: folder / place.file for place in earlier if place.file}
@@ -47,8 +47,8 @@ def silenced(
     """Those whose file is as it was, or whose line is while rules may have been turned off."""
     # A linter judges a file by that file alone, which a type checker or a plugin need not.
     is_linter = chosen.source == "builtin" and not chosen.is_command
-    failing, texts, found = {each.place.id for each in sightings}, _Texts(files), set()
-    for place in (each for each in earlier if each.id not in failing):
+    failing, texts, found = {sighting.place.id for sighting in sightings}, _Texts(files), set()
+    for place in (other for other in earlier if other.id not in failing):
         if place.file and (then := place.traits) and (files.folder / place.file).exists():
             version, setup = texts.versions(place.file)
             lines = (_line_clue(place.file, each) for each in texts.lines(place.file))
@@ -79,11 +79,11 @@ class _Texts:
 
     def _config_in(self, folder: Path) -> str:
         with suppress(OSError):
-            names = sorted(each.name for each in (self._files.folder / folder).iterdir())
+            names = sorted(path.name for path in (self._files.folder / folder).iterdir())
             own = (
-                folder / each for each in names if _LINT_CONFIG.search(each) and "cache" not in each
+                folder / name for name in names if _LINT_CONFIG.search(name) and "cache" not in name
             )
-            return clue(*(line for each in own for line in self.lines(each.as_posix())))
+            return clue(*(line for path in own for line in self.lines(path.as_posix())))
         return ""
 
 
@@ -97,17 +97,21 @@ def file_sightings(chosen: Eval, observations: list[Observation], files: Files) 
     of_rule: Counter[str] = Counter()
     seen: Counter[tuple[str, str, str]] = Counter()
     sightings = []
-    for each in observations:
-        if each.element:
+    for observation in observations:
+        if observation.element:
             raise Problem("An observation on files cannot have an element.", "Give a file.")
-        name = each.file and files.name_of(files.folder / each.file)
-        text = "".join(texts.lines(name)[each.line - 1 : each.line]) if name and each.line else ""
-        key = (name, each.rule.id, each.subject or "".join(text.split()))
+        name = observation.file and files.name_of(files.folder / observation.file)
+        text = (
+            "".join(texts.lines(name)[observation.line - 1 : observation.line])
+            if name and observation.line
+            else ""
+        )
+        key = (name, observation.rule.id, observation.subject or "".join(text.split()))
         version, setup = texts.versions(name) if name else ("", "")
-        of_rule[each.rule.id] += 1
+        of_rule[observation.rule.id] += 1
         traits = Traits(
-            looks=clue(name, str(each.line), each.subject),
-            words=_line_clue(name, text) if text.strip() and not each.subject else "",
+            looks=clue(name, str(observation.line), observation.subject),
+            words=_line_clue(name, text) if text.strip() and not observation.subject else "",
             check=chosen.version,
             file=version,
             setup=setup,
@@ -115,32 +119,32 @@ def file_sightings(chosen: Eval, observations: list[Observation], files: Files) 
         place = Place(
             traits=traits,
             id="P-" + digest(*key, str(seen[key])),
-            rule=each.rule.id,
+            rule=observation.rule.id,
             eval=chosen.id,
-            wcag=each.rule.wcag,
+            wcag=observation.rule.wcag,
             url=name or FILES.url,
             site=FILES.site,
             route=FILES.route,
             viewports=("",),
             selector="",
             snippet=shorten(text.strip(), 200),
-            detail=each.detail,
-            fix=each.fix,
+            detail=observation.detail,
+            fix=observation.fix,
             file=name or None,
-            line=each.line,
-            column=each.column,
-            output=each.output,
+            line=observation.line,
+            column=observation.column,
+            output=observation.output,
         )
         seen[key] += 1
         sightings.append(
             Sighting(
                 place=place,
-                rule=each.rule,
+                rule=observation.rule,
                 domain=chosen.agent,
-                verdict=each.verdict,
-                cause=each.cause,
-                title=each.heading,
-                since=2 if of_rule[each.rule.id] > _LISTED_IN_FORMAT_1 else 1,
+                verdict=observation.verdict,
+                cause=observation.cause,
+                title=observation.heading,
+                since=2 if of_rule[observation.rule.id] > _LISTED_IN_FORMAT_1 else 1,
             )
         )
     return sightings

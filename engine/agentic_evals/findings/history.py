@@ -16,7 +16,7 @@ from agentic_evals.store.history import Update
 
 
 def with_history(sightings: Iterable[Sighting], memory: Memory) -> list[Sighting]:
-    histories = ((each, memory.history_of(each.place)) for each in sightings)
+    histories = ((sighting, memory.history_of(sighting.place)) for sighting in sightings)
     return [s if s.place.history == now else s.with_place(history=now) for s, now in histories]
 
 
@@ -56,9 +56,11 @@ def remember(
         update.resolved -= {k for each in after.values() for k in _keys(each.sighting.place)}
         after = {n: o for n, o in after.items() if memory_key(o.sighting.place) not in forgotten}
         update.put(key, after, (finding_id(each.sighting) for each in after.values()))
-    update.resolved |= {key for each in gone for key in _keys(each.place)}
+    update.resolved |= {key for sighting in gone for key in _keys(sighting.place)}
     remaining = {n for page in update.pages.values() if page.site in sites for n in page.findings}
-    return [_as_part(each) if each.id in remaining else each for each in deliberate(gone)]
+    return [
+        _as_part(finding) if finding.id in remaining else finding for finding in deliberate(gone)
+    ]
 
 
 def _keys(place: Place) -> tuple[str, str]:
@@ -67,9 +69,9 @@ def _keys(place: Place) -> tuple[str, str]:
 
 def _histories(resolution: Resolution, memory: Memory) -> Iterator[tuple[str, History]]:
     for matches in resolution.matches:
-        for place in (each.place for each in matches.result.sightings):
+        for place in (sighting.place for sighting in matches.result.sightings):
             is_back = not memory.resolved.isdisjoint(_keys(place))
-            is_known = any(place.id in each.then for each in resolution.matches)
+            is_known = any(place.id in match.then for match in resolution.matches)
             yield (
                 memory_key(place),
                 "persistent" if is_known else "regression" if is_back else "new",
@@ -96,7 +98,7 @@ def _still_open(
             still_open[known.place.id] = OpenPlace(sighting=each.sighting, views=views)
         elif not now:
             cleared.append(each.sighting)
-    for result in (each.result for each in resolution.matches):
+    for result in (match.result for match in resolution.matches):
         for sighting in result.sightings:
             views = unseen.setdefault(name := sighting.place.id, {})
             views |= {viewport: result.views[viewport] for viewport in sighting.place.viewports}
@@ -108,12 +110,12 @@ def _still_open(
 
 def _checked(known: Known, resolution: Resolution) -> list[str]:
     """The viewports in which this run would have seen a fault, were it still there."""
-    results = [each.result for each in resolution.matches]
+    results = [match.result for match in resolution.matches]
     return [
         name
         for name, then in known.views.items()
-        if not any(unchecked(replace(known, views={name: then}), each) for each in results)
-        if any(is_like(then, each.views[name], known.in_frame) for each in results)
+        if not any(unchecked(replace(known, views={name: then}), result) for result in results)
+        if any(is_like(then, result.views[name], known.in_frame) for result in results)
     ]
 
 

@@ -117,14 +117,14 @@ class Inventory:
             return {"at_least": {clue("nothing that would tell"): 1}}
         others = list(filter(self._texts.get, others)) or others
         split = len(set(holder.children[: holder.children.index(branch)]).intersection(others))
-        signs = [self._sign(each) for each in others[max(0, split - 1) : split + 1]]
+        signs = [self._sign(part) for part in others[max(0, split - 1) : split + 1]]
         texts = self._texts_clue(holder)
         at_most[texts] = self.counts.get(texts, 0) - self._texts[element]
         return {"at_least": dict.fromkeys(signs, 1), "at_most": at_most}
 
     def _sign(self, element: Element) -> str:
         """By which a neighbour is known: its first words, or else its looks."""
-        inside = (each for each in (element, *element.descendants()) if _is_counted(each))
+        inside = (part for part in (element, *element.descendants()) if _is_counted(part))
         return next(filter(None, map(_text_clue, inside)), self.looks(element))
 
     def _counted(self, clues: Any) -> Counts:
@@ -142,7 +142,7 @@ class Inventory:
     def _marks(self, element: Element) -> list[str]:
         marks = list(self._own_marks(element))
         if not element.own_text:
-            inner = (each for each in element.descendants() if _is_counted(each))
+            inner = (part for part in element.descendants() if _is_counted(part))
             marks += next(filter(None, map(list, map(self._own_marks, inner))), [])
         return marks
 
@@ -182,13 +182,13 @@ class Inventory:
 
     def _looks(self, element: Element) -> str:
         attributes = element.attributes
-        dressed = (_classes(each) for each in (element, *element.ancestors()))
+        dressed = (_classes(part) for part in (element, *element.ancestors()))
         own = (attributes.get("role", ""), attributes.get("type", ""), str("style" in attributes))
         return clue(self._path(element), next(filter(None, dressed), ""), *own, _icon(element))
 
     def _path_of(self, element: Element) -> str:
         """The tags that lead to it, but for wrappers, which come and go with fixes."""
-        outer = next((each for each in element.ancestors() if each.tag not in _WRAPPERS), None)
+        outer = next((part for part in element.ancestors() if part.tag not in _WRAPPERS), None)
         column = str(element.position) if element.tag in ("td", "th") else ""
         return clue(self._path(outer) if outer else "", element.tag, column)
 
@@ -219,7 +219,7 @@ class Inventory:
     def _texts(self) -> dict[Element, int]:
         """For each element, how many of it and those inside it show words."""
         texts = {
-            each: int(bool(each.own_text) and _is_counted(each)) for each in self._dom.elements
+            part: int(bool(part.own_text) and _is_counted(part)) for part in self._dom.elements
         }
         for element in reversed(self._dom.elements):
             if element.parent in texts:
@@ -234,7 +234,7 @@ def _is_counted(element: Element) -> bool:
 
 def _others(holder: Element, branch: Element) -> list[Element]:
     """What else a holder shows. With words of its own, it is its own witness."""
-    others = [each for each in holder.children if each is not branch and _is_counted(each)]
+    others = [child for child in holder.children if child is not branch and _is_counted(child)]
     return [holder] if holder.own_text else others
 
 
@@ -252,7 +252,7 @@ def _lasting(classes: str) -> str:
     names = (each for each in classes.split() if not _STATE.fullmatch(each))
     # A CSS module's name keeps what the author wrote, beside a hash.
     parts = ([p for p in name.split("_") if p and not looks_generated(p)] for name in names)
-    return " ".join(sorted(filter(None, ("_".join(each) for each in parts))))
+    return " ".join(sorted(filter(None, ("_".join(part) for part in parts))))
 
 
 def _shape(element: Element) -> tuple[str, ...]:
@@ -261,7 +261,7 @@ def _shape(element: Element) -> tuple[str, ...]:
 
 def _is_item(element: Element) -> bool:
     """The groups of a form repeat too, and each is written by hand."""
-    inside = [each for _, each in zip(range(40), element.descendants(), strict=False)]
+    inside = [part for _, part in zip(range(40), element.descendants(), strict=False)]
     has_field = any(e.tag in _FIELDS and e.attributes.get("type") != "checkbox" for e in inside)
     return bool(element.text) and not has_field
 
@@ -269,15 +269,19 @@ def _is_item(element: Element) -> bool:
 def _repeats(element: Element) -> bool:
     """Such as one of several tags or captions, side by side."""
     siblings = element.parent.children[:200] if element.parent else []
-    twins = (each for each in siblings if each is not element and _shape(each) == _shape(element))
+    twins = (
+        sibling
+        for sibling in siblings
+        if sibling is not element and _shape(sibling) == _shape(element)
+    )
     return bool((element.text or element.tag == "img") and _classes(element) and next(twins, None))
 
 
 def _drawing(element: Element) -> str:
     if element.tag == "svg":
-        shapes = (each.attributes for each in element.descendants())
+        shapes = (inner.attributes for inner in element.descendants())
         return " ".join(
-            each.get("d") or each.get("href") or each.get("points", "") for each in shapes
+            shape.get("d") or shape.get("href") or shape.get("points", "") for shape in shapes
         ).strip()
     names = element.attributes.get("class", "").split() if element.tag in ("i", "span") else ()
     return " ".join(filter(_ICON_CLASS.match, names))
@@ -290,7 +294,7 @@ def _icon(element: Element) -> str:
     near = (
         element,
         *element.children,
-        *(e for each in element.children for e in each.children[:2]),
+        *(e for child in element.children for e in child.children[:2]),
     )
-    first = next((each for each in near if each.tag == "svg" or _drawing(each)), None)
+    first = next((part for part in near if part.tag == "svg" or _drawing(part)), None)
     return clue(first.tag, _drawing(first)) if first else ""

@@ -72,10 +72,10 @@ class Matches:
         self.inventory = cache(self._inventory)
         self._worst: dict[tuple[str, str], float] = defaultdict(float)
         rules: dict[str, tuple[list[Known], list[Sighting]]] = defaultdict(lambda: ([], []))
-        for each in known:
-            rules[each.place.rule][0].append(each)
-            kind = (each.place.rule, each.traits.looks)
-            self._worst[kind] = max(self._worst[kind], each.traits.degree)
+        for earlier in known:
+            rules[earlier.place.rule][0].append(earlier)
+            kind = (earlier.place.rule, earlier.traits.looks)
+            self._worst[kind] = max(self._worst[kind], earlier.traits.degree)
         for sighting in result.sightings:
             rules[sighting.place.rule][1].append(sighting)
         for old, new in rules.values():
@@ -88,8 +88,10 @@ class Matches:
     @cached_property
     def newcomers(self) -> Counter[tuple[str, str]]:
         """How many places that were not known there are, by rule and looks."""
-        unknown = (each for each in self.result.sightings if each.place.id not in self.then)
-        return Counter((each.place.rule, _traits(each).looks) for each in unknown)
+        unknown = (
+            sighting for sighting in self.result.sightings if sighting.place.id not in self.then
+        )
+        return Counter((sighting.place.rule, _traits(sighting).looks) for sighting in unknown)
 
     def is_worse(self, sighting: Sighting) -> bool:
         """Than the place that it is paired with, or than any other of the same rows."""
@@ -112,10 +114,10 @@ class Matches:
 
     def _pair(self, old: Sequence[Known], new: Sequence[Sighting], key: _Key) -> None:
         waiting: dict[Hashable, list[Known]] = defaultdict(list)
-        for each in old:
-            if each not in self.now:
-                waiting[key(each.place.id, each.traits)].append(each)
-        for sighting in (each for each in new if each.place.id not in self.then):
+        for earlier in old:
+            if earlier not in self.now:
+                waiting[key(earlier.place.id, earlier.traits)].append(earlier)
+        for sighting in (seen for seen in new if seen.place.id not in self.then):
             if name := key(sighting.place.id, _traits(sighting)):
                 alike = waiting.get(name, [])
                 if known := next((each for each in alike if self._may_be(each, sighting)), None):
@@ -145,9 +147,9 @@ class Matches:
         news: dict[tuple[str, str], list[Sighting]] = defaultdict(list)
         for sighting in new:
             news[_traits(sighting).looks, _traits(sighting).variant].append(sighting)
-        marked = {name for each in new for name in _traits(each).marks}
+        marked = {name for seen in new for name in _traits(seen).marks}
         grown = set()
-        for sighting in (each for each in new if each.place.id not in self.then):
+        for sighting in (seen for seen in new if seen.place.id not in self.then):
             now = _traits(sighting)
             known = olds.get(key := (now.looks, now.variant))
             if (
@@ -157,13 +159,15 @@ class Matches:
             ):
                 self.then[sighting.place.id] = known
                 grown.add(key)
-        for each in (each for each in old if each not in self.now and not each.is_judged):
-            key = (each.traits.looks, each.traits.variant)
-            is_of_rows = key in news and (each.traits.row or each.traits.repeats or key in grown)
-            if is_of_rows and (key in grown or not self._is_mended(each, news[key], marked)):
-                self.now[each] = news[key][0]
+        for earlier in (each for each in old if each not in self.now and not each.is_judged):
+            key = (earlier.traits.looks, earlier.traits.variant)
+            is_of_rows = key in news and (
+                earlier.traits.row or earlier.traits.repeats or key in grown
+            )
+            if is_of_rows and (key in grown or not self._is_fixed(earlier, news[key], marked)):
+                self.now[earlier] = news[key][0]
 
-    def _is_mended(self, known: Known, failing: list[Sighting], marked: set[str]) -> bool:
+    def _is_fixed(self, known: Known, failing: list[Sighting], marked: set[str]) -> bool:
         """Whether one row passes while others fail, rather than that there are fewer rows."""
         own = {name: 1 for name, n in known.traits.marks.items() if n == 1 and name not in marked}
         if any(has_any(each, own) for each in self.inventories(known)):

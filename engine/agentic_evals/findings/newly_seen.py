@@ -16,7 +16,7 @@ _READ_COLOURS = ("wordless", "palette", "control-contrast", "field-messages", "w
 
 def is_newly_seen(found: Observation, by: Eval, dom: Dom, sees_more: Collection[str]) -> bool:
     """`sees_more` has the probes that got further, and an empty name if the load itself did."""
-    probes = (name for each in by.needs for name in (each.name, *(p.name for p in each.needs)))
+    probes = (name for need in by.needs for name in (need.name, *(p.name for p in need.needs)))
     if any(name in sees_more for name in ("", *probes)):
         return True
     if found.rule.id == FAILED.id:
@@ -26,14 +26,14 @@ def is_newly_seen(found: Observation, by: Eval, dom: Dom, sees_more: Collection[
     is_of_contrast = found.rule.id.startswith("color-contrast")
     if frame := element.frame:
         return by.id != "axe" or is_of_contrast or "sandbox" in frame.attributes
-    panes = [each for each in element.ancestors() if scrolls(each, "y") and each.tag != "html"]
+    panes = [outer for outer in element.ancestors() if scrolls(outer, "y") and outer.tag != "html"]
     if found.rule.id == SIDEWAYS.id:
         return bool(panes)
     if is_of_contrast:
         return any(not pane.box.overlaps(element.box) for pane in panes)
     if by.id in _READ_COLOURS:
         near = (element, *element.ancestors(), *element.descendants())
-        return any(_has_modern_colour(each) for each in near)
+        return any(_has_modern_colour(part) for part in near)
     return by.id != "axe" and len(dom.elements) > _TEXTS_READ
 
 

@@ -85,7 +85,9 @@ def why_ranked(finding: Finding) -> str:
         return "It needs a person's eyes, so it comes after everything that was decided."
     if finding.order is not None:
         return f"Within {finding.priority}, measured findings come first, in the model's order."
-    return f"Within {finding.priority}, the widest reach comes first; this has {finding.reach}."
+    return (
+        f"Within {finding.priority}, findings on more pages come first; this has {finding.reach}."
+    )
 
 
 def _merged(group: list[Sighting]) -> Finding:

@@ -46,7 +46,7 @@ class Resolution:
         self.matches = [Matches(self.known, result) for result in results]
 
     def seen_as(self, known: Known) -> Sighting | None:
-        return next((each.now[known] for each in self.matches if known in each.now), None)
+        return next((match.now[known] for match in self.matches if known in match.now), None)
 
     def fate(self, known: Known, viewports: Collection[str] | None = None) -> Fate:
         """In all the views that showed it, or in some of them."""
@@ -54,14 +54,16 @@ class Resolution:
             return Fate("still-failing", sighting.place.detail)
         if viewports is not None:
             known = replace(known, views={name: known.views[name] for name in viewports})
-        for each in self.matches:
-            if known.place.id in each.result.absorbed:
+        for match in self.matches:
+            if known.place.id in match.result.absorbed:
                 return Fate("still-failing", "Lighthouse reports it again.")
-            if doubt := unchecked(known, each.result):
+            if doubt := unchecked(known, match.result):
                 return Fate("unverifiable", doubt)
-            if self._knows_all and not known.traits.looks and _has_stranger(known, each):
-                return _doubt("The page has a like fault that may be the same one, in other words.")
-        fates = [_in_result(known, each) for each in self.matches]
+            if self._knows_all and not known.traits.looks and _has_stranger(known, match):
+                return _doubt(
+                    "The page has a similar fault, which may be the same one with different text."
+                )
+        fates = [_in_result(known, matches) for matches in self.matches]
         order = ("fixed", "gone", "unverifiable")
         return min(fates, key=lambda fate: order.index(fate.outcome))
 
@@ -70,7 +72,9 @@ def unchecked(known: Known, result: PageResult) -> str | None:
     """Why a result's silence says nothing of a place, if the check itself is the reason."""
     place, traits = known.place, known.traits
     if place.id in result.unchecked:
-        return "The file is as it was, or the check now ignores it or the rule, or stopped early."
+        return (
+            "The file has not changed, or the check now ignores it or the rule, or stopped early."
+        )
     if traits.looks and traits.check != result.checks.get(place.eval, ""):
         return f"{place.eval} is no longer the check that found it."
     for viewport in known.views:
@@ -99,7 +103,9 @@ def _in_result(known: Known, matches: Matches) -> Fate:
     if not all(_is_same_app(then, now) for then, now in pairs):
         return _doubt("Another server answered, which may be another app.")
     if any(then.code and then.code == now.code for then, now in pairs):
-        return _doubt("The project's code has not changed, so only its data can have.")
+        return _doubt(
+            "The project's code has not changed, so different data may be hiding the fault."
+        )
     if known.place.file:
         return _FIXED if known.place.id in result.present else Fate("gone", "The file was deleted.")
 
@@ -132,10 +138,10 @@ def _doubt(reason: str) -> Fate:
 def _has_stranger(known: Known, matches: Matches) -> bool:
     """A place that was stored without traits is known by its id alone, which data changes."""
     return not known.is_judged and any(
-        each.place.rule == known.place.rule
-        and each.place.file == known.place.file
-        and each.place.id not in matches.then
-        for each in matches.result.sightings
+        sighting.place.rule == known.place.rule
+        and sighting.place.file == known.place.file
+        and sighting.place.id not in matches.then
+        for sighting in matches.result.sightings
     )
 
 

@@ -19,7 +19,7 @@ _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 class Selectors:
     def __init__(self, dom: Dom) -> None:
         # In a truncated page nothing is known to be unique, so only positions are used.
-        self._forms = {} if dom.truncated else {each: _forms(each) for each in dom.elements}
+        self._forms = {} if dom.truncated else {part: _forms(part) for part in dom.elements}
         self._users: dict[tuple[Element | None, str], list[Element]] = defaultdict(list)
         for element, forms in self._forms.items():
             host = _host(element)
@@ -53,8 +53,8 @@ class Selectors:
                 return form
         for first, second in combinations([form for form in users if "." in form][:4], 2):
             fewer = min(users[first], users[second], key=len)
-            with_both = (each for each in fewer if {first, second} <= set(self._forms[each]))
-            if all(each is element for each in with_both):
+            with_both = (part for part in fewer if {first, second} <= set(self._forms[part]))
+            if all(part is element for part in with_both):
                 return first + second[second.rindex(".") :]
         return None
 
@@ -62,9 +62,9 @@ class Selectors:
         siblings = element.parent.children if element.parent else []
         for form in self._forms.get(element, ()):
             has_rival = any(
-                form in self._forms.get(each, ())
-                for each in siblings
-                if each is not element and each.boundary == element.boundary
+                form in self._forms.get(sibling, ())
+                for sibling in siblings
+                if sibling is not element and sibling.boundary == element.boundary
             )
             if not form.startswith("#") and not has_rival:
                 return form
@@ -73,7 +73,7 @@ class Selectors:
 
 def _host(element: Element) -> Element | None:
     """The shadow host or the iframe whose content an element is part of."""
-    return next((each.parent for each in (element, *element.ancestors()) if each.boundary), None)
+    return next((part.parent for part in (element, *element.ancestors()) if part.boundary), None)
 
 
 def _tag(name: str) -> str:

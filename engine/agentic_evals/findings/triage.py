@@ -44,8 +44,10 @@ class Triage:
     @classmethod
     def of(cls, report: Report, log: Iterable[Decision]) -> "Triage":
         entries = {
-            each.id: Entry(each, parts=tuple(map(Entry, each.parts)), is_whole=not each.parts)
-            for each in report.findings
+            finding.id: Entry(
+                finding, parts=tuple(map(Entry, finding.parts)), is_whole=not finding.parts
+            )
+            for finding in report.findings
         }
         entries |= {finding.id: Entry(finding, "dismissed") for finding in report.dismissed}
         triage = cls(entries)
@@ -96,7 +98,7 @@ class Triage:
     def undismissed(self, report: Report) -> list[Finding]:
         """A report's findings as the next run would gate on them: edits play no part."""
         dismissals_of = {
-            place.id for each in self.with_status("dismissed") for place in each.places
+            place.id for finding in self.with_status("dismissed") for place in finding.places
         }
         return [
             finding
@@ -175,9 +177,11 @@ def _merged(entries: list[Entry]) -> Entry:
             "cause": "",
             "severity": min((finding.severity for finding in findings), key=SEVERITIES.index),
             "effort": max((finding.effort for finding in findings), key=EFFORTS.index),
-            "description": "\n".join(dict.fromkeys(each.description for each in findings)),
+            "description": "\n".join(dict.fromkeys(finding.description for finding in findings)),
             "fix": "\n".join(dict.fromkeys(finding.fix for finding in findings)),
-            "labels": tuple(dict.fromkeys(label for each in findings for label in each.labels)),
+            "labels": tuple(
+                dict.fromkeys(label for finding in findings for label in finding.labels)
+            ),
             "places": tuple(place for finding in findings for place in finding.places),
         }
     )

@@ -12,8 +12,8 @@ from agentic_evals.model.patches import Splice
 from agentic_evals.project.texts import Text
 
 LINTERS: dict[str, Callable[[Files, Collection[str]], None]] = {
-    "eslint": eslint.mend,
-    "stylelint": stylelint.mend,
+    "eslint": eslint.apply_fixes,
+    "stylelint": stylelint.apply_fixes,
 }
 
 
@@ -21,12 +21,12 @@ def linter_splices(
     name: str, findings: list[Finding], tree: Tree, reported: Collection[Place]
 ) -> dict[str, list[Splice]]:
     """By finding. The linter runs on the tree, which is then put back."""
-    names = {place.file for each in findings for place in each.places if place.file}
+    names = {place.file for other in findings for place in other.places if place.file}
     with tree.altering(names):
         LINTERS[name](Files(tree.project), names)
-        mended = {file: tree.texts.read(tree.project.folder / file) for file in names}
-    splices: dict[str, list[Splice]] = {each.id: [] for each in findings}
-    for file, new in sorted(mended.items()):
+        fixed = {file: tree.texts.read(tree.project.folder / file) for file in names}
+    splices: dict[str, list[Splice]] = {other.id: [] for other in findings}
+    for file, new in sorted(fixed.items()):
         hunks = list(_hunks(old, new.content)) if new and (old := tree.texts.get(file)) else []
         lines = {place.line for place in reported if (place.eval, place.file) == (name, file)}
         # A fix that moves or joins lines is several hunks, and half of it would lose code.
@@ -39,7 +39,7 @@ def linter_splices(
 
 
 def _hunks(text: Text, new: str) -> Iterator[tuple[range, Splice]]:
-    """Each with the lines, from 1, at which a linter may have reported what it mends."""
+    """Each with the lines, from 1, at which a linter may have reported what it fixes."""
     before, after = (each.split("\n") for each in (text.content, new))
     before, after = ([f"{line}\n" for line in each[:-1]] + each[-1:] for each in (before, after))
     for kind, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():

@@ -62,7 +62,7 @@ class _Demand:
 
 class Palette:
     def __init__(self, cases: Sequence[Case]) -> None:
-        """Of all the findings that are being mended."""
+        """Of all the findings that are being fixed."""
         demands: dict[object, list[_Demand]] = defaultdict(list)
         for case in (case for case in cases if case.place.swatch):
             with suppress(CannotFix):
@@ -78,7 +78,7 @@ class Palette:
             self._new[key] = alike or _in_use(colour, demands[key]) or colour
             chosen.append((self._new[key], demand.is_light))
 
-    def mend(self, case: Case, draft: Draft) -> None:
+    def fix(self, case: Case, draft: Draft) -> None:
         for demand in _demands(case):
             new = self._new[demand.key]
             ratios = [shown_ratio(each, demand.against) for each in (demand.colour, new)]
@@ -109,7 +109,9 @@ def _demands(case: Case) -> list[_Demand]:
         if not (winner := _winner(cascade, aspect)) or not _stretch(winner.name, winner.value):
             continue
         declared = _opaque(winner)
-        demand = _Demand(case, winner, colour, against, swatch.required + _SMOOTHING * is_line)
+        demand = _Demand(
+            case, winner, colour, against, swatch.required + ((_SMOOTHING) if is_line else 0)
+        )
         is_shown_as_declared = not declared or distance(declared, colour) <= _SAME
         # See-through text takes its colour from the background, so that is no fixed target.
         text = _winner(cascade, "text")
@@ -152,7 +154,7 @@ def _winner(cascade: Cascade, aspect: str) -> Declaration | None:
 def _stretch(name: str, value: str) -> tuple[int, int] | None:
     """Where in a value its one colour is, however that is written."""
     tokens = list(_TOKEN.finditer(value))
-    colours = [each for each in tokens if read_css(each[0]) or each[0][0] in "$@"]
+    colours = [token for token in tokens if read_css(token[0]) or token[0][0] in "$@"]
     if len(colours) == 1:
         return colours[0].span()
     is_only_a_colour = name.endswith("color") or name[0] in "-$@"

@@ -32,16 +32,18 @@ class Base:
     def steps(self, proposal: Proposal) -> Iterator[tuple[Patch, dict[str, bytes]]]:
         """Each patch with the files as it leaves them. Formatting comes last."""
         made: list[Splice] = []
-        for patch in sorted(proposal.included, key=lambda each: bool(each.formats)):
-            new = [each for each in map(self._carried, patch.splices) if each not in made]
+        for patch in sorted(proposal.included, key=lambda other: bool(other.formats)):
+            new = [splice for splice in map(self._carried, patch.splices) if splice not in made]
             made += new
-            contents = {name: self._with(name, made) for name in {each.file for each in new}}
+            contents = {name: self._with(name, made) for name in {splice.file for splice in new}}
             for name in patch.formats:
                 contents[name] = self._ended(name, proposal.formatted[name])
             yield patch, {n: encoded_as(self.data(n), each) for n, each in sorted(contents.items())}
 
     def _with(self, name: str, splices: Sequence[Splice]) -> str:
-        return spliced(self._file(name)[1].content, (each for each in splices if each.file == name))
+        return spliced(
+            self._file(name)[1].content, (splice for splice in splices if splice.file == name)
+        )
 
     def _carried(self, splice: Splice) -> Splice:
         _, base, lines = self._file(splice.file)

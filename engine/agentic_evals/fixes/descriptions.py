@@ -59,8 +59,8 @@ def body_of(proposal: Proposal, issues: Mapping[str, int], run_id: str) -> str:
 
 def _section(patch: Patch, issue: int | None) -> str:
     values = [
-        f"- {code(each.where)}: {code(each.before)} → {code(each.after)}"
-        for each in patch.values[:_VALUES_LISTED]
+        f"- {code(value.where)}: {code(value.before)} → {code(value.after)}"
+        for value in patch.values[:_VALUES_LISTED]
     ]
     if len(patch.values) > len(values):
         values.append(f"- And {len(patch.values) - len(values)} more.")

@@ -10,8 +10,8 @@ def name_for(patches: Sequence[Patch], formatted: Mapping[str, str]) -> str:
     """The same fixes get the same name on any machine, so they are never proposed twice."""
     changes = (f"{s.file} {s.old} {s.new}" for patch in patches for s in patch.splices)
     formats = (f"{name} {formatted.get(name)}" for patch in patches for name in patch.formats)
-    return digest(*sorted(each.finding_id for each in patches), *sorted(changes), *formats)[:8]
+    return digest(*sorted(patch.finding_id for patch in patches), *sorted(changes), *formats)[:8]
 
 
 def push_first(base: str) -> str:
-    return f"Your last commit is not on the remote's {base}, and is not ours to publish: push it."
+    return f"Your last commit is not on the remote's {base}. Push it first."

@@ -10,22 +10,22 @@ from agentic_evals.project.texts import Text, Texts
 
 _LONGEST_LINE = 240
 _AROUND = 60
-_MOST_LINES = 400
+_MAX_LINES = 400
 
 
 def to_read(patch: Patch, texts: Texts, formatted: Mapping[str, str]) -> str:
     lines: list[str] = []
     for text in filter(None, map(texts.get, patch.files)):
-        own = [each for each in patch.splices if each.file == text.name]
-        in_long_lines = [each for each in own if len(_line_of(text, each)) > _LONGEST_LINE]
-        new = spliced(text.content, (each for each in own if each not in in_long_lines))
+        own = [splice for splice in patch.splices if splice.file == text.name]
+        in_long_lines = [splice for splice in own if len(_line_of(text, splice)) > _LONGEST_LINE]
+        new = spliced(text.content, (splice for splice in own if splice not in in_long_lines))
         new = formatted.get(text.name, new) if patch.formats else new
         changes = unified_diff(text.content.split("\n"), new.split("\n"), n=1, lineterm="")
-        lines += [f"--- {text.name}", *islice(changes, 2, _MOST_LINES + 3)]
-        lines += [line for each in in_long_lines for line in _within_a_line(text, each)]
-    more = [f"… and more: this shows {_MOST_LINES} lines."] * (len(lines) > _MOST_LINES)
+        lines += [f"--- {text.name}", *islice(changes, 2, _MAX_LINES + 3)]
+        lines += [line for splice in in_long_lines for line in _within_a_line(text, splice)]
+    more = ([f"… and more: this shows {_MAX_LINES} lines."]) if len(lines) > _MAX_LINES else []
     return "\n".join(
-        [*(shorten(each.rstrip(), _LONGEST_LINE) for each in lines[:_MOST_LINES]), *more]
+        [*(shorten(each.rstrip(), _LONGEST_LINE) for each in lines[:_MAX_LINES]), *more]
     )
 
 

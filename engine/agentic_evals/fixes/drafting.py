@@ -80,7 +80,9 @@ class Draft:
         found = case.finder.element(case.trace)
         spot = self._chosen(case, found, f"The <{case.trace.tag}> at {case.place.where}")
         if not spot.content:
-            raise CannotFix(f"No plain tag makes the <{case.trace.tag}> at {case.place.where}.")
+            raise CannotFix(
+                f"No plain tag in the source produces the <{case.trace.tag}> at {case.place.where}."
+            )
         self._change(spot, rewrite)
 
     def _warn_of_build(self, file: str, origin: str) -> None:
@@ -98,7 +100,7 @@ class Draft:
         self, spot: Spot, rewrite: Rewrite, measures: Sequence[str] = (), is_twin: bool = False
     ) -> None:
         if (new := rewrite(spot)) == spot.content:
-            raise CannotFix(f"What is at fault is not written out at {spot.source().where}.")
+            raise CannotFix(f"The faulty value is not written literally at {spot.source().where}.")
         start, end = (spot.start, spot.end) if new else _with_surroundings(spot)
         splice = splice_of(spot.text.name, start, spot.text.content[start:end], new)
         before, after = _telling(spot.content, new or "removed")
@@ -113,7 +115,7 @@ def _telling(old: str, new: str) -> tuple[str, str]:
     same = _shared(old, new)
     start = old.rfind(" ", 0, max(0, same - 20)) + 1 if len(old) > _LONGEST_VALUE / 2 else 0
     before, after = (
-        shorten("…" * bool(start) + each[start:], _LONGEST_VALUE) for each in (old, new)
+        shorten((("…") if start else "") + each[start:], _LONGEST_VALUE) for each in (old, new)
     )
     return before, after
 

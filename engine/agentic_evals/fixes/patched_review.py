@@ -64,7 +64,7 @@ class PatchedReviewer:
         evals: Collection[str] | None = None,
     ) -> PatchedReview:
         trial = PatchedReview(formatted=await asyncio.to_thread(self._tree.lay, patches))
-        wanted = {each.url for each in self.plan.parts if urls is None or each.url in urls}
+        wanted = {part.url for part in self.plan.parts if urls is None or part.url in urls}
         plan = self.plan.of_pages(
             [p for p in self.plan.pages if p.url in wanted - {*self.unserved}]
         )
@@ -138,7 +138,7 @@ class PatchedReviewer:
         origin = origin_of(page.address)
         if not (served_by(project.config.server, [origin]) and is_loopback(host_of(origin))):
             return _NO_SERVER.format(origin)
-        is_trusted = all(each.digest in self.plan.options.trusted for each in server_code(project))
+        is_trusted = all(code.digest in self.plan.options.trusted for code in server_code(project))
         return None if is_trusted else _NOT_TRUSTED
 
 
@@ -148,5 +148,5 @@ def _moved(plan: Plan, served: Collection[Page], port: int) -> Plan:
         page.model_copy(update={"address": at_port(page.address, port)}) if page in served else page
         for page in plan.pages
     )
-    named = (at_port(each, port) if each in origins else each for each in plan.origins)
+    named = (at_port(origin, port) if origin in origins else origin for origin in plan.origins)
     return plan.model_copy(update={"pages": tuple(pages), "origins": tuple(named)})

@@ -17,7 +17,7 @@ from agentic_evals.model.errors import Problem
 from agentic_evals.model.findings import Finding, Place
 from agentic_evals.model.patches import Patch, Splice
 
-NO_RULE = "No rule mends it. A model can propose a patch, or a person can follow its brief."
+NO_RULE = "It has no automatic fix. Name a model to propose a patch, or make the change by hand."
 
 _BUILT = (
     'The pages are built from the files that it changes. Set "server" in .evals/config.json, and '
@@ -26,7 +26,7 @@ _BUILT = (
 
 
 def has_rule(finding: Finding) -> bool:
-    """Whether it may be mended with no model."""
+    """Whether it may be fixed with no model."""
 
     def has(place: Place) -> bool:
         is_linted = place.eval in LINTERS or place.rule == UNFORMATTED.id
@@ -53,33 +53,35 @@ class Writer:
 
     async def patches(self, findings: Sequence[Finding]) -> list[Patch]:
         """Those that are ready to be checked are called verified until the check says otherwise."""
-        ruled = [each for each in findings if has_rule(each)]
-        patches = {each.id: unpatched(each, NO_RULE) for each in findings}
+        ruled = [finding for finding in findings if has_rule(finding)]
+        patches = {finding.id: unpatched(finding, NO_RULE) for finding in findings}
         patches |= await asyncio.to_thread(self._by_rule, ruled)
         if model := self.model:
-            rest = [each for each in findings if patches[each.id].standing == "unpatched"]
-            proposed = await asyncio.gather(*(self._by_model(model, each) for each in rest))
-            patches |= {each.finding_id: each for each in proposed}
+            rest = [finding for finding in findings if patches[finding.id].standing == "unpatched"]
+            proposed = await asyncio.gather(*(self._by_model(model, finding) for finding in rest))
+            patches |= {patch.finding_id: patch for patch in proposed}
         return list(patches.values())
 
     def _by_rule(self, findings: list[Finding]) -> dict[str, Patch]:
-        palette = Palette([case for each in findings for case in self.cases[each.id]])
-        patches = [self._on_pages(each, palette) for each in findings if each.places[0].is_on_page]
+        palette = Palette([case for other in findings for case in self.cases[other.id]])
+        patches = [
+            self._on_pages(other, palette) for other in findings if other.places[0].is_on_page
+        ]
         for name in LINTERS:
             patches += self._linted(
-                name, [each for each in findings if each.places[0].eval == name]
+                name, [other for other in findings if other.places[0].eval == name]
             )
-        for each in (each for each in findings if each.rule == UNFORMATTED.id):
-            files = tuple(sorted({place.file for place in each.places if place.file}))
-            patches.append(_ready(each, by="prettier", formats=files))
-        return {each.finding_id: each for each in patches}
+        for finding in (other for other in findings if other.rule == UNFORMATTED.id):
+            files = tuple(sorted({place.file for place in finding.places if place.file}))
+            patches.append(_ready(finding, by="prettier", formats=files))
+        return {patch.finding_id: patch for patch in patches}
 
     def _on_pages(self, finding: Finding, palette: Palette) -> Patch:
         draft = Draft()
         try:
             for case in self.cases[finding.id]:
-                if mend := palette.mend if case.place.swatch else FIXERS.get(case.place.rule):
-                    mend(case, draft)
+                if fix := palette.fix if case.place.swatch else FIXERS.get(case.place.rule):
+                    fix(case, draft)
         except CannotFix as why:
             return unpatched(finding, str(why))
         if not draft.splices:
@@ -91,11 +93,13 @@ class Writer:
         try:
             splices = linter_splices(name, findings, self.tree, self.in_files) if findings else {}
         except Problem as problem:
-            return [unpatched(each, str(problem)) for each in findings]
+            return [unpatched(finding, str(problem)) for finding in findings]
         none = f"{name} has no fix of its own for it."
         return [
-            _ready(each, splices[each.id], by=name) if splices[each.id] else unpatched(each, none)
-            for each in findings
+            _ready(finding, splices[finding.id], by=name)
+            if splices[finding.id]
+            else unpatched(finding, none)
+            for finding in findings
         ]
 
     async def _by_model(self, model: Model, finding: Finding) -> Patch:
@@ -110,7 +114,7 @@ class Writer:
             return _ready(finding, by=name).found("rejected", str(why))
         patch = _ready(finding, splices, by=name, notes=(f"The model says: {approach}",))
         served = (case.finder.element(case.trace).served for case in cases)
-        is_built = any(each and self.tree.texts.is_built(each.text.name) for each in served)
+        is_built = any(spot and self.tree.texts.is_built(spot.text.name) for spot in served)
         return patch.found("unverified", _BUILT) if is_built else patch
 
 

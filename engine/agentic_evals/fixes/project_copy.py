@@ -62,13 +62,13 @@ class Tree:
         self._restore()
         self._save(name for patch in patches for name in patch.files)
         splices = [splice for patch in patches for splice in patch.splices]
-        for name in {each.file for each in splices}:
+        for name in {splice.file for splice in splices}:
             text = self.texts.get(name)
             assert text
-            content = spliced(text.content, (each for each in splices if each.file == name))
+            content = spliced(text.content, (splice for splice in splices if splice.file == name))
             (self.project.folder / name).write_bytes(encoded_as(self._saved[name], content))
         if formats := {name for patch in patches for name in patch.formats}:
-            prettier.mend(Files(self.project), formats)
+            prettier.apply_fixes(Files(self.project), formats)
         written = (self.texts.read(self.project.folder / name) for name in formats)
         return {each.name: each.content for each in written if each}
 
@@ -111,11 +111,13 @@ def copied(
                 copying = _Copying(top, copy)
                 for name in _own_files(top):
                     copying.entry(top / name)
-                for each in (folder / ".evals", *whole):
-                    copying.entry(each)
+                for path in (folder / ".evals", *whole):
+                    copying.entry(path)
             except OSError as error:
                 message = f"The project could not be copied to {place}: {error}"
-                raise Problem(message, "Check its rights, and that the disk has room.") from None
+                raise Problem(
+                    message, "Check its permissions, and that the disk has room."
+                ) from None
             inner = copy / folder.relative_to(top)
             yield Tree(folder, replace(project, folder=inner, is_named=True, copy_of=project))
         finally:
@@ -130,8 +132,8 @@ def _remove(place: Path, repository: Repository | None) -> None:
     copies = list(place.glob("*"))
     shutil.rmtree(place, ignore_errors=True)
     if repository:
-        for each in copies:
-            repository.forget_worktree(each)
+        for copy in copies:
+            repository.forget_worktree(copy)
 
 
 class _Copying:

@@ -33,7 +33,7 @@ from agentic_evals.project.root import Project
 from agentic_evals.review.judged.judges import ModelJudge
 from agentic_evals.sources.finder import Finder
 
-MOST_PAGES = 30
+MAX_PAGES = 30
 
 _GONE = "The project no longer shows it. Review it again."
 
@@ -72,39 +72,44 @@ class Proposer:
             copying = copied(self.project, self.folder, self.repository, self._whole(plan))
             tree = await _uninterrupted(lambda: stack.enter_context(copying))
             trials = PatchedReviewer(tree, plan, self.dismissals, self.pool)
-            self.tell(f"Seeing the faults again on {count(len(plan.pages), 'page')}")
+            self.tell(f"Reproducing the findings on {count(len(plan.pages), 'page')}")
             baseline = await trials.baseline()
-            before = {url: self._with_judged(each) for url, each in baseline.results.items()}
-            seen = {each.id: own for each in findings if (own := _as_seen(each, before))}
+            before = {url: self._with_judged(result) for url, result in baseline.results.items()}
+            seen = {finding.id: own for finding in findings if (own := _as_seen(finding, before))}
             self.tell("Writing the fixes")
-            in_files = [s.place for each in before.values() for s in each.sightings if s.place.file]
+            in_files = [
+                s.place for result in before.values() for s in result.sightings if s.place.file
+            ]
             cases = _cases(seen, baseline, trials.plan, tree)
             writer = Writer(tree, cases, self.model, self.evidence, in_files)
-            written = {each.finding_id: each for each in await writer.patches(list(seen.values()))}
+            written = {
+                patch.finding_id: patch for patch in await writer.patches(list(seen.values()))
+            }
             patches = [written.get(f.id) or unpatched(f, _why_unseen(f, before)) for f in findings]
             patches = self._vetted(patches, seen, trials, tree)
             trying = [
-                each.found("unverified", each.reason or "It was taken unverified.")
-                if each.finding_id in unverified
-                else each
-                for each in patches
-                if each.standing == "verified" or (each.can_go_in and each.finding_id in unverified)
-                if only is None or each.finding_id in only
+                patch.found("unverified", patch.reason or "It was taken unverified.")
+                if patch.finding_id in unverified
+                else patch
+                for patch in patches
+                if patch.standing == "verified"
+                or (patch.can_go_in and patch.finding_id in unverified)
+                if only is None or patch.finding_id in only
             ]
             judge = ModelJudge.of(self.model, Library(self.project.folder), (*self.judged,), True)
             proof = PatchVerifier(trials, before, self.dismissals, judge, self.tell)
             await proof.run(trying, seen)
             formatted = proof.last.formatted if proof.last else {}
-            outcomes = {each.finding_id: each for each in trying} | proof.settled
-            patches = [outcomes.get(each.finding_id, each) for each in patches]
-            patches = [_by_others(each, seen, proof) for each in patches]
-            patches = [_with_diff(each, tree, formatted) for each in patches]
-        by_others = (each for each in patches if each.standing == "verified" and not each.files)
+            outcomes = {patch.finding_id: patch for patch in trying} | proof.settled
+            patches = [outcomes.get(patch.finding_id, patch) for patch in patches]
+            patches = [_by_others(patch, seen, proof) for patch in patches]
+            patches = [_with_diff(patch, tree, formatted) for patch in patches]
+        by_others = (patch for patch in patches if patch.standing == "verified" and not patch.files)
         return Proposal(
             state=state,
             model=self.model.choice.name if self.model else None,
             patches=tuple(patches),
-            checked=frozenset(each.finding_id for each in (*proof.kept, *by_others)),
+            checked=frozenset(patch.finding_id for patch in (*proof.kept, *by_others)),
             formatted=formatted,
             before=self._counts(baseline.results),
             after=self._counts(baseline.results | proof.last.results) if proof.last else None,
@@ -118,10 +123,10 @@ class Proposer:
         in_turn = (url for turn in zip_longest(*(f.urls for f in findings)) for url in turn)
         order = {url: n for n, url in reversed(list(enumerate(in_turn)))}
         pages = sorted(plan.pages, key=lambda page: order.get(page.url, len(order) * len(findings)))
-        slow = {name for name, each in built_in().items() if each.timing == "alone"}
-        asked = {each.place.eval for each in self.judged if self.model}
+        slow = {name for name, check in built_in().items() if check.timing == "alone"}
+        asked = {sighting.place.eval for sighting in self.judged if self.model}
         names = set(plan.evals) - slow - (plan.judged - asked)
-        chosen = [page for page in plan.pages if page in pages[:MOST_PAGES]]
+        chosen = [page for page in plan.pages if page in pages[:MAX_PAGES]]
         return plan.of_pages(chosen).only({name: plan.views[name] for name in names})
 
     def _whole(self, plan: Plan) -> list[Path]:
@@ -130,11 +135,11 @@ class Proposer:
         if (has_server or plan.on_files) and not plan.options.demo:
             return [self.repository.top if self.repository else self.folder]
         served = {Path(page.folder).resolve() for page in plan.pages if page.folder}
-        return [each for each in served if each.is_relative_to(self.folder)]
+        return [path for path in served if path.is_relative_to(self.folder)]
 
     def _with_judged(self, result: PageResult) -> PageResult:
         """A judged fault is not looked for afresh, since a model may word it otherwise."""
-        own = (each for each in self.judged if each.place.url == result.page.url)
+        own = (sighting for sighting in self.judged if sighting.place.url == result.page.url)
         return result.model_copy(update={"sightings": (*result.sightings, *own)})
 
     def _vetted(
@@ -153,11 +158,14 @@ class Proposer:
                 base.check(patch)
             except Uncommitted as why:
                 patch = patch.found(
-                    "rejected", f"{why} The branch takes nothing of yours: commit it."
+                    "rejected",
+                    f"{why} The fix branch never includes uncommitted work, so commit it first.",
                 )
             else:
                 if rival := next(rivals, None):
-                    patch = patch.found("rejected", f'It changes what the fix of "{rival}" does.')
+                    patch = patch.found(
+                        "rejected", f'It changes the same lines as the fix of "{rival}".'
+                    )
             if patch.standing == "verified":
                 reasons = (trials.unserved.get(url) for url in seen[patch.finding_id].urls)
                 if reason := next(filter(None, reasons), None):
@@ -166,11 +174,13 @@ class Proposer:
         return vetted
 
     def _counts(self, results: Mapping[str, PageResult]) -> Counts:
-        sightings = (each for result in results.values() for each in result.sightings)
+        sightings = (sighting for result in results.values() for sighting in result.sightings)
         findings, _ = apply_dismissals(
             [s for s in sightings if s.place.basis == "measured"], self.dismissals
         )
-        return Counts(findings=len(findings), places=sum(len(each.places) for each in findings))
+        return Counts(
+            findings=len(findings), places=sum(len(finding.places) for finding in findings)
+        )
 
     def _notes(self, plan: Plan, proof: PatchVerifier) -> list[str]:
         notes = []
@@ -179,7 +189,7 @@ class Proposer:
                 f"Only {len(plan.pages)} of the {len(self.plan.pages)} pages were checked."
             )
         if passing := [f"{harm.eval} on {harm.url}" for harm in sorted(proof.passing)]:
-            notes.append(f"Results came and went whatever the fixes were: {some_of(passing)}.")
+            notes.append(f"These results varied with or without the fixes: {some_of(passing)}.")
         return notes
 
 
@@ -196,11 +206,11 @@ def _as_seen(finding: Finding, before: Mapping[str, PageResult]) -> Finding | No
     """With its places as they are now, and the pictures that it had."""
     then = {(place.part, place.id): place for place in deciding(finding)}
     now = (
-        each.place
+        sighting.place
         for part in {part for part, _ in then} & before.keys()
-        for each in before[part].sightings
+        for sighting in before[part].sightings
     )
-    places = {(each.part, each.id): each for each in now if (each.part, each.id) in then}
+    places = {(place.part, place.id): place for place in now if (place.part, place.id) in then}
     own = tuple(
         replace(places[key], evidence=old.evidence, outline=old.outline)
         for key, old in then.items()
@@ -231,12 +241,12 @@ def _cases(
 
 
 def _by_others(patch: Patch, seen: Mapping[str, Finding], proof: PatchVerifier) -> Patch:
-    """A finding that has no patch in the tree may be mended by the others'."""
+    """A finding that has no patch in the tree may be fixed by the others'."""
     finding = seen.get(patch.finding_id)
     if finding and finding.basis == "measured" and proof.last and patch.standing == "unpatched":
         result = proof.check(finding, proof.last)
         if result and result.outcome == "fixed":
-            return patch.found("verified", f"The other fixes mend it. {passes(result)}")
+            return patch.found("verified", f"The other fixes fix it. {passes(result)}")
     return patch
 
 

@@ -26,7 +26,7 @@ def harms(
     dismissals: list[Dismissal],
 ) -> dict[Regression, str]:
     """On some pages, each with what a patch that causes it is said to do."""
-    known = {finding_id(each) for result in before.values() for each in result.sightings}
+    known = {finding_id(sighting) for result in before.values() for sighting in result.sightings}
     found: dict[Regression, str] = {}
     for url in (url for url in urls if before[url].outcome.reviewed):
         then, now = before[url], trial.results.get(url)
@@ -50,9 +50,9 @@ def _unfinished(then: PageResult, now: PageResult) -> Iterator[tuple[Regression,
 
 def _deleted(then: PageResult, now: PageResult) -> Iterator[tuple[Regression, str]]:
     changes = Changes({then.page.url: then}, {then.page.url: now})
-    for place in (each.place for each in then.sightings if each.place.is_on_page):
+    for place in (sighting.place for sighting in then.sightings if sighting.place.is_on_page):
         if changes.fate(place).is_absent:
-            said = f"It deletes or hides {place.where}, which is no fix."
+            said = f"It deletes or hides {place.where}, which is not a fix."
             yield Regression("deleted", then.page.url, place.eval, place.id), said
 
 
@@ -61,12 +61,12 @@ def _introduced(
 ) -> Iterator[tuple[Regression, str]]:
     checked = {row.eval for row in then.coverage if row.finished}
     changes = Changes({then.page.url: then}, {then.page.url: now})
-    unknown = {each.place.id for each in changes.unknown(then.page.url)}
+    unknown = {sighting.place.id for sighting in changes.unknown(then.page.url)}
     new = [
-        each
-        for each in now.sightings
-        if each.place.basis == "measured" and each.place.eval in checked
-        if finding_id(each) not in known or each.place.id in unknown
+        sighting
+        for sighting in now.sightings
+        if sighting.place.basis == "measured" and sighting.place.eval in checked
+        if finding_id(sighting) not in known or sighting.place.id in unknown
     ]
     for finding in apply_dismissals(new, dismissals)[0]:
         for place in finding.places:

@@ -30,7 +30,9 @@ class PatchVerifier:
         self._dismissals = dismissals
         self._judge = judge
         self._tell = tell
-        self._sought = [each.place for result in before.values() for each in result.sightings]
+        self._sought = [
+            sighting.place for result in before.values() for sighting in result.sightings
+        ]
         self._urls = [url for url in before if url not in trials.unserved]
         self._narrow: dict[object, set[Regression]] = {}
         self.settled: dict[str, Patch] = {}
@@ -57,7 +59,7 @@ class PatchVerifier:
                     await self._trace(harm, said, tried)
                     blamed |= set() if harm in self.passing else {harm.kind}
             was_harmed = self.kept != tried
-            for patch in [each for each in self.kept if each.standing == "verified"]:
+            for patch in [other for other in self.kept if other.standing == "verified"]:
                 result = self.check(findings[patch.finding_id], trial)
                 # What the rejected ones did may be why it failed, so it gets another trial.
                 if result and result.outcome == "fixed":
@@ -77,22 +79,22 @@ class PatchVerifier:
             return self._drop(
                 patch.found("unverified", f"Its pages could not be served. {failure}")
             )
-        outcomes = {each.outcome: each for each in reversed(result.places)}
+        outcomes = {check.outcome: check for check in reversed(result.places)}
         if worst := outcomes.get("still-failing") or outcomes.get("gone"):
-            failing = sum(each.outcome == worst.outcome for each in result.places)
+            failing = sum(place.outcome == worst.outcome for place in result.places)
             where = f"{failing} of {count(len(result.places), 'place')}"
-            self._drop(patch.found("rejected", f"It does not mend {where}. {worst.reason}"))
+            self._drop(patch.found("rejected", f"It does not fix {where}. {worst.reason}"))
         else:
             self._drop(patch.found("unverified", outcomes["unverifiable"].reason))
         return None
 
     def _drop(self, patch: Patch) -> None:
         self.settled[patch.finding_id] = patch
-        self.kept = [each for each in self.kept if each.finding_id != patch.finding_id]
+        self.kept = [other for other in self.kept if other.finding_id != patch.finding_id]
 
     async def _trace(self, harm: Regression, said: str, tried: list[Patch]) -> None:
         """Reject the patch that brings a harm on, or find that it comes and goes by itself."""
-        self._tell(f"Finding out which fix harms {harm.url}")
+        self._tell(f"Finding out which fix breaks {harm.url}")
         # One eval is quick, but a fault may show only after what the others do to the page.
         for evals in ((harm.eval,), None):
             if await self._shows(harm, self.kept, evals):
@@ -120,7 +122,7 @@ class PatchVerifier:
     async def _shows(
         self, harm: Regression, patches: list[Patch], evals: tuple[str] | None
     ) -> bool:
-        key = (harm.url, evals, *(each.finding_id for each in patches))
+        key = (harm.url, evals, *(patch.finding_id for patch in patches))
         if key not in self._narrow:
             trial = await self._trials.of(patches, self._sought, urls=[harm.url], evals=evals)
             self._narrow[key] = set(harms(self._before, trial, [harm.url], self._dismissals))

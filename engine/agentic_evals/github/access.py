@@ -22,7 +22,7 @@ def api_url() -> str:
 
 
 def token() -> str | None:
-    enterprise = ["GH_ENTERPRISE_TOKEN"] * (web_host() != "github.com")
+    enterprise = (["GH_ENTERPRISE_TOKEN"]) if web_host() != "github.com" else []
     for variable in (*enterprise, "GITHUB_TOKEN", "GH_TOKEN"):
         if value := os.environ.get(variable, "").strip():
             return value

@@ -101,7 +101,7 @@ class Connection:
             details = (each.get("message") for each in data.get("errors", ()) if type(each) is dict)
             said = shorten(one_line(". ".join([said, *filter(None, details)])), 300).rstrip(".")
             return Rejected(
-                f"GitHub refused this {self._kind}: {said}.", "Mend that, and try again."
+                f"GitHub refused this {self._kind}: {said}.", "Fix that, and try again."
             )
         return Problem(f"GitHub answered {error.status} {said}".strip() + ".", _TRY_AGAIN)
 

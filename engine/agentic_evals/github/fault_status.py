@@ -45,7 +45,7 @@ class FaultStatus:
         for resolution in self._resolutions(checks):
             if not all(map(resolution.seen_as, resolution.known)):
                 return False
-            matched |= {name for each in resolution.matches for name in each.then}
+            matched |= {name for match in resolution.matches for name in match.then}
         return bool(checks) and matched.issuperset(places)
 
     def _resolutions(self, checks: Iterable[Check]) -> Iterator[Resolution]:
@@ -72,7 +72,9 @@ class FaultStatus:
             return False
         if not all(fate and fate.is_resolved for fate in self._fates(record.checks)):
             return False
-        on_pages = (page_key(n, each.entry.page) for n in record.findings for each in record.checks)
+        on_pages = (
+            page_key(n, check.entry.page) for n in record.findings for check in record.checks
+        )
         return not self.shows_any([*filed.body.keys, *on_pages])
 
     def shows_any(self, keys: Iterable[str]) -> bool:
@@ -83,7 +85,7 @@ class FaultStatus:
         seen: set[str] = set()
         for result in (result for own in self._pages.values() for result in own):
             seen |= result.absorbed
-            seen |= {each.place.id for each in result.sightings}
+            seen |= {sighting.place.id for sighting in result.sightings}
             seen |= {page_key(n, result.page.route) for n in set(map(finding_id, result.sightings))}
         return seen
 

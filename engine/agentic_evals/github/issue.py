@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from agentic_evals.github.issue_template import filled
-from agentic_evals.github.marker import MOST_KEYS, Body, Record, fingerprint
+from agentic_evals.github.marker import MAX_KEYS, Body, Record, fingerprint
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.stable import digest
@@ -38,7 +38,7 @@ class Draft:
 
     @property
     def keys(self) -> tuple[str, ...]:
-        return (*self.pages[: MOST_KEYS // 2], *self.places)[:MOST_KEYS]
+        return (*self.pages[: MAX_KEYS // 2], *self.places)[:MAX_KEYS]
 
     @property
     def body(self) -> str:

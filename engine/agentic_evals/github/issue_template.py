@@ -17,7 +17,7 @@ _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?\n)?---[ \t]*(\n|\Z)", re.DOTAL
 _SETTING = re.compile(
     r"^(title|labels)[ \t]*:(.*(?:\n[ \t]*-[ \t].*)*)", re.MULTILINE | re.IGNORECASE
 )
-_MOST_PLACES = 100
+_MAX_PLACES = 100
 
 
 class Filled(NamedTuple):
@@ -42,7 +42,7 @@ def filled(path: Path, finding: Finding, plan: Plan) -> Filled | None:
     return Filled(
         one_line(_rendered(settings.get("title", "").strip().strip("\"'"), plain, path)),
         _rendered(text, values, path).strip() or brief(finding, plan),
-        tuple(filter(None, (one_line(each).strip("[]\"' ") for each in labels))),
+        tuple(filter(None, (one_line(label).strip("[]\"' ") for label in labels))),
     )
 
 
@@ -58,7 +58,7 @@ def _markdown_values(finding: Finding, plan: Plan) -> dict[str, object]:
         {name: code(getattr(place, name)) for name in ("url", "viewport", "selector", "snippet")}
         | {name: literal(getattr(place, name)) for name in ("detail", "fix", "steps")}
         | {"source": code(origin.where) if (origin := place.origin) else ""}
-        for place in finding.places[:_MOST_PLACES]
+        for place in finding.places[:_MAX_PLACES]
     ]
     own = {name: getattr(finding, name) for name in ("id", "rule")}
     return own | {

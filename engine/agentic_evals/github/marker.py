@@ -11,9 +11,9 @@ from agentic_evals.model.stable import digest
 from agentic_evals.model.terms import Frozen
 
 LONGEST_BODY = 65_536
-MOST_KEYS = 1000
+MAX_KEYS = 1000
 _LONGEST_RECORD = 24_000
-_MOST_BYTES_UNPACKED = 5_000_000
+_MAX_BYTES_UNPACKED = 5_000_000
 _BEGIN = "<!-- agentic-evals:begin -->"
 _MARKER = re.compile(r"^<!-- agentic-evals:1 ([\w -]+?)(?: \| ([\w+/=]+))? -->", re.MULTILINE)
 
@@ -65,7 +65,7 @@ class Body:
     @property
     def _marker(self) -> str:
         record = f" | {_packed(self.record)}" if self.record else ""
-        return f"<!-- agentic-evals:1 {' '.join(self.keys[:MOST_KEYS])}{record} -->"
+        return f"<!-- agentic-evals:1 {' '.join(self.keys[:MAX_KEYS])}{record} -->"
 
 
 def parse(body: str) -> Body | None:
@@ -95,7 +95,7 @@ def _unpacked(text: str) -> Record | None:
     try:
         data = base64.b64decode(text)
         return Record.model_validate_json(
-            zlib.decompressobj().decompress(data, _MOST_BYTES_UNPACKED)
+            zlib.decompressobj().decompress(data, _MAX_BYTES_UNPACKED)
         )
     except (ValueError, zlib.error):
         return None

@@ -41,8 +41,8 @@ class Tracker:
         """An issue on one of its places, or else an open one on the same finding and page."""
         on_places = [self._by_key[key] for key in draft.places if key in self._by_key]
         on_pages = [self._by_key[key] for key in draft.pages if key in self._by_key]
-        found = on_places + [each for each in on_pages if each.is_open]
-        return min(found, key=lambda each: not each.is_open, default=None)
+        found = on_places + [filed for filed in on_pages if filed.is_open]
+        return min(found, key=lambda filed: not filed.is_open, default=None)
 
     def change(self, filed: Filed, change: Change) -> None:
         """Trying again repeats no comment, and loses none that holds news."""

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from agentic_evals.github.fault_status import FaultStatus, distinct
 from agentic_evals.github.issue import Change, Draft, Filed
-from agentic_evals.github.marker import LONGEST_BODY, MOST_KEYS, Record, fingerprint
+from agentic_evals.github.marker import LONGEST_BODY, MAX_KEYS, Record, fingerprint
 from agentic_evals.model.text import count
 from agentic_evals.reports.markdown_escaping import code
 
@@ -39,7 +39,7 @@ class Upkeep:
         if not draft.record or self.is_foreign(filed):
             return Need("skip", already)
         then, now = filed.body.record, draft.record
-        sites = [{check.site for check in each.checks} for each in (then or now, now)]
+        sites = [{check.site for check in record.checks} for record in (then or now, now)]
         if all(sites) and sites[0].isdisjoint(sites[1]):
             return Need("skip", f"{already}, from another site")
         is_whole = self._is_whole(draft, filed)
@@ -52,7 +52,10 @@ class Upkeep:
             return Need("skip", f"{already}{state}; {hindrance}")
         fields = _refreshed(draft, now, filed, is_whole)
         is_rewritten = is_whole and filed.body.is_ours
-        parts = [*["text"] * is_rewritten, *(name for name in fields if name != "body")]
+        parts = [
+            *((["text"]) if is_rewritten else []),
+            *(name for name in fields if name != "body"),
+        ]
         how = f"; this replaces our {' and '.join(parts)}" if parts else ""
         if not filed.is_open:
             comment = f"agentic-evals finds this again, in {self._run}."
@@ -117,14 +120,14 @@ def _differences(
     """A run of fewer pages or evals, or of other wording, changes nothing."""
     then, keys = filed.body.record, set(filed.body.keys)
     # A marker that is full cannot take note of more.
-    can_tell = is_whole or len(keys) < MOST_KEYS
+    can_tell = is_whole or len(keys) < MAX_KEYS
     new = sum(key not in keys for key in draft.keys if key.startswith("P-"))
     differences = [count(new, "new place")] if new and can_tell and not is_same else []
     if then and is_whole and then.checks and not is_same:
         differences.append(f"now at {count(len(draft.places), 'place')}")
     if then and is_whole and then.priority != now.priority:
         differences.append(f"now {now.priority}, and was {then.priority}")
-    return differences + ["seen again"] * bool(then and then.was_closed)
+    return differences + ((["seen again"]) if then and then.was_closed else [])
 
 
 def _refreshed(draft: Draft, now: Record, filed: Filed, is_whole: bool) -> dict[str, Any]:

@@ -47,7 +47,7 @@ class Fix(BaseModel):
     effort: Annotated[Effort, ANY_CASE]
 
 
-class Table:
+class DebateModel:
     """A model and a protocol, before which findings are laid under short labels."""
 
     def __init__(self, model: Model, protocol: str, folder: Path) -> None:
@@ -60,14 +60,16 @@ class Table:
         self, pairs: Sequence[tuple[Finding, Finding]]
     ) -> list[tuple[Finding, Finding, str]]:
         """Of the pairs that are offered, those that the model calls one fault."""
-        labels = _labelled([each for pair in pairs for each in pair])
+        labels = _labelled([finding for pair in pairs for finding in pair])
         names = {finding.id: label for label, finding in labels.items()}
         offered = ", ".join(f"{names[one.id]} and {names[other.id]}" for one, other in pairs)
         parts = [Part(_entry(label, finding)) for label, finding in labels.items()]
         task = f"Which of these pairs are one fault? {offered}."
         shape = _list_of("merges", Merge, len(pairs))
         reply = await self._ask(CHAIR, "merge", task, parts, shape, len(pairs))
-        reasons = {frozenset((each.finding, each.same_as)): each.reason for each in reply.merges}
+        reasons = {
+            frozenset((merge.finding, merge.same_as)): merge.reason for merge in reply.merges
+        }
         return [
             (one, other, reasons[pair])
             for one, other in pairs
@@ -134,7 +136,7 @@ def _labelled(findings: Sequence[Finding]) -> dict[str, Finding]:
 def _entry(label: str, finding: Finding) -> str:
     """History and measured values are left out: they change, and the reply is to be cached."""
     routes = quoted(some_of(place.route for place in finding.places))
-    agents = " and ".join(dict.fromkeys(each.domain for each in finding.parts or (finding,)))
+    agents = " and ".join(dict.fromkeys(other.domain for other in finding.parts or (finding,)))
     rating = f"{finding.priority}, {finding.severity}, {finding.effort} effort"
     facts = f"{finding.basis} by {agents}, {rating}"
     heading = f"{label} ({facts}, on {routes}): {quoted(finding.title)}"

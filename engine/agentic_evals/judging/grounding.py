@@ -13,7 +13,7 @@ from agentic_evals.model.text import some_of
 
 _NEAR_COLOUR = 24
 """In any channel. A colour that is read off a screenshot is never exact."""
-_MOST_TEXTS = 200
+_MAX_TEXTS = 200
 _TOLERANCES = {"width": (2, 0.1), "height": (2, 0.1), "font-size": (1, 0), "contrast": (0.2, 0.1)}
 """The least, and as a share of the measured value."""
 _WORDED = ("alt", "aria-label", "title", "placeholder", "value")
@@ -85,7 +85,7 @@ def ground(claim: Claim, outline: Outline) -> Grounds:
     is_of_fill = is_control(cited.element) and _OF_FILLS.search(prose)
     is_of_text = not (is_of_fill or _OF_PARTS.search(prose))
     _check_quotations(claim, cited, grounds)
-    figures = [(each.of, each.value.lower()) for each in claim.measurements]
+    figures = [(measurement.of, measurement.value.lower()) for measurement in claim.measurements]
     declared = {measure for measure, _ in figures}
     figures += [
         (measure, value) for measure, value in _figures_in(prose) if measure not in declared
@@ -116,13 +116,13 @@ def _check_quotations(claim: Claim, cited: Cited, grounds: Grounds) -> None:
 def _has_words(cited: Cited, quotation: str) -> bool:
     view, element = cited.view, cited.element
     texts = [view.text_of(element), element.text if element.tag != "html" else ""]
-    for each in view.within(element):
-        texts += [each.attributes.get(name, "") for name in _WORDED]
-        texts += [each.name] if is_control(each) else []
-        texts += [view.fields[each].name] if each in view.fields else []
-        texts += [inner.text for inner in each.descendants()] if each.tag == "select" else []
+    for part in view.within(element):
+        texts += [part.attributes.get(name, "") for name in _WORDED]
+        texts += [part.name] if is_control(part) else []
+        texts += [view.fields[part].name] if part in view.fields else []
+        texts += [inner.text for inner in part.descendants()] if part.tag == "select" else []
     if element.tag in ("html", "body"):
-        texts += [each.text for each in view.dom.elements if each.tag == "title"]
+        texts += [other.text for other in view.dom.elements if other.tag == "title"]
     whole = " ".join(map(_plain, texts))
     return all(_plain(piece) in whole for piece in re.split(r"…|\.\.\.", quotation))
 
@@ -166,10 +166,10 @@ def _measured(measure: Measure, cited: Cited) -> tuple[Sequence[float | str], bo
     view, element = cited.view, cited.element
     if measure in ("width", "height"):
         return [round(getattr(element.box, measure))], True
-    texts = [each for each in view.within(element) if each.own_text or is_control(each)]
+    texts = [part for part in view.within(element) if part.own_text or is_control(part)]
     if measure == "font-size":
-        return [round(each.pixels("font-size")) for each in texts], True
-    found = [view.colours_of(each) for each in texts[:_MOST_TEXTS]]
+        return [round(text.pixels("font-size")) for text in texts], True
+    found = [view.colours_of(part) for part in texts[:_MAX_TEXTS]]
     pairs = [pair for pair in found if pair]
     is_whole = len(pairs) == len(texts)
     if measure == "contrast":
@@ -198,9 +198,11 @@ def _agrees(measure: Measure, claimed: str, measured: float | str) -> bool | Non
 
 def _check_faintness(cited: Cited, grounds: Grounds, is_of_text: bool) -> None:
     """To call contrast low is a claim too, though it comes with no figure."""
-    texts = [each for each in cited.view.within(cited.element) if each.own_text][:_MOST_TEXTS]
-    pairs = {each: pair for each in texts if (pair := cited.view.colours_of(each))}
-    if any(contrast(*pair) < required_contrast(each) for each, pair in pairs.items()):
+    texts = [element for element in cited.view.within(cited.element) if element.own_text][
+        :_MAX_TEXTS
+    ]
+    pairs = {text: pair for text in texts if (pair := cited.view.colours_of(text))}
+    if any(contrast(*pair) < required_contrast(element) for element, pair in pairs.items()):
         grounds.borne_out.append("Its text is too faint, as claimed.")
     elif is_of_text and pairs and len(pairs) == len(texts):
         faintest = shown_ratio(*min(pairs.values(), key=lambda pair: contrast(*pair)))

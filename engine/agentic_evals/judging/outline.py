@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from agentic_evals.judging.shown import Shown
+from agentic_evals.judging.judge_view import JudgeView
 from agentic_evals.llm.prompt import quoted
 from agentic_evals.model.colour import alpha_of
 from agentic_evals.model.dom import Element
@@ -14,8 +14,8 @@ from agentic_evals.model.semantics import is_control, is_heading
 from agentic_evals.model.stable import stable_text, stable_url
 from agentic_evals.model.text import shorten
 
-_MOST_LINES = 400
-_MOST_ALIKE = 12
+_MAX_LINES = 400
+_MAX_ALIKE = 12
 _LONGEST_TEXT = 400
 _DEEPEST_INDENT = 8
 _GROUPS = frozenset(
@@ -30,28 +30,28 @@ _REFERENCE = re.compile(r"\s*[(\[]e\d+(?:(?:,| and|-)\s*e\d+)*[)\]]|\be(\d+)\b")
 
 @dataclass(frozen=True)
 class Cited:
-    view: Shown
+    view: JudgeView
     element: Element
 
 
 class Outline:
-    def __init__(self, views: Sequence[Shown]) -> None:
-        self.lines: dict[Shown, list[str]] = {}
+    def __init__(self, views: Sequence[JudgeView]) -> None:
+        self.lines: dict[JudgeView, list[str]] = {}
         self.cited: dict[str, Cited] = {}
         self.limits: dict[str, None] = {}
         """What it leaves out."""
         for view in views:
             lines = self.lines[view] = []
             for depth, item in _walk(view, view.dom.body, 0, in_prose=False):
-                if len(lines) == _MOST_LINES:
-                    self.limits[f"The outline ends after {_MOST_LINES} elements."] = None
+                if len(lines) == _MAX_LINES:
+                    self.limits[f"The outline ends after {_MAX_LINES} elements."] = None
                     break
                 if isinstance(item, Element):
                     reference = f"e{len(self.cited) + 1}"
                     self.cited[reference] = Cited(view, item)
                     item = f"{reference} {describe(view, item)}"
                 else:
-                    self.limits[f"The outline has only {_MOST_ALIKE} of like elements."] = None
+                    self.limits[f"The outline has only {_MAX_ALIKE} of like elements."] = None
                 lines.append(" " * min(depth, _DEEPEST_INDENT) + item)
 
     def find(self, written: str) -> Cited | None:
@@ -68,7 +68,7 @@ class Outline:
         return _REFERENCE.sub(named, text).strip()
 
 
-def describe(view: Shown, element: Element) -> str:
+def describe(view: JudgeView, element: Element) -> str:
     """Nothing in it changes from one load to the next, so that replies can be cached."""
     attributes, box = element.attributes, element.box
     words = [element.tag]
@@ -97,7 +97,7 @@ def describe(view: Shown, element: Element) -> str:
     return " ".join(words)
 
 
-def surroundings(view: Shown, element: Element) -> str:
+def surroundings(view: JudgeView, element: Element) -> str:
     """An element and the text around it, for a question about it alone."""
     own = view.text_of(element)
     around = ""
@@ -114,9 +114,9 @@ def surroundings(view: Shown, element: Element) -> str:
     return "\n".join(lines)
 
 
-def _text(view: Shown, element: Element) -> str:
+def _text(view: JudgeView, element: Element) -> str:
     if element.tag == "select":
-        return " | ".join(each.text for each in element.descendants() if each.tag == "option")
+        return " | ".join(inner.text for inner in element.descendants() if inner.tag == "option")
     if element.tag == "input":
         # What was typed or filled into a field is the user's, and stays on this machine.
         return "" if is_field(element) else element.attributes.get("value", "")
@@ -126,7 +126,7 @@ def _text(view: Shown, element: Element) -> str:
 
 
 def _walk(
-    view: Shown, element: Element, depth: int, in_prose: bool
+    view: JudgeView, element: Element, depth: int, in_prose: bool
 ) -> Iterator[tuple[int, Element | str]]:
     is_whole = is_control(element) or is_heading(element)
     is_listed = element is view.dom.body or (
@@ -148,12 +148,12 @@ def _walk(
         kind = (child.tag, child.attributes.get("class", ""))
         is_repeat = child.visible and _may_repeat(child)
         alike[kind] += is_repeat
-        if not is_repeat or alike[kind] <= _MOST_ALIKE:
+        if not is_repeat or alike[kind] <= _MAX_ALIKE:
             holds_text = in_prose or is_whole or element in view.prose
             yield from _walk(view, child, depth + is_listed, holds_text)
     for (tag, _), number in alike.items():
-        if number > _MOST_ALIKE:
-            yield depth + is_listed, f"(and {number - _MOST_ALIKE} more {tag} like those)"
+        if number > _MAX_ALIKE:
+            yield depth + is_listed, f"(and {number - _MAX_ALIKE} more {tag} like those)"
 
 
 def _may_repeat(element: Element) -> bool:

@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, create_model
 
+from agentic_evals.judging.judge_view import JudgeView
 from agentic_evals.judging.outline import Outline
 from agentic_evals.judging.scoring import marks_shape, rubric_text, scores_of
-from agentic_evals.judging.shown import Shown
 from agentic_evals.judging.tiles import tiles
 from agentic_evals.llm.client import Model
 from agentic_evals.llm.prompt import Need, Part, Prompt, quoted
@@ -18,7 +18,7 @@ from agentic_evals.model.rubrics import CriterionScore, Rubric
 from agentic_evals.model.terms import Effort, Severity
 from agentic_evals.project.library import Library
 
-MOST_CLAIMS = 6
+MAX_CLAIMS = 6
 _LINES_ALWAYS, _LINES_NEARER = 40, 110
 _TOKENS_FOR_A_CLAIM, _TOKENS_FOR_A_SCORE = 350, 180
 
@@ -34,7 +34,7 @@ text that was shortened. A line of the outline has an element's \
 reference, tag, text and attributes, then [x,y widthxheight] in CSS pixels, its font size and \
 weight, and its colours.
 
-Report at most {MOST_CLAIMS} findings for a rubric: faults that would hinder a real visitor, and \
+Report at most {MAX_CLAIMS} findings for a rubric: faults that would hinder a real visitor, and \
 that the team would agree to fix once they saw them. A false alarm costs more than a miss, and a \
 sound page has no findings. Report a repeated fault once, at its clearest instance.
 
@@ -88,7 +88,7 @@ async def judge_page(
     library: Library,
     rubric_id: str,
     route: str,
-    views: Sequence[Shown],
+    views: Sequence[JudgeView],
     with_screenshots: bool = True,
 ) -> Judgement:
     rubric = library.rubrics[rubric_id].rubric
@@ -99,13 +99,15 @@ async def judge_page(
     if with_screenshots and not answer.saw_images:
         limits = ["The judge saw no screenshot, only the outline."]
     if answer.least > Need.BACKGROUND:
-        lost = "its knowledge" + (" and the page's lower part" * (answer.least > Need.FURTHER))
+        lost = "its knowledge" + (
+            (" and the page's lower part") if answer.least > Need.FURTHER else ""
+        )
         limits.append(f"To fit the model, the judge went without {lost}.")
     scores = tuple(
-        each.model_copy(
-            update={name: outline.in_words(getattr(each, name)) for name in ("evidence", "fix")}
+        score.model_copy(
+            update={name: outline.in_words(getattr(score, name)) for name in ("evidence", "fix")}
         )
-        for each in scores_of(answer.reply.scores, rubric)
+        for score in scores_of(answer.reply.scores, rubric)
     )
     return Judgement(rubric, outline, answer.reply.findings, scores, [*outline.limits, *limits])
 
@@ -122,14 +124,14 @@ def instructions(library: Library, rubric_id: str) -> tuple[Part, ...]:
 
 
 def reply_tokens(rubric: Rubric) -> int:
-    return MOST_CLAIMS * _TOKENS_FOR_A_CLAIM + len(rubric.criteria) * _TOKENS_FOR_A_SCORE
+    return MAX_CLAIMS * _TOKENS_FOR_A_CLAIM + len(rubric.criteria) * _TOKENS_FOR_A_SCORE
 
 
 def _page_parts(
     route: str, outline: Outline, with_screenshots: bool
 ) -> tuple[tuple[Part, ...], list[str]]:
     views = list(outline.lines)
-    title = next((each.text for each in views[0].dom.elements if each.tag == "title"), "")
+    title = next((element.text for element in views[0].dom.elements if element.tag == "title"), "")
     parts = [Part(f"<page>\nRoute: {quoted(route)}\nTitle: {quoted(title)}")]
     limits = []
     for view, lines in outline.lines.items():
@@ -148,7 +150,7 @@ def _shape(rubric: Rubric) -> type[Any]:
     claim: Any = create_model("Claim", __base__=Claim, criterion=(ids, ...))
     claims = Annotated[
         list[claim],
-        AfterValidator(lambda found: found[:MOST_CLAIMS]),
-        Field(json_schema_extra={"maxItems": MOST_CLAIMS}),
+        AfterValidator(lambda found: found[:MAX_CLAIMS]),
+        Field(json_schema_extra={"maxItems": MAX_CLAIMS}),
     ]
     return create_model("Verdict", findings=(claims, ...), scores=(marks_shape(rubric), ...))

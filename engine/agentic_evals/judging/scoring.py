@@ -31,17 +31,18 @@ def marks_shape(rubric: Rubric, mark: type[BaseModel] = _Mark) -> type[BaseModel
 
 def scores_of(marks: BaseModel, rubric: Rubric) -> tuple[CriterionScore, ...]:
     return tuple(
-        CriterionScore(id=each.id, name=each.name, weight=each.weight, **mark.model_dump())
-        for each, (_, mark) in zip(rubric.criteria, marks, strict=True)
+        CriterionScore(
+            id=criterion.id, name=criterion.name, weight=criterion.weight, **mark.model_dump()
+        )
+        for criterion, (_, mark) in zip(rubric.criteria, marks, strict=True)
     )
 
 
 def rubric_text(rubric: Rubric, prefix: str = "") -> str:
     sections = [f"# Rubric: {rubric.name}", rubric.brief]
-    for each in rubric.criteria:
-        sections.append(
-            f"## {each.name} (id {prefix}{each.id}, weight {each.weight:g})\n{each.guide}"
-        )
+    for criterion in rubric.criteria:
+        facts = f"id {prefix}{criterion.id}, weight {criterion.weight:g}"
+        sections.append(f"## {criterion.name} ({facts})\n{criterion.guide}")
     if rubric.anchors:
         sections.append(f"## A score of 9 or 10\n{rubric.anchors.high}")
         sections.append(f"## A score of 1 to 3\n{rubric.anchors.low}")

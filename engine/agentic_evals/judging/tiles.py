@@ -4,23 +4,25 @@ import io
 
 import PIL.Image
 
-from agentic_evals.judging.shown import Shown
+from agentic_evals.judging.judge_view import JudgeView
 from agentic_evals.llm.prompt import Image, Need, Part
 
-_MOST_TILES = 5
+_MAX_TILES = 5
 _LONGEST_SIDE = 1568
-_MOST_PIXELS = 1_150_000
+_MAX_PIXELS = 1_150_000
 """Providers scale a larger picture down, and small text is lost."""
 _OVERLAP = 40
 
 
-def tiles(view: Shown) -> tuple[list[Part], int]:
+def tiles(view: JudgeView) -> tuple[list[Part], int]:
     """The top of the page in overlapping pieces, and how far down they reach."""
     if not view.screenshot:
         return [], 0
     is_wide = view.image.width > view.dom.width + 20
-    spills = f". What lies beyond x={view.dom.width:.0f} needs sideways scrolling" * is_wide
-    spans = spans_of(*view.image.size)[:_MOST_TILES]
+    spills = (
+        (f". What lies beyond x={view.dom.width:.0f} needs sideways scrolling") if is_wide else ""
+    )
+    spans = spans_of(*view.image.size)[:_MAX_TILES]
     parts = []
     for index, (top, bottom) in enumerate(spans):
         caption = f"The page from y={top} to y={bottom}, in a window of {view.viewport}{spills}:"
@@ -31,7 +33,7 @@ def tiles(view: Shown) -> tuple[list[Part], int]:
 
 def spans_of(width: int, height: int) -> list[tuple[int, int]]:
     """The top and the bottom of each tile of a picture."""
-    step = min(_LONGEST_SIDE, _MOST_PIXELS // min(width, _LONGEST_SIDE)) - _OVERLAP
+    step = min(_LONGEST_SIDE, _MAX_PIXELS // min(width, _LONGEST_SIDE)) - _OVERLAP
     tops = range(0, max(1, height - _OVERLAP), step)
     return [(top, min(height, top + step + _OVERLAP)) for top in tops]
 

@@ -28,7 +28,10 @@ class Budget:
     @property
     def committed(self) -> Spend:
         """What is spent if every call under way takes all that it may."""
-        held = (self._priced(each.input_tokens, each.output_tokens) for each in self._held)
+        held = (
+            self._priced(reservation.input_tokens, reservation.output_tokens)
+            for reservation in self._held
+        )
         return sum(held, self.spent)
 
     async def reserve(self, guessed_input: int, output: int, least_output: int) -> Reservation:
@@ -76,6 +79,6 @@ class Budget:
             else (f"{self._most_tokens:,} tokens", "--max-tokens")
         )
         return CapReached(
-            f"Asking the model could have passed the cap of {cap}.",
+            f"Asking the model could have exceeded the cap of {cap}.",
             f"Raise {flag}; what was answered is not paid for again.",
         )

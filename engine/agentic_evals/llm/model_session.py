@@ -58,7 +58,7 @@ class SharedBudget:
 
 def estimate(choice: ModelChoice, calls: Sequence[tuple[int, int]]) -> Estimate:
     """Each call is its tokens in and out. An unknown price may be high, unless it is local."""
-    inputs, outputs = sum(each[0] for each in calls), sum(each[1] for each in calls)
+    inputs, outputs = sum(call[0] for call in calls), sum(call[1] for call in calls)
     cost = (
         round(min(choice.price.of(inputs, outputs), choice.max_cost), 4) if choice.price else None
     )

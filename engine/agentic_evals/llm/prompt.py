@@ -82,7 +82,7 @@ class Prompt:
         ]
 
     def key(self, *context: object) -> str:
-        asked = [*context, self.messages(), *[self.sample] * bool(self.sample)]
+        asked = [*context, self.messages(), *(([self.sample]) if self.sample else [])]
         return hashlib.sha256(json.dumps(asked).encode()).hexdigest()
 
 

@@ -84,14 +84,14 @@ def list_presets(turn: Turn) -> Presets:
     return Presets(
         presets=[
             PresetRow(
-                id=each.id,
-                summary=each.summary,
-                agents=list(each.agents),
-                viewports=list(map(str, each.viewports)),
-                rounds=each.rounds,
-                evals_count=len(evals_of(each, catalogue)),
+                id=preset.id,
+                summary=preset.summary,
+                agents=list(preset.agents),
+                viewports=list(map(str, preset.viewports)),
+                rounds=preset.rounds,
+                evals_count=len(evals_of(preset, catalogue)),
             )
-            for each in PRESETS.values()
+            for preset in PRESETS.values()
         ]
     )
 
@@ -103,13 +103,15 @@ def list_rubrics(turn: Turn, project: p.ProjectFolder = None) -> Rubrics:
         rubrics=[
             RubricRow(
                 id=name,
-                name=each.rubric.name,
-                source=each.source,
-                criteria_count=len(each.rubric.criteria),
-                has_anchors=bool(each.rubric.anchors),
-                has_examples=bool(each.rubric.examples),
+                name=registered.rubric.name,
+                source=registered.source,
+                criteria_count=len(registered.rubric.criteria),
+                has_anchors=bool(registered.rubric.anchors),
+                has_examples=bool(registered.rubric.examples),
             )
-            for name, each in turn.context.library(turn.context.project(project)).rubrics.items()
+            for name, registered in turn.context.library(
+                turn.context.project(project)
+            ).rubrics.items()
         ]
     )
 
@@ -129,8 +131,8 @@ def get_rubric(turn: Turn, rubric_id: p.Name, project: p.ProjectFolder = None) -
         brief=rubric.brief or None,
         ignore=rubric.ignore or None,
         knowledge=[
-            Knowledge(uri=f"agentic-evals://knowledge/{each.name}", text=each.text)
-            for each in library.knowledge_for(rubric_id)
+            Knowledge(uri=f"agentic-evals://knowledge/{document.name}", text=document.text)
+            for document in library.knowledge_for(rubric_id)
         ],
     )
 

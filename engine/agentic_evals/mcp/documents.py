@@ -43,7 +43,7 @@ def add_documents(server: MCPServer, context: ServerContext) -> None:
 
     @server.resource("agentic-evals://report/latest", name="latest-report", mime_type=_MARKDOWN)
     def latest_report() -> str:
-        """The latest run's report, as triage has left it."""
+        """The latest run's report, after triage."""
         with _explained():
             return _first_piece(
                 "".join(render(context.reviewed(None), "markdown")), "list_findings has the rest."

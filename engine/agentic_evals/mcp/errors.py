@@ -1,4 +1,4 @@
-"""Every error as a tool reports it: what went wrong, who can mend it, and how."""
+"""Every error as a tool reports it: what went wrong, who can fix it, and how."""
 
 import re
 import shlex
@@ -44,7 +44,7 @@ class Refusal(Problem):
 def ask_for_trust(project: Project) -> str:
     command = shlex.join(["agentic-evals", "trust", "--project", str(project.folder)])
     return (
-        "The project's code is skipped until it is trusted, which is not yours to grant. Ask the "
+        "The project's code is skipped until it is trusted, which only the user can grant. Ask the "
         f"user to read it and to run this themselves: {command}"
     )
 

@@ -23,7 +23,7 @@ from agentic_evals.model.verification import Outcome
 from agentic_evals.services.caller_judging import spans_of
 from agentic_evals.services.caller_judging import tile as cut
 from agentic_evals.services.findings import Entry, every_entry, titled_brief
-from agentic_evals.services.issues import MOST_ISSUES
+from agentic_evals.services.issues import MAX_ISSUES
 from agentic_evals.services.sessions import home
 from agentic_evals.services.wizard import Wizard
 
@@ -84,7 +84,9 @@ class Picture:
 def list_findings(
     turn: Turn,
     session_id: p.LatestSession = None,
-    status: Annotated[Status | None, Field(description="Default: all that stand")] = None,
+    status: Annotated[
+        Status | None, Field(description="Default: all that are not dismissed")
+    ] = None,
     priority: Priority | None = None,
     verdict: Verdict | None = None,
     basis: Basis | None = None,
@@ -95,7 +97,7 @@ def list_findings(
     offset: Annotated[int, Field(ge=0)] = 0,
     limit: Annotated[int, Field(ge=1, le=50)] = 25,
 ) -> Findings:
-    """Page through a run's findings, the most urgent first, as triage has left them. Returns a row
+    """Page through a run's findings, the most urgent first, after triage. Returns a row
     for each, and `next` if there are more."""
     asked = {name: value for name, value in locals().items() if value and name != "turn"}
     wizard = turn.context.reviewed(session_id)
@@ -129,7 +131,7 @@ def get_finding(turn: Turn, finding_id: p.Name, session_id: p.LatestSession = No
     finding, session_id = entry.finding, wizard.session.id
     done_when = (
         f"verify_findings says `fixed` for {finding.id}, and lists nothing as introduced. Deleting "
-        "or hiding the element gives `gone`, which is no fix."
+        "or hiding the element gives `gone`, which is not a fix."
     )
     if finding.basis == "judged" and not turn.context.model(wizard.project):
         done_when = (
@@ -199,7 +201,7 @@ async def verify_findings(
 @tool("browses")
 async def reevaluate_findings(
     turn: Turn,
-    finding_ids: Annotated[p.Names, Field(description="Default: the unsure and the judged")] = [],
+    finding_ids: Annotated[p.Names, Field(description="Default: unsure and judged findings")] = [],
     session_id: p.LatestSession = None,
     confirm: p.Confirm = False,
 ) -> Checks:
@@ -208,7 +210,11 @@ async def reevaluate_findings(
     A model is asked about judged findings only with `confirm`."""
     wizard = await asyncio.to_thread(turn.context.reviewed, session_id, finding_ids)
     standing = wizard.decisions.triage.with_status("undecided", "kept", "later")
-    doubts = [each.id for each in standing if each.verdict == "unsure" or each.basis == "judged"]
+    doubts = [
+        finding.id
+        for finding in standing
+        if finding.verdict == "unsure" or finding.basis == "judged"
+    ]
     if not (finding_ids or doubts):
         advice = "No finding of this run is unsure or judged."
         return Checks(
@@ -221,7 +227,9 @@ async def reevaluate_findings(
 def create_issues(
     turn: Turn,
     repo: p.Repository = None,
-    finding_ids: Annotated[p.Names, Field(description="Default: the kept, else P0 and P1")] = [],
+    finding_ids: Annotated[
+        p.Names, Field(description="Default: the kept findings, or else P0 and P1")
+    ] = [],
     session_id: p.LatestSession = None,
     confirm: p.Confirm = False,
     public: bool = False,
@@ -231,7 +239,7 @@ def create_issues(
     Confirmed, it returns the links."""
     wizard = turn.context.reviewed(session_id, finding_ids)
     named = [wizard.decisions.triage.find(name).finding for name in finding_ids]
-    findings = named or wizard.issues.suggested()[:MOST_ISSUES]
+    findings = named or wizard.issues.suggested()[:MAX_ISSUES]
     repo = publishing.repository(wizard, repo)
     look = partial(wizard.issues.preview_issues, findings, repo, keeps_others=not named)
     # Findings that are named are their own agreement.
@@ -249,7 +257,10 @@ def create_issues(
         reply.advice = f"This cannot be confirmed until the user acts. {preview.obstacle}"
     elif preview.to_make:
         reply.advice = publishing.advice_on(preview)
-        same = {"finding_ids": [each.id for each in named] or None, "session_id": wizard.session.id}
+        same = {
+            "finding_ids": [finding.id for finding in named] or None,
+            "session_id": wizard.session.id,
+        }
         reply.next = call("create_issues", repo=repo, **same, confirm=True)
     else:
         reply.advice = "The tracker has them all."
@@ -259,30 +270,32 @@ def create_issues(
 async def _check(turn: Turn, wizard: Wizard, ids: list[str], confirm: bool, name: str) -> Checks:
     choice = await asyncio.to_thread(turn.context.model, wizard.project)
     verification = await wizard.verify(ids, choice if confirm else None)
-    outcomes = [each.outcome for each in verification.results]
+    outcomes = [result.outcome for result in verification.results]
     results = [
         Checked(
-            id=each.id,
-            title=shorten(each.title, 120),
-            outcome=each.outcome,
-            detail=shorten(each.summary, 200),
+            id=result.id,
+            title=shorten(result.title, 120),
+            outcome=result.outcome,
+            detail=shorten(result.summary, 200),
             remaining=[
                 shorten(f"{place.url} {place.selector}: {place.reason}", 200)
-                for place in each.places
-                if place.outcome == "still-failing" and len(each.places) > 1 and len(outcomes) <= 3
+                for place in result.places
+                if place.outcome == "still-failing"
+                and len(result.places) > 1
+                and len(outcomes) <= 3
             ][:_PLACES_LISTED]
             or None,
         )
-        for each in verification.results
+        for result in verification.results
     ]
     reply = Checks(
         session_id=wizard.session.id,
         counts={outcome: outcomes.count(outcome) for outcome in outcomes},
         results=results,
-        introduced=[row(Entry(each)) for each in verification.introduced],
+        introduced=[row(Entry(finding)) for finding in verification.introduced],
     )
     find = wizard.decisions.triage.find
-    judged = [each.id for each in results if find(each.id).finding.basis == "judged"]
+    judged = [result.id for result in results if find(result.id).finding.basis == "judged"]
     if judged and choice and not confirm:
         cap = f"{dollars(choice.max_cost)} at most"
         reply.advice = (

@@ -32,8 +32,13 @@ def tasks(findings: Sequence[Finding]) -> list[Task]:
         return next((s.where + " (a guess)" * s.is_guess for s, _ in finding.origins), None)
 
     return [
-        Task(finding_id=each.id, title=each.title, fix=shorten(each.fix, 300), source=source(each))
-        for each in findings
+        Task(
+            finding_id=other.id,
+            title=other.title,
+            fix=shorten(other.fix, 300),
+            source=source(other),
+        )
+        for other in findings
     ]
 
 

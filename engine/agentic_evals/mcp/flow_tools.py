@@ -62,16 +62,16 @@ async def capture_user_flow(
     wizard = await asyncio.to_thread(
         _planned, turn, url, steps, flow, preset, project, block_external
     )
-    if untrusted := [each.shown for each in wizard.untrusted if each.kind == "flow"]:
+    if untrusted := [code.shown for code in wizard.untrusted if code.kind == "flow"]:
         remedy = ask_for_trust(wizard.project)
         raise Refusal("untrusted", "ask_user", f"Not trusted: {some_of(untrusted)}.", remedy)
     reply = FlowReview(**dict(await run_planned(turn, wizard, None)))
     failed = [page for page, _ in wizard.report.failed_steps]
     reply.steps = []
-    for each in (failed[0] if failed else wizard.report.pages[-1]).steps:
-        paths = dict(zip(("screenshot", "accessibility_tree"), each.evidence, strict=False))
+    for step in (failed[0] if failed else wizard.report.pages[-1]).steps:
+        paths = dict(zip(("screenshot", "accessibility_tree"), step.evidence, strict=False))
         files = {name: str(wizard.folder / path) for name, path in paths.items()}
-        row = StepRow(step=each.step, url=shorten(each.url, 200), outcome=each.outcome, **files)
+        row = StepRow(step=step.step, url=shorten(step.url, 200), outcome=step.outcome, **files)
         reply.steps.append(row)
     if failed and (picture := reply.steps[-1].screenshot):
         reply.advice = "A step failed. Its screenshot and accessibility tree show what was there."
@@ -103,7 +103,7 @@ def _planned(
             raise BadInput("Two states have one name.", "Rename one of them.")
         # The same steps are the same page to the history, and other steps are not.
         first = wizard.plan.pages[0]
-        key = digest(first.route, *(str(each.taken) for each in flow.steps))
+        key = digest(first.route, *(str(step.taken) for step in flow.steps))
         pages = [flow_page(state, first) for state in flow.states(f"steps-{key[:6]}")]
     wizard.amend(listing=Listing(pages=tuple(pages)))
     return wizard

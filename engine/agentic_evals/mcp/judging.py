@@ -126,16 +126,18 @@ async def take(
     earlier: list[EarlierAnswer],
 ) -> tuple[list[str], bool]:
     """What became of a submission, and whether any of it was withdrawn."""
-    marks = [Mark(**each.model_dump()) for each in scores]
-    answers = {each.place_id: Opinion(reason=each.reason, answer=each.answer) for each in earlier}
+    marks = [Mark(**score.model_dump()) for score in scores]
+    answers = {
+        answer.place_id: Opinion(reason=answer.reason, answer=answer.answer) for answer in earlier
+    }
     result = await wizard.caller_judging.submit(page - 1, findings, marks, answers)
-    refused = [each for each in result.withdrawn if each.place.basis == "judged"]
-    lines = [f'Withdrawn: "{each.title}". {each.place.withdrawal}' for each in refused]
+    refused = [sighting for sighting in result.withdrawn if sighting.place.basis == "judged"]
+    lines = [f'Withdrawn: "{sighting.title}". {sighting.place.withdrawal}' for sighting in refused]
     return [_account(result), *lines], bool(refused)
 
 
 def _account(result: PageResult) -> str:
-    standing = sum(each.place.basis == "judged" for each in result.sightings)
+    standing = sum(sighting.place.basis == "judged" for sighting in result.sightings)
     scores = ", ".join(f"{card.rubric} {card.overall}" for card in result.scores if card.overall)
     return (
         f"Judged {result.page.url}: {count(standing, 'finding')} passed the checks; "
@@ -175,9 +177,9 @@ def _screenshots(judge: CallerJudging, brief: PageBrief) -> list[Call]:
 def _earlier(brief: PageBrief) -> list[EarlierFinding]:
     return [
         EarlierFinding(
-            place_id=each.sighting.place.id,
-            ref=each.ref,
-            said=shorten(f"{each.sighting.title}. {each.sighting.place.detail}", 240),
+            place_id=earlier.sighting.place.id,
+            ref=earlier.ref,
+            said=shorten(f"{earlier.sighting.title}. {earlier.sighting.place.detail}", 240),
         )
-        for each in brief.earlier[:_EARLIER_LISTED]
+        for earlier in brief.earlier[:_EARLIER_LISTED]
     ]

@@ -86,7 +86,7 @@ def register_plugin(
     elif path:
         file = (found.folder / Path(path)).resolve()
         if not (found.holds(file) and file.is_file()):
-            raise BadInput(f"{path} is no file of the project.", "Write the plugin there first.")
+            raise BadInput(f"{path} is not a file in the project.", "Write the plugin there first.")
         new = Registration(name=name, file=file.relative_to(found.folder).as_posix())
     else:
         settings = {"rubric": rubric_id, "agent": agent, "description": description}
@@ -139,7 +139,7 @@ def scaffold_non_deterministic_eval(
     """Add a judged check, such as brand compliance, to .evals/: a rubric, a plugin and its config.
     A model or you apply it. Returns the files."""
     found = turn.context.project(project)
-    wanted = [scaffolding.NewCriterion(**dict(each)) for each in criteria]
+    wanted = [scaffolding.NewCriterion(**dict(criterion)) for criterion in criteria]
     made = scaffolding.judged(
         found, name, description, wanted, ignore, agent=agent, evidence=evidence
     )
@@ -147,7 +147,7 @@ def scaffold_non_deterministic_eval(
 
 
 def _scaffolded(project: Project, made: scaffolding.Scaffolded) -> Added:
-    evals = [each for each in tooling.scan(project).evals if each.id == made.eval_id]
+    evals = [listed for listed in tooling.scan(project).evals if listed.id == made.eval_id]
     return _added(project, evals, made.files)
 
 
@@ -162,4 +162,4 @@ def _added(project: Project, evals: list[Listed], files: list[str] | None) -> Ad
 
 
 def _about_trust(project: Project, evals: list[Listed]) -> str:
-    return ask_for_trust(project) if any(each.status == "untrusted" for each in evals) else ""
+    return ask_for_trust(project) if any(listed.status == "untrusted" for listed in evals) else ""

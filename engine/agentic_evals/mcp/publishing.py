@@ -41,7 +41,7 @@ def _fate(item: issues.Item) -> str:
 
 
 def made(outcomes: Sequence[Outcome]) -> list[Item]:
-    return [Item(**each.model_dump() | {"note": each.note or None}) for each in outcomes]
+    return [Item(**outcome.model_dump() | {"note": outcome.note or None}) for outcome in outcomes]
 
 
 def repository(wizard: Wizard, named: str | None) -> str:

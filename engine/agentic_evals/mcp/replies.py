@@ -17,7 +17,7 @@ from agentic_evals.services.wizard import Wizard
 
 Item = TypeVar("Item")
 
-MOST_TOKENS = 8000
+MAX_TOKENS = 8000
 ROOM_FOR_A_LIST = 6000
 _FINDINGS_LISTED = 15
 _LINES_LISTED = 8
@@ -101,7 +101,7 @@ def summary(wizard: Wizard) -> Summary:
         findings=list(map(row, standing[:_FINDINGS_LISTED])),
         more=more if len(standing) > _FINDINGS_LISTED else None,
         scores=mean_scores(report.scores) or None,
-        lighthouse=_some([each.summary for each in report.lighthouse]) or None,
+        lighthouse=_some([scores.summary for scores in report.lighthouse]) or None,
         spend=f"{report.model}: {report.spend.summary}" if report.model else None,
     )
 
@@ -140,7 +140,7 @@ def in_pieces(items: Iterable[Item], room: int = ROOM_FOR_A_LIST) -> Iterator[li
 
 def fitted(data: dict[str, Any]) -> dict[str, Any]:
     """The last resort, for what paging did not foresee: halve the largest part until it fits."""
-    while tokens_in(as_json(data)) > MOST_TOKENS:
+    while tokens_in(as_json(data)) > MAX_TOKENS:
         data = _halved(data) | {"truncated": True}
     return data
 

@@ -54,8 +54,9 @@ async def review_page(
     block_external: p.BlockExternal = False,
     confirm: p.Confirm = False,
 ) -> Review:
-    """Review one page in one call, with no judging by you. Returns the gate, the first findings
-    and the calls for its screenshots. If a model is set, only previews the cost until `confirm`."""
+    """Review one page in one call, with no judging by you. Returns whether it passes, the first
+    findings and the calls for its screenshots. If a model is set, only previews the cost until
+    `confirm`."""
     again = _again("review_page", locals())
     options = p.options_for(turn.context, url, preset=preset, block_external=block_external)
     reply = await _review(turn, options, project, again, one_page=True)
@@ -78,8 +79,8 @@ async def run_swarm(
     confirm: p.Confirm = False,
 ) -> Review:
     """Run a preset's whole team over a URL, a folder or the project's targets, without the
-    wizard's steps. Returns the gate and the first findings. If a model is set, its judges run too,
-    and it only previews the cost until `confirm`."""
+    wizard's steps. Returns whether it passes, and the first findings. If a model is set, its
+    judges run too, and it only previews the cost until `confirm`."""
     again = _again("run_swarm", locals())
     scope = {"level": level, "max_pages": max_pages, "block_external": block_external}
     return await _review(
@@ -100,8 +101,8 @@ async def run_suite(
     new_only: Annotated[bool, Field(description="Gate against the baseline")] = False,
     block_external: p.BlockExternal = False,
 ) -> Review:
-    """Run measured evals only, as CI would: never a model, never a cost. Returns the gate and the
-    first findings."""
+    """Run measured evals only, as CI would: never a model, never a cost. Returns whether it
+    passes, and the first findings."""
     chosen = {"evals": tuple(evals), "preset": None if evals else preset, **p.NO_MODEL}
     scope = {"level": level, "max_pages": max_pages, "block_external": block_external}
     options = p.options_for(turn.context, url, crawl=crawl, new_only=new_only, **chosen, **scope)
@@ -185,7 +186,7 @@ async def run_planned(
     untrusted = ask_for_trust(wizard.project) if wizard.untrusted else ""
     is_refused = await asyncio.to_thread(_is_all_untrusted, wizard) if untrusted else False
     if is_refused:
-        shown = some_of(each.shown for each in wizard.untrusted)
+        shown = some_of(code.shown for code in wizard.untrusted)
         raise Refusal("untrusted", "ask_user", f"Not trusted: {shown}.", untrusted)
     if wizard.plan.model and again:
         advice = "This would spend money. Show the user the cost, and go on only if they agree."

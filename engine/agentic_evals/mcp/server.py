@@ -64,7 +64,7 @@ class Server(MCPServer):
         spends = bool(models.named(self._shared.settings))
         with suppress(Problem):
             spends = spends or bool(self._shared.project().config.model)
-        return [each.listed(spends) for each in TOOLS.values()]
+        return [tool.listed(spends) for tool in TOOLS.values()]
 
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None

@@ -68,14 +68,14 @@ def plan_view(wizard: Wizard) -> PlanView:
         pages=[page.url for page in plan.pages[:_PAGES_LISTED]],
         page_count=len(plan.pages),
         viewports=list(map(str, plan.viewports)),
-        team={each.agent: [n for n in each.evals if n not in idle] for each in plan.team},
+        team={member.agent: [n for n in member.evals if n not in idle] for member in plan.team},
         seconds=round(facts.seconds),
         model=facts.model,
         cost=facts.cost,
         leaves_this_machine=facts.network,
         on_each_page=facts.handling,
-        runs_code=[each.shown for each in plan.code if each not in untrusted] or None,
-        untrusted=[each.shown for each in untrusted] or None,
+        runs_code=[code.shown for code in plan.code if code not in untrusted] or None,
+        untrusted=[code.shown for code in untrusted] or None,
         notes=[*plan.page_gaps, *plan.notes, *facts.unavailable],
     )
 
@@ -152,7 +152,7 @@ def _at_deliberate(reply: State, wizard: Wizard) -> None:
         "can triage this session in `agentic-evals tui`. submit_findings takes your `decisions`."
     )
     undecided = wizard.decisions.triage.with_status("undecided")
-    if reply.happened and any(each.places[0].judge == CALLER for each in undecided):
+    if reply.happened and any(finding.places[0].judge == CALLER for finding in undecided):
         reply.protocol = wizard.library.protocol
         reply.advice += " Go over your own findings by the protocol, now that you see the rest."
     if wizard.issues.suggested():
@@ -187,11 +187,11 @@ def _at_fixes(reply: State, wizard: Wizard, only_reads: bool) -> None:
         reply.next = advance(wizard, "choose_action", choice="fix", finding_ids=session.chosen)
         return
     taken = fixes.chosen(proposal)
-    left = {each.finding_id for each in proposal.patches if each not in taken}
-    shown = (each for each in proposal.patches if each.standing != "unpatched")
-    reply.fixes = [fixing.fix(each, each in taken) for each in shown]
+    left = {patch.finding_id for patch in proposal.patches if patch not in taken}
+    shown = (patch for patch in proposal.patches if patch.standing != "unpatched")
+    reply.fixes = [fixing.fix(patch, patch in taken) for patch in shown]
     entries = wizard.decisions.triage.entries
-    reply.tasks = fixing.tasks([each.finding for name, each in entries.items() if name in left])
+    reply.tasks = fixing.tasks([entry.finding for name, entry in entries.items() if name in left])
     reply.advice = FOR_EACH_TASK if reply.tasks else ""
     if taken:
         route = fixes.destination(proposal, session.destination, taken, not only_reads)
@@ -215,7 +215,7 @@ def _at_done(reply: State, wizard: Wizard) -> None:
     session = wizard.session
     reply.destination, reply.items = session.destination or None, publishing.made(session.outcomes)
     reply.advice = "Done. After a change to the page, verify_findings says whether it is fixed."
-    if any(each.result == "failed" for each in session.outcomes):
+    if any(outcome.result == "failed" for outcome in session.outcomes):
         reply.advice = (
             "Some failed. Once the cause is gone, confirm tries those again, and no others."
         )

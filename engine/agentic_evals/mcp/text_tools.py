@@ -15,9 +15,9 @@ from agentic_evals.mcp.replies import ROOM_FOR_A_LIST, Call, as_json, call, in_p
 from agentic_evals.model.answers import ANSWERS, KEY, QUESTIONS, Grade, Tally
 from agentic_evals.model.assessments import (
     LONGEST_TEXT,
-    MOST_CHECKS,
-    MOST_ROUNDS,
-    MOST_SAMPLES,
+    MAX_CHECKS,
+    MAX_ROUNDS,
+    MAX_SAMPLES,
     Assessment,
     Check,
     Iteration,
@@ -35,7 +35,7 @@ from agentic_evals.services.plans import model_for_texts
 from agentic_evals.services.sessions import new_capture
 
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
-Checks = Annotated[list[Check], Field(max_length=MOST_CHECKS)]
+Checks = Annotated[list[Check], Field(max_length=MAX_CHECKS)]
 ModelName = Annotated[str | None, Field(max_length=200)]
 File = Annotated[str, Field(max_length=1000)]
 
@@ -85,7 +85,7 @@ async def judge_artifact(
     rubric_id: p.Name,
     checks: Checks = [],
     model: ModelName = None,
-    samples: Annotated[int, Field(ge=1, le=MOST_SAMPLES)] = 1,
+    samples: Annotated[int, Field(ge=1, le=MAX_SAMPLES)] = 1,
     confirm: bool = False,
 ) -> Assessment:
     """Score any text against a rubric, 1 to 10, with evidence and a fix for each criterion. Each
@@ -111,7 +111,7 @@ async def iterate_until_threshold(
     brief: Text,
     rubric_id: p.Name,
     threshold: Annotated[float, Field(ge=0, le=10)] = 8,
-    max_rounds: Annotated[int, Field(ge=1, le=MOST_ROUNDS)] = 3,
+    max_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] = 3,
     checks: Checks = [],
     model: ModelName = None,
     dry_run: bool = False,
@@ -190,7 +190,7 @@ async def evaluate_answers(
         )
         more["advice"] = f"{price}. Ask the user first." if price else no_model
         more["next"] = again if price else None
-    worst = sorted(grading.grades, key=lambda each: -1 if each.score is None else each.score)
+    worst = sorted(grading.grades, key=lambda grade: -1 if grade.score is None else grade.score)
     listed = next(in_pieces(worst, ROOM_FOR_A_LIST // 2)) if grading.judge else []
     if grading.judge and len(listed) < len(worst):
         more["advice"] = f"These are the worst {len(listed)}. {grading.files[-1]} has all."

@@ -18,7 +18,7 @@ from agentic_evals.model.session import Action, Outcome
 from agentic_evals.model.text import count, shorten
 from agentic_evals.services import sessions
 from agentic_evals.services.caller_decisions import Ruling, rule_on
-from agentic_evals.services.issues import MOST_ISSUES
+from agentic_evals.services.issues import MAX_ISSUES
 from agentic_evals.services.wizard import Command, Wizard
 
 _SESSIONS_LISTED = 20
@@ -112,7 +112,7 @@ async def wizard_advance(
     elif action == "submit_findings" and wizard.step == "run":
         happened = await _submit(turn, wizard, page, findings, scores, earlier, finish)
     elif action == "submit_findings":
-        rulings = [Ruling(**each.model_dump()) for each in decisions]
+        rulings = [Ruling(**decision.model_dump()) for decision in decisions]
         happened = await asyncio.to_thread(rule_on, wizard, rulings)
         wizard = turn.context.session(session_id)
     elif action == "choose_action":
@@ -147,13 +147,13 @@ def wizard_status(
         return state(turn.context, turn.context.session(session_id), piece=piece, only_reads=True)
     rows = [
         SessionRow(
-            session_id=each.id,
-            started=f"{each.started:%Y-%m-%dT%H:%MZ}",
-            step=each.step,
-            target=shorten(each.plan.label, 200),
-            preset=each.plan.preset,
+            session_id=session.id,
+            started=f"{session.started:%Y-%m-%dT%H:%MZ}",
+            step=session.step,
+            target=shorten(session.plan.label, 200),
+            preset=session.plan.preset,
         )
-        for each in sessions.newest(turn.context.project(project), _SESSIONS_LISTED)
+        for session in sessions.newest(turn.context.project(project), _SESSIONS_LISTED)
     ]
     if not rows:
         return State(sessions=[], advice="There is no session yet. wizard_start begins one.")
@@ -226,7 +226,7 @@ async def _submit(
 
 def _chosen(wizard: Wizard, choice: Action, ids: list[str]) -> list[str]:
     is_patched = choice == "fix" and wizard.fixes.is_possible
-    usual = wizard.fixes.suggested() if is_patched else wizard.issues.suggested()[:MOST_ISSUES]
+    usual = wizard.fixes.suggested() if is_patched else wizard.issues.suggested()[:MAX_ISSUES]
     named = [wizard.decisions.triage.find(name).finding for name in ids]
     if chosen := [finding.id for finding in named or usual]:
         return chosen
@@ -281,6 +281,6 @@ def _confirm(wizard: Wizard, public: bool) -> list[str]:
 
 
 def _counted(outcomes: Sequence[Outcome]) -> list[str]:
-    results = [each.result for each in outcomes]
+    results = [outcome.result for outcome in outcomes]
     counts = ", ".join(f"{results.count(each)} {each}" for each in dict.fromkeys(results))
     return [f"Confirm: {counts or 'that was done already'}."]

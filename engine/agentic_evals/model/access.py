@@ -37,8 +37,8 @@ class Given(Frozen):
         return (
             *(f"--header {name.lower()}" for name in self.headers),
             *(f"--cookie {name}" for name in self.cookies),
-            *["--basic-auth"] * bool(self.basic_auth),
-            *["--storage-state"] * bool(self.storage_state),
+            *((["--basic-auth"]) if self.basic_auth else []),
+            *((["--storage-state"]) if self.storage_state else []),
         )
 
 
@@ -71,8 +71,8 @@ class BrowserState(Frozen):
         """Without what belongs to others, such as the session of a sign-in provider."""
         hosts = list(map(host_of, origins))
         own = {
-            "cookies": [each for each in self.cookies if any(map(each.goes_to, hosts))],
-            "origins": [each for each in self.origins if origin_of(each.origin) in origins],
+            "cookies": [cooky for cooky in self.cookies if any(map(cooky.goes_to, hosts))],
+            "origins": [origin for origin in self.origins if origin_of(origin.origin) in origins],
             "session_storage": {
                 origin: items
                 for origin, items in self.session_storage.items()
@@ -86,10 +86,10 @@ class BrowserState(Frozen):
         return not (self.cookies or self.origins or self.session_storage)
 
     def secrets(self) -> Iterator[str]:
-        yield from (each.value for each in self.cookies if getattr(each, "httpOnly", False))
-        yield from tokens_among(each.value for each in self.cookies)
+        yield from (cooky.value for cooky in self.cookies if getattr(cooky, "httpOnly", False))
+        yield from tokens_among(cooky.value for cooky in self.cookies)
         yield from tokens_among(
-            item.get("value", "") for each in self.origins for item in each.local_storage
+            item.get("value", "") for origin in self.origins for item in origin.local_storage
         )
         yield from tokens_among(
             v for items in self.session_storage.values() for v in items.values()
@@ -126,7 +126,7 @@ class Credentials(Frozen):
             return set()
         namesakes = [each for each in self.origins if host_of(each) == host_of(url)]
         is_other_port = namesakes and any(urlsplit(each).port for each in (origin, *namesakes))
-        return {*self.cookies, *(each.name for each in self.state.cookies if is_other_port)}
+        return {*self.cookies, *(cooky.name for cooky in self.state.cookies if is_other_port)}
 
     def headers_for(self, url: str) -> dict[str, str]:
         return self.headers if origin_of(url) in self.origins else {}

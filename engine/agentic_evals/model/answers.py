@@ -79,8 +79,8 @@ class Tally(Frozen):
 
     @classmethod
     def of(cls, name: str, grades: list[Grade]) -> "Tally":
-        scores = [each.score for each in grades if each.score is not None]
-        passed = sum(each.verdict == "pass" for each in grades)
+        scores = [grade.score for grade in grades if grade.score is not None]
+        passed = sum(grade.verdict == "pass" for grade in grades)
         return cls(
             name=name,
             total=len(grades),
@@ -106,7 +106,7 @@ class Grading(Frozen):
 
     @property
     def sets(self) -> list[Tally]:
-        names = dict.fromkeys(each.set for each in self.grades)
+        names = dict.fromkeys(grade.set for grade in self.grades)
         tallies = (
             Tally.of(n or "In no set", [g for g in self.grades if g.set == n]) for n in names
         )
@@ -120,18 +120,18 @@ class Grading(Frozen):
     @property
     def critical(self) -> list[Grade]:
         return [
-            each
-            for each in self.grades
-            if each.score is not None and self.scale.out_of_ten(each.score) <= _CRITICAL
+            grade
+            for grade in self.grades
+            if grade.score is not None and self.scale.out_of_ten(grade.score) <= _CRITICAL
         ]
 
     @property
     def better(self) -> list[Grade]:
-        return [each for each in self.grades if each.change > 0]
+        return [grade for grade in self.grades if grade.change > 0]
 
     @property
     def worse(self) -> list[Grade]:
-        return [each for each in self.grades if each.change < 0]
+        return [grade for grade in self.grades if grade.change < 0]
 
     @property
     def gate(self) -> Literal["passing", "failing", "incomplete"]:

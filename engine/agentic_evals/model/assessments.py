@@ -10,9 +10,9 @@ from agentic_evals.model.terms import Frozen
 from agentic_evals.model.text import Line, Prose
 
 LONGEST_TEXT = 100_000
-MOST_CHECKS = 50
-MOST_ROUNDS = 10
-MOST_SAMPLES = 9
+MAX_CHECKS = 50
+MAX_ROUNDS = 10
+MAX_SAMPLES = 9
 
 Stop = Literal[
     "threshold",
@@ -60,7 +60,7 @@ class Assessment(Frozen):
     spend: Spend | None = None
 
     def reaches(self, threshold: float) -> bool:
-        is_checked = all(each.passes for each in self.checks)
+        is_checked = all(check.passes for check in self.checks)
         return is_checked and self.overall is not None and self.overall >= threshold
 
 

@@ -96,8 +96,8 @@ class Comparison(Frozen):
 
     def fixed_lines(self) -> list[str]:
         groups: dict[tuple[str, str], int] = {}
-        for each in self.fixed:
-            groups[each.rule, each.where] = groups.get((each.rule, each.where), 0) + 1
+        for entry in self.fixed:
+            groups[entry.rule, entry.where] = groups.get((entry.rule, entry.where), 0) + 1
         return [f"{rule} on {where}: {count(n, 'place')}" for (rule, where), n in groups.items()]
 
     @property

@@ -21,7 +21,7 @@ class Code(Frozen):
 
     @classmethod
     def of(cls, kind: Kind, shown: str, *contents: bytes) -> "Code":
-        parts = [kind, shown, *(hashlib.sha256(each).hexdigest() for each in contents)]
+        parts = [kind, shown, *(hashlib.sha256(content).hexdigest() for content in contents)]
         digest = hashlib.sha256(json.dumps(parts).encode()).hexdigest()
         return cls(kind=kind, shown=shown, digest=digest)
 

@@ -83,7 +83,7 @@ class Element:
         is_repeated = any(outer.tag in ("li", "tr", "article") for outer in self.ancestors())
         values = (self.attributes.get(name, "\0") for name in names)
         is_a_row = is_repeated and self.attributes.get("role") != "tab"
-        return self.tag, *(_NUMBERED.sub("0", each) if is_a_row else each for each in values)
+        return self.tag, *(_NUMBERED.sub("0", value) if is_a_row else value for value in values)
 
     @property
     def frame(self) -> Element | None:

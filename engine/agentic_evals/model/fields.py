@@ -76,9 +76,9 @@ def holds_field(element: Element) -> bool:
 
 def text_before(element: Element) -> Element | None:
     """The text just before an element, or before the wrapper that it opens."""
-    for each in (element, element.parent):
-        if each and each.parent:
-            earlier = each.parent.children[: each.parent.children.index(each)]
+    for part in (element, element.parent):
+        if part and part.parent:
+            earlier = part.parent.children[: part.parent.children.index(part)]
             if shown := [other for other in earlier if other.visible and other.tag != "br"]:
                 return shown[-1] if shown[-1].text else None
     return None

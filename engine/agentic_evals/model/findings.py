@@ -292,6 +292,6 @@ class Finding(Frozen):
 def fix_for(places: tuple[Place, ...]) -> str:
     if len(places) == 1:
         return places[0].fix
-    # The colour that mends the faintest text mends the most.
+    # The colour that fixes the faintest text fixes the most.
     hardest = max(places, key=lambda place: place.swatch.shortfall if place.swatch else 0)
     return f"{hardest.fix} Likewise at {count(len(places) - 1, 'more place')}."

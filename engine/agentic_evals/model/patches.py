@@ -1,4 +1,4 @@
-"""Changes to a project's files that are meant to mend findings, and what checking them showed."""
+"""Changes to a project's files that are meant to fix findings, and what checking them showed."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -30,8 +30,8 @@ class Splice(Frozen):
 
 def spliced(content: str, splices: Iterable[Splice]) -> str:
     """Two patches may need the very same splice, which is made once."""
-    for each in sorted(set(splices), key=lambda s: (s.start, s.end, s.new), reverse=True):
-        content = content[: each.start] + each.new + content[each.end :]
+    for splice in sorted(set(splices), key=lambda s: (s.start, s.end, s.new), reverse=True):
+        content = content[: splice.start] + splice.new + content[splice.end :]
     return content
 
 
@@ -59,7 +59,7 @@ class Patch(Frozen):
 
     @property
     def files(self) -> list[str]:
-        return sorted({*(each.file for each in self.splices), *self.formats})
+        return sorted({*(splice.file for splice in self.splices), *self.formats})
 
     @property
     def can_go_in(self) -> bool:
@@ -94,7 +94,7 @@ class Proposal(Frozen):
 
     @property
     def included(self) -> list[Patch]:
-        return [each for each in self.patches if each.finding_id in self.checked]
+        return [patch for patch in self.patches if patch.finding_id in self.checked]
 
     @property
     def effect(self) -> str:

@@ -16,7 +16,7 @@ from agentic_evals.model.terms import Frozen, Level, Priority, Viewport, among, 
 from agentic_evals.model.text import Line, some_of
 
 CALLER = "the calling agent"
-_MOST_PAGES_FOR_CALLER = 8
+_MAX_PAGES_FOR_CALLER = 8
 
 
 class Options(Frozen):
@@ -172,10 +172,10 @@ class Plan(Frozen):
     def views_of(self, page: Page) -> dict[str, tuple[Viewport, ...]]:
         if not page.flow:
             return self.views
-        wanted = among(self.viewports, page.flow.viewports)
+        wanted, widest = among(self.viewports, page.flow.viewports), (max(self.viewports),)
         # An eval that was to run at the widest takes the flow's own, rather than being left out.
         return {
-            name: tuple(v for v in own if v in wanted) or wanted[: own == (max(self.viewports),)]
+            name: tuple(v for v in own if v in wanted) or (wanted[:1] if own == widest else ())
             for name, own in self.views.items()
         }
 
@@ -196,7 +196,7 @@ class Plan(Frozen):
 
     @property
     def pages_for_caller(self) -> tuple[Page, ...]:
-        return self.pages[: _MOST_PAGES_FOR_CALLER * self.caller_judges]
+        return self.pages[:_MAX_PAGES_FOR_CALLER] if self.caller_judges else ()
 
     def with_options(self, **changes: object) -> "Plan":
         return self.model_copy(update={"options": self.options.model_copy(update=changes)})

@@ -14,7 +14,7 @@ _FILLER_WORDS = re.compile(
 
 def is_code(element: Element) -> bool:
     is_monospace = "monospace" in element.style.get("font-family", "")
-    return is_monospace or any(each.tag in _CODE for each in (element, *element.ancestors()))
+    return is_monospace or any(part.tag in _CODE for part in (element, *element.ancestors()))
 
 
 def is_filler(text: str) -> bool:

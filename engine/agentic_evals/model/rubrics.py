@@ -74,7 +74,7 @@ class Scorecard(Frozen):
 
 def weighted_mean(criteria: Iterable[CriterionScore]) -> float | None:
     """To one decimal, with a half rounded up."""
-    scored = [(each.score, each.weight) for each in criteria if each.score is not None]
+    scored = [(score.score, score.weight) for score in criteria if score.score is not None]
     return int(fmean(*zip(*scored, strict=True)) * 10 + 0.5 + 1e-9) / 10 if scored else None
 
 
@@ -101,7 +101,7 @@ def score_lines(cards: Sequence[Scorecard]) -> list[str]:
         scored = sum(card.overall is not None for card in own)
         if 0 < scored < len(own):
             line += f", on {scored} of {len(own)} pages"
-        marks = [(each, card) for card in own for each in card.criteria if each.score]
+        marks = [(score, card) for card in own for score in card.criteria if score.score]
         if marks:
             mark, card = min(marks, key=lambda pair: pair[0].score or 0)
             where = f" on {card.url}" if len(own) > 1 else ""

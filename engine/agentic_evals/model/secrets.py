@@ -52,8 +52,8 @@ def telling(secrets: Iterable[str], origins: Iterable[str] = ()) -> tuple[str, .
     What is part of an origin, as a tenant's name may be, is in every report anyway.
     """
     public = " ".join(f"{origin}/" for origin in origins)
-    secrets = (each for each in secrets if each.rstrip("/") not in public)
-    distinct = (each for each in secrets if len(each) >= (10 if each.isalpha() else 6))
+    secrets = (secret for secret in secrets if secret.rstrip("/") not in public)
+    distinct = (secret for secret in secrets if len(secret) >= (10 if secret.isalpha() else 6))
     spellings = {
         spelling
         for each in distinct
@@ -92,7 +92,9 @@ def scrubbed(text: str, secrets: Iterable[str]) -> str:
 def scrubbed_data(text: str, secrets: Iterable[str]) -> Any:
     """The value of some JSON. Only its strings are searched, so that it stays what it was."""
     secrets = [
-        each for each in secrets if json.dumps(_start_of(each), ensure_ascii=False)[1:-1] in text
+        secret
+        for secret in secrets
+        if json.dumps(_start_of(secret), ensure_ascii=False)[1:-1] in text
     ]
 
     def scrub(value: object) -> object:

@@ -84,7 +84,7 @@ class Viewport(NamedTuple):
 def among(offered: Sequence[Viewport], which: Viewports) -> tuple[Viewport, ...]:
     widest, narrowest = max(offered), min(offered)
     choices = {"widest": [widest], "narrowest": [narrowest], "ends": [widest, narrowest]}
-    return tuple(each for each in offered if each in choices.get(which, offered))
+    return tuple(viewport for viewport in offered if viewport in choices.get(which, offered))
 
 
 class Box(NamedTuple):

@@ -94,7 +94,7 @@ def check_ids(catalogue: Catalogue) -> None:
 def unknown_dismissals(catalogue: Catalogue) -> list[str]:
     """A note for each rule that nothing has, as a deleted plugin's. A misspelt one is refused."""
     path = catalogue.project.dismissed_file
-    named = {each.rule for each in dismissals.read(path) if each.rule}
+    named = {dismissal.rule for dismissal in dismissals.read(path) if dismissal.rule}
     doubted = sorted(name for name in named if not _may_be_a_rule(name, catalogue))
     rules = _rules(catalogue) if doubted else set()
     unknown = [name for name in doubted if name not in rules]
@@ -113,9 +113,13 @@ def _rules(catalogue: Catalogue) -> set[str]:
     rubrics = Library(catalogue.project.folder).rubrics
     return {
         *axe_rules(),
-        *(rule.id for each in catalogue.values() for rule in each.rules),
-        *(each.id for each in catalogue.values() if each.is_command),
-        *(f"{name}/{c.id}" for name, each in rubrics.items() for c in each.rubric.criteria),
+        *(rule.id for chosen in catalogue.values() for rule in chosen.rules),
+        *(chosen.id for chosen in catalogue.values() if chosen.is_command),
+        *(
+            f"{name}/{c.id}"
+            for name, registered in rubrics.items()
+            for c in registered.rubric.criteria
+        ),
     }
 
 

@@ -29,7 +29,7 @@ from agentic_evals.project.app_code import app_code
 from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
 
-MOST_PAGES_UNASKED = 200
+MAX_PAGES_UNASKED = 200
 
 
 def all_code(catalogue: Catalogue) -> list[Code]:
@@ -41,7 +41,7 @@ def all_code(catalogue: Catalogue) -> list[Code]:
 def opened(options: Options, project: Project) -> tuple[Options, Catalogue]:
     """The options with the config's settings. --trust covers only the code as it is now."""
     if options.trust:
-        digests = {each.digest for each in all_code(Catalogue(project))}
+        digests = {code.digest for code in all_code(Catalogue(project))}
         options = options.model_copy(update={"trust": False, "trusted": frozenset(digests)})
     catalogue = Catalogue(project, options.trusted)
     check_ids(catalogue)
@@ -63,7 +63,7 @@ def make_plan(
     options, catalogue = opened(options, project)
     config, preset = project.config, preset_of(options)
     wanted = [catalogue[name] for member in assemble(options, catalogue) for name in member.evals]
-    needs_pages = not wanted or any(each.scope == "page" for each in wanted)
+    needs_pages = not wanted or any(chosen.scope == "page" for chosen in wanted)
     options = with_usual_targets(options, project)
     targets = named_pages(options, project, confined) if needs_pages else []
     pages = list(listing.pages) if listing and needs_pages else targets
@@ -81,8 +81,8 @@ def make_plan(
         is_bounded = is_shown or bool(options.crawl)
         pages = _first_of(pages, options.max_pages, is_bounded, page_notes)
     notes = [*page_notes, *_notes(options, catalogue, bool(pages)), *unknown_dismissals(catalogue)]
-    code = [*catalogue.code(each.id for each in evals), *code_to_reach(pages, project)]
-    has_judges = any(each.basis == "judged" for each in evals)
+    code = [*catalogue.code(chosen.id for chosen in evals), *code_to_reach(pages, project)]
+    has_judges = any(chosen.basis == "judged" for chosen in evals)
     if has_judges and paid_settings(options, config) and (cost := spending(config)):
         code.append(cost)
         if cost.digest not in catalogue.trusted:
@@ -91,15 +91,18 @@ def make_plan(
     if model := models.choose(options):
         library = Library(project.folder)
         library.check()
-        used = {*library.for_texts, *(each.rubric for each in catalogue.values())}
+        used = {*library.for_texts, *(chosen.rubric for chosen in catalogue.values())}
         if unused := library.rubrics.keys() - used:
             notes.append(f"No plugin applies these rubrics: {', '.join(sorted(unused))}.")
     viewports = tuple(dict.fromkeys(config.viewports)) or preset.viewports
     asked_for = (
-        each.id
-        for each in evals
-        if (each.basis == "measured" and (each.source == "project" or config.evals.get(each.id)))
-        or (each.timing == "alone" and options.least_scores)
+        chosen.id
+        for chosen in evals
+        if (
+            chosen.basis == "measured"
+            and (chosen.source == "project" or config.evals.get(chosen.id))
+        )
+        or (chosen.timing == "alone" and options.least_scores)
     )
     return Plan(
         options=options,
@@ -107,14 +110,14 @@ def make_plan(
         pages=tuple(pages),
         viewports=viewports,
         team=team,
-        views={each.id: each.viewports_among(viewports) for each in evals},
+        views={chosen.id: chosen.viewports_among(viewports) for chosen in evals},
         notes=tuple(notes),
         model=model,
         rounds=preset.rounds,
-        judged=frozenset(each.id for each in evals if each.basis == "judged"),
+        judged=frozenset(chosen.id for chosen in evals if chosen.basis == "judged"),
         named=frozenset(named.union(asked_for)),
-        on_files=frozenset(each.id for each in evals if each.scope == "files"),
-        own=frozenset(each.id for each in evals if each.source != "builtin"),
+        on_files=frozenset(chosen.id for chosen in evals if chosen.scope == "files"),
+        own=frozenset(chosen.id for chosen in evals if chosen.source != "builtin"),
         audited=sample(pages, config.lighthouse_pages),
         code=tuple(code),
         is_listed=is_listed,
@@ -132,7 +135,7 @@ def _first_of(
     loaded = [page for page in pages if not page.flow]
     if most and len(loaded) > most:
         notes.append(f"--max-pages left out {count(len(loaded) - most, 'page')}.")
-    elif not (most or is_bounded) and len(loaded) > MOST_PAGES_UNASKED:
+    elif not (most or is_bounded) and len(loaded) > MAX_PAGES_UNASKED:
         raise BadInput(
             f"That is {len(loaded)} pages.",
             f"Pass --max-pages {len(loaded)} to review them all, or less to review the first.",

@@ -21,14 +21,14 @@ def preset_of(options: Options) -> Preset:
 def assemble(options: Options, catalogue: Catalogue, has_pages: bool = True) -> tuple[Member, ...]:
     preset = preset_of(options)
     usual = evals_of(preset if has_pages else PRESETS["deep-dive"], catalogue)
-    included = {each.id for each in usual if not only_named(options)}
+    included = {check.id for check in usual if not only_named(options)}
     named, of_named_agents = _standing_for(options.evals, catalogue)
     switches = catalogue.project.config.evals
     named |= {n for n in of_named_agents if switches.get(n, _is_usual(catalogue[n], catalogue))}
     chosen = (included | named).difference(*_standing_for(options.skip, catalogue))
     team = []
     for agent in AGENTS:
-        own = [name for name, each in catalogue.items() if each.agent == agent and name in chosen]
+        own = [name for name, check in catalogue.items() if check.agent == agent and name in chosen]
         own = [name for name in own if has_pages or catalogue[name].scope == "files"]
         if own:
             why = f"part of {preset.id}" if agent in preset.agents else ""
@@ -42,7 +42,7 @@ def assemble(options: Options, catalogue: Catalogue, has_pages: bool = True) -> 
 def with_evals(options: Options, chosen: set[str], catalogue: Catalogue) -> Options:
     """The options under which exactly these evals run."""
     preset = preset_of(options)
-    usual = {each.id for each in evals_of(preset, catalogue)}
+    usual = {check.id for check in evals_of(preset, catalogue)}
     added, removed = tuple(sorted(chosen - usual)), tuple(sorted(usual - chosen))
     return options.model_copy(update={"preset": preset.id, "evals": added, "skip": removed})
 
@@ -95,5 +95,5 @@ def _standing_for(listed: Iterable[str], catalogue: Catalogue) -> tuple[set[str]
         if name not in catalogue and name not in AGENTS:
             raise BadInput(f"There is no eval {name}.", suggest(name, catalogue))
     evals = catalogue.values()
-    named = {each.id for each in evals if each.id in names or each.stands_for in names}
-    return named, {each.id for each in evals if each.agent in names}
+    named = {chosen.id for chosen in evals if chosen.id in names or chosen.stands_for in names}
+    return named, {chosen.id for chosen in evals if chosen.agent in names}

@@ -93,6 +93,6 @@ async def _listed(client: Client) -> dict[str, Tool]:
     tools, cursor = dict[str, Tool](), None
     while True:
         page = await client.list_tools(cursor=cursor)
-        tools |= {each.name: each for each in page.tools}
+        tools |= {tool.name: tool for tool in page.tools}
         if not (cursor := page.next_cursor):
             return tools

@@ -63,17 +63,17 @@ def pinned(name: str) -> Tool | None:
 
 
 def installed(name: str, folder: Path, project_folder: Path) -> Tool | None:
-    for each in upwards(folder, project_folder):
-        if (each / "node_modules" / name / "package.json").is_file():
-            return Tool(each / "node_modules" / name, is_pinned=False)
+    for path in upwards(folder, project_folder):
+        if (path / "node_modules" / name / "package.json").is_file():
+            return Tool(path / "node_modules" / name, is_pinned=False)
     return None
 
 
 def upwards(folder: Path, project_folder: Path) -> Iterator[Path]:
     """Up to the top of the repository, of which the project may be one package."""
-    tops = (each for each in (project_folder, *project_folder.parents) if (each / ".git").exists())
+    tops = (path for path in (project_folder, *project_folder.parents) if (path / ".git").exists())
     top = next(tops, project_folder)
-    return (each for each in (folder, *folder.parents) if each.is_relative_to(top))
+    return (path for path in (folder, *folder.parents) if path.is_relative_to(top))
 
 
 def how_to_get(name: str) -> str:

@@ -32,7 +32,7 @@ _QUIET = {
 _SECONDS_OF_GRACE = 1
 _LINES_KEPT = 40
 _LONGEST_LINE = 4096
-_MOST_BYTES = 200_000_000
+_MAX_BYTES = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def run(
 
     def read_data(stream: IO[bytes]) -> None:
         with stream:
-            data.append(stream.read(_MOST_BYTES))
+            data.append(stream.read(_MAX_BYTES))
 
     def write(stream: IO[bytes]) -> None:
         with suppress(OSError), stream:
@@ -153,7 +153,7 @@ def _end_tree(process: subprocess.Popen[bytes], mark: str) -> None:
 
 def _wait_for(processes: list[psutil.Process]) -> None:
     deadline = time.monotonic() + _SECONDS_OF_GRACE
-    for each in processes:
+    for processe in processes:
         with suppress(psutil.Error):
-            while each.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
+            while processe.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
                 time.sleep(0.01)

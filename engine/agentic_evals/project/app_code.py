@@ -62,9 +62,9 @@ def login_code(project: Project) -> list[Code]:
     parts = [
         *(f"the header {name}" for name in login.headers),
         *(f"the cookie {name}" for name in login.cookies),
-        *["basic auth"] * bool(login.basic_auth),
-        *[f"the state in {login.storage_state}"] * bool(login.storage_state),
-        *[f"the flow {login.flow}"] * bool(login.flow),
+        *((["basic auth"]) if login.basic_auth else []),
+        *(([f"the state in {login.storage_state}"]) if login.storage_state else []),
+        *(([f"the flow {login.flow}"]) if login.flow else []),
     ]
     if not (parts or login.origins):
         return []
@@ -77,5 +77,5 @@ def login_code(project: Project) -> list[Code]:
 
 
 def app_code(project: Project) -> list[Code]:
-    flows = (each.code for each in all_flows(project))
+    flows = (file.code for file in all_flows(project))
     return list(dict.fromkeys([*server_code(project), *login_code(project), *flows]))

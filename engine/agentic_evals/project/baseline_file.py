@@ -35,7 +35,7 @@ def read(path: Path) -> Baseline | None:
         )
     content = file.read(_File)
     # A merge may have left a line twice.
-    places = {(each.site, each.id): each for each in content.places}
+    places = {(place.site, place.id): place for place in content.places}
     own = {"accepted_in": content.accepted_in or content.format, "places": tuple(places.values())}
     return Baseline(**dict(content) | own)
 
@@ -44,8 +44,8 @@ def write(path: Path, baseline: Baseline) -> None:
     checked = (
         f"{json.dumps(n)}: {json.dumps(sorted(r))}" for n, r in sorted(baseline.checked.items())
     )
-    places = sorted(baseline.places, key=lambda each: each.order)
-    lines = (json.dumps(each.model_dump(exclude_defaults=True)) for each in places)
+    places = sorted(baseline.places, key=lambda entry: entry.order)
+    lines = (json.dumps(place.model_dump(exclude_defaults=True)) for place in places)
     text = (
         f'{{\n  "format": {FORMAT},\n  "accepted_in": {baseline.accepted_in},\n'
         f'  "level": "{baseline.level}",\n'

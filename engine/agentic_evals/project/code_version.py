@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from agentic_evals.project.sources import MOST_FILES, source_files
+from agentic_evals.project.sources import MAX_FILES, source_files
 
 _FRONT_END = re.compile(
     r"\.(x?html?|[cm]?[jt]sx?|vue|svelte|astro|s?css|sass|less|styl|erb|php|twig|liquid|njk|hbs"
@@ -26,7 +26,7 @@ def of_folder(folder: Path) -> str:
     for parent, folders, files in os.walk(folder):
         folders[:] = sorted(name for name in folders if name != "node_modules" and name[0] != ".")
         names += (os.path.relpath(Path(parent, name), folder) for name in sorted(files))
-        if len(names) > MOST_FILES:
+        if len(names) > MAX_FILES:
             return ""
     return _version(folder, filter(_is_code, names))
 
@@ -34,7 +34,7 @@ def of_folder(folder: Path) -> str:
 def of_project(folder: Path, needs_front_end: bool = True) -> str:
     """Nothing if it has no front end's code, since a page is then made elsewhere."""
     names = source_files(folder)
-    if len(names) > MOST_FILES or (needs_front_end and not any(map(_FRONT_END.search, names))):
+    if len(names) > MAX_FILES or (needs_front_end and not any(map(_FRONT_END.search, names))):
         return ""
     return _version(folder, filter(_is_code, names) if needs_front_end else names)
 

@@ -68,7 +68,7 @@ class Commands(Settings):
 
 def read_commands(file: SettingsFile) -> tuple[Command, ...]:
     commands = file.read(Commands).commands
-    names = [each.name for each in commands]
+    names = [command.name for command in commands]
     for index, name in enumerate(names):
         if name in names[:index]:
             where = file.where("commands", index, "name")

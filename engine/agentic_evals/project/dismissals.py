@@ -81,7 +81,7 @@ def _list_in(text: str) -> tuple[Step, ...]:
 
 def _without(text: str, index: int) -> str:
     entries, _, closing = members(text, _list_in(text))
-    spans = [(each.start, each.end) for each in entries]
+    spans = [(entry.start, entry.end) for entry in entries]
     start, end = spans[index]
     code = jsonc.without_comments(text)
     is_last = index == len(spans) - 1

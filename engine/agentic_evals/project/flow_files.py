@@ -75,7 +75,7 @@ class Flow(Settings):
 
     def states(self, name: str, digest: str | None = None) -> list[FlowState]:
         """After each step that has a name, and after the last."""
-        steps = tuple(each.taken for each in self.steps)
+        steps = tuple(step.taken for step in self.steps)
         return [
             FlowState(
                 flow=name,

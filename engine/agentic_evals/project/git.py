@@ -47,7 +47,7 @@ def branch(folder: Path) -> str | None:
         reference = os.environ.get("GITHUB_REF")
     if reference:
         return reference.removeprefix("refs/heads/")
-    is_in_git = any((each / ".git").exists() for each in (folder, *folder.parents))
+    is_in_git = any((path / ".git").exists() for path in (folder, *folder.parents))
     return "an unknown branch" if is_in_git else os.environ.get("GITHUB_HEAD_REF") or None
 
 

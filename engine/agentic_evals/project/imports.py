@@ -12,17 +12,17 @@ _QUOTED = re.compile(
 )
 _CODE = (".js", ".mjs", ".cjs", ".ts", ".mts", ".cts")
 _LOADED = (*_CODE, ".json", ".yaml", ".yml", "")
-_MOST_FILES = 500
+_MAX_FILES = 500
 _LARGEST = 2_000_000
 
 
 def imported_by(configs: Iterable[Path], project: Path) -> list[Path]:
     """Directly or not. Any quoted path counts, since plugins and parsers are named in many ways."""
-    waiting = [each.resolve() for each in configs]
+    waiting = [config.resolve() for config in configs]
     given = set(waiting)
     for file in waiting:
         for path in _named_in(file, project.resolve()):
-            if path not in waiting and len(waiting) < _MOST_FILES:
+            if path not in waiting and len(waiting) < _MAX_FILES:
                 waiting.append(path)
     return sorted(each for each in waiting if each not in given)
 
@@ -38,8 +38,8 @@ def _named_in(file: Path, project: Path) -> Iterator[Path]:
                 if name.startswith(("./", "../"))
                 else _package(file, name, project)
             )
-            real = (each.resolve() for each in paths if each.is_file())
-            yield from (each for each in real if _is_own(each, project) and _is_loaded(each, name))
+            real = (path.resolve() for path in paths if path.is_file())
+            yield from (path for path in real if _is_own(path, project) and _is_loaded(path, name))
 
 
 def _beside(file: Path, name: str) -> list[Path]:
@@ -51,11 +51,11 @@ def _beside(file: Path, name: str) -> list[Path]:
 def _package(file: Path, name: str, project: Path) -> Iterator[Path]:
     """One of a workspace's own, which is installed as a link."""
     package = "/".join(name.split("/")[: 2 if name.startswith("@") else 1])
-    for folder in (each for each in file.parents if each.is_relative_to(project)):
+    for folder in (parent for parent in file.parents if parent.is_relative_to(project)):
         link = folder / "node_modules" / package
         if link.is_symlink() and _is_own(real := link.resolve(), project):
             yield from (
-                each for part in (real, real / "src", real / "lib") for each in part.glob("*")
+                path for part in (real, real / "src", real / "lib") for path in part.glob("*")
             )
 
 

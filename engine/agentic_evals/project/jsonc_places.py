@@ -27,7 +27,7 @@ def members(text: str, path: Sequence[Step]) -> tuple[list[Member], int, int]:
     strict = jsonc.plain(text)
     opening = _skip(strict, 0)
     for step in path:
-        opening = next(each.value for each in _inside(strict, opening) if each.step == step)
+        opening = next(member.value for member in _inside(strict, opening) if member.step == step)
     found = _inside(strict, opening)
     return found, opening, _skip(strict, found[-1].end if found else opening + 1)
 

@@ -65,7 +65,8 @@ class Library:
             name: Registered(read_rubric(path), source, path)
             for name, (path, source) in files.items()
         } | {
-            name: Registered(each, "runtime", Path(name)) for name, each in self._at_runtime.items()
+            name: Registered(rubric, "runtime", Path(name))
+            for name, rubric in self._at_runtime.items()
         }
 
     def registered(self, rubric_id: str) -> Registered:
@@ -95,7 +96,7 @@ class Library:
         """What a rubric names, and then whatever the project has added for it."""
         entry = self.rubrics[rubric_id]
         named = [self._named(name, entry.path) for name in entry.rubric.knowledge]
-        added = [each for each in self._added if rubric_id in self._audience(each)]
+        added = [document for document in self._added if rubric_id in self._audience(document)]
         return list(dict.fromkeys([*named, *added]))
 
     def check(self) -> None:
@@ -106,8 +107,14 @@ class Library:
 
     def own_files(self) -> list[str]:
         """The names of what the project has changed or added."""
-        rubrics = [f"rubrics/{n}" for n, each in self.rubrics.items() if each.source == "project"]
-        knowledge = [name for name, each in self.knowledge.items() if each.source == "project"]
+        rubrics = [
+            f"rubrics/{n}"
+            for n, registered in self.rubrics.items()
+            if registered.source == "project"
+        ]
+        knowledge = [
+            name for name, document in self.knowledge.items() if document.source == "project"
+        ]
         protocol = [_PROTOCOL] if (self._own / f"{_PROTOCOL}.md").exists() else []
         return [*rubrics, *knowledge, *protocol]
 
@@ -128,7 +135,7 @@ class Library:
         name = re.sub(
             r"^.*?knowledge/|\.(md|markdown|txt)$", "", written.lower().replace("\\", "/")
         )
-        short = [each for key, each in self.knowledge.items() if key.endswith(f"/{name}")]
+        short = [document for key, document in self.knowledge.items() if key.endswith(f"/{name}")]
         if name not in self.knowledge and len(short) != 1:
             raise BadInput(
                 f'{rubric_file} draws on "{written}", and there is no such knowledge.',
@@ -143,10 +150,10 @@ class Library:
         for name in names:
             if name not in self.rubrics and name != "and":
                 raise BadInput(
-                    f'.evals/knowledge/{document.name} applies to "{name}", which is no rubric.',
+                    f'.evals/knowledge/{document.name} applies to "{name}", which is not a rubric.',
                     suggest(name, self.rubrics),
                 )
-        return names or [each for each in self.rubrics if each not in self.for_texts]
+        return names or [rubric for rubric in self.rubrics if rubric not in self.for_texts]
 
 
 def _text(path: Path) -> str:

@@ -59,7 +59,7 @@ def declared_in(source: bytes) -> Iterator[Declared]:
             continue
         for decorator in node.decorator_list:
             if isinstance(decorator, ast.Call) and "measured" in ast.unparse(decorator.func):
-                given = {each.arg: ast.unparse(each.value) for each in decorator.keywords}
+                given = {keyword.arg: ast.unparse(keyword.value) for keyword in decorator.keywords}
                 agent = given.get("agent", "").strip("'")
                 yield Declared(
                     id=slug(node.name),

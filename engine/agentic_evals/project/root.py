@@ -86,6 +86,6 @@ def _nearest(start: Path) -> Path:
         if (folder / ".evals").is_dir() or (folder / ".git").exists():
             return folder
     packages = (
-        each for each in (start, *start.parents) if is_marked(each) and not is_too_wide(each)
+        path for path in (start, *start.parents) if is_marked(path) and not is_too_wide(path)
     )
     return next(packages, start)

@@ -20,7 +20,7 @@ _ALSO_CALLED = {
     "don’t report": "do not report",
     "what not to report": "do not report",
 }
-_MOST_CRITERIA = 30
+_MAX_CRITERIA = 30
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _WEIGHT_IN_HEADING = re.compile(r"\s*[(\[]\s*(?:weight\W*?\s*(\S.*?)|([\d.,]+ ?%?))\s*[)\]]$", re.I)
 _NUMBER = re.compile(r"[x×]?\s*(\d+(?:[.,]\d{1,2})?|\d*\.\d+)\s*(%|x|×)?")
@@ -53,8 +53,8 @@ def checked_rubric(rubric: Rubric, path: Path | str) -> Rubric:
     ids = [criterion.id for criterion in rubric.criteria]
     if repeated := next((each for each in ids if ids.count(each) > 1), None):
         raise BadInput(f'{path} has the criterion "{repeated}" twice.', "Rename one of them.")
-    if len(ids) > _MOST_CRITERIA:
-        raise BadInput(f"{path} has {len(ids)} criteria.", f"Keep it to {_MOST_CRITERIA}.")
+    if len(ids) > _MAX_CRITERIA:
+        raise BadInput(f"{path} has {len(ids)} criteria.", f"Keep it to {_MAX_CRITERIA}.")
     return rubric
 
 

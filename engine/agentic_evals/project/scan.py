@@ -57,7 +57,7 @@ _IS_NO_CHECK = re.compile(
 _HAS_ITS_OWN_EVAL = re.compile(
     r"(npx )?(eslint|stylelint|prettier|oxlint)( +(--check|--cache|--ext|[^-&|; ][^&|; ]*))*"
 )
-_MOST_WORKSPACES = 100
+_MAX_WORKSPACES = 100
 
 
 @dataclass(frozen=True)
@@ -135,13 +135,13 @@ def scan(folder: Path) -> Signals:
 
 
 def node_manager(folder: Path) -> str:
-    for each in (folder, *folder.parents):
-        named = str(manifest(each).get("packageManager", "")).partition("@")[0]
+    for path in (folder, *folder.parents):
+        named = str(manifest(path).get("packageManager", "")).partition("@")[0]
         if named in ("npm", *_NODE_LOCKS.values()):
             return named
-        if locked := [name for file, name in _NODE_LOCKS.items() if (each / file).exists()]:
+        if locked := [name for file, name in _NODE_LOCKS.items() if (path / file).exists()]:
             return locked[0]
-        if (each / ".git").exists() or (each / "package-lock.json").exists():
+        if (path / ".git").exists() or (path / "package-lock.json").exists():
             break
     return "npm"
 
@@ -217,10 +217,13 @@ def _workspaces(folder: Path) -> list[str]:
     pnpm = re.search(r"^packages:(.*(?:\n[\s#-].*)*)", _text(folder / "pnpm-workspace.yaml"), re.M)
     patterns += re.findall(r"!?[\w.*@][\w.*@/-]*", re.sub(r"#.*", "", pnpm[1])) if pnpm else []
     left_out = {
-        path for each in patterns if each[:1] == "!" for path in _matching(folder, each[1:])
+        path
+        for pattern in patterns
+        if pattern[:1] == "!"
+        for path in _matching(folder, pattern[1:])
     }
-    found = {path for each in patterns for path in _matching(folder, each)} - left_out
-    return sorted(found - {"."})[:_MOST_WORKSPACES]
+    found = {path for pattern in patterns for path in _matching(folder, pattern)} - left_out
+    return sorted(found - {"."})[:_MAX_WORKSPACES]
 
 
 def _matching(folder: Path, pattern: str) -> Iterator[str]:

@@ -72,7 +72,7 @@ class SettingsFile:
         try:
             return model.model_validate({} if data is None else data)
         except ValidationError as error:
-            # A misspelt key also leaves one missing, and it is the spelling that needs mending.
+            # A misspelt key also leaves one missing, and it is the spelling that needs fixing.
             first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
             raise self._explained(first, model.model_json_schema(), at) from None
 

@@ -9,7 +9,7 @@ from xml.parsers import expat
 
 from agentic_evals.model.errors import BadInput
 
-_MOST_BYTES = 52_428_800
+_MAX_BYTES = 52_428_800
 """The protocol's own limit, uncompressed."""
 _BEGINNING = re.compile(
     rb"(\xef\xbb\xbf)?\s*(<[?!][^>]*>\s*)*<(\w+:)?(urlset|sitemapindex)\b", re.IGNORECASE
@@ -32,7 +32,7 @@ def parse(data: bytes, name: str) -> Sitemap:
     def start(tag: str, _: object) -> None:
         path.append(tag.rpartition(":")[2].lower())
         if len(path) > _DEEPEST:
-            raise BadInput(f"{name} is no sitemap: it is nested over {_DEEPEST} deep.", _REMEDY)
+            raise BadInput(f"{name} is not a sitemap: it is nested over {_DEEPEST} deep.", _REMEDY)
         if len(path) == 1:
             roots.append(path[0])
         # Deeper ones are the addresses of images and videos.
@@ -45,7 +45,7 @@ def parse(data: bytes, name: str) -> Sitemap:
 
     def refuse(*_: object) -> None:
         """Entities could make a small file endless."""
-        raise BadInput(f"{name} is no sitemap: it has a DOCTYPE, as a web page does.", _REMEDY)
+        raise BadInput(f"{name} is not a sitemap: it has a DOCTYPE, as a web page does.", _REMEDY)
 
     parser = expat.ParserCreate()
     parser.StartElementHandler, parser.EndElementHandler = start, lambda _: path.pop()
@@ -53,16 +53,16 @@ def parse(data: bytes, name: str) -> Sitemap:
     try:
         parser.Parse(_unzipped(data, name).removeprefix(b"\xef\xbb\xbf").lstrip(), True)
     except (expat.ExpatError, zlib.error, LookupError, ValueError) as error:
-        raise BadInput(f"{name} is no sitemap: {error}.", _REMEDY) from None
+        raise BadInput(f"{name} is not a sitemap: {error}.", _REMEDY) from None
     if roots[0] not in ("urlset", "sitemapindex"):
-        raise BadInput(f"{name} is no sitemap: it begins with <{roots[0]}>.", _REMEDY)
+        raise BadInput(f"{name} is not a sitemap: it begins with <{roots[0]}>.", _REMEDY)
     return Sitemap(roots[0] == "sitemapindex", list(filter(None, map(str.strip, urls))))
 
 
 def content_of(file: Path) -> bytes:
     """No more of it than shows that it is too large."""
     with file.open("rb") as stream:
-        return stream.read(_MOST_BYTES + 1)
+        return stream.read(_MAX_BYTES + 1)
 
 
 def begins_one(data: bytes) -> bool:
@@ -77,8 +77,8 @@ def begins_one(data: bytes) -> bool:
 
 def _unzipped(data: bytes, name: str) -> bytes:
     if data.startswith(b"\x1f\x8b"):
-        data = zlib.decompressobj(wbits=31).decompress(data, _MOST_BYTES + 1)
-    if len(data) > _MOST_BYTES:
+        data = zlib.decompressobj(wbits=31).decompress(data, _MAX_BYTES + 1)
+    if len(data) > _MAX_BYTES:
         raise BadInput(
             f"{name} holds more than the 50 MB of a sitemap.", "Split it, with an index."
         )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from agentic_evals.project import git
 
-MOST_FILES = 20_000
+MAX_FILES = 20_000
 
 _NOT_ITS_OWN = re.compile(
     r"(^|/)(node_modules|bower_components|vendor|dist|site-packages|\.[^/]+)/|\.min\.\w+$"
@@ -15,9 +15,9 @@ _USUALLY_IGNORED = ("build", "out", "coverage", "storybook-static", "venv", "__p
 
 
 def source_files(folder: Path) -> list[str]:
-    """By their paths from the folder, and one more than MOST_FILES at most."""
+    """By their paths from the folder, and one more than MAX_FILES at most."""
     names = git.files(folder) or _walked(folder)
-    own = sorted(name for name in names if not _NOT_ITS_OWN.search(name))[: MOST_FILES + 1]
+    own = sorted(name for name in names if not _NOT_ITS_OWN.search(name))[: MAX_FILES + 1]
     # A link could lead out of the project, and a line of its target would be quoted in a report.
     return [name for name in own if (folder / name).is_file() and not (folder / name).is_symlink()]
 
@@ -29,6 +29,6 @@ def _walked(folder: Path) -> list[str]:
         own = (name for name in folders if not _NOT_ITS_OWN.search(f"{name}/"))
         folders[:] = sorted(name for name in own if not (is_top and name in _USUALLY_IGNORED))
         found += [Path(parent, name).relative_to(folder).as_posix() for name in names]
-        if len(found) > MOST_FILES:
+        if len(found) > MAX_FILES:
             break
     return found

@@ -116,7 +116,7 @@ class StaticSite:
         name = unquote(self.within(path)).lstrip("/")
         tries = (name, f"{name}/index.html", f"{name}/index.htm", f"{name.rstrip('/')}.html")
         parts = (each.strip("/").split("/") for each in tries)
-        return next((self.folder.joinpath(*each) for each in parts if self._holds(each)), None)
+        return next((self.folder.joinpath(*part) for part in parts if self._holds(part)), None)
 
     def _holds(self, parts: list[str]) -> bool:
         """Never a dot-file, and so nothing above the folder."""

@@ -20,7 +20,7 @@ DEMO_SITE = "demo"
 _DEMO_FOLDER = Path(__file__).parent.parent / "demo"
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 _ASSET = re.compile(r"""(?:src|href)\s*=\s*["']?([^"'\s>?#]+\.(?:css|m?js|png|jpe?g|svg|webp))""")
-_MOST_FOLDERS_UP = 4
+_MAX_FOLDERS_UP = 4
 _LONGEST_TARGET = 8000
 _ONE_A_LINE = "Write one URL on each line."
 _INSIDE = "Name a URL or a path within the project, or name the project that holds it."
@@ -187,8 +187,8 @@ def _site_root(file: Path, within: Project | None) -> Path:
     except OSError as error:
         raise BadInput(f"{file} cannot be read: {error.strerror}.", "Check its rights.") from None
     # The page can read whatever is served, so that never grows to the home folder or the disk.
-    wider = (each for each in file.parents[1 : _MOST_FOLDERS_UP + 1] if not is_too_wide(each))
-    candidates = [file.parent, *(each for each in wider if not within or within.holds(each))]
+    wider = (path for path in file.parents[1 : _MAX_FOLDERS_UP + 1] if not is_too_wide(path))
+    candidates = [file.parent, *(path for path in wider if not within or within.holds(path))]
     widest = 0
     for reference in map(unquote, _ASSET.findall(markup)):
         for index, root in enumerate(candidates):

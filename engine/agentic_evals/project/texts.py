@@ -10,8 +10,8 @@ from agentic_evals.project.sources import source_files
 
 _LARGEST_FILE = 5_000_000
 _LARGEST_SEARCHED = 500_000
-_MOST_SEARCHED = 20_000_000
-_MOST_NAMESAKES = 50
+_MAX_SEARCHED = 20_000_000
+_MAX_NAMESAKES = 50
 _SEARCHED = re.compile(
     r"\.(x?html?|[cm]?[jt]sx?|vue|svelte|astro|mdx?|s?css|sass|less|styl|php|erb|twig|liquid|"
     r"njk|hbs|ejs|pug|jinja2?|j2|cshtml|razor|heex|templ|tmpl)$"
@@ -87,19 +87,19 @@ class Texts:
 
     def ending_in(self, path: str) -> list[Text]:
         """The files that share the longest end with a path from a URL or another machine."""
-        parts = [each for each in PurePosixPath(path.replace("\\", "/")).parts if each.strip("./")]
+        parts = [part for part in PurePosixPath(path.replace("\\", "/")).parts if part.strip("./")]
         for start in range(len(parts)):
             end = "/".join(parts[start:])
-            named = [each for each in self._names if f"/{each}".endswith(f"/{end}")]
+            named = [name for name in self._names if f"/{name}".endswith(f"/{end}")]
             if named:
                 named = [end] if end in named and not start else sorted(named, key=len)
-                return list(filter(None, map(self.get, named[:_MOST_NAMESAKES])))
+                return list(filter(None, map(self.get, named[:_MAX_NAMESAKES])))
         return []
 
     @cached_property
     def searched(self) -> list[Text]:
         """Those in which markup or styles may be written."""
-        texts, room = [], _MOST_SEARCHED
+        texts, room = [], _MAX_SEARCHED
         for name in self._names:
             is_wanted = _SEARCHED.search(name) and not _OF_TESTS.search(name) and room > 0
             text = self.read(self.folder / name) if is_wanted else None

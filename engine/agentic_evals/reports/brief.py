@@ -30,7 +30,7 @@ def brief(finding: Finding, plan: Plan, depth: int = 2) -> str:
     verdict = _VERDICTS[finding.verdict]
     if finding.basis == "judged":
         verdict = f"Judged by {literal(finding.places[0].judge or 'a model')}" + (
-            ", which needs a person's eyes" * (finding.verdict == "unsure")
+            (", which needs a person's eyes") if finding.verdict == "unsure" else ""
         )
     sections = [
         literal(finding.description),
@@ -95,11 +95,11 @@ def _places(finding: Finding) -> list[str]:
 
 def _debate(finding: Finding, heading: str) -> list[str]:
     remarks = (
-        each
-        for each in (*finding.places[0].debate, *finding.debate)
-        if each.step not in ("priority", "fix")
+        remark
+        for remark in (*finding.places[0].debate, *finding.debate)
+        if remark.step not in ("priority", "fix")
     )
-    lines = [f"- {literal(f'{each.heading}. {each.reason}')}" for each in remarks]
+    lines = [f"- {literal(f'{remark.heading}. {remark.reason}')}" for remark in remarks]
     return [f"{heading} Debate", "\n".join(lines)] if lines else []
 
 

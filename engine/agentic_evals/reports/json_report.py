@@ -59,7 +59,7 @@ def json_report(report: Report, folder: Path) -> Iterator[str]:
         "dismissed": [_finding(finding, folder) for finding in report.dismissed],
         "withdrawn": [_finding(finding, folder) for finding in report.withdrawn],
         "scores": [_card(card) for card in report.scores],
-        "lighthouse": [_fields(each, "url", "version", "scores") for each in report.lighthouse],
+        "lighthouse": [_fields(scores, "url", "version", "scores") for scores in report.lighthouse],
         "model": _model(report) if report.model else None,
         "baseline": _baseline(baseline) if baseline else None,
     }
@@ -106,7 +106,7 @@ def json_fixes(
     fixes = [
         _fields(patch, "finding_id", "title", "rule", "standing", "reason", "by", "files", "notes")
         | {"included": patch in proposal.included, "diff": patch.diff}
-        | {"values": [_fields(each, "where", "before", "after") for each in patch.values]}
+        | {"values": [_fields(value, "where", "before", "after") for value in patch.values]}
         for patch in proposal.patches
     ]
     counts = {"before": proposal.before, "after": proposal.after}
@@ -116,7 +116,7 @@ def json_fixes(
         **{name: each and _fields(each, "findings", "places") for name, each in counts.items()},
         "notes": [*proposal.notes, *([route.note] if route and route.note else [])],
         "destination": route and _fields(route, "kind", "name"),
-        "outcomes": [_fields(each, "title", "result", "link", "note") for each in outcomes],
+        "outcomes": [_fields(outcome, "title", "result", "link", "note") for outcome in outcomes],
     }
     return "".join(indented(document))
 
@@ -129,7 +129,7 @@ def json_run(run: RunSummary) -> dict[str, Any]:
 def _baseline(comparison: Comparison) -> dict[str, Any]:
     return {
         "accepted": len(comparison.accepted),
-        "fixed": [_fields(each, "id", "rule", "page", "file") for each in comparison.fixed],
+        "fixed": [_fields(entry, "id", "rule", "page", "file") for entry in comparison.fixed],
     }
 
 
@@ -149,13 +149,14 @@ def _model(report: Report) -> dict[str, Any]:
 
 def _card(card: Scorecard) -> dict[str, Any]:
     criteria = [
-        _fields(each, "id", "name", "weight", "score", "evidence", "fix") for each in card.criteria
+        _fields(score, "id", "name", "weight", "score", "evidence", "fix")
+        for score in card.criteria
     ]
     return _fields(card, "rubric", "name", "url", "overall", "reason") | {"criteria": criteria}
 
 
 def _debate(remarks: tuple[Remark, ...]) -> list[dict[str, Any]]:
-    return [_fields(each, "step", "round", "by", "outcome", "reason") for each in remarks]
+    return [_fields(remark, "step", "round", "by", "outcome", "reason") for remark in remarks]
 
 
 def _finding(finding: Finding, folder: Path, baseline: Comparison | None = None) -> dict[str, Any]:

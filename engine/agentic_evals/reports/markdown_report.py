@@ -31,36 +31,55 @@ def markdown_report(report: Report, plan: Plan) -> str:
         spend = f": {report.spend.summary}" if report.model else ""
         sections += ["## Scores", literal(f"By {report.judge}{spend}.")]
         sections += _scores(report.scores)
-    sections += _listed(heading(report.lighthouse), [each.summary for each in report.lighthouse])
+    sections += _listed(
+        heading(report.lighthouse), [scores.summary for scores in report.lighthouse]
+    )
     baseline = report.baseline
     if findings := baseline.only("new", report.findings) if baseline else report.findings:
         title = "## Not in the baseline" if baseline else "## Findings"
-        sections += [title, *(titled_brief(each, plan, 3) for each in findings)]
+        sections += [title, *(titled_brief(finding, plan, 3) for finding in findings)]
     if baseline:
         newer = baseline.only("newer-rule", report.findings)
-        sections += _listed(NEWER_RULES, [f"{each.title} ({each.reach})" for each in newer])
+        sections += _listed(
+            NEWER_RULES, [f"{finding.title} ({finding.reach})" for finding in newer]
+        )
         sections += _listed(FIXED, baseline.fixed_lines())
-    sections += _listed("Resolved", [f"{each.title} ({each.reach})" for each in report.resolved])
+    sections += _listed(
+        "Resolved", [f"{finding.title} ({finding.reach})" for finding in report.resolved]
+    )
     sections += _listed(
         "Withdrawn",
-        [f"{each.title} ({each.reach}). {each.withdrawal}" for each in report.withdrawn],
+        [
+            f"{finding.title} ({finding.reach}). {finding.withdrawal}"
+            for finding in report.withdrawn
+        ],
     )
     sections += _listed(
         "Dismissed",
-        [f"{each.title}: {each.dismissal.reason}" for each in report.dismissed if each.dismissal],
+        [
+            f"{finding.title}: {finding.dismissal.reason}"
+            for finding in report.dismissed
+            if finding.dismissal
+        ],
     )
     return "\n\n".join(sections) + "\n"
 
 
 def plan_of_work(findings: Sequence[Finding], report: Report, plan: Plan) -> str:
-    tasks = [f"- [ ] {each.priority}: {literal(each.title)} ({each.reach})" for each in findings]
+    tasks = [
+        f"- [ ] {finding.priority}: {literal(finding.title)} ({finding.reach})"
+        for finding in findings
+    ]
     sections = [
         f"# Plan of work for {literal(plan.label)}",
         f"{count(len(findings), 'task')}, the most urgent first. {_provenance(report, plan)}",
         "\n".join(tasks),
         _HOW_TO_WORK,
         *_listed("Not reviewed", report.gaps()),
-        *(titled_brief(each, plan, 2, f"{number}. ") for number, each in enumerate(findings, 1)),
+        *(
+            titled_brief(finding, plan, 2, f"{number}. ")
+            for number, finding in enumerate(findings, 1)
+        ),
     ]
     return "\n\n".join(sections) + "\n"
 
@@ -73,7 +92,7 @@ def _scores(cards: Sequence[Scorecard]) -> list[str]:
             lines.append(
                 "- " + literal(f"{card.name}: {shown_score(card.overall)}. {card.reason or ''}")
             )
-            lines += [f"  - {literal(each.summary)}" for each in card.criteria]
+            lines += [f"  - {literal(score.summary)}" for score in card.criteria]
         blocks += [f"### {code(url)}", "\n".join(lines)]
     return blocks
 

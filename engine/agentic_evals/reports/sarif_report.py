@@ -19,7 +19,7 @@ from agentic_evals.project.sources import source_files
 from agentic_evals.project.static_sites import StaticSite
 from agentic_evals.reports.json_report import indented
 
-MOST_RESULTS = 5000
+MAX_RESULTS = 5000
 """All that GitHub's code scanning keeps."""
 _STAND_INS = (".evals/config.json", "index.html", "package.json", "README.md")
 _SCHEMA = (
@@ -32,7 +32,7 @@ def sarif_report(report: Report, plan: Plan, project: Path) -> Iterator[str]:
     every = [(finding, place) for finding in report.findings for place in finding.places]
     if baseline := report.baseline:
         every.sort(key=lambda each: baseline.standing_in(*each) != "new")
-    listed = every[:MOST_RESULTS]
+    listed = every[:MAX_RESULTS]
     rules: dict[str, dict[str, Any]] = {}
     for finding, place in listed:
         if place.rule not in rules:
@@ -44,8 +44,8 @@ def sarif_report(report: Report, plan: Plan, project: Path) -> Iterator[str]:
         for finding, place in listed
     )
     notes = report.remarks()
-    if len(every) > MOST_RESULTS:
-        notes.append(f"Only the {MOST_RESULTS:,} most urgent of {len(every):,} places are listed.")
+    if len(every) > MAX_RESULTS:
+        notes.append(f"Only the {MAX_RESULTS:,} most urgent of {len(every):,} places are listed.")
     told = (("error", report.gaps()), ("note", notes))
     invocation = {
         # Code scanning refuses a whole upload for false, so gaps are told in notifications.

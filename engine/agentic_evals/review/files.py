@@ -14,13 +14,13 @@ from agentic_evals.model.plan import FILES
 from agentic_evals.model.report import Conditions, PageOutcome, PageResult
 from agentic_evals.model.text import some_of
 from agentic_evals.project import code_version
-from agentic_evals.project.sources import MOST_FILES
+from agentic_evals.project.sources import MAX_FILES
 from agentic_evals.review.context import RunContext
 from agentic_evals.review.coverage import EvalResult
 from agentic_evals.review.eval_runner import EvalRunner
 from agentic_evals.review.threads import stoppably
 
-_MOST_PLACES_OF_A_RULE = 20_000
+_MAX_PLACES_OF_A_RULE = 20_000
 _TIMEOUTS_OF_A_PLUGIN = 4
 
 
@@ -79,16 +79,19 @@ def _sorted_out(
     chosen: Eval, results: list[Result], files: Files
 ) -> tuple[list[Sighting], list[Note]]:
     """The limit is for each rule, so that one which is muted cannot crowd another out."""
-    notes = [each for each in results if isinstance(each, Note)]
+    notes = [note for note in results if isinstance(note, Note)]
     by_rule: dict[str, list[Observation]] = {}
-    for each in results:
-        if isinstance(each, Observation):
-            by_rule.setdefault(each.rule.id, []).append(each)
-    if cut := [rule for rule, own in by_rule.items() if len(own) > _MOST_PLACES_OF_A_RULE]:
-        text = f"Only {_MOST_PLACES_OF_A_RULE:,} places are listed of {some_of(cut)}."
-        notes.append(Note(f"{text} Mend some, or turn the rule off.", partial=True))
-    if not chosen.is_command and len(files.names) > MOST_FILES:
-        notes.append(Note(f"Only the first {MOST_FILES:,} files were read.", partial=True))
-    ranked = (sorted(own, key=lambda each: each.verdict != "violation") for own in by_rule.values())
-    kept = [each for own in ranked for each in own[:_MOST_PLACES_OF_A_RULE]]
+    for result in results:
+        if isinstance(result, Observation):
+            by_rule.setdefault(result.rule.id, []).append(result)
+    if cut := [rule for rule, own in by_rule.items() if len(own) > _MAX_PLACES_OF_A_RULE]:
+        text = f"Only {_MAX_PLACES_OF_A_RULE:,} places are listed of {some_of(cut)}."
+        notes.append(Note(f"{text} Fix some, or turn the rule off.", partial=True))
+    if not chosen.is_command and len(files.names) > MAX_FILES:
+        notes.append(Note(f"Only the first {MAX_FILES:,} files were read.", partial=True))
+    ranked = (
+        sorted(own, key=lambda observation: observation.verdict != "violation")
+        for own in by_rule.values()
+    )
+    kept = [observation for own in ranked for observation in own[:_MAX_PLACES_OF_A_RULE]]
     return file_sightings(chosen, kept, files), notes

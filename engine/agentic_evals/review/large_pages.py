@@ -2,7 +2,7 @@
 
 import asyncio
 
-from agentic_evals.browser.probes.dom import MOST_ELEMENTS
+from agentic_evals.browser.probes.dom import MAX_ELEMENTS
 from agentic_evals.model.plan import Page
 from agentic_evals.processes import memory
 
@@ -20,7 +20,7 @@ class LargePageQueue:
 
     async def enter(self, page: Page, elements: int, tabs: asyncio.Semaphore) -> None:
         """Its place among the tabs is lent out while it waits, for the views of those before it."""
-        self._sizes.setdefault(page, min(elements, MOST_ELEMENTS))
+        self._sizes.setdefault(page, min(elements, MAX_ELEMENTS))
         if not self._fits(page):
             tabs.release()
             while not self._fits(page):
@@ -39,4 +39,4 @@ class LargePageQueue:
 
     def _fits(self, page: Page) -> bool:
         sizes = list(self._sizes.values())[: list(self._sizes).index(page) + 1]
-        return sizes[-1] <= LARGE or sum(size for size in sizes if size > LARGE) <= MOST_ELEMENTS
+        return sizes[-1] <= LARGE or sum(size for size in sizes if size > LARGE) <= MAX_ELEMENTS

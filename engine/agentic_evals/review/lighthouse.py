@@ -157,8 +157,8 @@ def _arguments(port: int, viewport: Viewport, timeout: float) -> list[str]:
 
 def _merged(result: PageResult, theirs: list[Sighting]) -> PageResult:
     """What one of our evals has looked at is ours to report, with a word if Lighthouse agrees."""
-    ours = {each.place.id: each for each in result.sightings}
-    withdrawn = {each.place.id for each in result.withdrawn}
+    ours = {seen.place.id: seen for seen in result.sightings}
+    withdrawn = {seen.place.id for seen in result.withdrawn}
     ran = {row.eval for row in result.coverage if row.finished}
     added, absorbed = [], set()
     for sighting in theirs:

@@ -12,7 +12,7 @@ from agentic_evals.browser.probe import Stage
 from agentic_evals.browser.probes.passages import PASSAGES
 from agentic_evals.browser.probes.text_colours import TEXT_COLOURS
 from agentic_evals.evals.api import Eval, InState, Result, View
-from agentic_evals.judging.shown import prose_of
+from agentic_evals.judging.judge_view import prose_of
 from agentic_evals.model.access import is_masked
 from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import Crashed, Problem, summarise
@@ -87,7 +87,10 @@ async def _measure(
         notes.append(Note(f"Re-evaluation failed. {summarise(error)}", partial=True))
     if view.failed_data and not _reports_failed_data(page, tab.viewport, context):
         notes.append(
-            Note(f"The page did not get {view.failed_data}. Make that answer.", partial=True)
+            Note(
+                f"The page did not get {view.failed_data}. Fix that request, and run again.",
+                partial=True,
+            )
         )
 
     observed = {view: at_rest}
@@ -208,10 +211,12 @@ async def _reevaluate(
     observations = list(observations)
     for recheck in chosen.rechecks:
         doubts = {
-            index: each.element
-            for index, each in enumerate(observations)
-            if each.element and each.verdict == "unsure" and each.rule.id in recheck.rules
-            if each.rule.severity in ("critical", "serious")
+            index: observation.element
+            for index, observation in enumerate(observations)
+            if observation.element
+            and observation.verdict == "unsure"
+            and observation.rule.id in recheck.rules
+            if observation.rule.severity in ("critical", "serious")
         }
         if doubts:
             announce(len(doubts))

@@ -65,13 +65,18 @@ def _inventories(visit: Visit) -> dict[str, str]:
 def _steps(visit: Visit, files: dict[str, bytes]) -> tuple[StepTaken, ...]:
     """Their evidence is added to the files."""
     steps = []
-    for number, each in enumerate(visit.trail, 1):
+    for number, footprint in enumerate(visit.trail, 1):
         picture = visit.page.screenshot_name(f"step-{number}")
         tree = f"{picture.removesuffix('.png')}.aria.yaml"
-        own = {picture: each.png, tree: each.accessibility_tree.encode(errors="replace")}
+        own = {picture: footprint.png, tree: footprint.accessibility_tree.encode(errors="replace")}
         files |= (own := {name: data for name, data in own.items() if data})
         steps.append(
-            StepTaken(step=each.step, url=each.url, outcome=each.outcome, evidence=tuple(own))
+            StepTaken(
+                step=footprint.step,
+                url=footprint.url,
+                outcome=footprint.outcome,
+                evidence=tuple(own),
+            )
         )
     return tuple(steps)
 

@@ -19,7 +19,9 @@ class Provenance:
 
     def stamped(self, result: PageResult) -> PageResult:
         stamp = {"code": self._code(result.page), "is_stray": self._is_stray(result.page)}
-        views = {name: each.model_copy(update=stamp) for name, each in result.views.items()}
+        views = {
+            name: conditions.model_copy(update=stamp) for name, conditions in result.views.items()
+        }
         return result.model_copy(update={"views": views})
 
     def _is_stray(self, page: Page) -> bool:

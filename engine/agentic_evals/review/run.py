@@ -88,7 +88,9 @@ class Run:
             debate = Debate(findings, judge, self.session.plan, self.store.folder, self.listener)
             await until(self.controls.cancelled, debate.run())
             if failure := CANCELLED if self.controls.cancelled.is_set() else debate.failure:
-                notes.append(f"Deliberation by rule stands where the model's broke off. {failure}")
+                notes.append(
+                    f"The model's deliberation stopped early, so rules ranked the rest. {failure}"
+                )
         report = await asyncio.to_thread(self._conclude, notes, debate)
         self.listener(Concluded(report.findings))
         return report
@@ -139,10 +141,10 @@ class Run:
     def _places_in_files(self) -> tuple[Place, ...]:
         known = self.history.open_on(lambda page: page.site == FILES.site)
         accepted = in_files(self.baseline.places) if self.baseline else ()
-        return (*(each.place for each in known if each.place.file), *accepted)
+        return (*(sighting.place for sighting in known if sighting.place.file), *accepted)
 
     def _results(self, histories: Mapping[str, History]) -> list[PageResult]:
-        return [for_report(each, histories) for each in self.store.results(self.session.plan)]
+        return [for_report(result, histories) for result in self.store.results(self.session.plan)]
 
     def _conclude(self, notes: list[str], debate: Debate | None) -> Report:
         plan, rejected, compared = self.session.plan, debate.rejected if debate else [], None

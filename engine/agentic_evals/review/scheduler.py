@@ -121,8 +121,8 @@ async def _review_pages(pages: dict[int, Page], context: RunContext, keep: Keep)
 def _sourced(reviewed: Reviewed, finder: Finder) -> Reviewed:
     """It is done here and not by a worker, since only this machine has the project."""
     sightings = tuple(
-        finder.sourced(each, next(iter(reviewed.traces.get(each.place.id, ())), None))
-        for each in reviewed.result.sightings
+        finder.sourced(sighting, next(iter(reviewed.traces.get(sighting.place.id, ())), None))
+        for sighting in reviewed.result.sightings
     )
     return reviewed._replace(result=reviewed.result.model_copy(update={"sightings": sightings}))
 

@@ -147,7 +147,7 @@ def _stem(view: ViewRecord) -> str:
 
 
 _MARGIN = 48
-_LEAST_HEIGHT, _MOST_HEIGHT, _MOST_WIDTH = 220, 700, 1400
+_LEAST_HEIGHT, _MAX_HEIGHT, _MAX_WIDTH = 220, 700, 1400
 _ASPECT = 2.6
 _OUTLINE = "#ff1f6b"
 _AT_ONCE = 2
@@ -169,16 +169,16 @@ def outlined(pictures: Iterable[Picture]) -> dict[Picture, tuple[bytes, Box]]:
 def _crops_of(pictures: list[Picture]) -> list[tuple[Picture, tuple[bytes, Box]]]:
     """They are parts of one screenshot."""
     whole = pictures[0].screenshot
-    image, corner = croppable(whole.png, _MOST_HEIGHT), whole.area
+    image, corner = croppable(whole.png, _MAX_HEIGHT), whole.area
     return [
-        (each, _crop(image, each.box.moved(-corner.x, -corner.y)))
-        for each in sorted(pictures, key=lambda each: each.box.y)
+        (picture, _crop(image, picture.box.moved(-corner.x, -corner.y)))
+        for picture in sorted(pictures, key=lambda each: each.box.y)
     ]
 
 
 def _crop(image: Croppable, box: Box) -> tuple[bytes, Box]:
-    top, height = _span(box.y, box.height, image.height, _LEAST_HEIGHT, _MOST_HEIGHT)
-    left, width = _span(box.x, box.width, image.width, height * _ASPECT, _MOST_WIDTH)
+    top, height = _span(box.y, box.height, image.height, _LEAST_HEIGHT, _MAX_HEIGHT)
+    left, width = _span(box.x, box.width, image.width, height * _ASPECT, _MAX_WIDTH)
     crop = image.crop((left, top, left + width, top + height))
     box = box.moved(-left, -top)
     draw = ImageDraw.Draw(crop)

@@ -65,7 +65,10 @@ class SecondTab:
 
 def _likeness(view: ViewRecord) -> object:
     """Attributes are left out, since generated ids and tokens differ in each load."""
-    elements = [(each.tag, each.own_text, each.box, each.visible) for each in view.dom.elements]
+    elements = [
+        (element.tag, element.own_text, element.box, element.visible)
+        for element in view.dom.elements
+    ]
     return view.conditions, view.notes, elements
 
 
@@ -75,8 +78,16 @@ def _hand_over(own: ViewRecord, view: ViewRecord) -> None:
     view.depths |= own.depths
     view.sees_more |= own.sees_more
     view.states |= own.states
-    view.close_ups |= {same.get(each, each): picture for each, picture in own.close_ups.items()}
+    view.close_ups |= {
+        same.get(element, element): picture for element, picture in own.close_ups.items()
+    }
     view.seen += [
-        (sighting, replace(each, element=each.element and same.get(each.element, each.element)))
-        for sighting, each in own.seen
+        (
+            sighting,
+            replace(
+                observation,
+                element=observation.element and same.get(observation.element, observation.element),
+            ),
+        )
+        for sighting, observation in own.seen
     ]

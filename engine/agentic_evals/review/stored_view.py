@@ -29,8 +29,8 @@ _AS_THEY_ARE = (
 
 def freeze(view: ViewRecord) -> StoredView:
     dom = view.dom
-    numbers: dict[Element | None, int] = {each: n for n, each in enumerate(dom.elements)}
-    styles = {id(each.style): dict(each.style) for each in dom.elements}
+    numbers: dict[Element | None, int] = {element: n for n, element in enumerate(dom.elements)}
+    styles = {id(element.style): dict(element.style) for element in dom.elements}
     style_numbers = {key: number for number, key in enumerate(styles)}
     return StoredView(
         viewport=view.viewport,
@@ -44,14 +44,14 @@ def freeze(view: ViewRecord) -> StoredView:
         styles=tuple(styles.values()),
         elements=tuple(
             StoredElement(
-                **{name: getattr(each, name) for name in _AS_THEY_ARE},
-                style=style_numbers[id(each.style)],
-                parent=numbers.get(each.parent),
-                slot=numbers.get(each.slot),
-                prose=view.prose.get(each),
-                colours=view.colours.get(each),
+                **{name: getattr(element, name) for name in _AS_THEY_ARE},
+                style=style_numbers[id(element.style)],
+                parent=numbers.get(element.parent),
+                slot=numbers.get(element.slot),
+                prose=view.prose.get(element),
+                colours=view.colours.get(element),
             )
-            for each in dom.elements
+            for element in dom.elements
         ),
     )
 
@@ -62,17 +62,17 @@ def thaw(stored: StoredView, page: Page, folder: Path) -> ViewRecord:
         for each in stored.elements
     ]
     elements = [element for element, _ in pairs]
-    for element, each in pairs:
-        element.style = stored.styles[each.style]
-        element.slot = None if each.slot is None else elements[each.slot]
-        if each.parent is not None:
-            element.parent = elements[each.parent]
+    for element, stored_element in pairs:
+        element.style = stored.styles[stored_element.style]
+        element.slot = None if stored_element.slot is None else elements[stored_element.slot]
+        if stored_element.parent is not None:
+            element.parent = elements[stored_element.parent]
             element.parent.children.append(element)
     if stored.elements and stored.elements[0].role is None:
         _migrate(elements)
     dom = Dom(elements, *stored.extent, truncated=stored.truncated)
     view = ViewRecord(page, stored.viewport, stored.url, dom, stored.conditions)
-    view.notes = [Note(*each) for each in stored.notes]
+    view.notes = [Note(*note) for note in stored.notes]
     view.blocked_styles = stored.blocked_styles
     view.prose = {element: each.prose for element, each in pairs if each.prose is not None}
     view.colours = {element: each.colours for element, each in pairs if each.colours}

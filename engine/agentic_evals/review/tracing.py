@@ -33,7 +33,7 @@ def traces_of(views: list[ViewRecord]) -> dict[str, list[Trace]]:
 
 
 def _traces(view: ViewRecord) -> dict[str, Trace]:
-    twins = _twins(view.dom, {each.element.tag for _, each in view.seen if each.element})
+    twins = _twins(view.dom, {found.element.tag for _, found in view.seen if found.element})
     traces = {}
     for sighting, observation in view.seen:
         if element := observation.element:
@@ -59,11 +59,14 @@ async def trace_styles(tab: Tab, view: ViewRecord, for_fix: bool, done: set[str]
     """`done` holds the places that another view has traced. A fix needs every view and pose."""
     kinds: dict[object, list[tuple[str, Observation]]] = defaultdict(list)
     numbers = {element: number for number, element in enumerate(tab.top.elements)}
-    for sighting, each in view.seen:
-        name, is_of_styles = sighting.place.id, each.swatch or each.rule.id in RULE_ASPECTS
-        if is_of_styles and each.element in numbers and (for_fix or name not in done):
+    for sighting, observation in view.seen:
+        name, is_of_styles = (
+            sighting.place.id,
+            observation.swatch or observation.rule.id in RULE_ASPECTS,
+        )
+        if is_of_styles and observation.element in numbers and (for_fix or name not in done):
             done.add(name)
-            kinds[_kind(each)].append((name, each))
+            kinds[_kind(observation)].append((name, observation))
     # So that a finding with many kinds of element does not use up the others' share.
     causes: dict[object, list[list[tuple[str, Observation]]]] = defaultdict(list)
     for alike in kinds.values():
@@ -107,7 +110,7 @@ def _blamed(observation: Observation, styles: dict[Pose, Cascade]) -> Declaratio
     cascade = styles.get(pose_of(rule, swatch), {})
     winners = (cascade[each][0] for each in aspects_of(rule, swatch) if each in cascade)
     idle = ("auto", "100%") if rule == "focus-invisible" else ("auto", "100%", "none", "0")
-    return next((each for each in winners if each.value not in idle), None)
+    return next((winner for winner in winners if winner.value not in idle), None)
 
 
 def _kind(observation: Observation) -> object:
@@ -116,7 +119,7 @@ def _kind(observation: Observation) -> object:
     element, swatch = observation.element, observation.swatch
     names = ("id", "class", "style", "type", "aria-current")
     lineage = tuple(
-        (each.tag, *map(each.attributes.get, names)) for each in (element, *element.ancestors())
+        (part.tag, *map(part.attributes.get, names)) for part in (element, *element.ancestors())
     )
     look = swatch and swatch.of, element.style.get("color"), element.style.get("background-color")
     return observation.rule.id, look, element.attributes.get("src"), lineage
@@ -127,7 +130,7 @@ def _signature(element: Element) -> object:
 
 
 def _is_top_level(element: Element) -> bool:
-    return not any(each.boundary for each in (element, *element.ancestors()))
+    return not any(part.boundary for part in (element, *element.ancestors()))
 
 
 def _twins(dom: Dom, tags: set[str]) -> dict[object, dict[Element, int]]:

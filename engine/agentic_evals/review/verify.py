@@ -37,8 +37,8 @@ async def verify(
     """`earlier` holds the results that the findings came from, by the URL of their page."""
     places = tuple(place for finding in findings for place in deciding(finding))
     ids = {place.id for place in places}
-    sightings = [each for result in earlier.values() for each in result.sightings]
-    known = tuple(each for each in sightings if each.place.id in ids)
+    sightings = [sighting for result in earlier.values() for sighting in result.sightings]
+    known = tuple(sighting for sighting in sightings if sighting.place.id in ids)
     urls = {place.part for place in places}
     judge = ModelJudge.of(model, library, known, only_follows_up=True)
     context = RunContext(
@@ -57,9 +57,9 @@ async def verify(
     parts = {number: page for number, page in enumerate(plan.parts) if page.url in urls}
     fresh = {result.page.url: result for result in await review_in_memory(parts, context, keep)}
     changes = Changes(earlier, fresh)
-    new = [each for url in fresh if url in earlier for each in changes.introduced(url)]
+    new = [sighting for url in fresh if url in earlier for sighting in changes.introduced(url)]
     return Verification(
-        results=tuple(changes.checked(each) for each in findings),
+        results=tuple(changes.checked(finding) for finding in findings),
         introduced=tuple(apply_dismissals(new, dismissals)[0]),
         spend=model.spent if model else Spend(),
     )
@@ -87,7 +87,7 @@ async def verify_entries(
     entries: Sequence[Accepted], plan: Plan, project: Project
 ) -> list[PageResult]:
     """Load again the pages of some issues' places, and run the evals that found those."""
-    routes, names = {each.page for each in entries}, {each.eval for each in entries}
+    routes, names = {entry.page for entry in entries}, {entry.eval for entry in entries}
     evals = Catalogue.for_plan(plan, project)
     plan = plan.only({name: plan.views[name] for name in names}).of_pages(
         [page for page in plan.pages if page.route in routes]

@@ -13,7 +13,7 @@ from urllib.parse import urljoin
 
 from agentic_evals.browser.completeness import RAISE_TIMEOUT
 from agentic_evals.browser.probes.accessibility_tree import ACCESSIBILITY_TREE
-from agentic_evals.browser.probes.dom import DOM, MOST_ELEMENTS
+from agentic_evals.browser.probes.dom import DOM, MAX_ELEMENTS
 from agentic_evals.browser.probes.load_log import LOAD_LOG
 from agentic_evals.browser.probes.screenshot import SCREENSHOT
 from agentic_evals.evals.api import Depth, Eval
@@ -21,7 +21,7 @@ from agentic_evals.findings.identity import place_ids, subjects
 from agentic_evals.findings.inventory import Inventory
 from agentic_evals.findings.newly_seen import is_newly_seen
 from agentic_evals.findings.selectors import Selectors
-from agentic_evals.judging.shown import Shown
+from agentic_evals.judging.judge_view import JudgeView
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.errors import NotReviewed, summarise
 from agentic_evals.model.evidence import Picture, Screenshot, State
@@ -85,8 +85,10 @@ class ViewRecord:
         return Inventory(self.dom, self._base)
 
     @cached_property
-    def shown(self) -> Shown:
-        return Shown(self.viewport, self.url, self.dom, self.screenshot, self.prose, self.colours)
+    def shown(self) -> JudgeView:
+        return JudgeView(
+            self.viewport, self.url, self.dom, self.screenshot, self.prose, self.colours
+        )
 
     def selector_of(self, element: Element) -> str:
         return self._selectors.of(element)
@@ -120,8 +122,8 @@ class ViewRecord:
         kinds = [(o.rule.id, o.element and self.inventory.looks(o.element)) for o in observations]
         faulty = Counter(kinds)
         return [
-            (self._sighting(source, each, place_id, judge, faulty[kind]), each)
-            for each, place_id, kind in zip(observations, ids, kinds, strict=True)
+            (self._sighting(source, observation, place_id, judge, faulty[kind]), observation)
+            for observation, place_id, kind in zip(observations, ids, kinds, strict=True)
         ]
 
     def _traits(self, source: Eval, found: Observation, faulty: int) -> Traits:
@@ -170,7 +172,7 @@ class ViewRecord:
             debate=observation.debate,
             context=observation.context,
         )
-        matches = {match for each in (element, *element.ancestors()) for match in each.matches}
+        matches = {match for part in (element, *element.ancestors()) for match in part.matches}
         return Sighting(
             place=place,
             rule=observation.rule,
@@ -205,14 +207,16 @@ async def read_view(page: Page, tab: Tab) -> ViewRecord:
     dom, log, loaded = await tab.evidence(DOM), await tab.evidence(LOAD_LOG), tab.loaded
     site = StaticSite(Path(page.folder)) if page.folder else None
     port = None if page.folder else loopback_port(page.address)
-    title = next((each.own_text for each in dom.elements if each.tag == "title"), "")
+    title = next((element.own_text for element in dom.elements if element.tag == "title"), "")
     conditions = Conditions(
         final_route=_final_route(page, site, loaded.url),
         blocked=bool(log.blocked),
         unread_frames=bool(dom.unread_frames),
         asks_password=loaded.asks_password,
         missing=frozenset(
-            stable_url(each.url, loaded.url) for each in log.failed if each.kind in _BUILDS_THE_PAGE
+            stable_url(request.url, loaded.url)
+            for request in log.failed
+            if request.kind in _BUILDS_THE_PAGE
         ),
         dismissed=frozenset(loaded.dismissed),
         signed_in=loaded.is_signed_in,
@@ -226,13 +230,15 @@ async def read_view(page: Page, tab: Tab) -> ViewRecord:
     )
     sheets = (request.url for request in log.blocked if request.kind == "stylesheet")
     view.blocked_styles = some_of(host_of(url) for url in sheets if not _ONLY_GLYPHS.search(url))
-    failed = some_of(f"{each.url} ({each.answer})" for each in log.failed if each.is_data)
+    failed = some_of(
+        f"{request.url} ({request.answer})" for request in log.failed if request.is_data
+    )
     view.failed_data = without_origin(failed, loaded.url)
 
     notes = view.notes = [Note(text) for text in loaded.notes]
     notes += [Note(gap, partial=True) for gap in loaded.gaps]
     if dom.truncated:
-        notes.append(Note(f"Only the first {MOST_ELEMENTS:,} elements were read.", partial=True))
+        notes.append(Note(f"Only the first {MAX_ELEMENTS:,} elements were read.", partial=True))
     if log.blocked:
         hosts = some_of(sorted(host_of(request.url) for request in log.blocked))
         notes.append(Note(f"--block-external stopped requests to {hosts}."))

@@ -44,5 +44,7 @@ def change(wizard: Wizard, verb: Verb) -> Change:
             findings = wizard.decisions.triage.undismissed(wizard.report)
             after = accepted(before, results, findings, wizard.catalogue, options)
         baseline_file.write(project.baseline_file, after)
-    old, new = ({(each.page, each.id) for each in baseline.places} for baseline in (before, after))
+    old, new = (
+        {(place.page, place.id) for place in baseline.places} for baseline in (before, after)
+    )
     return Change(len(new - old), len(old - new), len(new))

@@ -37,16 +37,18 @@ def _apply(decisions: Decisions, ruling: Ruling) -> str:
     finding = entries[0].finding
     ids = [entry.finding.id for entry in entries]
     is_measured = any(entry.finding.basis == "measured" for entry in entries)
-    by_people = (each for each in decisions.triage.applied if each.by != CALLER)
+    by_people = (decision for decision in decisions.triage.applied if decision.by != CALLER)
     is_decided = entries[0].status == "dismissed" and not (
         finding.dismissal and finding.dismissal.by == CALLER
     )
-    if is_decided or any(set(ids) & set(each.findings) for each in by_people):
+    if is_decided or any(set(ids) & set(decision.findings) for decision in by_people):
         raise BadInput("A person has decided on it.", "Tell them if you disagree.")
     if ruling.decision != "keep" and not ruling.reason.strip():
         raise BadInput(f"To {ruling.decision} it, give a reason.")
     if is_measured and (ruling.fix or ruling.decision in ("downgrade", "merge")):
-        raise BadInput("What was measured is a person's to edit or merge.", "Keep it, or dismiss.")
+        raise BadInput(
+            "Only a person can edit or merge a measured finding.", "Keep it, or dismiss."
+        )
     if ruling.fix:
         decisions.edit(ids[:1], Edit(fix=ruling.fix))
     if ruling.decision == "keep":

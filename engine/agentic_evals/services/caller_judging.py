@@ -97,9 +97,9 @@ class CallerJudging:
     def criteria(self) -> dict[str, tuple[str, Criterion]]:
         """Each with its rubric."""
         return {
-            f"{rubric}/{each.id}": (rubric, each)
+            f"{rubric}/{criterion.id}": (rubric, criterion)
             for rubric in self._rubrics
-            for each in self._library.rubrics[rubric].rubric.criteria
+            for criterion in self._library.rubrics[rubric].rubric.criteria
         }
 
     def waiting(self) -> list[int]:
@@ -109,15 +109,17 @@ class CallerJudging:
         """Each rubric, and then the project's own guidelines."""
         rubrics = self._library.rubrics
         texts = [rubric_text(rubrics[name].rubric, f"{name}/") for name in self._rubrics]
-        documents = (each for name in self._rubrics for each in self._library.knowledge_for(name))
-        own = dict.fromkeys(each.text for each in documents if each.source == "project")
+        documents = (
+            document for name in self._rubrics for document in self._library.knowledge_for(name)
+        )
+        own = dict.fromkeys(document.text for document in documents if document.source == "project")
         return texts + [f"# The team's own guidelines\n\n{text}" for text in own]
 
     def brief(self, number: int) -> PageBrief:
         result, stored = self._store.page(number), self._store.views(number)
         if not (result and stored):
             raise BadInput(f"Page {number + 1} cannot be judged.", "Go on to the next, or finish.")
-        views = [thaw(each, result.page, self._store.folder) for each in stored.views]
+        views = [thaw(view, result.page, self._store.folder) for view in stored.views]
         outline = Outline([view.shown for view in views])
         refs = {cited.element: ref for ref, cited in outline.cited.items()}
         earlier = [
@@ -176,7 +178,9 @@ class CallerJudging:
     @cached_property
     def _known(self) -> tuple[Sighting, ...]:
         judges = {name for name in self._plan.judged if self._evals[name].rubric}
-        return tuple(each for each in self._history.judged() if each.place.eval in judges)
+        return tuple(
+            sighting for sighting in self._history.judged() if sighting.place.eval in judges
+        )
 
     def _criterion(self, written: str) -> tuple[str, Criterion]:
         known = self.criteria

@@ -57,7 +57,9 @@ async def look(project: Project, plan: Plan, viewport: Viewport, pool: BrowserPo
         if data:
             path = files[Path(file).stem] = folder / file
             await asyncio.to_thread(write_atomically, path, data)
-    errors = [f"{each.name}: {each.message}" for each in log.errors]
-    errors += [f"{each.url} failed: {each.status or each.failure}" for each in log.failed]
+    errors = [f"{error.name}: {error.message}" for error in log.errors]
+    errors += [
+        f"{request.url} failed: {request.status or request.failure}" for request in log.failed
+    ]
     notes = [*(note.text for note in view.notes), *outline.limits]
     return Look(loaded.url, loaded.status, lines, errors, notes, files)

@@ -39,7 +39,7 @@ class Decisions:
         name = self._name(ids)
         self._record("keep", ids)
         if by_rule:
-            return f"Kept {name} for now. A rule in .evals/ mutes it in later runs."
+            return f"Kept {name} for now. A rule in .evals/ dismisses it in later runs."
         return f"Kept {name}."
 
     def later(self, ids: Sequence[str]) -> str:
@@ -51,7 +51,7 @@ class Decisions:
             raise BadInput("A dismissal needs a reason.", "Say why, for whoever reads it later.")
         entries = tuple(self._dismissal(self.triage.find(name), reason) for name in ids)
         self._record("dismiss", ids, entries=entries)
-        return f"Dismissed {self._name(ids)}. It stays muted in later runs."
+        return f"Dismissed {self._name(ids)}. It stays dismissed in later runs."
 
     def propose_dismissal(self, ids: Sequence[str], reason: str) -> str:
         self._record("propose", ids, reason=reason)

@@ -33,7 +33,7 @@ from agentic_evals.project.files import write_atomically
 from agentic_evals.project.root import Project
 from agentic_evals.project.texts import Texts
 from agentic_evals.services.decisions import Decisions
-from agentic_evals.services.issues import MOST_ISSUES, connect
+from agentic_evals.services.issues import MAX_ISSUES, connect
 from agentic_evals.sources.finder import is_at_hand, source_folder
 from agentic_evals.store import trust
 from agentic_evals.store.sessions import SessionStore
@@ -72,18 +72,20 @@ class Fixes:
         return self.is_possible and bool(self.model or any(map(has_rule, self.findings(ids))))
 
     def fixable(self) -> list[Finding]:
-        """The undecided findings that a rule may mend. Prettier is not imposed on a project."""
+        """The undecided findings that a rule may fix. Prettier is not imposed on a project."""
         undecided = self.decisions.triage.with_status("undecided")
         unasked = ("prettier/format", "advice")
         return [f for f in undecided if has_rule(f) and (f.rule, f.verdict) != unasked]
 
     def suggested(self) -> list[Finding]:
-        """The kept findings, else those that a rule may mend and the P0 and P1 violations."""
+        """The kept findings, else those that a rule may fix and the P0 and P1 violations."""
         triage = self.decisions.triage
         undecided = triage.with_status("undecided")
-        urgent = [each for each in undecided if each.reaches("P1") and not has_rule(each)]
-        ids = {each.id for each in (*self.fixable(), *urgent[:MOST_ISSUES])}
-        return triage.with_status("kept") or [each for each in undecided if each.id in ids]
+        urgent = [
+            finding for finding in undecided if finding.reaches("P1") and not has_rule(finding)
+        ]
+        ids = {finding.id for finding in (*self.fixable(), *urgent[:MAX_ISSUES])}
+        return triage.with_status("kept") or [finding for finding in undecided if finding.id in ids]
 
     def chosen(self, proposal: Proposal) -> list[Patch]:
         session = self.store.read()
@@ -100,7 +102,9 @@ class Fixes:
 
     def last(self, ids: Collection[str]) -> Proposal | None:
         found = self.store.proposal()
-        return found if found and {each.finding_id for each in found.patches} == set(ids) else None
+        return (
+            found if found and {patch.finding_id for patch in found.patches} == set(ids) else None
+        )
 
     async def stored(self, ids: Collection[str]) -> Proposal | None:
         """The last proposal, if it is for the same findings, model and files."""
@@ -117,20 +121,20 @@ class Fixes:
 
     async def settle(self, proposal: Proposal, wanted: Collection[str], tell: Tell) -> Proposal:
         """Exactly those patches, checked together on the files as they are. Raises Changed."""
-        ids = [each.finding_id for each in proposal.patches]
-        chosen = [each for each in proposal.patches if each.finding_id in wanted and each.files]
+        ids = [patch.finding_id for patch in proposal.patches]
+        chosen = [patch for patch in proposal.patches if patch.finding_id in wanted and patch.files]
         if _changes(chosen) == _changes(proposal.included) and await self.stored(ids) == proposal:
             return proposal
-        unverified = {each.finding_id for each in chosen if each.standing == "unverified"}
+        unverified = {patch.finding_id for patch in chosen if patch.standing == "unverified"}
         again = await self._proposed(ids, tell, wanted, unverified)
         earlier = {p.finding_id: p for p in proposal.patches if p.files and p not in chosen}
         patches = tuple(
-            each if each.finding_id in again.checked else earlier.get(each.finding_id, each)
-            for each in again.patches
+            patch if patch.finding_id in again.checked else earlier.get(patch.finding_id, patch)
+            for patch in again.patches
         )
         self.store.save_proposal(again := again.model_copy(update={"patches": patches}))
         if _changes(again.included) != _changes(chosen):
-            raise Changed("Checked again, the fixes came out otherwise.", "Look at them again.")
+            raise Changed("The fixes changed when they were checked again.", "Look at them again.")
         return again
 
     def state(self) -> str:
@@ -139,7 +143,7 @@ class Fixes:
 
     async def confirm(self, proposal: Proposal, tell: Tell) -> tuple[Outcome, ...]:
         """Publish what is chosen of a proposal, once that has been checked as a whole."""
-        if not (ids := {each.finding_id for each in self.chosen(proposal) if each.files}):
+        if not (ids := {patch.finding_id for patch in self.chosen(proposal) if patch.files}):
             raise BadInput("There is no fix to publish.", "Go back, and choose another action.")
         proposal = await self.settle(proposal, ids, tell)
         tell("Publishing")
@@ -160,7 +164,7 @@ class Fixes:
     ) -> FixDestination:
         """For the patches that are taken, else for those that were checked together."""
         patches, repository = proposal.included if taken is None else taken, self.repository
-        name = name_for([each for each in patches if each.files], proposal.formatted)
+        name = name_for([patch for patch in patches if patch.files], proposal.formatted)
         if not repository:
             return FixDestination("file", f"agentic-evals-fix-{name}.patch")
         usual = f"agentic-evals/fix-{name}"
@@ -210,7 +214,7 @@ class Fixes:
         self.check_possible()
         findings = self.findings(ids)
         if not self.can_patch(ids):
-            patches = tuple(unpatched(each, NO_RULE) for each in findings)
+            patches = tuple(unpatched(finding, NO_RULE) for finding in findings)
             return Proposal(state=self.state(), patches=patches)
         async with AsyncExitStack() as stack:
             proposer = replace(self._proposer(), judged=self._judged(findings), tell=tell)
@@ -235,7 +239,9 @@ class Fixes:
         )
 
     def _judged(self, findings: Sequence[Finding]) -> list[Sighting]:
-        places = [place for each in findings if each.basis == "judged" for place in each.places]
+        places = [
+            place for finding in findings if finding.basis == "judged" for place in finding.places
+        ]
         ids, urls = {place.id for place in places}, {place.url for place in places}
         stored = (self.store.page(n) for n, page in enumerate(self.plan.pages) if page.url in urls)
         return [s for result in stored if result for s in result.sightings if s.place.id in ids]
@@ -281,8 +287,8 @@ class Fixes:
         except Problem as problem:
             return {}, f"No issue can be linked. {problem}"
         drafts = (
-            draft(each, self.plan, "", self.project.issue_template)
-            for each in self.findings([each.finding_id for each in patches])
+            draft(finding, self.plan, "", self.project.issue_template)
+            for finding in self.findings([patch.finding_id for patch in patches])
         )
         filed = {each.finding_id: tracker.find(each) for each in drafts}
         return {name: each.number for name, each in filed.items() if each and each.is_open}, ""
@@ -304,10 +310,10 @@ class Fixes:
 def wanted(proposal: Proposal, dropped: Collection[str], taken: Collection[str]) -> list[Patch]:
     """The verified patches that are not dropped, and the unverified ones that are taken."""
     return [
-        each
-        for each in proposal.patches
-        if each.can_go_in and each.finding_id not in dropped
-        if each.standing == "verified" or each.finding_id in taken
+        patch
+        for patch in proposal.patches
+        if patch.can_go_in and patch.finding_id not in dropped
+        if patch.standing == "verified" or patch.finding_id in taken
     ]
 
 

@@ -27,7 +27,7 @@ class Gate:
 
 def gate(report: Report, findings: Sequence[Finding], fail_on: Priority | Literal["none"]) -> Gate:
     baseline = report.baseline
-    gated = (each for each in findings if not baseline or baseline.has_new(each))
+    gated = (finding for finding in findings if not baseline or baseline.has_new(finding))
     failing = Counter(f.priority for f in gated if fail_on != "none" and f.reaches(fail_on))
     counts = " and ".join(f"{number} {priority}" for priority, number in sorted(failing.items()))
     counts += " with new places" if report.baseline else ""

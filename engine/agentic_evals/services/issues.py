@@ -43,7 +43,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AGREE",
-    "MOST_ISSUES",
+    "MAX_ISSUES",
     "Draft",
     "Issues",
     "Item",
@@ -95,7 +95,7 @@ class Preview:
     @property
     def exposure(self) -> str:
         """What the user must agree to, besides the preview itself."""
-        if not (self.is_public and any(each.need.verb != "close" for each in self.to_make)):
+        if not (self.is_public and any(item.need.verb != "close" for item in self.to_make)):
             return ""
         return f"{self.destination} is public, and these issues quote pages behind a login."
 
@@ -112,7 +112,7 @@ class Preview:
         return f"{' and '.join(parts)} in {self.destination}"
 
 
-MOST_ISSUES = 20
+MAX_ISSUES = 20
 
 
 class Issues:
@@ -191,7 +191,9 @@ class Issues:
         chosen = {finding.id: self._draft(finding, "issues", session) for finding in findings}
         standing = self._decisions.triage.with_status("kept", "undecided", "later")
         others = (
-            self._draft(each, "issues", session) for each in standing if each.id not in chosen
+            self._draft(finding, "issues", session)
+            for finding in standing
+            if finding.id not in chosen
         )
         preview = self._preview_on_tracker(
             name, list(chosen.values()), others if keeps_others else None
@@ -227,7 +229,8 @@ class Issues:
         if (verbs := session.previewed.get(session.destination)) is None:
             return None
         drafts = {
-            each.id: self._draft(each, "issues", session) for each in self._findings([*verbs])
+            finding.id: self._draft(finding, "issues", session)
+            for finding in self._findings([*verbs])
         }
         items = (
             Item(
@@ -269,7 +272,9 @@ class Issues:
         items = tuple(item for item in preview.items if item.draft.finding_id in failed)
         sent = self.send(replace(preview, items=items), lambda _: None)
         needless = {"result": "skipped", "note": "nothing is left to do"}
-        lost = (each for each in earlier if each.result == "failed" and not preview.obstacle)
+        lost = (
+            outcome for outcome in earlier if outcome.result == "failed" and not preview.obstacle
+        )
         again = {outcome.finding_id: outcome.model_copy(update=needless) for outcome in lost}
         again |= {outcome.finding_id: outcome for outcome in sent}
         return tuple(again.get(outcome.finding_id, outcome) for outcome in earlier)
@@ -338,7 +343,7 @@ class Issues:
         return Preview("issues", repository, tuple(items), is_public=is_public)
 
     def _keep_evidence(self, repository: str, tracker: Tracker, *more: str) -> None:
-        texts = (each.body.text for each in tracker.filed if each.is_open)
+        texts = (filed.body.text for filed in tracker.filed if filed.is_open)
         named = {run_id for text in texts for run_id in _RUN_ID.findall(text)}
         keep_for_issues(app_folder(self._project.app), repository, {*named, *more})
 
@@ -378,7 +383,7 @@ class Issues:
         session = self._session
         branches = (session.branch, git.branch(self._project.folder))
         other = next(
-            (each for each in branches if each not in (None, tracker.default_branch)), None
+            (branch for branch in branches if branch not in (None, tracker.default_branch)), None
         )
         # A fork's branch may well have the default branch's name.
         if proposed := os.environ.get("GITHUB_HEAD_REF"):

@@ -53,7 +53,7 @@ def summary(plan: Plan, evals: Catalogue, library: Library) -> PlanSummary:
         network = "Only what the pages themselves load."
     seconds = _SECONDS_TO_START + len(plan.pages) * for_a_page / TABS
     ready = [evals[name] for name in plan.evals if not evals.obstacle(name)]
-    seconds += sum(_SECONDS_FOR_A_TOOL for each in ready if each.scope == "files")
+    seconds += sum(_SECONDS_FOR_A_TOOL for chosen in ready if chosen.scope == "files")
     seconds += sum(_SECONDS_FOR_AN_AUDIT * len(plan.audited) for e in ready if e.timing == "alone")
     model, cost = "None, so the judges are left out.", "Nothing: no model is used."
     if plan.caller_judges:
@@ -71,7 +71,7 @@ def summary(plan: Plan, evals: Catalogue, library: Library) -> PlanSummary:
         network = f"The pages and their login go to the cluster at {given.scheduler}. {network}"
     if given.browser_endpoint:
         network = f"They are loaded in the browser at {host_of(given.browser_endpoint)}. {network}"
-    if any(each.kind not in ("spending", "login", "flow") for each in plan.code):
+    if any(code.kind not in ("spending", "login", "flow") for code in plan.code):
         network = f"{network.strip()} Trusted code can contact whatever it likes."
     return PlanSummary(
         seconds=seconds,

@@ -92,7 +92,9 @@ class RunProgress:
     @property
     def fraction(self) -> float:
         agents = self.agents.values()
-        return sum(len(agent.rows) for agent in agents) / max(1, sum(each.total for each in agents))
+        return sum(len(agent.rows) for agent in agents) / max(
+            1, sum(agent.total for agent in agents)
+        )
 
     def add(self, event: events.Event) -> None:
         match event:
@@ -106,13 +108,13 @@ class RunProgress:
             case events.PageFinished():
                 self.opened.pop(event.outcome.url, None)
                 self.finished[event.outcome.url] = event.outcome
-                for each in self.agents.values():
+                for progress in self.agents.values():
                     if len(self.finished) == len(self._plan.pages):
-                        each.waits_for = "its turn"
-                    each.awaited = {
-                        view: None for view in each.awaited if view[0] != event.outcome.url
+                        progress.waits_for = "its turn"
+                    progress.awaited = {
+                        view: None for view in progress.awaited if view[0] != event.outcome.url
                     }
-                    each.rechecking.pop((event.outcome.url, ""), None)
+                    progress.rechecking.pop((event.outcome.url, ""), None)
             case events.EvalStarted():
                 self.agents[event.agent].working_on[event.eval, event.url, event.viewport] = None
             case events.Reevaluating():

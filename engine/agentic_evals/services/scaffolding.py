@@ -112,11 +112,11 @@ def judged(
         raise BadInput("Each criterion needs a name of its own, and a description.")
     plugin = checked(JudgedPlugin, rubric=eval_id, description=description, **settings)
     blocks = [f"# {_plain(name)}", _plain(description), "## Criteria"]
-    for each in criteria:
+    for criterion in criteria:
         blocks += [
-            f"### {_plain(each.name)}",
-            f"Weight: {max(0.01, round(each.weight, 2)):g}",
-            _plain(each.guide),
+            f"### {_plain(criterion.name)}",
+            f"Weight: {max(0.01, round(criterion.weight, 2)):g}",
+            _plain(criterion.guide),
         ]
     blocks += ["## Do not report", _plain(ignore)] if _plain(ignore) else []
     written = plugin.model_dump(mode="json", exclude={"name", "depth"})

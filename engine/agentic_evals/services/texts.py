@@ -19,7 +19,7 @@ from agentic_evals.llm.model_session import (
     estimate,
     model_for,
 )
-from agentic_evals.model.assessments import LONGEST_TEXT, MOST_ROUNDS, Assessment, Check, Iteration
+from agentic_evals.model.assessments import LONGEST_TEXT, MAX_ROUNDS, Assessment, Check, Iteration
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.events import Tell
 from agentic_evals.model.rubrics import Rubric
@@ -95,7 +95,7 @@ class TextJudging:
         dry_run: bool = False,
         confirmed: bool = False,
     ) -> Iteration:
-        if not (0 <= threshold <= 10 and 1 <= most_rounds <= MOST_ROUNDS):
+        if not (0 <= threshold <= 10 and 1 <= most_rounds <= MAX_ROUNDS):
             raise BadInput("That is out of range.", "The bar is 0 to 10, and the rounds 1 to 10.")
         judge = self._judge(rubric_id)
         revision = Revision(judge, _usable(brief, "brief"), threshold, most_rounds, checks)
@@ -119,7 +119,9 @@ class TextJudging:
 
     def _judge(self, rubric_id: str) -> TextJudge:
         rubric = self.library.registered(rubric_id).rubric
-        return TextJudge(rubric, [each.text for each in self.library.knowledge_for(rubric_id)])
+        return TextJudge(
+            rubric, [document.text for document in self.library.knowledge_for(rubric_id)]
+        )
 
 
 def text_or_file(typed: str) -> str:
@@ -136,7 +138,7 @@ def text_or_file(typed: str) -> str:
 
 def checks_of(patterns: Sequence[str]) -> list[Check]:
     try:
-        checks = [Check(pattern=each) for each in patterns]
+        checks = [Check(pattern=pattern) for pattern in patterns]
     except ValidationError as error:
         raise BadInput("A check cannot be used.", f"{error.errors()[0]['msg']}.") from None
     compiled(checks)

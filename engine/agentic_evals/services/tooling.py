@@ -66,17 +66,19 @@ class Trust:
 
 
 def listed(catalogue: Catalogue) -> list[Listed]:
-    members = {name: {e.id for e in evals_of(each, catalogue)} for name, each in PRESETS.items()}
+    members = {
+        name: {e.id for e in evals_of(preset, catalogue)} for name, preset in PRESETS.items()
+    }
     rows = []
-    for name, each in catalogue.items():
+    for name, chosen in catalogue.items():
         obstacle = catalogue.obstacle(name)
         rows.append(
             Listed(
                 id=name,
-                agent=each.agent,
-                basis=each.basis,
-                source=each.source,
-                summary=each.summary,
+                agent=chosen.agent,
+                basis=chosen.basis,
+                source=chosen.source,
+                summary=chosen.summary,
                 presets=[preset for preset, ids in members.items() if name in ids],
                 status=catalogue.status(name),
                 reason=obstacle.reason if obstacle else None,
@@ -98,7 +100,9 @@ def scan(project: Project) -> Scan:
         formatters=signals.of_kind("format"),
         type_checkers=signals.of_kind("typecheck"),
         test_runners=signals.of_kind("test"),
-        scripts={name: each.command for name, each in checks if each.kind in ("test", "build")},
+        scripts={
+            name: command.command for name, command in checks if command.kind in ("test", "build")
+        },
         evals=[
             each
             for each in listed(catalogue)
@@ -129,12 +133,12 @@ def register(project: Project, registration: Registration) -> list[Listed]:
         raise BadInput(f"There is no rubric {judge.rubric}.", suggest(judge.rubric, known))
     catalogue = Catalogue(project)
     new = list(catalogue.evals_of(registration))
-    for each in new:
-        if broken := each.setup(catalogue.files).broken:
-            raise BadInput(broken, "Mend it, and register it again.")
-        new_id(project, each.id)
+    for chosen in new:
+        if broken := chosen.setup(catalogue.files).broken:
+            raise BadInput(broken, "Fix it, and register it again.")
+        new_id(project, chosen.id)
     registered.register(project.folder, registration)
-    return [row for row in listed(Catalogue(project)) if any(row.id == each.id for each in new)]
+    return [row for row in listed(Catalogue(project)) if any(row.id == check.id for check in new)]
 
 
 def unregister(project: Project, name: str) -> None:

@@ -184,7 +184,7 @@ class Wizard:
     @property
     def untrusted(self) -> list[Code]:
         known = trust.trusted(self.project.folder) | self.plan.options.trusted
-        return [each for each in self.plan.code if each.digest not in known]
+        return [code for code in self.plan.code if code.digest not in known]
 
     @property
     def is_measured(self) -> bool:
@@ -281,7 +281,7 @@ class Wizard:
 
     def grant_trust(self, only: Sequence[Code] = ()) -> None:
         """To the code as the plan shows it. Only a person's own command may lead here."""
-        trust.grant(self.project.folder, (each.digest for each in only or self.untrusted))
+        trust.grant(self.project.folder, (code.digest for code in only or self.untrusted))
         self.amend()
 
     def approve(self) -> None:
@@ -315,7 +315,7 @@ class Wizard:
     async def _unfold(self, sitemap: str, reach: Reach | None) -> None:
         """Start the run again, with the pages that one of its targets turned out to list."""
         pages = [
-            each.model_copy(update={"is_list": each.url == sitemap}) for each in self.plan.pages
+            page.model_copy(update={"is_list": page.url == sitemap}) for page in self.plan.pages
         ]
         self._plan = self.plan.model_copy(update={"pages": tuple(pages), "is_listed": False})
         self.step = "approve"

@@ -21,7 +21,7 @@ from agentic_evals.sources import markup, styles
 from agentic_evals.sources.source_maps import original
 from agentic_evals.sources.spots import Spot
 
-_MOST_SEARCHES = 300
+_MAX_SEARCHES = 300
 """On one page."""
 
 
@@ -60,7 +60,7 @@ class Finder:
         if served and not self.texts.is_built(served.text.name):
             return Found(served, served)
         key = (trace.tag, trace.text, *trace.attributes.items())
-        if key not in self._searched and len(self._searched) < _MOST_SEARCHES:
+        if key not in self._searched and len(self._searched) < _MAX_SEARCHES:
             self._searched[key] = markup.search(self._haystack, trace)
         return Found(self._searched.get(key), served)
 
@@ -68,7 +68,7 @@ class Finder:
         if declaration.sheet:
             return self._declared(declaration, declaration.sheet)
         tag = self.element(trace)
-        return Found(*(each and _in_attribute(each, declaration) for each in tag))
+        return Found(*(spot and _in_attribute(spot, declaration) for spot in tag))
 
     def _source(self, trace: Trace) -> Source | None:
         if trace.blamed:
@@ -126,8 +126,8 @@ class Finder:
         """What a page's own file lacks was made by a script, and not by some other page."""
         is_static = self._markup and not self.texts.is_built(self._markup.text.name)
         own = self._markup.text.name if self._markup else ""
-        unlikely = (".css", ".scss", ".sass", ".less", ".styl") + (".html", ".htm") * bool(
-            is_static
+        unlikely = (".css", ".scss", ".sass", ".less", ".styl") + (
+            ((".html", ".htm")) if is_static else ()
         )
         return [t for t in self.texts.searched if t.name == own or not t.name.endswith(unlikely)]
 
@@ -139,7 +139,7 @@ def _in_one_of(files: list[Text], declaration: Declaration, line: int, column: i
 
 def _in_attribute(tag: Spot, declaration: Declaration) -> Spot | None:
     """The nearest before the end of a tag, since it may be inherited."""
-    before = [each for each in styles.alike_in(tag.text, declaration) if each.start < tag.end]
+    before = [spot for spot in styles.alike_in(tag.text, declaration) if spot.start < tag.end]
     if not before:
         return None
     is_guess = tag.is_guess or (before[-1].start < tag.start and len(before) > 1)

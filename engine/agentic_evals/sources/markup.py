@@ -24,7 +24,7 @@ _NAMING = (
     "content",
     "href",
 )
-_MOST_HITS = 3
+_MAX_HITS = 3
 _LONGEST_TAG = 2000
 _LONGEST_VALUE = 500
 """The browser's account of an attribute ends here."""
@@ -83,11 +83,11 @@ class Markup(HTMLParser):
         tags = self._tags.get(trace.tag.lower(), [])
         if trace.tag in ("html", "body"):
             return tags[:1], True
-        if same := [each for each in tags if each.attributes == wanted]:
+        if same := [tag for tag in tags if tag.attributes == wanted]:
             return same, True
-        near = [each for each in tags if each.attributes and _could_become(each.attributes, wanted)]
-        most = max((len(each.attributes) for each in near), default=0)
-        return [each for each in near if len(each.attributes) == most], False
+        near = [tag for tag in tags if tag.attributes and _could_become(tag.attributes, wanted)]
+        most = max((len(tag.attributes) for tag in near), default=0)
+        return [tag for tag in near if len(tag.attributes) == most], False
 
     def _is_followed_by(self, tag: _Tag, words: str) -> bool:
         following = re.sub(r"<[^>]*>|\s", "", self.text.content[tag.end : tag.end + 600])
@@ -98,8 +98,8 @@ def search(texts: Sequence[Text], trace: Trace) -> Spot | None:
     """Where the rarest of its words and names is written, if any is rare enough to tell."""
     best: list[tuple[Text, int]] = []
     for needle in _needles(trace):
-        hits = list(islice(_hits(texts, needle), _MOST_HITS + 1))
-        if hits and len(hits) <= _MOST_HITS and (not best or len(hits) < len(best)):
+        hits = list(islice(_hits(texts, needle), _MAX_HITS + 1))
+        if hits and len(hits) <= _MAX_HITS and (not best or len(hits) < len(best)):
             best = hits
         if len(best) == 1:
             break
@@ -150,7 +150,7 @@ def _tag_before(text: Text, at: int, tag: str) -> Spot | None:
     """The opening tag that holds a position, or that its text follows. It may be JSX."""
     earliest = max(0, at - _LONGEST_TAG)
     openings = re.compile(rf"<{re.escape(tag)}(?=[\s/>])").finditer(text.content, earliest, at)
-    if not (starts := [each.start() for each in openings]):
+    if not (starts := [opening.start() for opening in openings]):
         return None
     depth = 0
     for mark in _IN_A_TAG.finditer(text.content, starts[-1], at + _LONGEST_TAG):

@@ -10,10 +10,10 @@ from agentic_evals.sources.spots import Spot
 
 _NEAR = 200
 _LOOK_BACK = 1500
-_MOST_HITS = 2000
+_MAX_HITS = 2000
 _SHORTEST_TELLING_VALUE = 6
 _VARIABLE = re.compile(r"(?<![\w(-])[$@][\w-]+(?![\w(-])")
-_MOST_VARIABLES = 6
+_MAX_VARIABLES = 6
 
 
 def at_position(text: Text, declaration: Declaration, line: int, column: int) -> Spot | None:
@@ -34,7 +34,7 @@ def value_of(spot: Spot) -> str:
 
 def alike_in(text: Text, declaration: Declaration) -> list[Spot]:
     found = _declarations(text, declaration.name) if declaration.name in text.content else ()
-    return [spot for spot in found if written_as(spot, declaration)][:_MOST_HITS]
+    return [spot for spot in found if written_as(spot, declaration)][:_MAX_HITS]
 
 
 def search(texts: Iterable[Text], declaration: Declaration) -> Spot | None:
@@ -60,7 +60,7 @@ def by_variable(
     used = (spot for text in files for spot in _declarations(text, declaration.name))
     defined = (definition(spot, texts) for spot in used if _VARIABLE.search(value_of(spot)))
     found = {
-        (each.text.name, each.start): each for each in defined if written_as(each, declaration)
+        (spot.text.name, spot.start): spot for spot in defined if written_as(spot, declaration)
     }
     return replace(found.popitem()[1], how="search", is_guess=True) if len(found) == 1 else None
 
@@ -79,8 +79,8 @@ def selector_of(spot: Spot) -> str:
 
 def definition(spot: Spot, texts: Iterable[Text]) -> Spot:
     """Where the Sass or Less variable that is a declaration's colour gets its value."""
-    texts = [each for each in texts if each.name.endswith((".scss", ".sass", ".less"))]
-    for _ in range(_MOST_VARIABLES):
+    texts = [text for text in texts if text.name.endswith((".scss", ".sass", ".less"))]
+    for _ in range(_MAX_VARIABLES):
         names = _VARIABLE.findall(value := value_of(spot))
         if len(names) != 1 or "(" in value:
             break

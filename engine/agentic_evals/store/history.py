@@ -48,7 +48,7 @@ class Update:
             file=path.name,
             places=frozenset(places),
             findings=frozenset(findings),
-            has_judged=any(each.sighting.place.basis == "judged" for each in places.values()),
+            has_judged=any(place.sighting.place.basis == "judged" for place in places.values()),
         )
 
 
@@ -71,11 +71,11 @@ class HistoryStore:
             with understood(self._path):
                 pages = [PageMemory.model_validate(row) for row in database.table("pages")]
             for page in filter(wanted, pages):
-                yield from (each.sighting for each in _places(self._folder, page).values())
+                yield from (earlier.sighting for earlier in _places(self._folder, page).values())
 
     def judged(self) -> tuple[Sighting, ...]:
         sightings = self.open_on(lambda page: page.has_judged)
-        return tuple(each for each in sightings if each.place.basis == "judged")
+        return tuple(sighting for sighting in sightings if sighting.place.basis == "judged")
 
     @contextmanager
     def updating(self) -> Iterator[Update]:

@@ -48,7 +48,7 @@ def _is_needed(app_folder: Path, session_id: str) -> bool:
         return True
     # If its tracker's open issues were never listed, any of them may name it.
     lists = (_named_in(app_folder, repository) for repository in session.previewed)
-    return any(not each.exists() or session_id in each.read_text().split() for each in lists)
+    return any(not path.exists() or session_id in path.read_text().split() for path in lists)
 
 
 def _is_old(path: Path) -> bool:

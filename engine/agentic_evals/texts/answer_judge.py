@@ -77,7 +77,7 @@ def whole_prompt(pairs: Sequence[Pair], task: str) -> str:
         f"Grade each of the {len(pairs)} answers by itself. Reply with one line for each and "
         "nothing else, in this form:\nQ<number>: <score> - <reason in one sentence>"
     )
-    blocks = (f"[Q{each.number}]\n{_material(each)}" for each in pairs)
+    blocks = (f"[Q{pair.number}]\n{_material(pair)}" for pair in pairs)
     return "\n\n".join([task, ask, *blocks]) + "\n"
 
 

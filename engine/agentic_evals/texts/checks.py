@@ -7,18 +7,18 @@ from collections.abc import Sequence
 
 import regex
 
-from agentic_evals.model.assessments import MOST_CHECKS, Check, Checked
+from agentic_evals.model.assessments import MAX_CHECKS, Check, Checked
 from agentic_evals.model.errors import BadInput
 
 _SECONDS_EACH = 1
 _SECONDS_IN_ALL = 5
-_MOST_REPEATS = 100_000
+_MAX_REPEATS = 100_000
 _FLAGS = {"i": regex.IGNORECASE, "m": regex.MULTILINE, "s": regex.DOTALL, "u": 0, "g": 0}
 
 
 def compiled(checks: Sequence[Check]) -> list[regex.Pattern[str]]:
-    if len(checks) > MOST_CHECKS:
-        raise BadInput(f"That is {len(checks)} checks.", f"Keep to {MOST_CHECKS}.")
+    if len(checks) > MAX_CHECKS:
+        raise BadInput(f"That is {len(checks)} checks.", f"Keep to {MAX_CHECKS}.")
     return list(map(_compiled, checks))
 
 
@@ -46,7 +46,7 @@ def _compiled(check: Check) -> regex.Pattern[str]:
     # A counted repeat is written out when it is compiled, which no time limit covers.
     counts = [int(each) for each in re.findall(r"\{(\d+)", check.pattern)]
     is_nested = re.search(r"\{\d+[^{}]*\}.*\)\{\d", check.pattern, re.DOTALL)
-    if (math.prod(max(1, n) for n in counts) if is_nested else sum(counts)) > _MOST_REPEATS:
+    if (math.prod(max(1, n) for n in counts) if is_nested else sum(counts)) > _MAX_REPEATS:
         raise BadInput(f"The check {name} repeats too often.", "Lower the numbers in its braces.")
     try:
         return regex.compile(check.pattern, sum(_FLAGS[each] for each in set(check.flags)))

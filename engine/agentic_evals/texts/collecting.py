@@ -110,14 +110,14 @@ def _lock_on(output: Path, questions: Path) -> Path:
 
 
 async def _ask_all(record: "_Record", way: Way, model: Model | None, tell: Tell) -> None:
-    waiting = [each for each in record.answers.values() if each.outcome == "failed"]
+    waiting = [answer for answer in record.answers.values() if answer.outcome == "failed"]
     # After a failure the server may be stuck or gone, so it is started or connected to again.
     while waiting:
         async with _asker(way, model) as ask:
             while waiting:
-                each = waiting.pop(0)
-                tell(f"Question {each.question_num}: {one_line(each.question)}")
-                if not await _ask(ask, each, way, record):
+                answered = waiting.pop(0)
+                tell(f"Question {answered.question_num}: {one_line(answered.question)}")
+                if not await _ask(ask, answered, way, record):
                     break
 
 
@@ -170,15 +170,16 @@ class _Record:
         self._is_written = False
         entries, is_read = [], not path.exists()
         with suppress(BadInput):
-            entries, is_read = [each for each in read_answers(path) if each.text("answer")], True
+            entries, is_read = [entry for entry in read_answers(path) if entry.text("answer")], True
         earlier = {
-            each.question_num: None if afresh else _answer_to(each, asked, entries)
-            for each in asked
+            answered.question_num: None if afresh else _answer_to(answered, asked, entries)
+            for answered in asked
         }
         self.answers = {
-            each.question_num: _kept(each, earlier[each.question_num]) for each in asked
+            answered.question_num: _kept(answered, earlier[answered.question_num])
+            for answered in asked
         }
-        self._would_lose = not is_read or any(each not in earlier.values() for each in entries)
+        self._would_lose = not is_read or any(entry not in earlier.values() for entry in entries)
         self._transcript = "" if afresh else user_files.read_text(self._full, user_files.RECORDS)
 
     def add(self, answered: Answered, transcript: asking.Transcript) -> None:
@@ -187,7 +188,7 @@ class _Record:
         blocks += [
             f"{code(one_line(who))}\n\n{fenced(printable(said))}" for who, said in transcript
         ]
-        blocks += [f"**Failed:** {answered.reason}"] * (answered.outcome == "failed")
+        blocks += ([f"**Failed:** {answered.reason}"]) if answered.outcome == "failed" else []
         self._transcript += "\n\n".join(blocks) + "\n\n"
         self._write()
 
@@ -199,7 +200,7 @@ class _Record:
 
     def _write(self) -> None:
         if self._would_lose and not self._is_written:
-            self._set_aside = [_copy(each) for each in (self._path, self._full) if each.is_file()]
+            self._set_aside = [_copy(path) for path in (self._path, self._full) if path.is_file()]
         self._is_written = True
         sections = (
             section(
@@ -214,10 +215,10 @@ class _Record:
 def _answer_to(question: Answered, asked: list[Answered], entries: list[Entry]) -> Entry | None:
     """By its very words. If two questions share those, by its number too."""
     words = question.question.split()
-    alike = [each for each in entries if each.text("question").split() == words]
-    is_only_one = len(alike) == 1 == sum(each.question.split() == words for each in asked)
+    alike = [entry for entry in entries if entry.text("question").split() == words]
+    is_only_one = len(alike) == 1 == sum(answered.question.split() == words for answered in asked)
     return next(
-        (each for each in alike if is_only_one or each.number == question.question_num), None
+        (entry for entry in alike if is_only_one or entry.number == question.question_num), None
     )
 
 
@@ -230,5 +231,5 @@ def _kept(question: Answered, entry: Entry | None) -> Answered:
 
 def _copy(path: Path) -> Path:
     names = (path.with_name(f"{path.name}.{number}.bak") for number in counting(1))
-    write_atomically(copy := next(each for each in names if not each.exists()), path.read_bytes())
+    write_atomically(copy := next(name for name in names if not name.exists()), path.read_bytes())
     return copy

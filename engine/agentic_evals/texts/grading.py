@@ -49,7 +49,7 @@ def pass_rate_of(typed: str) -> float:
     except ValueError:
         rate = -1
     if not 0 <= rate <= 100:
-        raise BadInput(f"{typed} is no pass rate.", "Write it like 80%.")
+        raise BadInput(f"{typed} is not a pass rate.", "Write it like 80%.")
     return round(rate * 100, 6) if rate <= 1 and "%" not in typed else rate
 
 
@@ -65,8 +65,8 @@ class Grader:
     least_pass_rate: float | None = None
 
     def estimate(self, choice: ModelChoice) -> Estimate:
-        prompts = (prompt_for(each, self._task) for each in self._answered)
-        return estimate(choice, [(each.tokens, each.reply_tokens) for each in prompts])
+        prompts = (prompt_for(pair, self._task) for pair in self._answered)
+        return estimate(choice, [(prompt.tokens, prompt.reply_tokens) for prompt in prompts])
 
     def unjudged(self) -> Grading:
         """It writes what a judge would need."""
@@ -96,7 +96,7 @@ class Grader:
         except Problem as failure:
             return self._graded({}, "a command", files, str(failure))
         marks = marks_in(said.output, self.scale)
-        if any(marks.get(each.number, Mark(None, "")).score is None for each in self._answered):
+        if any(marks.get(pair.number, Mark(None, "")).score is None for pair in self._answered):
             files.append(self._write("evaluation_judge_output", "txt", said.output))
         return self._graded(marks, "a command", files)
 
@@ -122,7 +122,7 @@ class Grader:
 
     @cached_property
     def _answered(self) -> list[Pair]:
-        return [each for each in self._pairs if each.answer]
+        return [pair for pair in self._pairs if pair.answer]
 
     @cached_property
     def _task(self) -> str:
@@ -152,10 +152,10 @@ class Grader:
     ) -> Grading:
         scale, warnings = self.scale, list(self._read[1])
         marks = [
-            given.get(each.number, Mark(None, why_not)) if each.answer else _NO_ANSWER
-            for each in self._pairs
+            given.get(pair.number, Mark(None, why_not)) if pair.answer else _NO_ANSWER
+            for pair in self._pairs
         ]
-        if strays := sorted(given.keys() - {each.number for each in self._pairs}):
+        if strays := sorted(given.keys() - {pair.number for pair in self._pairs}):
             warnings.append(
                 f"There is no question for the score of {some_of(f'Q{n}' for n in strays)}."
             )
@@ -185,7 +185,7 @@ class Grader:
             spend=spend,
         )
         # A judge that failed must not cost the results of the last one that did not.
-        if judge and (not self._answered or any(each.score is not None for each in given.values())):
+        if judge and (not self._answered or any(mark.score is not None for mark in given.values())):
             text = grading_report.results(grading)
             files = [*files, self._write("evaluation_results_with_pass_fail", "txt", text)]
         return grading.model_copy(update={"files": tuple(files)})
@@ -193,7 +193,7 @@ class Grader:
     def _remember(self, marks: Sequence[Mark]) -> dict[int, float]:
         """Returns the last scores. A question is known by its words, since numbers shift."""
         names = {
-            each.number: f"{wording(each.set)}: {wording(each.question)}" for each in self._pairs
+            pair.number: f"{wording(pair.set)}: {wording(pair.question)}" for pair in self._pairs
         }
         scores = {
             name: self.scale.out_of_ten(mark.score)

@@ -12,12 +12,12 @@ from agentic_evals.reports.json_report import SCHEMA
 def comparison(pairs: Sequence[Pair]) -> str:
     rows = [
         {
-            "question_num": each.number,
-            "question": each.question,
-            "mcp_answer": each.answer,
-            "expected_answer": each.expected,
+            "question_num": pair.number,
+            "question": pair.question,
+            "mcp_answer": pair.answer,
+            "expected_answer": pair.expected,
         }
-        for each in pairs
+        for pair in pairs
     ]
     return json.dumps(rows, indent=2, ensure_ascii=False) + "\n"
 
@@ -25,13 +25,13 @@ def comparison(pairs: Sequence[Pair]) -> str:
 def headline(grading: Grading) -> list[str]:
     whole, scale = grading.whole, grading.scale
     average = "none" if whole.average is None else f"{whole.average:.2f}/{scale.top}"
-    scored = f", of the {whole.total - whole.unscored} that were scored" * bool(whole.unscored)
+    scored = (f", of the {whole.total - whole.unscored} that were scored") if whole.unscored else ""
     passed = f"{whole.passed}/{whole.total}"
     lines = [
         f"Average score: {average}{scored}",
         f"Pass rate: {whole.pass_rate:g}% ({passed} at {scale.threshold:g} or more)",
     ]
-    lines += [f"Unscored: {whole.unscored}, which do not pass"] * bool(whole.unscored)
+    lines += ([f"Unscored: {whole.unscored}, which do not pass"]) if whole.unscored else []
     if grading.least_pass_rate is not None:
         lines.append(f"Gate of {grading.least_pass_rate:g}%: {grading.gate}")
     return lines
@@ -42,14 +42,14 @@ def breakdown(grading: Grading) -> Iterator[tuple[str, list[str]]]:
     top = grading.scale.top
     yield "By band", [f"{band}: {number}" for band, number in grading.by_band.items()]
     if grading.sets:
-        yield "By set", [_of_set(each) for each in grading.sets]
-    critical = [f"{_name(each)} ({_score(each, top)})" for each in grading.critical]
+        yield "By set", [_of_set(tally) for tally in grading.sets]
+    critical = [f"{_name(grade)} ({_score(grade, top)})" for grade in grading.critical]
     yield "Critical failures", critical or ["None"]
-    if any(each.previous is not None for each in grading.grades):
+    if any(grade.previous is not None for grade in grading.grades):
         changes = [
-            f"{word}: {_name(each)} ({each.previous:g} → {each.score:g})"
+            f"{word}: {_name(grade)} ({grade.previous:g} → {grade.score:g})"
             for word, grades in (("Worse", grading.worse), ("Better", grading.better))
-            for each in grades
+            for grade in grades
         ]
         yield "Since the last grading", changes or ["No score has changed"]
     if grading.warnings:
@@ -58,9 +58,9 @@ def breakdown(grading: Grading) -> Iterator[tuple[str, list[str]]]:
 
 def results(grading: Grading) -> str:
     each_question = [
-        f"{_name(each)}\n    Score: {_score(each, grading.scale.top)}"
-        f"\n    Reason: {each.reason}\n    Verdict: {each.verdict.upper()}"
-        for each in grading.grades
+        f"{_name(grade)}\n    Score: {_score(grade, grading.scale.top)}"
+        f"\n    Reason: {grade.reason}\n    Verdict: {grade.verdict.upper()}"
+        for grade in grading.grades
     ]
     blocks = ["\n".join([*headline(grading), f"Judge: {grading.judge}"])]
     for heading, lines in (*breakdown(grading), ("Each question", each_question)):
@@ -70,7 +70,7 @@ def results(grading: Grading) -> str:
 
 def json_grading(grading: Grading) -> dict[str, Any]:
     def numbers(grades: list[Grade]) -> list[int]:
-        return [each.question_num for each in grades]
+        return [grade.question_num for grade in grades]
 
     return {
         "schema": SCHEMA,
@@ -80,14 +80,14 @@ def json_grading(grading: Grading) -> dict[str, Any]:
         "threshold": grading.scale.threshold,
         "judge": grading.judge,
         "bands": grading.by_band,
-        "sets": [each.model_dump() for each in grading.sets],
+        "sets": [tally.model_dump() for tally in grading.sets],
         "critical": numbers(grading.critical),
         "better": numbers(grading.better),
         "worse": numbers(grading.worse),
         "warnings": list(grading.warnings),
         "files": list(grading.files),
         "spend": grading.spend and grading.spend.model_dump(),
-        "questions": [each.model_dump() for each in grading.grades],
+        "questions": [grade.model_dump() for grade in grading.grades],
     }
 
 

@@ -44,13 +44,13 @@ class Revision:
         parts = [f"The brief: {quoted(self.brief)}"]
         parts += [f"It must match the regular expression {quoted(c.pattern)}." for c in self.checks]
         if last:
-            weakest = sorted(last.criteria, key=lambda each: (each.score or 0, -each.weight))
+            weakest = sorted(last.criteria, key=lambda marked: (marked.score or 0, -marked.weight))
             parts += [
                 f"Your last draft scored {last.overall}: {quoted(last.artifact)}",
                 "Revise it, and keep what works. The judge says:",
                 *(
-                    f"- {each.name}, {each.score:g}: {quoted(f'{each.evidence} {each.fix}')}"
-                    for each in weakest
+                    f"- {mark.name}, {mark.score:g}: {quoted(f'{mark.evidence} {mark.fix}')}"
+                    for mark in weakest
                 ),
                 *(f"- It fails the check {quoted(c.name)}." for c in last.checks if not c.passes),
             ]
@@ -98,4 +98,4 @@ class Revision:
         return "max_rounds" if len(rounds) >= self.most_rounds else None
 
     def _reaches(self, done: Round) -> bool:
-        return done.overall >= self.threshold and all(each.passes for each in done.checks)
+        return done.overall >= self.threshold and all(check.passes for check in done.checks)

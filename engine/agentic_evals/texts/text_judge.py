@@ -67,13 +67,13 @@ class TextJudge:
         """Raises NoAnswer unless some sample came."""
         asked = (self._sample(model, text, number) for number in range(samples))
         answers = await asyncio.gather(*asked, return_exceptions=True)
-        failures = [each for each in answers if isinstance(each, BaseException)]
-        own = [each for each in answers if isinstance(each, _Sample)]
+        failures = [answer for answer in answers if isinstance(answer, BaseException)]
+        own = [answer for answer in answers if isinstance(answer, _Sample)]
         for failure in (each for each in failures if not (own and isinstance(each, NoAnswer))):
             raise failure
-        criteria = tuple(map(_middle, zip(*(each.criteria for each in own), strict=True)))
-        overall, overalls = weighted_mean(criteria), [each.overall for each in own]
-        typical = min(own, key=lambda each: abs(each.overall - (overall or 0)))
+        criteria = tuple(map(_middle, zip(*(sample.criteria for sample in own), strict=True)))
+        overall, overalls = weighted_mean(criteria), [sample.overall for sample in own]
+        typical = min(own, key=lambda sample: abs(sample.overall - (overall or 0)))
         notes = [f"{count(len(failures), 'sample')} failed. {each}" for each in failures[:1]]
         return Assessment(
             rubric=self.rubric.name,
@@ -92,7 +92,7 @@ class TextJudge:
         marks = (marks_shape(self.rubric, _Mark), ...)
         shape: Any = create_model("Assessment", scores=marks, summary=(summary, ...))
         reply: Any = (await model.ask(AGENT, prompt, shape)).reply
-        evidence = (each.evidence for each in scores_of(reply.scores, self.rubric))
+        evidence = (score.evidence for score in scores_of(reply.scores, self.rubric))
         if false := [quotation for each in evidence for quotation in misquotations(each, text)]:
             warning = (
                 f"The text does not say {', '.join(map(quoted, false))}. Quote only what it does."
@@ -100,7 +100,7 @@ class TextJudge:
             again = replace(prompt, user=(*prompt.user, Part(warning)))
             with suppress(NoAnswer):
                 reply = (await model.ask(AGENT, again, shape)).reply
-        criteria = (_tidied(each, text) for each in scores_of(reply.scores, self.rubric))
+        criteria = (_tidied(score, text) for score in scores_of(reply.scores, self.rubric))
         return _Sample(tuple(criteria), _at_most(reply.summary, _SUMMARY_WORDS))
 
 
@@ -109,9 +109,11 @@ def misquotations(evidence: str, text: str) -> list[str]:
     whole = _plain(text)
     quotations = ("".join(groups) for groups in _QUOTATION.findall(evidence))
     return [
-        each
-        for each in quotations
-        if any(_plain(part).strip(" .,;:!?") not in whole for part in re.split(r"…|\.\.\.", each))
+        quotation
+        for quotation in quotations
+        if any(
+            _plain(part).strip(" .,;:!?") not in whole for part in re.split(r"…|\.\.\.", quotation)
+        )
     ]
 
 
@@ -128,12 +130,12 @@ def _tidied(mark: CriterionScore, text: str) -> CriterionScore:
 
 def _at_most(text: str, limit: int) -> str:
     words = text.split()
-    return " ".join(words[:limit]) + "…" * (len(words) > limit)
+    return " ".join(words[:limit]) + (("…") if len(words) > limit else "")
 
 
 def _middle(marks: Sequence[CriterionScore]) -> Marked:
     """The median score, with the words of the sample that is nearest to it."""
-    scores = [each.score or 0 for each in marks]
-    nearest = min(marks, key=lambda each: abs((each.score or 0) - median(scores)))
+    scores = [mark.score or 0 for mark in marks]
+    nearest = min(marks, key=lambda score: abs((score.score or 0) - median(scores)))
     spread = max(scores) - min(scores) if len(scores) > 1 else None
     return Marked(**dict(nearest) | {"score": median(scores)}, spread=spread)

@@ -12,7 +12,7 @@ from agentic_evals.model.findings import Finding
 from agentic_evals.model.session import Action
 from agentic_evals.services.findings import brief
 from agentic_evals.services.fixes import has_rule
-from agentic_evals.services.issues import MOST_ISSUES
+from agentic_evals.services.issues import MAX_ISSUES
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.step import StepScreen
@@ -109,17 +109,17 @@ class ActScreen(StepScreen):
         return fixes.fixable() if fixes.is_possible else []
 
     def _offer(self) -> None:
-        """Fix also offers what a rule can mend, however small. What was ticked stays so."""
+        """Fix also offers what a rule can fix, however small. What was ticked stays so."""
         fixable = self._mendable() if self._action == "fix" else []
-        offered = {each.id: each for each in (*self.wizard.issues.urgent(), *fixable)}
-        usual = self._kept or [*list(offered)[:MOST_ISSUES], *(each.id for each in fixable)]
+        offered = {finding.id: finding for finding in (*self.wizard.issues.urgent(), *fixable)}
+        usual = self._kept or [*list(offered)[:MAX_ISSUES], *(finding.id for finding in fixable)]
         new = set(usual) - self._offered.keys()
         self._offered = self._kept | offered
         self._ticked = (self._ticked | new) & self._offered.keys()
 
     def _hint(self) -> str:
         if self._action == "fix" and (model := self.wizard.plan.model):
-            return f"What no rule mends goes to {model.name} with its source, within the same cap."
+            return f"Unmarked findings go to {model.name} with their source, within the same cap."
         if self._action == "fix":
             return "With no model, only what is marked ✎ is tried, in a copy of the project."
         if not self._offered:
@@ -156,7 +156,7 @@ class ActScreen(StepScreen):
     def _row(self, finding: Finding) -> Content:
         status = look.STATUS["kept" if finding.id in self._kept else "undecided"]
         is_on = finding.id in self._ticked
-        mark = ("✎ " if has_rule(finding) else "  ") * (self._action == "fix")
+        mark = ("✎ " if has_rule(finding) else "  ") if self._action == "fix" else ""
         return ticked(
             is_on, status, " ", look.priority(finding), " ", (mark, look.GOOD), finding.title
         )

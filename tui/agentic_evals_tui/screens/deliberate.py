@@ -100,7 +100,7 @@ class DeliberateScreen(StepScreen):
         elif (report := self.wizard.report).judge:
             withdrawn = count(len(report.withdrawn), "finding")
             self.say(
-                f"s shows the scores. Withdrawn, and listed under Muted: {withdrawn}.", look.MUTED
+                f"s shows the scores. Withdrawn, and listed under Hidden: {withdrawn}.", look.MUTED
             )
         else:
             self.say(

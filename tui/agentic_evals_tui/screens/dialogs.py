@@ -68,8 +68,8 @@ class TrustDialog(YesOrNo):
     def compose(self) -> ComposeResult:
         with self.frame("Trust this project's code?", "y trust · n run without · esc back"):
             with Pane():
-                yield Static(look.lines(*(look.code(each, False) for each in self._code)))
-            hint = "\nIt runs with your rights. You are asked again when any of it changes."
+                yield Static(look.lines(*(look.code(code, False) for code in self._code)))
+            hint = "\nIt runs with your permissions. You are asked again when any of it changes."
             yield Static(Content.styled(hint, look.MUTED), id="hint")
             with Horizontal(classes="buttons"):
                 yield Button("Run without it (n)", id="no", compact=True)

@@ -49,7 +49,7 @@ class DoneScreen(StepScreen):
         self._draw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "retry" or any(each.result == "failed" for each in self._outcomes)
+        return action != "retry" or any(outcome.result == "failed" for outcome in self._outcomes)
 
     async def action_next(self) -> None:
         if self.is_free():
@@ -101,7 +101,7 @@ class DoneScreen(StepScreen):
         results = Counter(outcome.result for outcome in self._outcomes)
         summary = ", ".join(f"{number} {result}" for result, number in results.items())
         style = look.BAD if results["failed"] else look.GOOD
-        statuses = Counter(each.status for each in self.wizard.decisions.triage.entries.values())
+        statuses = Counter(entry.status for entry in self.wizard.decisions.triage.entries.values())
         triaged = ", ".join(f"{number} {status}" for status, number in statuses.items())
         status = Content.assemble(
             (summary or "Nothing was published", f"bold {style}"),

@@ -53,7 +53,7 @@ class FixesScreen(StepScreen):
         self._check(afresh=False)
 
     def action_check(self) -> None:
-        if not any(each.is_running and each.node is self for each in self.workers):
+        if not any(worker.is_running and worker.node is self for worker in self.workers):
             self._check(afresh=True)
 
     @work(group="check")
@@ -112,7 +112,7 @@ class FixesScreen(StepScreen):
             self._proposal.patches if self._proposal else (),
             self.query_one(Choices).current,
         )
-        return next((each for each in patches if each.finding_id == name), None)
+        return next((patch for patch in patches if patch.finding_id == name), None)
 
     def _intent(self, proposal: Proposal, route: FixDestination) -> str:
         intent = route.intent(len(self.wizard.fixes.chosen(proposal)))
@@ -122,10 +122,10 @@ class FixesScreen(StepScreen):
         session, fixes = self.wizard.session, self.wizard.fixes
         taken = fixes.chosen(proposal)
         self._route = route = None
-        if any(each.files for each in taken):
+        if any(patch.files for patch in taken):
             route = await asyncio.to_thread(fixes.destination, proposal, session.destination, taken)
         self._proposal, self._route = proposal, route
-        ordered = sorted(proposal.patches, key=lambda each: list(_MARKS).index(each.standing))
+        ordered = sorted(proposal.patches, key=lambda patch: list(_MARKS).index(patch.standing))
         self.query_one(Choices).show(
             Option(ticked(p in taken, _MARKS[p.standing], f" {p.title}"), p.finding_id)
             for p in ordered
@@ -152,9 +152,11 @@ class FixesScreen(StepScreen):
 
 def _described(patch: Patch) -> Content:
     lines = [Content.styled(verdict(patch), _MARKS[patch.standing][1])]
-    lines += [Content.styled(each, look.DOUBT) for each in patch.notes]
-    for each in patch.values:
-        lines.append(Content.assemble((each.where, look.ACCENT), f"  {each.before} → {each.after}"))
+    lines += [Content.styled(note, look.DOUBT) for note in patch.notes]
+    for value in patch.values:
+        lines.append(
+            Content.assemble((value.where, look.ACCENT), f"  {value.before} → {value.after}")
+        )
     for line in patch.diff.expandtabs(2).splitlines():
         if line.startswith("--- "):
             lines.append(Content.styled(f"\n{line[4:]}", "bold"))

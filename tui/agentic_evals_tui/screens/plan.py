@@ -117,7 +117,7 @@ class PlanScreen(StepScreen):
                 raise BadInput("There is nothing to review yet.", f"Type a target, or {_DEMO}.")
             wizard, options = Wizard(self.wizard.project, pool=self.host.pool), self.host.options
             wizard.prepare(options, listing=self.host.listings.get(_scope(options)))
-            needed = [each for each in wizard.untrusted if each.kind in ("server", "login", "flow")]
+            needed = [code for code in wizard.untrusted if code.kind in ("server", "login", "flow")]
 
             def answered(trusts: bool | None) -> None:
                 if trusts is not None:
@@ -233,7 +233,9 @@ class PlanScreen(StepScreen):
         rows.display = False
         with self.explaining():
             found = sessions.unfinished(self.wizard.project)
-            rows.show(Option(_session_row(each), each.session.id) for each in found)
+            rows.show(
+                Option(_session_row(unfinished), unfinished.session.id) for unfinished in found
+            )
             rows.display = bool(found)
         self.refresh_bindings()
 

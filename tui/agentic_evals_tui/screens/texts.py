@@ -52,7 +52,10 @@ class TextsScreen(JobScreen):
 
     @on(OptionList.OptionHighlighted)
     def _draw(self) -> None:
-        for name, labels in (("job", _JOBS), ("rubric", {each: each for each in self._rubrics})):
+        for name, labels in (
+            ("job", _JOBS),
+            ("rubric", {rubric: rubric for rubric in self._rubrics}),
+        ):
             choices = self.query_one(f"#{name}", Choices)
             current = choices.current or next(iter(labels))
             choices.show(
@@ -70,7 +73,7 @@ class TextsScreen(JobScreen):
             work = TextJudging(project, Library(project.folder), self.model(), self.tell)
             text = text_or_file(self.query_one("#text", TextArea).text)
             lines = self.query_one("#checks", TextArea).text.splitlines()
-            checks = checks_of([each for each in lines if each.strip()])
+            checks = checks_of([line for line in lines if line.strip()])
 
             async def judge() -> RenderableType:
                 return assessment_view(await work.judge(text, rubric, checks))

@@ -26,7 +26,7 @@ class AgentPane(Widget, can_focus=True):
             name = Content.styled(f"{'▶' if self.has_focus else ' '}{self._title:<26}", "bold")
             left = Content.assemble(name, look.bar(done / tally.total, 10), " ", self._activity())
             return look.spread(left, self._found(), width)
-        latest = next((each.example for each in reversed(tally.findings.values())), None)
+        latest = next((found.example for found in reversed(tally.findings.values())), None)
         mark = ("? ", look.DOUBT) if latest and latest.verdict == "unsure" else ("✗ ", look.BAD)
         rows = (
             look.spread(look.bar(done / tally.total, width - steps.cell_length - 1), steps, width),
@@ -81,7 +81,7 @@ class AgentPane(Widget, can_focus=True):
 
     def _found(self) -> Content:
         findings = self.tally.findings.values()
-        unsure = sum(each.example.verdict == "unsure" for each in findings)
+        unsure = sum(finding.example.verdict == "unsure" for finding in findings)
         text = f"{len(findings) - unsure} found" + (f" · {unsure} unsure" if unsure else "")
         if self.tally.withdrawn:
             text += f" · {len(self.tally.withdrawn)} withdrawn"

@@ -136,7 +136,10 @@ class FindingDetail(Pane):
             ("Order", why_ranked(finding)),
         )
         place = finding.places[self._place]
-        steps = (*((each.heading, each.reason) for each in place.debate + finding.debate), *steps)
+        steps = (
+            *((remark.heading, remark.reason) for remark in place.debate + finding.debate),
+            *steps,
+        )
         if place.recheck and place.basis == "measured":
             steps = (("Re-evaluation", place.recheck), *steps)
         report = self._report

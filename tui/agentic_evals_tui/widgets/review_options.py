@@ -25,7 +25,7 @@ from agentic_evals.services.plans import (
 from agentic_evals_tui.widgets.choices import Choices, picked, ticked
 from agentic_evals_tui.widgets.team_rows import team_rows
 
-_MOST_LACKS = 2
+_MAX_LACKS = 2
 _NO_MODEL = "No model"
 _SWITCHES = {
     "crawl": "Crawl its links",
@@ -73,7 +73,9 @@ class ReviewOptions(Horizontal):
         options, evals = self._options, self._evals
         team = (name for member in assemble(options, evals) for name in member.evals)
         lacking = (name for name in team if evals.status(name) in ("missing", "broken"))
-        lacks = [each.reason for each in map(evals.obstacle, lacking) if each][:_MOST_LACKS]
+        lacks = [obstacle.reason for obstacle in map(evals.obstacle, lacking) if obstacle][
+            :_MAX_LACKS
+        ]
         if not options.model:
             lacks.insert(
                 0, "Judges: they need a model. Set a provider's key, or press m to name one."
@@ -100,9 +102,9 @@ class ReviewOptions(Horizontal):
     @on(OptionList.OptionSelected, "#team")
     def _toggle(self, event: OptionList.OptionSelected) -> None:
         options, evals = self._options, self._evals
-        named = {each.id for each in evals.values() if event.option_id in (each.id, each.agent)}
+        named = {check.id for check in evals.values() if event.option_id in (check.id, check.agent)}
         chosen = {name for member in assemble(options, evals) for name in member.evals}
-        usual = named & {each.id for each in evals_of(preset_of(options), evals)}
+        usual = named & {check.id for check in evals_of(preset_of(options), evals)}
         chosen = chosen - named if named & chosen else chosen | (usual or named)
         self._use(with_evals(options, chosen, evals))
 

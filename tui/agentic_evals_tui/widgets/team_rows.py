@@ -22,21 +22,24 @@ def team_rows(options: Options, catalogue: Catalogue) -> list[Option]:
     members = {member.agent: member for member in assemble(options, catalogue)}
     rows = []
     for agent in AGENTS:
-        evals = [each for each in catalogue.values() if each.agent == agent]
+        evals = [check for check in catalogue.values() if check.agent == agent]
         member = members.get(agent)
         if evals:
             why = f"  {one_line(member.why) if member else 'left out'}"
             rows.append(Option(ticked(bool(member), (agent, "bold"), (why, look.MUTED)), agent))
-        for each in evals:
-            is_on = bool(member and each.id in member.evals)
-            name = "judge" if each.id == f"{agent}-judge" else each.id
-            needs = "Needs a model. " if each.basis == "judged" and not options.model else ""
-            needs = _NEEDS[catalogue.status(each.id)] if is_on and not needs else needs
+        for chosen in evals:
+            is_on = bool(member and chosen.id in member.evals)
+            name = "judge" if chosen.id == f"{agent}-judge" else chosen.id
+            needs = "Needs a model. " if chosen.basis == "judged" and not options.model else ""
+            needs = _NEEDS[catalogue.status(chosen.id)] if is_on and not needs else needs
             row = Content.assemble(
                 "  ",
                 ticked(
-                    is_on, f"{name:<16} ", (needs, look.DOUBT), (one_line(each.summary), look.MUTED)
+                    is_on,
+                    f"{name:<16} ",
+                    (needs, look.DOUBT),
+                    (one_line(chosen.summary), look.MUTED),
                 ),
             )
-            rows.append(Option(row, each.id))
+            rows.append(Option(row, chosen.id))
     return rows

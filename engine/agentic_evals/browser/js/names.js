@@ -28,8 +28,8 @@
     text.formControlValueMethods.nativeTextboxValue = () => "";
     try {
       // A hidden element gets the name that it will have once it is shown.
-      const includeHidden = !dom.isVisibleToScreenReaders(node);
-      return ae.tidy(text.accessibleTextVirtual(node, { includeHidden }), LONGEST_NAME);
+      const context = dom.isVisibleToScreenReaders(node) ? {} : { includeHidden: true };
+      return ae.tidy(text.accessibleTextVirtual(node, context), LONGEST_NAME);
     } finally {
       text.formControlValueMethods.nativeTextboxValue = nativeTextboxValue;
     }

@@ -17,8 +17,8 @@ from agentic_evals.model.urls import is_same_site
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-MOST_ELEMENTS = 60_000
-_MOST_FRAMES = 100
+MAX_ELEMENTS = 60_000
+_MAX_FRAMES = 100
 
 
 async def _gather(tab: Tab) -> Dom:
@@ -39,7 +39,7 @@ async def _gather(tab: Tab) -> Dom:
                 continue
             is_own = frame.is_own and _is_own(owner.attributes.get("src", ""), tab.page.url)
             try:
-                if len(frames) > _MOST_FRAMES:
+                if len(frames) > _MAX_FRAMES:
                     raise TimeoutError
                 tab.made_progress()
                 async with asyncio.timeout(tab.options.timeout / (1 if is_own else 6)):
@@ -84,7 +84,7 @@ async def _snapshot(frame: Frame, selectors: tuple[str, ...]) -> Any:
             raise LookupError("The frame did not load.")
         await frame.world.call("comeToRest")
     await frame.world.install(*NAMES)
-    document = await frame.world.call("snapshot", MOST_ELEMENTS, selectors)
+    document = await frame.world.call("snapshot", MAX_ELEMENTS, selectors)
     if frame.owner:
         across, down = document["scrolled"]
         frame.origin = (frame.origin[0] - across, frame.origin[1] - down)

@@ -54,7 +54,7 @@ async def _gather(tab: Tab) -> FocusLooks:
     # Each pair of pictures is compared while the next is taken.
     in_turn = tab.one_by_one(groups, (stops[0].number for stops in groups))
     glances = [await camera.glance(stops) async for stops in in_turn]
-    looks = [await camera.make_sure(*each) for each in glances if each]
+    looks = [await camera.make_sure(*glance) for glance in glances if glance]
     return FocusLooks(tuple(filter(None, looks)))
 
 

@@ -74,7 +74,7 @@ async def _send(tab: Tab, row: dict[str, Any], place: int) -> Reply | None:
     state, copies = await state_now(tab, f"after sending form {place} empty")
 
     def in_state(numbers: list[int]) -> tuple[Element, ...]:
-        return tuple(filter(None, (copies.get(top.elements[each]) for each in numbers)))
+        return tuple(filter(None, (copies.get(top.elements[number]) for number in numbers)))
 
     async def is_there() -> bool:
         return bool(await world.call("stillShows", said))

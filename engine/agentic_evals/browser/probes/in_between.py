@@ -17,7 +17,7 @@ from agentic_evals.model.terms import Viewport
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-_MOST_PICTURES = 4
+_MAX_PICTURES = 4
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ async def _gather(tab: Tab) -> list[Loss]:
             for number, (kind, other) in (await lost_at(size, DEBOUNCE_MS)).items():
                 if number not in known and number not in losses:
                     element = top.elements[number]
-                    is_pictured = kind != "hidden" and len(losses) < _MOST_PICTURES
+                    is_pictured = kind != "hidden" and len(losses) < _MAX_PICTURES
                     picture = await tab.close_up(element) if is_pictured else None
                     losses[number] = Loss(kind, element, top.elements[other], [], picture)
                 if number in losses:

@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 
 ALL_STOPS = 300
 """Beyond so many, the walk skips the kinds of stop that it has met."""
-MOST_STOPS = 3000
-_MOST_TRAPS = 10
-_MOST_PICTURES = 6
-_MOST_INNER_STOPS = 150
-_MOST_LOST = 5
+MAX_STOPS = 3000
+_MAX_TRAPS = 10
+_MAX_PICTURES = 6
+_MAX_INNER_STOPS = 150
+_MAX_LOST = 5
 _PAUSE_MS = 4
 _REFOCUS_MS = 60
 """Long enough for a script that takes the focus back on a timer."""
@@ -35,7 +35,7 @@ _HELD = (
 _SKIPPED = f"Beyond {ALL_STOPS} stops, one of each kind was tried."
 _UNWALKED = {
     "held": _HELD,
-    "limit": f"Only the first {MOST_STOPS:,} kinds of stop were tried. Split the page.",
+    "limit": f"Only the first {MAX_STOPS:,} kinds of stop were tried. Split the page.",
     "loop": "What lies beyond a part that holds the focus could not be reached.",
     "lost": "The focus was lost on the way through. Look for a script that takes it away.",
     "stuck": "What lies beyond a frame that holds the focus could not be reached.",
@@ -99,7 +99,7 @@ class _Walker:
         forward: list[Stop] = []
         traps: list[Trap] = []
         put = None
-        for _ in range(_MOST_TRAPS):
+        for _ in range(_MAX_TRAPS):
             part, ending = await self._until_gate("Tab", first=put)
             forward += part[:-1] if ending == "loop" else part
             if ending == "gate" and not put:
@@ -138,7 +138,7 @@ class _Walker:
         stops: list[Stop] = []
         seen: set[int] = set()
         lost = inside = 0
-        while len(stops) < MOST_STOPS:
+        while len(stops) < MAX_STOPS:
             now, first = first or await self._press(key, pause), None
             if now["at"] in ("start", "end"):
                 now = await self._world.call("stop", _REFOCUS_MS)
@@ -146,12 +146,12 @@ class _Walker:
                 return stops, "gate"
             if now["at"] == "nowhere":
                 lost += 1
-                if lost > _MOST_LOST:
+                if lost > _MAX_LOST:
                     return stops, "lost"
                 continue
             if stops and stops[-1].opaque and stops[-1].number == now["number"]:
                 inside += 1
-                if inside > _MOST_INNER_STOPS:
+                if inside > _MAX_INNER_STOPS:
                     self._note_stuck(stops[-1].element)
                     return stops, "stuck"
                 continue
@@ -166,9 +166,9 @@ class _Walker:
 
     def _note_stuck(self, element: Element) -> None:
         """The app's own frames are walked from within."""
-        if element not in (each.top.owner for each in self._tab.frames):
-            text = f"Tab did not leave {element.label} in {_MOST_INNER_STOPS} presses."
-            self._tab.note(Note(f"{text} Check by hand that it is no trap.", partial=True))
+        if element not in (frame.top.owner for frame in self._tab.frames):
+            text = f"Tab did not leave {element.label} in {_MAX_INNER_STOPS} presses."
+            self._tab.note(Note(f"{text} Check by hand that it is not a trap.", partial=True))
 
     async def _skip_alike(self, stops: list[Stop], key: str) -> Any:
         """Once Tab has left one of a new kind, go to the next new kind. None if that is next."""
@@ -186,7 +186,7 @@ class _Walker:
         if max(now["number"], now.get("cover") or 0) >= len(top.elements):
             await top.catch_up()
         picture = None
-        if now.get("cover") is not None and self._pictures < _MOST_PICTURES:
+        if now.get("cover") is not None and self._pictures < _MAX_PICTURES:
             self._pictures += 1
             picture = await self._tab.picture(now["box"])
         traits = ("in_sight", "has_caret", "browser_ring", "opaque", "in_dialog", "look")

@@ -22,7 +22,7 @@ from agentic_evals.model.urls import is_same_origin, route_of
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-MOST_ADDRESSES = 5000
+MAX_ADDRESSES = 5000
 _ASKED_FOR_FORMAT_1 = 100
 _AT_ONCE = 4
 
@@ -52,12 +52,13 @@ async def _gather(tab: Tab) -> Links:
     doubted = [row for row in own if fetcher.caution.against(row["url"], Facts(**row["facts"]))]
     left = dict.fromkeys(urldefrag(row["url"]).url for row in doubted)
     left.pop(here, None)
-    text = f"Not asked for, lest they act: {some_of(map(route_of, left), 10)}. {ALLOW}"
+    routes = some_of(map(route_of, left), 10)
+    text = f"These links were not requested, since they might change data: {routes}. {ALLOW}"
     tab.note(*(Note(text, untried=tab.top.elements[row["number"]]) for row in doubted if left))
     addresses = dict.fromkeys(urldefrag(row["url"]).url for row in own)
     waiting = [address for address in addresses if address != here and address not in left]
     answers: dict[str, Answer] = {}
-    queue = iter(waiting[:MOST_ADDRESSES])
+    queue = iter(waiting[:MAX_ADDRESSES])
 
     async def work() -> None:
         for address in queue:
@@ -76,7 +77,7 @@ async def _gather(tab: Tab) -> Links:
             task.cancel()
     if len(waiting) > _ASKED_FOR_FORMAT_1:
         tab.sees_more.add(LINKS.name)
-    if beyond := waiting[MOST_ADDRESSES:]:
+    if beyond := waiting[MAX_ADDRESSES:]:
         tab.note(
             Note(f"{count(len(beyond), 'more link')} went unchecked. Split the page.", partial=True)
         )

@@ -85,7 +85,7 @@ async def _gather(tab: Tab) -> Motion:
     can_be_paused = await world.call("canBePaused")
     offers_time, ran_out = await _leave_alone(tab)
     found += map(moving, await top.ask("selfUpdating"))
-    messages = [n for n, each in enumerate(top.elements) if each.visible and _is_message(each)]
+    messages = [n for n, part in enumerate(top.elements) if part.visible and _is_message(part)]
     vanished = [top.elements[number] for number in await world.call("goneAmong", messages)]
     effects = await guard.effects()
     departures = [*effects.departures, *await world.call("triesToLeave")]
@@ -96,7 +96,7 @@ async def _gather(tab: Tab) -> Motion:
 async def _leave_alone(tab: Tab) -> tuple[bool, str | None]:
     """Run the short timers. Gives whether the page offers more time, and what ran out."""
     world = tab.top.world
-    soon = [each for each in await timers.pending(world) if each.delay <= _LONGEST_TURN_SECONDS]
+    soon = [timer for timer in await timers.pending(world) if timer.delay <= _LONGEST_TURN_SECONDS]
     if not soon:
         return False, None
     turn = max(soon, key=lambda timer: (timer.repeats and timer.delay > 1, timer.delay)).delay

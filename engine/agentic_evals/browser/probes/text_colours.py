@@ -12,13 +12,17 @@ from agentic_evals.model.semantics import is_control
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-_MOST_TEXTS = 5000
+_MAX_TEXTS = 5000
 
 
 async def _gather(tab: Tab) -> dict[Element, tuple[str, str]]:
     dom, top = await tab.evidence(DOM), tab.top
-    texts = [each for each in dom.elements if each.visible and (each.own_text or is_control(each))]
-    numbers = top.numbers_of(texts[:_MOST_TEXTS])
+    texts = [
+        element
+        for element in dom.elements
+        if element.visible and (element.own_text or is_control(element))
+    ]
+    numbers = top.numbers_of(texts[:_MAX_TEXTS])
     pairs = zip(numbers, await top.world.call("textColours", numbers), strict=True)
     return {top.elements[number]: tuple(pair) for number, pair in pairs if all(pair)}
 

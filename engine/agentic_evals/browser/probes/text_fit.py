@@ -24,7 +24,7 @@ _RESTYLINGS: dict[Strain, tuple[str, str]] = {
     "spacing": ("spaceOut", "spaceBack"),
     "text": ("enlargeText", "shrinkText"),
 }
-_MOST_PICTURES = 4
+_MAX_PICTURES = 4
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ async def _misfits(tab: Tab, strain: Strain, now: Any, among: set[int]) -> list[
         for index, (element, other) in enumerate(
             map(tab.top.elements.__getitem__, p) for p in pairs
         ):
-            picture = await tab.close_up(element) if index < _MOST_PICTURES else None
+            picture = await tab.close_up(element) if index < _MAX_PICTURES else None
             misfits.append(Misfit(strain, kind, element, other, picture))
     return misfits
 

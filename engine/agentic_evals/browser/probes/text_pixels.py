@@ -30,7 +30,7 @@ Pairs = Counter[tuple[str, str]]
 """How many pixels of the letters have each colour on each background."""
 
 _SAMPLES_ON_A_LINE = 3000
-_MOST_CLOSE_UPS = 60
+_MAX_CLOSE_UPS = 60
 _NOISE = 2.5
 """Gradients are dithered a little differently in each picture."""
 
@@ -51,7 +51,7 @@ async def _in_document(tab: Tab, numbers: list[int]) -> dict[Element, Pairs]:
     await top.world.install("js/text-pixels.js")
     found = {} if tab.outer else await _on_page(tab, numbers)
     left = [number for number in numbers if not found.get(number)]
-    for kind in (await top.world.call("textsByColours", left))[:_MOST_CLOSE_UPS]:
+    for kind in (await top.world.call("textsByColours", left))[:_MAX_CLOSE_UPS]:
         tab.root.made_progress()
         first, *alike = kind["numbers"]
         found[first] = pairs = await _in_window(tab, first)
@@ -144,7 +144,7 @@ def _read(images: list[pixels.Croppable], areas: dict[int, list[Box]]) -> dict[i
         if line.bottom <= images[-1].height:
             # The fill may stop a pixel short of the line's edges.
             real, fill, ground = (
-                pixels.sampled(each, line.grown(-1), _SAMPLES_ON_A_LINE) for each in images
+                pixels.sampled(image, line.grown(-1), _SAMPLES_ON_A_LINE) for image in images
             )
             in_letters = map(ne, real, ground)
             counts[number].update(compress(zip(fill, ground, strict=False), in_letters))

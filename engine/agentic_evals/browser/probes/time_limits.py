@@ -13,7 +13,7 @@ from agentic_evals.browser.probes.motion import MOTION
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-_MOST_STEPS = 16
+_MAX_STEPS = 16
 _LONGEST_SECONDS = 20 * 3600
 """WCAG allows any limit that is longer."""
 _COUNTDOWN_STEPS = (10, 20, 30, 60, 60, 120, 300, 300, 900)
@@ -37,10 +37,10 @@ async def _gather(tab: Tab) -> Limit | None:
     await guard.effects()
     await world.call("startClock")
     countdown, passed = iter(_COUNTDOWN_STEPS), 0.0
-    for _ in range(_MOST_STEPS):
-        waiting = [each for each in await timers.pending(world) if each.delay < _LONGEST_SECONDS]
-        steps = [each.due_in + 0.01 for each in waiting if each.delay > 1]
-        if any(each.delay <= 1 for each in waiting) and (step := next(countdown, None)):
+    for _ in range(_MAX_STEPS):
+        waiting = [timer for timer in await timers.pending(world) if timer.delay < _LONGEST_SECONDS]
+        steps = [timer.due_in + 0.01 for timer in waiting if timer.delay > 1]
+        if any(timer.delay <= 1 for timer in waiting) and (step := next(countdown, None)):
             steps.append(step)
         if not steps:
             break

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 NARROWEST, WIDEST = 320, 1440
 _STEP = 160
-_MOST_BREAKPOINTS = 60
+_MAX_BREAKPOINTS = 60
 _LARGEST_PICTURE = (2400, 16000)
 
 
@@ -70,7 +70,7 @@ async def telling_widths(tab: Tab) -> list[int]:
     """Even steps, and both sides of each of the page's breakpoints."""
     named = sorted(w for w in await tab.top.world.call("breakpoints") if NARROWEST < w < WIDEST)
     # A layout is at its tightest just above the width at which it takes over.
-    tight = [width + offset for width in named[:_MOST_BREAKPOINTS] for offset in (0, 1)]
+    tight = [width + offset for width in named[:_MAX_BREAKPOINTS] for offset in (0, 1)]
     return sorted({*range(NARROWEST, WIDEST + 1, _STEP), *tight})
 
 

@@ -57,7 +57,7 @@ _FITTING_TOKENS = {
 @measured(agent="accessibility", needs=[DOM], rules=[MISSING, WRONG], depth=Depth.FULL)
 def autofill(view: View) -> Iterator[Observation]:
     """Fields for the user's own details that a browser cannot fill in."""
-    fields = [each for each in fields_of(view[DOM]) if each.form and not each.is_search]
+    fields = [other for other in fields_of(view[DOM]) if other.form and not other.is_search]
     for field in fields:
         element, attributes = field.element, field.element.attributes
         label = phrases("label_padding", element).sub("", element.name.lower()).strip()
@@ -88,12 +88,12 @@ def _asks_for(token: str, label: str, field: Element) -> bool:
 
 def _words_about(field: Field, fields: list[Field]) -> str:
     assert field.form
-    others = [each for each in fields if each.form is field.form]
-    words = [f"{each.name} {each.kind}" for each in others if each.kind != "textarea"]
-    buttons = [each.text for each in field.form.descendants() if each.tag == "button"]
+    others = [other for other in fields if other.form is field.form]
+    words = [f"{other.name} {other.kind}" for other in others if other.kind != "textarea"]
+    buttons = [inner.text for inner in field.form.descendants() if inner.tag == "button"]
     titles = [
-        each.text
-        for each in (text_before(field.form), *field.form.children)
-        if each and is_heading(each)
+        element.text
+        for element in (text_before(field.form), *field.form.children)
+        if element and is_heading(element)
     ]
     return " ".join([group_name(field.element), *titles, *words, *buttons])

@@ -126,7 +126,7 @@ def _pointer_only(control: Control, is_proven: bool) -> Observation:
         fix = f"{change} {element.label}."
     else:
         fix = _make_native(element)
-    # One that has no role is also not announced, and the same change mends both.
+    # One that has no role is also not announced, and the same change fixes both.
     unannounced = () if control.has_role else NO_ROLE.wcag
     return Observation(
         rule=POINTER_ONLY.model_copy(update={"wcag": POINTER_ONLY.wcag + unannounced}),

@@ -131,16 +131,16 @@ def _current_step(steps: Element) -> Iterator[Observation]:
     if steps.tag != "ol" or len(steps.children) < 3:
         return
     inner = list(steps.descendants())
-    if any(is_control(each) or "aria-current" in each.attributes for each in inner):
+    if any(is_control(element) or "aria-current" in element.attributes for element in inner):
         return
     names = {"active", "current", "on", "is-active", "is-current", "selected"}
     marked = [
-        each for each in steps.children if names & set(each.attributes.get("class", "").split())
+        child for child in steps.children if names & set(child.attributes.get("class", "").split())
     ]
     if len(marked) == 1 and marked[0].text and all(map(is_seen, marked[0].descendants())):
         [step] = marked
         if not phrases("current_step", step).search(step.text) and all(
-            step.style != each.style for each in steps.children if each is not step
+            step.style != child.style for child in steps.children if child is not step
         ):
             yield Observation(
                 rule=CURRENT,

@@ -46,7 +46,9 @@ def field_messages(view: View) -> Iterator[Observation]:
     yield from untied_messages(fields)
     with_content = {generated.element for generated in view[GENERATED]}
     for form in dict.fromkeys(field.form for field in fields):
-        yield from _marked_by_colour([each for each in fields if each.form is form], with_content)
+        yield from _marked_by_colour(
+            [field for field in fields if field.form is form], with_content
+        )
 
 
 def untied_messages(fields: list[Field]) -> Iterator[Observation]:
@@ -55,7 +57,7 @@ def untied_messages(fields: list[Field]) -> Iterator[Observation]:
         ties = ("aria-describedby", "aria-errormessage", "aria-labelledby")
         tied = set(" ".join(element.attributes.get(name, "") for name in ties).split())
         for message in _messages(field):
-            if tied & {each.attributes.get("id") for each in (message, *message.descendants())}:
+            if tied & {part.attributes.get("id") for part in (message, *message.descendants())}:
                 continue
             is_error = _is_error(message)
             is_passed_over = message.box.y >= element.box.y and _sets_a_rule(message)
@@ -74,22 +76,22 @@ def _messages(field: Field) -> list[Element]:
     element = field.element
     if field.is_choice or not element.parent or closest(element, {"label"}):
         return []
-    siblings = [each for each in element.parent.children if is_seen(each)]
+    siblings = [child for child in element.parent.children if is_seen(child)]
     if element not in siblings:
         return []
     at = siblings.index(element)
     is_alone = sum(map(holds_field, siblings)) == 1
-    labels = [index for index, each in enumerate(siblings[:at]) if each in field.labels]
+    labels = [index for index, part in enumerate(siblings[:at]) if part in field.labels]
     between = siblings[labels[-1] + 1 : at] if labels else []
     near = siblings if is_alone and len(siblings) <= 5 else [*between, *siblings[at + 1 : at + 2]]
     return [
-        each
-        for each in near
-        if len(each.text) > 3 and each.tag not in ("label", "legend") and is_exposed(each)
-        if not any(map(is_control, (each, *each.descendants())))
-        if each in between
-        or _is_error(each)
-        or _is_hint(each, follows=each in siblings[at + 1 : at + 2])
+        part
+        for part in near
+        if len(part.text) > 3 and part.tag not in ("label", "legend") and is_exposed(part)
+        if not any(map(is_control, (part, *part.descendants())))
+        if part in between
+        or _is_error(part)
+        or _is_hint(part, follows=part in siblings[at + 1 : at + 2])
     ]
 
 
@@ -133,9 +135,9 @@ def _marked_by_colour(fields: list[Field], with_content: set[Element]) -> Iterat
     for field in marked:
         element = field.element
         has_icon = element.style.get("background-image", "").startswith("url(") or any(
-            each in with_content or each.tag in ("svg", "img")
+            part in with_content or part.tag in ("svg", "img")
             for label in field.labels
-            for each in (label, *label.descendants())
+            for part in (label, *label.descendants())
         )
         is_described = any(
             "aria-describedby" in e.attributes for e in (element, *element.ancestors())

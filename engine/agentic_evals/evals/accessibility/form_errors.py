@@ -44,13 +44,13 @@ def form_errors(view: View) -> Iterator[InState]:
     evidence = view[FORM_ERRORS]
     for reply in evidence.all:
         steps = f"Leave the form empty, and press {reply.button.label}."
-        faint = [observe(each, view.level) for each in reply.contrast.results if each.decided]
-        faults = [replace(each, steps=steps) for each in (*_faults(reply), *faint)]
+        faint = [observe(result, view.level) for result in reply.contrast.results if result.decided]
+        faults = [replace(observation, steps=steps) for observation in (*_faults(reply), *faint)]
         yield InState(reply.state, faults)
 
 
 def _faults(reply: Reply) -> Iterator[Observation]:
-    said = [each for each in reply.said if any(map(str.isalpha, each.text))]
+    said = [element for element in reply.said if any(map(str.isalpha, element.text))]
     if not said:
         for field in () if reply.said else reply.recoloured:
             yield Observation(
@@ -62,7 +62,7 @@ def _faults(reply: Reply) -> Iterator[Observation]:
             )
         return
     first = said[0]
-    if all(phrases("vague_error", each).fullmatch(each.text) for each in said):
+    if all(phrases("vague_error", element).fullmatch(element.text) for element in said):
         yield Observation(
             rule=VAGUE,
             element=first,
@@ -75,7 +75,9 @@ def _faults(reply: Reply) -> Iterator[Observation]:
     if not (reply.is_announced or reply.focus_moved):
         yield silent(first, "", first)
     if not reply.is_announced:
-        new = {inner for each in said for inner in (each, *each.descendants())}
+        new = {inner for element in said for inner in (element, *element.descendants())}
         yield from (
-            each for each in untied_messages(fields_of(reply.state.dom)) if each.element in new
+            observation
+            for observation in untied_messages(fields_of(reply.state.dom))
+            if observation.element in new
         )

@@ -90,7 +90,7 @@ def forms(view: View) -> Iterator[Observation]:
         if before and is_loose and not holds_field(before):
             yield from _untied(field, before)
         elif field in bare:
-            yield _placeholder_only(field, sum(each.form is field.form for each in bare))
+            yield _placeholder_only(field, sum(other.form is field.form for other in bare))
         else:
             yield from _unseen_label(field)
     for field in fields:
@@ -145,7 +145,9 @@ def _unseen_label(field: Field) -> Iterator[Observation]:
     has_cue = (
         (before and is_seen(before) and len(before.text) <= _LONGEST_CAPTION)
         or around.own_text
-        or any(is_seen(each) and each.own_text for each in around.children if each.tag != "button")
+        or any(
+            is_seen(child) and child.own_text for child in around.children if child.tag != "button"
+        )
         or (sum(map(holds_field, around.children)) == 1 and len(around.children) > 1)
     )
     if not (has_cue or group_name(element) or closest(element, {"td"})):

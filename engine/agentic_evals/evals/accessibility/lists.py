@@ -47,21 +47,25 @@ _FEWEST = 3
 )
 def lists(view: View) -> Iterator[Observation]:
     """Lists that only look like it."""
-    drawn = {each.element: f"{each.text} " for each in view[GENERATED] if each.side == "::before"}
+    drawn = {
+        generated.element: f"{generated.text} "
+        for generated in view[GENERATED]
+        if generated.side == "::before"
+    }
 
     def opening(passage: Passage) -> str:
         is_styled_as_item = passage.block.style.get("display") == "list-item"
         marker = "• " if is_styled_as_item else drawn.get(passage.block, "")
         return (marker or drawn.get(passage.element, "")) + passage.text
 
-    plain = [each for each in view[PASSAGES].all if _is_plain(each.element)]
+    plain = [other for other in view[PASSAGES].all if _is_plain(other.element)]
     for passage in plain:
         if items := _longest_list(passage.text.split("\n")):
             yield _observe(passage.block, items, "lines")
     for parent, group in groupby(plain, lambda passage: passage.block.parent):
         siblings = list(group)
-        if parent and (items := _longest_list([opening(each) for each in siblings])):
-            first = next(each for each in siblings if opening(each) == items[0])
+        if parent and (items := _longest_list([opening(sibling) for sibling in siblings])):
+            first = next(sibling for sibling in siblings if opening(sibling) == items[0])
             yield _observe(first.block, items, "blocks")
 
 

@@ -112,7 +112,11 @@ def _lacks_alternative(canvas: Element) -> bool:
     near = [canvas, *list(canvas.ancestors())[:2]]
     is_layer = canvas.style.get("position") in ("absolute", "fixed")
     is_named = (
-        canvas.text or canvas.children or any(_NAMING & each.attributes.keys() for each in near[:2])
+        canvas.text
+        or canvas.children
+        or any(_NAMING & element.attributes.keys() for element in near[:2])
     )
-    has_data = any(child.tag in ("table", "figcaption") for each in near for child in each.children)
+    has_data = any(
+        child.tag in ("table", "figcaption") for element in near for child in element.children
+    )
     return is_exposed(canvas) and not (is_layer or is_named or is_decoration(canvas) or has_data)

@@ -40,7 +40,7 @@ FLASHES = Rule(
 )
 
 _FLASH_AREA = 341 * 256 / 4
-_MOST_FLASHES = 3
+_MAX_FLASHES = 3
 _NOTICEABLE_AREA = 64 * 64
 _LARGE_AREA = 200 * 150
 
@@ -70,11 +70,11 @@ def _faults(moving: Moving, can_be_paused: bool) -> Iterator[Observation]:
         moving.area >= _LARGE_AREA and (moving.how != "blinks" or flashes > 0)
     )
     is_noticeable = is_content or moving.area >= _NOTICEABLE_AREA
-    if flashes > _MOST_FLASHES and moving.area > _FLASH_AREA:
+    if flashes > _MAX_FLASHES and moving.area > _FLASH_AREA:
         yield Observation(
             rule=FLASHES,
             element=element,
-            detail=f"It flashes more than {_MOST_FLASHES} times a second, which is the limit.",
+            detail=f"It flashes more than {_MAX_FLASHES} times a second, which is the limit.",
             fix=f"Remove the flashing of {element.label}, or slow it down.",
         )
     elif not moving.lasts:

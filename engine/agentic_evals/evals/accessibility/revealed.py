@@ -28,12 +28,17 @@ def revealed(view: View) -> Iterator[InState]:
     for press in view[PRESSES].all:
         if press.revealed:
             found = [
-                replace(each, steps=press.revealed.steps)
-                for each in _faults(press.revealed, view)
-                if each.element and (each.rule.id, each.element.snippet) not in seen
+                replace(observation, steps=press.revealed.steps)
+                for observation in _faults(press.revealed, view)
+                if observation.element
+                and (observation.rule.id, observation.element.snippet) not in seen
             ]
             # Several buttons may open the same thing.
-            seen |= {(each.rule.id, each.element.snippet) for each in found if each.element}
+            seen |= {
+                (observation.rule.id, observation.element.snippet)
+                for observation in found
+                if observation.element
+            }
             yield InState(press.revealed.state, found)
 
 

@@ -99,11 +99,11 @@ def _real(table: Element) -> Iterator[Observation]:
     cells = [cell for row in rows for cell in row]
     headers = [c for c in cells if c.tag == "th" or c.role.endswith("header")]
     has_no_role = is_decoration(table)
-    inner = [each for cell in cells for each in cell.descendants()]
+    inner = [element for cell in cells for element in cell.descendants()]
     is_one_row_of_prose = len(rows) == 1 and all(
         len(cell.text) > _LONGEST_VALUE * 0.75 for cell in cells
     )
-    holds_page = any(is_heading(each) or each.tag in _OF_A_PAGE for each in inner)
+    holds_page = any(is_heading(element) or element.tag in _OF_A_PAGE for element in inner)
     if (len(rows) <= 3 and holds_page) or (cells and is_one_row_of_prose):
         if not has_no_role:
             yield _for_layout(table, bool(headers))
@@ -123,7 +123,7 @@ def _real(table: Element) -> Iterator[Observation]:
                 detail="Its header cells span others, and neither scope nor headers is used.",
                 fix=f"Give each <th> of {table.label} a scope, such as colgroup, col or row.",
             )
-    elif _holds_values(rows) and not any(each.tag in ("table", "label") for each in inner):
+    elif _holds_values(rows) and not any(element.tag in ("table", "label") for element in inner):
         is_headed = bool(headers) or _heads(rows) or _heads(_turned(rows), by_style_only=True)
         if is_headed or (len(rows[0]) >= 3 and not has_no_role):
             yield Observation(
@@ -181,8 +181,8 @@ def _heads(rows: Rows, by_style_only: bool = False) -> bool:
 
 
 def _look(cell: Element) -> tuple[object, ...]:
-    carrier = next((each for each in (cell, *cell.descendants()) if each.own_text), cell)
-    grounds = (each.style.get("background-color", "") for each in (cell, cell.parent or cell))
+    carrier = next((element for element in (cell, *cell.descendants()) if element.own_text), cell)
+    grounds = (element.style.get("background-color", "") for element in (cell, cell.parent or cell))
     return carrier.pixels("font-weight") >= 600, *grounds
 
 
@@ -200,10 +200,12 @@ def _laid_out_rows(container: Element) -> Rows:
         for row in rows[1:-1]
         for head, cell in zip(rows[0], row, strict=True)
     )
-    inner = (each for row in rows[:2] for cell in row for each in (cell, *cell.descendants()))
-    has_meaning = any(is_heading(each) or each.tag in ("label", "input") for each in inner)
+    inner = (element for row in rows[:2] for cell in row for element in (cell, *cell.descendants()))
+    has_meaning = any(is_heading(element) or element.tag in ("label", "input") for element in inner)
     is_plain_head = not any(
-        each.tag in ("a", "button") for cell in rows[0] for each in (cell, *cell.descendants())
+        element.tag in ("a", "button")
+        for cell in rows[0]
+        for element in (cell, *cell.descendants())
     )
     is_table = is_lined_up and is_plain_head and not has_meaning and is_exposed(container)
     return rows if is_table and _heads(rows) else []

@@ -31,7 +31,8 @@ def time_limits(view: View) -> Iterator[Observation | Note]:
     limit = view[TIME_LIMITS]
     # axe reports a refresh that the markup asks for.
     is_declared = any(
-        each.attributes.get("http-equiv", "").lower() == "refresh" for each in view[DOM].elements
+        element.attributes.get("http-equiv", "").lower() == "refresh"
+        for element in view[DOM].elements
     )
     if limit and not limit.effect:
         yield Note(

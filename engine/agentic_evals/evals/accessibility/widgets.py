@@ -64,7 +64,9 @@ def widgets(view: View) -> Iterator[Observation]:
 def _state_faults(press: Press) -> Iterator[Observation]:
     control = press.control
     fault = partial(Observation, element=control)
-    holds_controls = any(is_control(inner) for each in press.said for inner in each.descendants())
+    holds_controls = any(
+        is_control(inner) for element in press.said for inner in element.descendants()
+    )
     if press.floats and press.toggles and holds_controls and not press.closes_on_escape:
         yield fault(
             rule=NO_ESCAPE,
@@ -121,6 +123,6 @@ def _message_faults(press: Press) -> Iterator[Observation]:
     )
     if press.lifetime and press.said:
         yield vanishing(press.said[0], press.lifetime, "", press.control)
-        messages = messages or [each for each in press.said if each.text]
+        messages = messages or [element for element in press.said if element.text]
     if messages and not (press.is_announced or press.focus_moved):
         yield silent(messages[0], "", press.control)

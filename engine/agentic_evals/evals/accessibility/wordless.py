@@ -60,7 +60,7 @@ def wordless(view: View) -> Iterator[Observation]:
 def _icon_of(element: Element, glyphs: dict[Element, str]) -> str:
     """What tells a wordless icon from others, or nothing if the element is not one."""
     if element.tag == "svg":
-        return str([sorted(each.attributes.items()) for each in (element, *element.descendants())])
+        return str([sorted(part.attributes.items()) for part in (element, *element.descendants())])
     picture = element.style.get("background-image", "")
     return glyphs.get(element, "") + (picture if picture.startswith("url(") else "")
 
@@ -69,7 +69,7 @@ def _lone_icons(seen: list[Element], glyphs: dict[Element, str]) -> Iterator[Obs
     columns: dict[tuple[Element | None, int], dict[Element, str]] = defaultdict(dict)
     for element in seen:
         if element.tag == "td" and element.parent and says_nothing(element):
-            icon = "".join(_icon_of(each, glyphs) for each in (element, *element.descendants()))
+            icon = "".join(_icon_of(part, glyphs) for part in (element, *element.descendants()))
             place = (closest(element, {"table"}), element.parent.children.index(element))
             columns[place][element] = icon
         elif len(element.children) == 5 and _is_bare_rating(element, glyphs):
@@ -114,8 +114,8 @@ def _marked_items(listing: Element) -> Iterator[Observation]:
 
 def _is_bare_rating(element: Element, glyphs: dict[Element, str]) -> bool:
     looks = [
-        (_icon_of(each, glyphs), each.style.get("color"), each.style.get("font-weight"))
-        for each in element.children
+        (_icon_of(child, glyphs), child.style.get("color"), child.style.get("font-weight"))
+        for child in element.children
     ]
     is_two_runs = len(set(looks)) == 2 and looks[0] != looks[-1] and all(look[0] for look in looks)
     around = element.parent or element
@@ -171,10 +171,10 @@ def _bare_bar(bar: Element) -> Iterator[Observation]:
         return
     fill = bar.children[0]
     near = [closest(bar, _ROWS) or bar, *(e for e in bar.parent.children if len(e.text) < 40)]
-    has_figure = any(re.search(r"\d", each.text) for each in near) or re.search(
+    has_figure = any(re.search(r"\d", element.text) for element in near) or re.search(
         r"\d", bar.parent.own_text
     )
-    has_role = any("role" in each.attributes for each in (bar, fill))
+    has_role = any("role" in element.attributes for element in (bar, fill))
     is_measured = re.search(r"width:\s*[\d.]+%", fill.attributes.get("style", ""))
     if is_measured and says_nothing(bar) and is_exposed(bar) and not (has_figure or has_role):
         yield Observation(

@@ -34,9 +34,9 @@ def eslint(files: Files) -> Iterator[Result]:
             report = _ESLINT.parsed(ended.data.strip().rpartition(b"\n")[2], ended, job)
             for result in report["results"]:
                 path, messages = result["filePath"], result["messages"]
-                if any(each["message"].startswith("File ignored") for each in messages):
+                if any(message["message"].startswith("File ignored") for message in messages):
                     continue
-                read[path] = not any(each.get("fatal") for each in messages)
+                read[path] = not any(message.get("fatal") for message in messages)
                 if read[path] or not is_legacy or path.endswith(".js"):
                     yield from _observations(job, result, report["metadata"]["rulesMeta"])
     yield from _ESLINT.account(files, read)
@@ -63,7 +63,7 @@ def _observations(job: Job, result: dict[str, Any], rules: dict[str, Any]) -> It
             )
 
 
-def mend(files: Files, names: Collection[str]) -> None:
+def apply_fixes(files: Files, names: Collection[str]) -> None:
     for job in _ESLINT.jobs_on(files, names):
         assert job.tool
         for batch in job.batches():

@@ -41,7 +41,7 @@ class Job:
 
     @property
     def is_flat(self) -> bool:
-        return any(each.name.startswith("eslint.config") for each in self.configs)
+        return any(config.name.startswith("eslint.config") for config in self.configs)
 
     def batches(self) -> Iterator[list[str]]:
         batch: list[str] = []
@@ -149,7 +149,9 @@ class Linter:
             remedy = "Run it yourself to see more."
             if job.tool and job.tool.is_pinned and job.configs:
                 install = f"{node_manager(job.folder)} install"
-                remedy = f"Ours ran, since the project's is not installed. Run {install}."
+                remedy = (
+                    f"The bundled copy ran, since the project's is not installed. Run {install}."
+                )
             message = f"{self.title} failed with exit code {ended.code}: {shorten(said, 400)}"
             raise Problem(message, remedy) from None
 
@@ -193,7 +195,9 @@ class Linter:
         names = [path for path in names if path.suffix not in unnamed]
         job = Job(home, configs, self._tool(home, files), names)
         folders = list(node_tools.upwards(home, files.folder))
-        package = next((each for each in folders if (each / "package.json").exists()), folders[-1])
+        package = next(
+            (folder for folder in folders if (folder / "package.json").exists()), folders[-1]
+        )
         return job if job.is_flat else replace(job, folder=package)
 
     def _tool(self, folder: Path, files: Files) -> Tool | None:
@@ -203,7 +207,9 @@ class Linter:
         found = [
             path for each in CONFIGS[self.name] for path in folder.glob(each) if path.is_file()
         ]
-        return tuple(sorted(found) + [folder / "package.json"] * (self.key in manifest(folder)))
+        return tuple(
+            sorted(found) + (([folder / "package.json"]) if self.key in manifest(folder) else [])
+        )
 
     def _content(self, config: Path) -> bytes:
         if config.name == "package.json":

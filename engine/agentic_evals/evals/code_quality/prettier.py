@@ -67,7 +67,7 @@ def prettier(files: Files) -> Iterator[Result]:
     yield from _PRETTIER.account(files, read)
 
 
-def mend(files: Files, names: Collection[str]) -> None:
+def apply_fixes(files: Files, names: Collection[str]) -> None:
     for job in _PRETTIER.jobs_on(files, names):
         for batch in job.batches():
             _PRETTIER.run(files, job, _command(files, job, "write", batch))

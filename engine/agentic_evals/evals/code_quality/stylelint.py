@@ -61,7 +61,7 @@ def _results(files: Files, job: Job) -> Iterator[Any]:
         yield from _STYLELINT.parsed(written or (b"" if ended.code else b"[]"), ended, job)
 
 
-def mend(files: Files, names: Collection[str]) -> None:
+def apply_fixes(files: Files, names: Collection[str]) -> None:
     for job in _STYLELINT.jobs_on(files, names):
         assert job.tool
         for batch in job.batches():

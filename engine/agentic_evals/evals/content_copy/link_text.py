@@ -121,7 +121,9 @@ def _ambiguous(links: list[tuple[Element, Element | None]], url: str) -> Iterato
     if len(paths) < 2 or len(regions) > 1:
         return
     link = links[1][0]
-    is_together = len({(heading, closest(each, {"ul", "ol"})) for each, heading in links}) == 1
+    is_together = (
+        len({(heading, closest(element, {"ul", "ol"})) for element, heading in links}) == 1
+    )
     yield Observation(
         rule=AMBIGUOUS,
         element=link,

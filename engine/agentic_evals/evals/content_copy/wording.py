@@ -42,7 +42,7 @@ HARD = Rule(
 )
 
 _FEWEST_WORDS = 50
-_MOST_REPORTED = 5
+_MAX_REPORTED = 5
 
 
 @measured(
@@ -67,8 +67,8 @@ def wording(view: View) -> Iterator[Observation | Note]:
     limit = 10 if view.level == "AAA" else 16
     for rank, passage in enumerate(sorted(grades, key=grades.__getitem__, reverse=True)):
         grade, length = grades[passage]
-        if grade >= limit and rank >= _MOST_REPORTED:
-            text = f"Only the {_MOST_REPORTED} hardest passages are listed."
+        if grade >= limit and rank >= _MAX_REPORTED:
+            text = f"Only the {_MAX_REPORTED} hardest passages are listed."
             yield Note(text, untried=passage.element)
         elif grade >= limit:
             yield Observation(
@@ -104,14 +104,14 @@ def _needs_sight(passage: Passage, sentence: str, page: Sequence[Passage]) -> It
         "sign_besides_colour", element
     ).search(sentence):
         hue = "".join(filter(None, found.groups())).lower()
-        marked = [each for each in page if each is not passage and _has_hue(each.element, hue)]
+        marked = [other for other in page if other is not passage and _has_hue(other.element, hue)]
         if not marked and not found[1]:
             # "Green beans are in season" gives no key.
             return
         is_only_sign = marked and not any(
-            each.element.children
-            or phrases("marked_besides_colour", each.element).search(each.text)
-            for each in marked
+            other.element.children
+            or phrases("marked_besides_colour", other.element).search(other.text)
+            for other in marked
         )
         yield Observation(
             rule=COLOUR_KEY,
@@ -124,10 +124,10 @@ def _needs_sight(passage: Passage, sentence: str, page: Sequence[Passage]) -> It
 
 def _has_hue(element: Element, hue: str) -> bool:
     grounds = [
-        each.style.get("background-color", "") for each in (element, element.parent or element)
+        part.style.get("background-color", "") for part in (element, element.parent or element)
     ]
     colours = map(from_css, (element.style.get("color", ""), *grounds))
-    return not is_control(element) and any(each and hue_name(each) == hue for each in colours)
+    return not is_control(element) and any(colour and hue_name(colour) == hue for colour in colours)
 
 
 def _syllables(word: str) -> int:

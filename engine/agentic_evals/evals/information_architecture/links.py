@@ -105,7 +105,7 @@ def _missing_targets(every: tuple[Link, ...]) -> Iterator[Observation]:
 
 def _same_title(evidence: Links, dom: Dom, page_url: str) -> Iterator[Observation]:
     own = evidence.own
-    title = next((each for each in dom.elements if each.tag == "title"), None)
+    title = next((element for element in dom.elements if element.tag == "title"), None)
     others = [
         without_origin(answer.url, page_url)
         for answer in (link.answer for link in evidence.all)
@@ -113,7 +113,7 @@ def _same_title(evidence: Links, dom: Dom, page_url: str) -> Iterator[Observatio
         if answer.heading and own.heading and answer.heading != own.heading
     ]
     # As the page shows it, since the server's markup is not masked.
-    heading = next((each.text for each in dom.elements if each.tag == "h1"), "Orders")
+    heading = next((element.text for element in dom.elements if element.tag == "h1"), "Orders")
     if others and title and title.own_text == own.title:
         yield Observation(
             rule=SAME_TITLE,

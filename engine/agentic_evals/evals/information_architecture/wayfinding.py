@@ -28,7 +28,7 @@ WALL = Rule(
     test="Over 900 words of paragraphs follow one another with no heading. Always advice.",
 )
 
-_MOST_WORDS = 900
+_MAX_WORDS = 900
 _LOOKS = ("color", "background-color", "font-weight", "text-decoration-line", "border-bottom-color")
 
 
@@ -54,15 +54,15 @@ def wayfinding(view: View) -> Iterator[Observation]:
 
 
 def _unmarked(navigation: Element, page_url: str) -> Iterator[Observation]:
-    links = [each for each in navigation.descendants() if is_link(each) and is_seen(each)]
+    links = [inner for inner in navigation.descendants() if is_link(inner) and is_seen(inner)]
     here = [link for link in links if leads_to(link.attributes.get("href", ""), page_url)]
     if len(links) < 3 or len(here) != 1 or not here[0].text:
         return
     looks = [
-        [each.style.get(name) for each in (link, link.parent or link) for name in _LOOKS]
+        [element.style.get(name) for element in (link, link.parent or link) for name in _LOOKS]
         + [
-            each.attributes.get(n)
-            for each in (link, link.parent or link)
+            element.attributes.get(n)
+            for element in (link, link.parent or link)
             for n in ("class", "aria-current")
         ]
         for link in links
@@ -79,7 +79,7 @@ def _unmarked(navigation: Element, page_url: str) -> Iterator[Observation]:
 
 def _wall(stretch: list[Passage]) -> Iterator[Observation]:
     words = sum(len(passage.words) for passage in stretch)
-    if words > _MOST_WORDS:
+    if words > _MAX_WORDS:
         yield Observation(
             rule=WALL,
             element=stretch[0].block,

@@ -27,7 +27,7 @@ from agentic_evals.processes.node_tools import Tool
 LOW_SCORE = Rule(
     id="lighthouse-score",
     title="A Lighthouse score is below its threshold",
-    why="The project's config sets the least score that it accepts.",
+    why="The project's config sets the lowest score that it accepts.",
     severity="serious",
     effort="medium",
     test="A category scores less than thresholds.lighthouse in config.json asks.",
@@ -69,7 +69,7 @@ _OF_THE_SERVER = re.compile(r"cache|compression|http|server-response|latency|red
 _BLOCKED = re.compile(r"net::ERR_|WebSocket connection")
 _MARKDOWN_LINK = re.compile(r"\[([^\]]*)\]\(([^)]*)\)")
 _GOOD, _POOR = 0.9, 0.5
-_MOST_ITEMS = 30
+_MAX_ITEMS = 30
 
 
 def lighthouse_tool(files: Files) -> Tool | None:
@@ -117,14 +117,16 @@ class Audits:
 
     def notes(self, least: Mapping[Category, float]) -> Iterator[Note]:
         audits = self._report["audits"].values()
-        if crashed := [each["id"] for each in audits if each["scoreDisplayMode"] == "error"]:
+        if crashed := [audit["id"] for audit in audits if audit["scoreDisplayMode"] == "error"]:
             yield Note(f"Lighthouse could not finish {some_of(crashed)}.", sampled=True)
         if unscored := [name for name in least if self._scores[name] is None]:
             yield Note(f"Lighthouse gave no score for {some_of(unscored)}.", partial=True)
-        if long := [each["id"] for each in self._failed if len(_items(each)) > _MOST_ITEMS]:
-            yield Note(f"Only {_MOST_ITEMS} places are listed of {some_of(long)}.", sampled=True)
+        if long := [each["id"] for each in self._failed if len(_items(each)) > _MAX_ITEMS]:
+            yield Note(f"Only {_MAX_ITEMS} places are listed of {some_of(long)}.", sampled=True)
         if self._is_development:
-            yield Note("This is a development build, so its timings are no findings.", sampled=True)
+            yield Note(
+                "This is a development build, so its timings are not reported.", sampled=True
+            )
 
     def observations(self, dom: Dom, least: Mapping[Category, float]) -> Iterator[Observation]:
         for audit in self._failed:
@@ -137,13 +139,13 @@ class Audits:
                     cause=name,
                     title=f"Lighthouse's {name} score is below {least[name]:g}",
                     detail=f"It is {score}; it needs {least[name]:g}.",
-                    fix=f"Mend Lighthouse's other {name} findings.",
+                    fix=f"Fix Lighthouse's other {name} findings.",
                 )
 
     @cached_property
     def _is_development(self) -> bool:
         requests = _items(self._report["audits"].get("network-requests", {}))
-        return any(DEVELOPMENT.search(each["url"]) for each in requests)
+        return any(DEVELOPMENT.search(request["url"]) for request in requests)
 
     @cached_property
     def _failed(self) -> list[dict[str, Any]]:
@@ -189,7 +191,7 @@ class Audits:
         whole = replace(whole, rule=_OF_ITEMS.get(name, whole.rule))
         if not items:
             yield whole
-        for item in items[:_MOST_ITEMS]:
+        for item in items[:_MAX_ITEMS]:
             element = _located(item, dom, self._url)
             said = item.get("description") or item.get("text") or item.get("reason") or ""
             is_icon = self._is_served_by_us and "/favicon.ico" in str(item.get("sourceLocation"))
@@ -241,18 +243,22 @@ def _items(audit: dict[str, Any]) -> list[dict[str, Any]]:
 def _located(item: dict[str, Any], dom: Dom, url: str) -> Element | None:
     """Its selectors are neither unique nor always valid, so they are compared and not run."""
     if not (node := item.get("node")):
-        links = (each for each in dom.elements if each.tag == "a" and each.text == item.get("text"))
-        leads_to = {urljoin(url, each.attributes.get("href", "")): each for each in links}
+        links = (
+            element
+            for element in dom.elements
+            if element.tag == "a" and element.text == item.get("text")
+        )
+        leads_to = {urljoin(url, link.attributes.get("href", "")): link for link in links}
         return leads_to.get(item.get("href", ""))
     steps = node.get("selector", "").split(" > ")[::-1]
     box = node.get("boundingRect") or {"left": 0, "top": 0}
     return min(
         (
-            each
-            for each in dom.elements
-            if list(map(_step, islice(chain([each], each.ancestors()), len(steps)))) == steps
+            element
+            for element in dom.elements
+            if list(map(_step, islice(chain([element], element.ancestors()), len(steps)))) == steps
         ),
-        key=lambda each: abs(each.box.x - box["left"]) + abs(each.box.y - box["top"]),
+        key=lambda element: abs(element.box.x - box["left"]) + abs(element.box.y - box["top"]),
         default=None,
     )
 

@@ -98,7 +98,7 @@ def _uncaught(error: ScriptError, page_url: str) -> Observation:
         cause=f"the error {stable_text(thrown)}",
         title=shorten(f"Uncaught {thrown}", 110),
         detail=f"While loading, {source or 'a script'} threw {thrown}",
-        fix=f"Mend the code at {source}, or handle the case in which it throws."
+        fix=f"Fix the code at {source}, or handle the case in which it throws."
         if source
         else "Find the throw with the browser's Pause on uncaught exceptions, and handle it.",
     )

@@ -34,7 +34,7 @@ BLOCKING = Rule(
 )
 
 _KB = 1000
-_MOST_DENSITY = 3
+_MAX_DENSITY = 3
 _TALLEST_UNSIZED = 100
 _LARGEST_BLOCKING = {"script": 20 * _KB, "link": 200 * _KB}
 
@@ -80,7 +80,7 @@ def page_weight(view: View) -> Iterator[Observation]:
 
 def _oversized(image: Image) -> Iterator[Observation]:
     shown = round(image.element.box.width)
-    is_too_wide = image.width > shown * _MOST_DENSITY and ".svg" not in image.url
+    is_too_wide = image.width > shown * _MAX_DENSITY and ".svg" not in image.url
     if shown and image.bytes > (50 * _KB if is_too_wide else 1000 * _KB):
         yield Observation(
             rule=OVERSIZED,

@@ -88,7 +88,7 @@ def vitals(view: View) -> Iterator[Observation]:
         if task.source and task.seconds > _LONGEST_TASK_SECONDS:
             longest.setdefault(task.source, task)
     for source, task in sorted(longest.items()):
-        script = f"{task.name}() in " * bool(task.name) + without_origin(source, view.url)
+        script = ((f"{task.name}() in ") if task.name else "") + without_origin(source, view.url)
         yield Observation(
             rule=LONG_TASK,
             subject=stable_url(source, view.url),

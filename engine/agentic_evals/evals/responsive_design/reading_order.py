@@ -42,7 +42,11 @@ def reading_order(view: View) -> Iterator[Observation]:
         if not swaps or not is_exposed(container):
             continue
         shown = sorted(
-            blocks, key=lambda each: (round(each.box.y / 8), each.box.x * (-1) ** is_rtl)
+            blocks,
+            key=lambda element: (
+                round(element.box.y / 8),
+                -element.box.x if is_rtl else element.box.x,
+            ),
         )
         down_column = [(a, b) for a, b in swaps if not a.box.shares_line(b.box)]
         is_proven = (_counts_up(shown) and not _counts_up(blocks)) or any(
@@ -52,7 +56,7 @@ def reading_order(view: View) -> Iterator[Observation]:
             for earlier, later in down_column
         )
         is_proven = is_proven or (bool(down_column) and all(map(_is_paragraph, blocks)))
-        is_prose = all(len(each.text) > _PROSE for each in swaps[0])
+        is_prose = all(len(element.text) > _PROSE for element in swaps[0])
         if is_proven or (is_prose and (down_column or len(blocks) >= 3)):
             earlier, later = swaps[0]
             yield Observation(
@@ -96,5 +100,5 @@ def _is_block_of_text(element: Element) -> bool:
 
 
 def _counts_up(blocks: list[Element]) -> bool:
-    numbers = [int(found[1]) for each in blocks if (found := _NUMBERED.match(each.text))]
+    numbers = [int(found[1]) for block in blocks if (found := _NUMBERED.match(block.text))]
     return len(numbers) >= 2 and numbers == list(range(1, len(numbers) + 1))

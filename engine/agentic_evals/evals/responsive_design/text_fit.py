@@ -146,7 +146,7 @@ def text_fit(view: View) -> Iterator[Observation]:
 
 
 def _dropped(evidence: TextFit) -> Iterator[Observation]:
-    remaining = [closest(each, {"a"}) for each in evidence.sizes]
+    remaining = [closest(size, {"a"}) for size in evidence.sizes]
     reachable = {link.attributes.get("href") for link in remaining if link}
     navigations: set[Element] = set()
     sections: set[Element] = set()
@@ -171,7 +171,9 @@ def _whole_section(heading: Element, evidence: TextFit) -> Element | None:
     if not section or closest(section, {"nav", "navigation", "header", "footer"}):
         return None
     inside = list(section.descendants())
-    has_prose = any(each.tag in ("p", "li", "td") and each in evidence.dropped for each in inside)
+    has_prose = any(
+        element.tag in ("p", "li", "td") and element in evidence.dropped for element in inside
+    )
     return section if has_prose and evidence.sizes.keys().isdisjoint(inside) else None
 
 

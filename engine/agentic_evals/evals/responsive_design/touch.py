@@ -51,8 +51,10 @@ def touch(view: View) -> Iterator[Observation]:
             fix='Put <meta name="viewport" content="width=device-width, initial-scale=1"> in '
             "<head>.",
         )
-    targets = [each for each in elements if _is_target(each)]
-    reachable = {each.attributes.get("href") for each in targets if _is_large(each)} - {None}
+    targets = [element for element in elements if _is_target(element)]
+    reachable = {element.attributes.get("href") for element in targets if _is_large(element)} - {
+        None
+    }
     for target in targets:
         if not _is_large(target) and target.attributes.get("href") not in reachable:
             yield Observation(
@@ -72,5 +74,5 @@ def _is_target(element: Element) -> bool:
 
 
 def _is_large(element: Element) -> bool:
-    boxes = (each.box for each in (element, *element.children))
+    boxes = (part.box for part in (element, *element.children))
     return any(min(box.width, box.height) >= _LEAST - 0.5 for box in boxes)

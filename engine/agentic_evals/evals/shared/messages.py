@@ -45,8 +45,8 @@ def vanishing(
     message: Element, seconds: float | None, steps: str, at: Element | None = None
 ) -> Observation:
     offers_action = any(
-        is_control(each) and not phrases("closes_message", each).search(each.text)
-        for each in message.descendants()
+        is_control(inner) and not phrases("closes_message", inner).search(inner.text)
+        for inner in message.descendants()
     )
     is_long = len(message.text.split()) > _WORDS_AT_A_GLANCE
     after = f"after {seconds:g} s" if seconds else "by itself"

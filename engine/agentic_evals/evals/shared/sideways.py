@@ -1,4 +1,4 @@
-"""Finding the elements that make a page scroll sideways, and how to mend each."""
+"""Finding the elements that make a page scroll sideways, and how to fix each."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -74,20 +74,20 @@ class _Window:
 def when_resized(ranges: list[TooWide]) -> Iterator[Observation]:
     """What sticks out at other widths, as places of the page at rest."""
     seen = set()
-    for each in ranges:
-        span = f"The page scrolls sideways from {each.first} to {each.last} px."
-        for observation in sticking_out(each.dom):
+    for wide in ranges:
+        span = f"The page scrolls sideways from {wide.first} to {wide.last} px."
+        for observation in sticking_out(wide.dom):
             element = observation.element
-            if element and each.originals[element] not in seen:
-                seen.add(each.originals[element])
+            if element and wide.originals[element] not in seen:
+                seen.add(wide.originals[element])
                 yield replace(
                     observation,
-                    element=each.originals[element],
-                    picture=Picture(each.screenshot, element.box)
-                    if element.box.y < each.screenshot.area.height
+                    element=wide.originals[element],
+                    picture=Picture(wide.screenshot, element.box)
+                    if element.box.y < wide.screenshot.area.height
                     else None,
-                    steps=f"Resize the window to {each.dom.width:.0f} px.",
-                    extent=span if each.first != each.last else "",
+                    steps=f"Resize the window to {wide.dom.width:.0f} px.",
+                    extent=span if wide.first != wide.last else "",
                 )
 
 
@@ -96,15 +96,15 @@ def sticking_out(dom: Dom) -> Iterator[Observation]:
     if scroller.style.get("overflow-x") not in ("hidden", "clip"):
         yield from _past_edge(_Window(dom, dom.scroll_width - dom.width), [dom.body])
     for pane, scrolls_by in dom.wide_panes.items():
-        bodies = [each for root in pane.children for each in root.children if each.tag == "body"]
-        if not any(each.style.get("overflow-x") in ("hidden", "clip") for each in bodies):
+        bodies = [child for root in pane.children for child in root.children if child.tag == "body"]
+        if not any(body.style.get("overflow-x") in ("hidden", "clip") for body in bodies):
             yield from _past_edge(_Window(dom, scrolls_by, pane), bodies or pane.children)
 
 
 def _past_edge(window: _Window, tops: list[Element]) -> Iterator[Observation]:
     if window.scrolls_by <= _TOLERANCE:
         return
-    culprits = (_row_of(each, window) for top in tops for each in _culprits(top, window))
+    culprits = (_row_of(part, window) for top in tops for part in _culprits(top, window))
     whole, room = (
         (f"what {window.pane.label} holds", "pane") if window.pane else ("the page", "window")
     )

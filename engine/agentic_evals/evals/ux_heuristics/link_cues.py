@@ -45,7 +45,9 @@ def link_cues(view: View) -> Iterator[Observation]:
         if not (is_link(link) and is_exposed(link)):
             continue
         inner = (link, *link.descendants())
-        has_icon = any(each in with_content or each.tag in ("svg", "img") for each in inner)
+        has_icon = any(
+            element in with_content or element.tag in ("svg", "img") for element in inner
+        )
         beside = link.parent.own_text if link.parent else ""
         words = " ".join([link.name, link.attributes.get("title", ""), beside])
         if has_icon or "aria-describedby" in link.attributes:

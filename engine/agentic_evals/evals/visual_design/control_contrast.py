@@ -74,10 +74,10 @@ class _Page:
     def shows(self, element: Element) -> bool:
         """Whether it is in use, and wholly in the picture."""
         is_off = any(
-            each.attributes.keys() & {"disabled", "readonly", "inert"}
-            or each.attributes.get("aria-disabled") == "true"
-            or "disabled" in each.attributes.get("class", "").split()
-            for each in (element, *element.containers())
+            part.attributes.keys() & {"disabled", "readonly", "inert"}
+            or part.attributes.get("aria-disabled") == "true"
+            or "disabled" in part.attributes.get("class", "").split()
+            for part in (element, *element.containers())
         )
         area = Box(-self._shift, 0, self._image.width, self._image.height)
         return is_seen(element) and is_in_picture(element, area, wholly=True) and not is_off
@@ -131,8 +131,8 @@ def _faint_field(field: Field, page: _Page) -> Iterator[Observation]:
 def _is_wordless(control: Element) -> bool:
     parts = [control, *control.descendants()]
     is_small = max(control.box.width, control.box.height) <= _LARGEST_ICON
-    has_words = any(is_seen(each) and any(map(str.isalnum, each.own_text)) for each in parts)
-    is_picture = any(each.tag in ("img", "input", "select", "textarea") for each in parts)
+    has_words = any(is_seen(part) and any(map(str.isalnum, part.own_text)) for part in parts)
+    is_picture = any(part.tag in ("img", "input", "select", "textarea") for part in parts)
     return is_small and not has_words and not is_picture
 
 
@@ -144,9 +144,9 @@ def _faint_icon(control: Element, page: _Page, is_choice: bool) -> Iterator[Obse
     ink = max(colours, key=lambda colour: contrast(colour, ground))
     # Smoothing thins fine lines, so the colour that was asked for counts where it is stronger.
     asked = (
-        from_css(each.style.get(name, ""))
-        for each in (control, *control.descendants())
-        for name in (("fill", "stroke") if each.tag in _SHAPES else ("color",))
+        from_css(element.style.get(name, ""))
+        for element in (control, *control.descendants())
+        for name in (("fill", "stroke") if element.tag in _SHAPES else ("color",))
     )
     near = [colour for colour in asked if colour and distance(colour, ink) <= _SMOOTHING]
     ink = max([ink, *near], key=lambda colour: contrast(colour, ground))

@@ -20,23 +20,25 @@ from agentic_evals.model.evidence import AxeResult
 def dark_mode(view: View) -> Iterator[InState]:
     """Contrast when a dark colour scheme is preferred."""
     if dark := view[DARK_MODE]:
-        known = {(each.element, *_colours(each)) for each in view[AXE].results if each.decided}
+        known = {
+            (result.element, *_colours(result)) for result in view[AXE].results if result.decided
+        }
         faint = [
-            observe(each, view.level)
-            for each in dark.axe.results
-            if each.decided and (dark.originals[each.element], *_colours(each)) not in known
+            observe(result, view.level)
+            for result in dark.axe.results
+            if result.decided and (dark.originals[result.element], *_colours(result)) not in known
         ]
         steps = "Choose a dark colour scheme in the system's settings."
         yield InState(
             dark.state,
             [
                 replace(
-                    each,
+                    observation,
                     steps=steps,
-                    cause=f"{each.cause} in dark mode",
-                    title=f"{each.heading} in dark mode",
+                    cause=f"{observation.cause} in dark mode",
+                    title=f"{observation.heading} in dark mode",
                 )
-                for each in faint
+                for observation in faint
             ],
         )
 

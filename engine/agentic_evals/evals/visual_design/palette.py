@@ -28,7 +28,7 @@ _TINT_OF_WHITE = 0.85
 @measured(agent="visual-design", needs=[DOM], rules=[RULE], depth=Depth.FULL, viewports="widest")
 def palette(view: View) -> Iterator[Observation]:
     """Near-duplicate colours."""
-    seen = [each for each in view[DOM].elements if is_seen(each) and not each.in_frame]
+    seen = [element for element in view[DOM].elements if is_seen(element) and not element.in_frame]
     yield from _near_duplicates("color", [e for e in seen if e.own_text and not is_code(e)])
     yield from _near_duplicates("background-color", seen)
 

@@ -37,8 +37,8 @@ SCALE = Rule(
 )
 
 _RUNNING_WORDS = 20
-_MOST_SIZES = 10
-_MOST_OF_A_KIND = 3
+_MAX_SIZES = 10
+_MAX_OF_A_KIND = 3
 
 
 @measured(
@@ -50,14 +50,14 @@ _MOST_OF_A_KIND = 3
 )
 def typography(view: View) -> Iterator[Observation | Note]:
     """Tiny, cramped or overlong lines of text, and too many sizes."""
-    passages = [each for each in view[PASSAGES].all if not is_code(each.element)]
+    passages = [other for other in view[PASSAGES].all if not is_code(other.element)]
     reported: Counter[str] = Counter()
     for passage in passages:
         yield from _tiny(passage)
         for title, detail, change in _strains(passage, 80 if view.level == "AAA" else 120):
             reported[title] += 1
-            if reported[title] > _MOST_OF_A_KIND:
-                text = f"Only {_MOST_OF_A_KIND} passages are listed for each strain on reading."
+            if reported[title] > _MAX_OF_A_KIND:
+                text = f"Only {_MAX_OF_A_KIND} passages are listed for each strain on reading."
                 yield Note(text, untried=passage.element)
             else:
                 yield Observation(
@@ -69,14 +69,14 @@ def typography(view: View) -> Iterator[Observation | Note]:
                     detail=detail,
                     fix=f"Give {passage.block.label} {change}.",
                 )
-    sizes = sorted({round(each.element.pixels("font-size") * 2) / 2 for each in passages})
-    if len(sizes) > _MOST_SIZES:
+    sizes = sorted({round(other.element.pixels("font-size") * 2) / 2 for other in passages})
+    if len(sizes) > _MAX_SIZES:
         yield Observation(
             rule=SCALE,
             verdict="advice",
             subject="the type scale",
             detail=f"It has {len(sizes)} sizes: {', '.join(f'{size:g}' for size in sizes)} px. "
-            f"A scale needs {_MOST_SIZES} at most.",
+            f"A scale needs {_MAX_SIZES} at most.",
             fix="Choose a scale of six to eight sizes, and move each text to the nearest of them.",
         )
 

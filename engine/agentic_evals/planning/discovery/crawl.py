@@ -25,16 +25,16 @@ from agentic_evals.review.scheduler import TABS
 if TYPE_CHECKING:
     from agentic_evals.browser.launch import Browser, Links
 
-_MOST_QUERIES = 20
+_MAX_QUERIES = 20
 """Of one path, since filters that combine never end."""
-_MOST_REPEATS = 2
+_MAX_REPEATS = 2
 _LEFT_ALONE = "The crawl left alone, as"
-_MOST_LISTED = 30
+_MAX_LISTED = 30
 _SECRET = "The crawl left out addresses that hold a secret"
 _EXCLUDED = "crawl.exclude left out"
 _FORBIDDEN = "robots.txt forbids"
 _SAMPLED = "Only samples were taken of"
-_ENDLESS = "The crawl left what seems endless, or lies deeper than crawl.depth"
+_ENDLESS = "The crawl left out links that seem endless, or lie deeper than crawl.depth"
 _NOTHING = "The crawl found no page at"
 
 
@@ -64,7 +64,7 @@ class Crawler:
     @property
     def notes(self) -> list[str]:
         notes = [
-            f"{why}: {some_of(routes, _MOST_LISTED)}. {ALLOW}"
+            f"{why}: {some_of(routes, _MAX_LISTED)}. {ALLOW}"
             if why.startswith(_LEFT_ALONE)
             else f"{why}: {some_of(routes)}."
             for why, routes in self._left.items()
@@ -79,7 +79,7 @@ class Crawler:
     @property
     def gaps(self) -> list[str]:
         failed = f"The crawl could not load {some_of(self._unfollowed)}, so pages may be missing."
-        first = [f"{failed} {each.message}" for each in self._unfollowed.values()][:1]
+        first = [f"{failed} {reviewed.message}" for reviewed in self._unfollowed.values()][:1]
         return (self._lost or first) + self._robots.gaps
 
     async def crawl(self, named: list[Page]) -> list[Page]:
@@ -108,8 +108,9 @@ class Crawler:
         if not self._entrance:
             return False
         is_refused = any(
-            isinstance(each, SignedOut) or (isinstance(each, tuple) and is_for_signing_in(each.url))
-            for each in answers
+            isinstance(answer, SignedOut)
+            or (isinstance(answer, tuple) and is_for_signing_in(answer.url))
+            for answer in answers
         )
         return is_refused and isinstance(
             await self._visit(self._entrance, asyncio.Semaphore()), SignedOut
@@ -177,8 +178,8 @@ class Crawler:
             self._leave(_SAMPLED, pattern)
         elif (
             depth > settings.depth
-            or repeats > _MOST_REPEATS
-            or self._taken[origin, f"any {path}"] >= _MOST_QUERIES
+            or repeats > _MAX_REPEATS
+            or self._taken[origin, f"any {path}"] >= _MAX_QUERIES
         ):
             self._leave(_ENDLESS, path)
         else:

@@ -24,7 +24,7 @@ from agentic_evals.project.targets import APP_SITE, beside
 if TYPE_CHECKING:
     from agentic_evals.browser.launch import Browser
 
-_MOST_SITEMAPS = 1000
+_MAX_SITEMAPS = 1000
 
 
 async def find_pages(
@@ -73,8 +73,8 @@ async def _mapped(
                 waiting += [] if page.address in waiting else [page.address]
             elif not is_among(page.route, exclude):
                 pages.append(page)
-        if len(waiting) > _MOST_SITEMAPS:
-            raise BadInput(f"{first.url} leads to over {_MOST_SITEMAPS} sitemaps.", "Name fewer.")
+        if len(waiting) > _MAX_SITEMAPS:
+            raise BadInput(f"{first.url} leads to over {_MAX_SITEMAPS} sitemaps.", "Name fewer.")
     if left_out:
         notes.append(
             f"Left out of the sitemap, as on another host or no page: {some_of(left_out)}."
@@ -101,7 +101,9 @@ def _harmless(pages: list[Page], caution: Caution, notes: list[str]) -> list[Pag
         page.route: None for page in pages if caution.has_login and caution.against(page.address)
     }
     if left:
-        notes.append(f"Left out of the sitemap, lest they act: {some_of(left, 30)}. {ALLOW}")
+        notes.append(
+            f"Left out of the sitemap, since they might change data: {some_of(left, 30)}. {ALLOW}"
+        )
     return [page for page in pages if page.route not in left]
 
 

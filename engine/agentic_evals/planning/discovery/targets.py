@@ -22,8 +22,8 @@ def with_usual_targets(options: Options, project: Project) -> Options:
     config = project.config
     if options.demo or options.targets or not config.usual_targets:
         return options
-    flows = (each for each in all_flows(project) if not each.flow.on_request)
-    names = (FLOW_PREFIX + each.name for each in flows if each.name != config.login.flow)
+    flows = (file for file in all_flows(project) if not file.flow.on_request)
+    names = (FLOW_PREFIX + flow.name for flow in flows if flow.name != config.login.flow)
     crawls = config.crawl.enabled if options.crawl is None else options.crawl
     return options.model_copy(update={"targets": (*config.usual_targets, *names), "crawl": crawls})
 
@@ -36,8 +36,10 @@ def named_pages(options: Options, project: Project, confined: bool) -> list[Page
     targets = [target.strip() for target in options.targets]
     if not all(targets):
         raise BadInput("There is nothing to review.", NAME_A_TARGET)
-    flows = [each.removeprefix(FLOW_PREFIX) for each in targets if each.startswith(FLOW_PREFIX)]
-    others = tuple(each for each in targets if not each.startswith(FLOW_PREFIX))
+    flows = [
+        target.removeprefix(FLOW_PREFIX) for target in targets if target.startswith(FLOW_PREFIX)
+    ]
+    others = tuple(target for target in targets if not target.startswith(FLOW_PREFIX))
     is_typed = others != tuple(map(str.strip, project.config.usual_targets))
     base = Path.cwd() if is_typed and not confined else project.folder
     pages = [page for target in others for page in pages_of(target, project, base, confined)]

@@ -11,7 +11,7 @@ from PIL import Image
 
 from agentic_evals.model.text import shorten
 
-_MOST_BYTES = 8_000_000
+_MAX_BYTES = 8_000_000
 _LARGEST = (1100, 800)
 
 
@@ -24,7 +24,7 @@ class Embedded(NamedTuple):
 class Album:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._room = _MOST_BYTES
+        self._room = _MAX_BYTES
         self.left_out = 0
 
     def embed(self, name: str) -> Embedded | None:

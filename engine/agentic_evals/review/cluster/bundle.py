@@ -17,7 +17,7 @@ from agentic_evals.model.plan import Page, Plan
 from agentic_evals.review.context import Mode, RunContext
 
 PROJECT = "project"
-_MOST_MEGABYTES = 500
+_MAX_MEGABYTES = 500
 _SHIPPED = ("plugins", "rubrics")
 
 
@@ -48,9 +48,9 @@ def pack(context: RunContext, pages: Collection[Page], code: str) -> bytes:
         for name, root in roots.items()
         for path in _files_in(root)
     }
-    if sum(path.stat().st_size for path in files.values()) > _MOST_MEGABYTES * 1_000_000:
+    if sum(path.stat().st_size for path in files.values()) > _MAX_MEGABYTES * 1_000_000:
         raise BadInput(
-            f"The folders to send to the workers hold more than {_MOST_MEGABYTES} MB.",
+            f"The folders to send to the workers hold more than {_MAX_MEGABYTES} MB.",
             "Serve the site where they reach it, and name its URL.",
         )
     archive = io.BytesIO()

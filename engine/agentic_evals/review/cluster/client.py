@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _JOBS_FOR_A_THREAD = 2
 """One at work, and one that waits, so that no worker idles while a result travels."""
 _JOBS_WITH_JUDGES = 8
-_MOST_JOBS = 1024
+_MAX_JOBS = 1024
 _WATCH_SECONDS = 1
 _START_WORKERS = "Start some with dask worker ADDRESS, and go on with --resume."
 
@@ -51,7 +51,7 @@ async def on_cluster(
 
         try:
             # A visit that waits for its judges holds all its evidence in our memory.
-            yield visit, _JOBS_WITH_JUDGES if context.judge else _MOST_JOBS
+            yield visit, _JOBS_WITH_JUDGES if context.judge else _MAX_JOBS
         finally:
             watch.cancel()
             await asyncio.gather(watch, return_exceptions=True)
@@ -94,7 +94,9 @@ async def _visit(
     if isinstance(done, worker.Failure):
         raise (BadInput if done.is_bad_input else Problem)(done.message, done.remedy)
     if isinstance(done, Visit):
-        replay(done.rows, (each for view in done.every_view for each, _ in view.seen), context)
+        replay(
+            done.rows, (sighting for view in done.every_view for sighting, _ in view.seen), context
+        )
     else:
         replay(done.result.coverage, done.result.sightings, context)
     return done

@@ -64,14 +64,14 @@ async def with_judgements(
     judging = await judge_views(by_viewport, runner)
     sightings, files = join_views(list(views))
     others = [s for s in result.sightings + result.withdrawn if s.place.eval not in names]
-    followed_up = {each.place.id for each in judge.known if each.place.eval in names}
+    followed_up = {sighting.place.id for sighting in judge.known if sighting.place.eval in names}
     update = {
         "coverage": (
             *(row for row in result.coverage if row.eval not in names),
             *runner.coverage.rows,
         ),
-        "sightings": tuple(each for each in others + sightings if not each.withdrawn),
-        "withdrawn": tuple(each for each in others + sightings if each.withdrawn),
+        "sightings": tuple(sighting for sighting in others + sightings if not sighting.withdrawn),
+        "withdrawn": tuple(sighting for sighting in others + sightings if sighting.withdrawn),
         "cleared": result.cleared - followed_up | judging.cleared,
         "scores": (
             *(c for c in result.scores if c.rubric not in judge.submitted),

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from agentic_evals.findings.ranking import prioritise, rank
-from agentic_evals.judging.debate import CHAIR, Challenge, Table
+from agentic_evals.judging.debate import CHAIR, Challenge, DebateModel
 from agentic_evals.model.errors import summarise
 from agentic_evals.model.events import Debating, Listener
 from agentic_evals.model.findings import Finding, Place
@@ -25,7 +25,7 @@ Item = TypeVar("Item")
 _MERGED_AT_ONCE = 20
 _NEIGHBOURS = 6
 _PICTURED_AT_ONCE = 5
-_MOST_ORDERED = 30
+_MAX_ORDERED = 30
 _NESTED_AREAS = 8
 """Two boxes are one spot if they overlap, and one has at most this many times the other's area."""
 
@@ -40,7 +40,7 @@ class Debate:
         listener: Listener,
     ) -> None:
         self._standing = {finding.id: finding for finding in findings}
-        self._table = Table(judge.model, judge.library.protocol, folder)
+        self._model = DebateModel(judge.model, judge.library.protocol, folder)
         self._library = judge.library
         self._plan = plan
         self._listener = listener
@@ -82,7 +82,7 @@ class Debate:
         merges = []
 
         async def ask(batch: Sequence[tuple[Finding, Finding]]) -> None:
-            merges.extend(await self._table.merges(batch))
+            merges.extend(await self._model.merges(batch))
 
         await _each(ask, _batches(pairs, _MERGED_AT_ONCE))
         for one, other, reason in sorted(merges, key=lambda merge: (merge[0].id, merge[1].id)):
@@ -114,12 +114,12 @@ class Debate:
         async def ask(batch: Sequence[Finding]) -> None:
             agent = self._challenger(batch[0].domain)
             view = self._library.rubrics[agent].rubric
-            challenges = await self._table.challenges(agent, view, batch)
+            challenges = await self._model.challenges(agent, view, batch)
             for finding, challenge in zip(batch, challenges, strict=True):
                 self._rule_on(finding, agent, challenge)
 
-        unsettled = [each for each in self._judged() if each.id not in self._settled]
-        by_agent = ([each for each in unsettled if each.domain == agent] for agent in AGENTS)
+        unsettled = [other for other in self._judged() if other.id not in self._settled]
+        by_agent = ([other for other in unsettled if other.domain == agent] for agent in AGENTS)
         await _each(ask, [b for own in by_agent for b in _batches(own, _PICTURED_AT_ONCE)])
 
     def _rule_on(self, finding: Finding, agent: str, challenge: Challenge) -> None:
@@ -142,7 +142,7 @@ class Debate:
         self._listener(Debating("writing fixes"))
 
         async def ask(batch: Sequence[Finding]) -> None:
-            for finding, fix in zip(batch, await self._table.fixes(batch), strict=True):
+            for finding, fix in zip(batch, await self._model.fixes(batch), strict=True):
                 remark = Remark(step="fix", by=CHAIR, outcome="written", reason=fix.fix)
                 written = {"fix": fix.fix, "debate": (*finding.debate, remark)} if fix.fix else {}
                 self._standing[finding.id] = _rated(finding, effort=fix.effort, **written)
@@ -150,10 +150,10 @@ class Debate:
         await _each(ask, _batches(self._judged(), _PICTURED_AT_ONCE))
 
     async def _prioritise(self) -> None:
-        first = [each for each in self.findings if each.verdict != "unsure"][:_MOST_ORDERED]
+        first = [other for other in self.findings if other.verdict != "unsure"][:_MAX_ORDERED]
         if len(first) > 1:
             self._listener(Debating("prioritising"))
-            for order, (name, reason) in enumerate((await self._table.order(first)).items()):
+            for order, (name, reason) in enumerate((await self._model.order(first)).items()):
                 finding = self._standing[name]
                 remark = Remark(step="priority", by=CHAIR, outcome="ordered", reason=reason)
                 update = {"order": order, "debate": (*finding.debate, remark)}
@@ -169,8 +169,8 @@ class Debate:
         return (team or others)[self.rounds % len(team or others)]
 
     def _judged(self) -> list[Finding]:
-        judged = (each for each in self._standing.values() if each.basis == "judged")
-        return sorted(judged, key=lambda each: each.id)
+        judged = (finding for finding in self._standing.values() if finding.basis == "judged")
+        return sorted(judged, key=lambda finding: finding.id)
 
     def _state(self) -> dict[str, str]:
         return {name: finding.severity for name, finding in self._standing.items()}

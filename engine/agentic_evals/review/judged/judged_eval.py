@@ -20,7 +20,7 @@ from agentic_evals.review.judged.judges import Judge
 from agentic_evals.review.judged.locating import locate
 from agentic_evals.review.view import ViewRecord
 
-MOST_QUESTIONS = 12
+MAX_QUESTIONS = 12
 
 
 @dataclass
@@ -71,7 +71,7 @@ class JudgedEval:
     def observations(self, view: ViewRecord) -> list[Observation]:
         """In an order that does not depend on which reply came first."""
         found = (case.observation for case in self._cases if case.view is view)
-        return sorted(found, key=lambda each: (each.rule.id, each.cause))
+        return sorted(found, key=lambda observation: (observation.rule.id, observation.cause))
 
     async def _apply(self, rubric_id: str) -> None:
         records = {view.shown: view for view in self._views}
@@ -88,10 +88,10 @@ class JudgedEval:
         view = self._views[0]
         questions = view.questions[self._eval.id]
         askable = (q for q in questions if not q.needs_picture or view.shown.is_pictured(q.element))
-        asked = list(askable)[:MOST_QUESTIONS]
+        asked = list(askable)[:MAX_QUESTIONS]
         if left := len(questions) - len(asked):
             self.notes.append(Note(f"{count(left, 'more element')} went unasked.", sampled=True))
-        await asyncio.gather(*(self._put(view, each) for each in asked))
+        await asyncio.gather(*(self._put(view, question) for question in asked))
         if self._failures and len(self._failures) == len(asked):
             raise self._failures[0]
 

@@ -30,7 +30,11 @@ class Judge(ABC):
     """Nothing new is looked for, as when findings are verified."""
 
     def known_on(self, page: Page, eval_id: str) -> list[Sighting]:
-        return [each for each in self.known if each.place.eval == eval_id and each.is_on(page)]
+        return [
+            sighting
+            for sighting in self.known
+            if sighting.place.eval == eval_id and sighting.is_on(page)
+        ]
 
     @abstractmethod
     async def judge(self, chosen: Eval, views: Sequence[ViewRecord]) -> Judgement:

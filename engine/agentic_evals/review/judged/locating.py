@@ -13,11 +13,15 @@ def locate(place: Place, views: Sequence[ViewRecord]) -> tuple[ViewRecord, Eleme
     """None if it has left the page."""
     view = next((each for each in views if each.viewport == place.viewport), views[0])
     tag = place.snippet[1:].replace(">", " ").partition(" ")[0]
-    alike = [each for each in view.dom.elements if each.tag == tag and view.shown.is_visible(each)]
-    found = [each for each in alike if view.subject_of(each) == place.subject]
-    found = found or [each for each in alike if view.selector_of(each) == place.selector]
+    alike = [
+        element
+        for element in view.dom.elements
+        if element.tag == tag and view.shown.is_visible(element)
+    ]
+    found = [element for element in alike if view.subject_of(element) == place.subject]
+    found = found or [element for element in alike if view.selector_of(element) == place.selector]
     if not found and (area := place.area) and _is_there(place, view):
-        found = sorted(alike, key=lambda each: math.dist(each.box, area))
+        found = sorted(alike, key=lambda element: math.dist(element.box, area))
     return (view, found[0]) if found else None
 
 

@@ -9,7 +9,7 @@ from agentic_evals.judging.questions import whether
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.observations import Observation, Question, Remark
 from agentic_evals.review.judged import claims
-from agentic_evals.review.judged.judged_eval import MOST_QUESTIONS
+from agentic_evals.review.judged.judged_eval import MAX_QUESTIONS
 from agentic_evals.review.judged.judges import Judge
 from agentic_evals.review.view import ViewRecord
 
@@ -24,7 +24,7 @@ async def opinions(
     asked: Counter[str] = Counter()
     for view in views:
         for sighting, observation in sorted(view.seen, key=lambda seen: seen[0].place.eval):
-            is_new = sighting.place.id not in doubts and len(doubts) < MOST_QUESTIONS
+            is_new = sighting.place.id not in doubts and len(doubts) < MAX_QUESTIONS
             if is_new and sighting.domain == agent and observation.element and _is_open(sighting):
                 asked[finding_id(sighting)] += 1
                 if asked[finding_id(sighting)] <= _ASKED_OF_A_FINDING:

@@ -124,11 +124,17 @@ def _announcer(agent: str, runner: EvalRunner) -> Callable[[int], None]:
 def _sightings(
     chosen: Eval, judged: JudgedEval, view: ViewRecord, judge: str
 ) -> list[tuple[Sighting, Observation]]:
-    observations = [each for each in judged.observations(view) if not is_masked(each.element)]
+    observations = [
+        observation
+        for observation in judged.observations(view)
+        if not is_masked(observation.element)
+    ]
     if chosen.rubric and view.blocked_styles:
         doubt = f"Left unsure: the styles from {view.blocked_styles} were blocked."
         observations = [
-            each if each.withdrawn else replace(each, verdict="unsure", recheck=doubt)
-            for each in observations
+            observation
+            if observation.withdrawn
+            else replace(observation, verdict="unsure", recheck=doubt)
+            for observation in observations
         ]
     return view.sightings(chosen, observations, judge)

@@ -41,7 +41,7 @@ def read_answers(path: Path) -> list[Entry]:
             current = "source"
         elif current in ("question", "answer"):
             entries[-1].fields[current].append(text.removeprefix("\\") if _acts(text) else text)
-    if not any("answer" in each.fields for each in entries):
+    if not any("answer" in entry.fields for entry in entries):
         raise BadInput(
             f"{path} has no answers.",
             'Under each "## Question N", write "**Question:**" and then "**Answer:**".',
@@ -83,7 +83,10 @@ def _headings(lines: list[Line]) -> dict[int, re.Match[str]]:
     for index, line in enumerate(lines):
         if heading := QUESTION.fullmatch(line.text):
             label, mark = label_of(next_text(lines, index)), (heading["mark"] or "").strip()
-            is_followed = label and label.name in ("question", *["answer"] * (not line.in_code))
+            is_followed = label and label.name in (
+                "question",
+                *((["answer"]) if not line.in_code else []),
+            )
             is_alike = mark == level or (not found and heading["rest"][:1] in ("", ":", "*", "."))
             if is_followed or (mark and is_alike and not line.in_code):
                 found[index], level = heading, level or mark

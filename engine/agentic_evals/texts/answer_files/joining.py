@@ -41,8 +41,8 @@ def read_pairs(questions: Path, answers: Path, key: Path) -> tuple[list[Pair], l
 
 
 def _answers(asked: _Joined, entries: list[Entry], path: Path) -> _Joined:
-    numbers = {wording(each.text("question")): number for number, each in asked.items()}
-    worded = {numbers.get(wording(each.text("question")), 0): each for each in entries}
+    numbers = {wording(entry.text("question")): number for number, entry in asked.items()}
+    worded = {numbers.get(wording(entry.text("question")), 0): entry for entry in entries}
     # With some missing, the rest may have been counted off anew, so their wording tells best.
     if len(worded) == len(entries) < len(asked) == len(numbers) and 0 not in worded:
         return worded
@@ -53,7 +53,7 @@ def _answers(asked: _Joined, entries: list[Entry], path: Path) -> _Joined:
                 "Check that the answers are to these questions.",
             )
         return numbered
-    if len({each.number for each in entries}) > 1:
+    if len({entry.number for entry in entries}) > 1:
         for one, other in (pair for pair in pairwise(entries) if pair[0].number == pair[1].number):
             raise BadInput(f"{one.where} and {other.where} have one number.", "Keep one of them.")
     if len(entries) == len(asked):
@@ -77,7 +77,7 @@ def _key(asked: _Joined, entries: list[Entry], path: Path) -> _Joined:
 
 def _by_number(entries: list[Entry]) -> _Joined:
     """Empty unless each has a number of its own."""
-    numbered = {each.number: each for each in entries if each.number is not None}
+    numbered = {entry.number: entry for entry in entries if entry.number is not None}
     return numbered if len(numbered) == len(entries) else {}
 
 

@@ -39,11 +39,11 @@ def read_key(path: Path) -> list[Entry]:
     entries = [each for each in reader.read() if each.fields]
     if not any("expected" in each.fields for each in entries):
         raise BadInput(f"{path} has no expected answers.", 'Begin each with "Expected Answer:".')
-    for each in entries:
-        if not each.text("expected"):
+    for entry in entries:
+        if not entry.text("expected"):
             remedy = 'Give it a line that begins "Expected Answer:".'
-            raise BadInput(f"The entry at {each.where} has no expected answer.", remedy)
-        each.fields = {name: [unescaped(each.text(name))] for name in each.fields}
+            raise BadInput(f"The entry at {entry.where} has no expected answer.", remedy)
+        entry.fields = {name: [unescaped(entry.text(name))] for name in entry.fields}
     return entries
 
 

@@ -10,7 +10,7 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.text import without_ansi
 from agentic_evals.project import jsonc, user_files
 
-MOST_QUESTIONS = 2000
+MAX_QUESTIONS = 2000
 RULE = re.compile(r"\s*([-*_=])(\s*\1){2,}\s*")
 
 SET = re.compile(

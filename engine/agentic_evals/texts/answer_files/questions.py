@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from agentic_evals.model.errors import BadInput
-from agentic_evals.texts.answer_files.lines import MOST_QUESTIONS, RULE, Entry, lines_of, unescaped
+from agentic_evals.texts.answer_files.lines import MAX_QUESTIONS, RULE, Entry, lines_of, unescaped
 
 _ITEM = re.compile(r"(\s*)(?:[-*+•]|(\d{1,6})\\?[.)])\s+(\S.*)")
 
@@ -28,11 +28,11 @@ def read_questions(path: Path) -> list[Entry]:
         follows = bool(text)
     if not entries:
         raise BadInput(f"{path} has no questions.", 'Write each on a line that begins with "- ".')
-    if len(entries) > MOST_QUESTIONS:
-        raise BadInput(f"{path} has {len(entries)} questions.", f"Keep to {MOST_QUESTIONS}.")
+    if len(entries) > MAX_QUESTIONS:
+        raise BadInput(f"{path} has {len(entries)} questions.", f"Keep to {MAX_QUESTIONS}.")
     numbers = [each.number or 0 for each in entries]
     are_own = all(numbers) and numbers == sorted(set(numbers))
-    for position, each in enumerate(entries, 1):
-        each.number = each.number if are_own else position
-        each.fields["question"] = [unescaped(each.text("question"))]
+    for position, entry in enumerate(entries, 1):
+        entry.number = entry.number if are_own else position
+        entry.fields["question"] = [unescaped(entry.text("question"))]
     return entries

@@ -20,7 +20,7 @@ _PIXELS_SAMPLED = 400
 
 
 @dataclass(eq=False)
-class Shown:
+class JudgeView:
     viewport: str
     url: str
     dom: Dom
@@ -31,7 +31,7 @@ class Shown:
 
     @cached_property
     def fields(self) -> dict[Element, Field]:
-        return {each.element: each for each in fields_of(self.dom)}
+        return {other.element: other for other in fields_of(self.dom)}
 
     def children(self, element: Element) -> list[Element]:
         """Those that it had at rest. Pressing and opening things has added more since."""
@@ -39,12 +39,12 @@ class Shown:
 
     def within(self, element: Element) -> list[Element]:
         """An element and all that is rendered in it."""
-        inner = (each for each in element.descendants() if each.visible and each in self._at_rest)
+        inner = (part for part in element.descendants() if part.visible and part in self._at_rest)
         return [element, *inner]
 
     def text_of(self, element: Element) -> str:
         if element in self.prose and not any(
-            each in self.prose for each in self.within(element)[1:]
+            part in self.prose for part in self.within(element)[1:]
         ):
             return self.prose[element]
         own = self.prose.get(element, element.own_text) if element.visible else ""

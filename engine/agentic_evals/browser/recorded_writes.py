@@ -71,8 +71,8 @@ class WriteReplayer:
             key = call.key if reads else (call.method, pattern_of(call.path), *call.operation_names)
             spot = (key, self._counts[key])
             self._counts[key] += 1
-            if recording := recording.answers.get(spot):
-                status, headers, body = recording
+            if answer := recording.answers.get(spot):
+                status, headers, body = answer
                 await route.fulfill(status=status, headers=headers, body=body)
             elif not reads and (self._is_repeat or spot in recording.answers):
                 await route.abort("aborted")

@@ -31,6 +31,7 @@ async def chrome():
         yield chromium
 
 
+@pytest.mark.slow
 async def test_a_running_chrome_is_used_and_left_running(chrome, review_html):
     given = Given(browser_endpoint=f"http://127.0.0.1:{chrome.port}")
     browser = await chrome.running()

@@ -160,6 +160,7 @@ async def test_a_page_keeps_its_size_when_it_is_photographed_whole(site, monkeyp
             assert await sizes_after_a_picture(tab) == {wide}
 
 
+@pytest.mark.slow
 async def test_a_wipe_that_is_called_off_at_any_moment_logs_nothing(site, monkeypatch, caplog):
     monkeypatch.setattr("agentic_evals.browser.tab_pool._WIPE_DELAY_SECONDS", 0)
     site.routes["/"] = page("")

@@ -99,7 +99,7 @@ def test_commits_that_are_not_pushed_are_not_published(workspace, github):
     reviewed("index.html", "--eval", "axe")
     reply = fixed("--yes", code=3)
     assert results(reply) == ["created", "failed"]
-    assert "push it" in reply["outcomes"][1]["note"]
+    assert "Push it first" in reply["outcomes"][1]["note"]
     assert git(bare, "branch", "--format=%(refname:short)") == "main"
     git(workspace, "reset", "--quiet", "HEAD~")
     again = fixed("--yes")

@@ -13,6 +13,7 @@ MENDED_SHOP = Path(__file__).parents[1] / "sites" / "mended_shop"
 QUICK = ("--preset", "quick-scan")
 
 
+@pytest.mark.slow
 def test_the_demo_fails_with_its_planted_faults_in_the_public_json():
     done = run("review", "--demo", *QUICK, "--format", "json")
     report = json.loads(done.stdout)

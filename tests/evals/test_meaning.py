@@ -1,8 +1,11 @@
+import pytest
+
 from tests.support.model import answering
 from tests.support.server import page
 from tests.support.shop import PICTURE
 
 
+@pytest.mark.slow
 async def test_alternative_texts_and_labels_are_asked_about_one_at_a_time(model, review_html):
     html = page(
         f'<img src="{PICTURE}" alt="A red ball" width="90" height="90">'

@@ -63,6 +63,7 @@ def serve(site, ways):
     site.routes |= SCRIPTS | {"/": page(body), "/socket": socket, "/pressed": "", "/write": ""}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "ways",
     [

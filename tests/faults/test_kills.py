@@ -43,6 +43,7 @@ def assert_nothing_is_damaged():
         json.loads(path.read_bytes())
 
 
+@pytest.mark.slow
 def test_a_killed_run_leaves_a_store_that_opens(kills, site, workspace):
     write(workspace, {".evals/config.json": {"viewports": "1280x800"}})
     site.routes |= {f"/{name}": page("<button></button>") for name in "abc"}

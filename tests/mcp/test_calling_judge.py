@@ -96,6 +96,7 @@ async def test_a_large_page_and_long_guidelines_come_in_pieces(site, workspace):
     assert text.count("Passage 149.") == 2
 
 
+@pytest.mark.slow
 async def test_a_dismissal_is_a_proposal_that_a_person_settles_in_the_tui(site, workspace):
     site.routes["/"] = FAULTY
     async with in_process() as agent:

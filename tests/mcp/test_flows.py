@@ -8,6 +8,7 @@ from tests.support.project import write
 from tests.support.server import page
 
 
+@pytest.mark.slow
 async def test_steps_are_taken_and_their_states_reviewed(app):
     sign_in = [
         each | ({"value": PASSWORD} if "${" in str(each) else {}) for each in SIGN_IN["steps"]

@@ -115,6 +115,7 @@ def test_the_npm_sdk_lists_and_calls_tools(site, tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_stdout_is_only_protocol_and_no_heavy_library_is_imported(site):
     site.routes["/"] = FAULTY
     hello = {

@@ -88,6 +88,7 @@ def test_a_rule_can_be_muted_or_checked_above_the_level(workspace, site):
     assert run("review", site.url, "--eval", "axe", "--fail-on", "P1").returncode == 1
 
 
+@pytest.mark.slow
 async def test_a_model_in_config_is_used_only_once_trusted(
     workspace, model, monkeypatch, review_html
 ):

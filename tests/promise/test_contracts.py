@@ -40,6 +40,7 @@ from tests.support.server import Site, page
 TEXT = {"artifact": "We ship on Monday.", "rubric_id": "writing-clarity"}
 
 
+@pytest.mark.slow
 def test_text_from_behind_a_login_goes_public_only_with_a_flag(site, github):
     site.routes["/"], github.about = page(UNNAMED), {"private": False}
     login = ("--cookie", "sid=abcdef123456")
@@ -97,6 +98,7 @@ def test_a_cap_on_cost_needs_a_price_unless_the_model_is_local():
         models.choose(Options(model="ollama_chat/unlisted:120b-cloud", **capped))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("counted", "is_scored"), [(9000, True), (1024, False)])
 def test_ollama_is_given_room_and_a_prompt_that_it_cut_is_not_scored(
     monkeypatch, counted, is_scored
@@ -304,6 +306,7 @@ def test_lighthouse_13s_audits_keep_their_rules():
     assert [each.rule.id for each in found] == ["lighthouse/viewport", OVERSIZED.id]
 
 
+@pytest.mark.slow
 def test_a_model_that_turns_out_to_think_gets_room(monkeypatch):
     rooms = []
 

@@ -42,6 +42,7 @@ async def test_a_mutation_is_stopped_and_noted(gate, site):
     assert "/api" not in site.requests
 
 
+@pytest.mark.slow
 async def test_a_post_that_may_read_is_a_gap_until_the_config_says(gate, site, workspace):
     site.routes |= {"/": dialog_from(post("/api", "{id: 1}")), "/api": answer({"data": UNNAMED})}
     assert '"reads"' in (await gate.review(site.url, evals="revealed")).gaps()[0]
@@ -76,6 +77,7 @@ async def test_a_poll_by_plain_post_is_answered_from_its_recording(gate, site):
     assert site.requests.count("/feed") == site.requests.count("/")
 
 
+@pytest.mark.slow
 async def test_an_app_that_polls_through_urql_is_reviewed_whole_and_never_written_to(gate, site):
     asked = []
 

@@ -23,6 +23,7 @@ ACTIONS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "way", [{"crawl": True}, {"evals": "links"}], ids=["a crawl", "a link check"]
 )
@@ -39,6 +40,7 @@ async def test_with_a_login_no_action_is_requested_and_all_are_listed(gate, site
     assert ACTIONS.keys() & site.requests == {"/upgrade"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "way", [{"crawl": True}, {"evals": "links"}], ids=["a crawl", "a link check"]
 )
@@ -69,6 +71,7 @@ async def test_a_press_sets_off_no_action_by_get(gate, site):
     assert "/api/orders/17/expedite" not in site.requests
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("repeat", "writes"), [(False, 1), (True, 6)])
 async def test_a_flow_writes_once_unless_it_asks_for_more(gate, site, workspace, repeat, writes):
     def orders(handler):

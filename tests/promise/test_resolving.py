@@ -91,6 +91,7 @@ async def test_a_plugin_that_was_rewritten_resolves_nothing(gate, site, workspac
     assert not report.resolved
 
 
+@pytest.mark.slow
 async def test_a_lint_rule_that_is_turned_off_resolves_nothing(gate, tools, workspace):
     async def resolved_by(source):
         write(workspace, {"a.js": source})

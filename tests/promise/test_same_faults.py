@@ -40,6 +40,7 @@ def dashboard(dice):
     return "".join(parts)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 async def test_other_data_wording_and_timing_change_nothing(gate, site, seed):
     dice = random.Random(seed)
@@ -94,6 +95,7 @@ async def test_another_fault_fails_the_gate(gate, site, change):
     assert await gate.new(site.url, evals=BOTH) == []
 
 
+@pytest.mark.slow
 async def test_a_projects_sites_are_kept_apart(gate, workspace):
     write(workspace, {"shop/index.html": page(UNNAMED), "admin/index.html": page(UNNAMED)})
     await gate.review("shop")
@@ -106,6 +108,7 @@ async def test_a_projects_sites_are_kept_apart(gate, workspace):
     assert await gate.new("shop") == []
 
 
+@pytest.mark.slow
 async def test_what_an_older_baseline_could_not_see_warns_until_the_next_accept(
     gate, site, workspace
 ):

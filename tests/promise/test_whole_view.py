@@ -60,6 +60,7 @@ async def test_a_body_that_the_page_never_reads_is_not_awaited(gate, site):
     assert {row.reason for row in (await gate.review(site.url)).coverage} == {None}
 
 
+@pytest.mark.slow
 async def test_a_dialog_whose_code_comes_late_is_seen_and_one_whose_code_fails_is_a_gap(gate, site):
     def chunk(handler):
         site.closing.wait(0.6)
@@ -115,6 +116,7 @@ async def test_an_app_shell_is_seen_under_its_fold_and_past_its_edge(gate, site)
     assert places == ["color-contrast p.caption", "horizontal-overflow #wide"]
 
 
+@pytest.mark.slow
 async def test_the_walk_goes_on_past_hundreds_of_links_and_past_a_trap(gate, site):
     links = "".join(f'<a href="#p{n}">Product {n}</a> ' for n in range(900))
     traps = "".join(f'<input id="{name}" class="{name}" onkeydown="{NO_TAB}">' for name in "ab")

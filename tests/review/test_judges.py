@@ -212,6 +212,7 @@ async def test_cancelling_while_a_judge_hangs_keeps_what_is_done(model, site, st
     assert {card.reason for card in report.scores} == {"The run was cancelled.", None}
 
 
+@pytest.mark.slow
 async def test_the_caps_hold_across_a_resumed_run(model, site, start):
     class Killed(BaseException):
         pass

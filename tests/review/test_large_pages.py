@@ -22,6 +22,7 @@ def large(site, monkeypatch):
     return [f"{site.url}/{name}" for name in "abcde"]
 
 
+@pytest.mark.slow
 async def test_large_pages_take_turns(start, site, large):
     site.routes["/small"] = page("<button></button>")
     under_way, together = set(), set()
@@ -39,6 +40,7 @@ async def test_large_pages_take_turns(start, site, large):
     assert max(together) == 1
 
 
+@pytest.mark.slow
 async def test_cancelling_ends_the_wait_for_a_turn(start, large):
     wizard = start(*large)
     report = await wizard.run(lambda event: isinstance(event, PageFinished) and wizard.cancel())
@@ -46,6 +48,7 @@ async def test_cancelling_ends_the_wait_for_a_turn(start, large):
     assert "cancelled" in report.gaps()[0]
 
 
+@pytest.mark.slow
 async def test_nothing_is_lost_where_elements_and_results_arrive_in_parts(review_html):
     wide = '<div id="wide" style="width: 400px; height: 9px"></div>'
     report = await review_html(page("<img>" * 1100 + wide), evals=("axe", "reflow"))

@@ -25,6 +25,7 @@ def pages(site, workspace):
     return [f"{site.url}/{name}" for name in NAMES]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "how", "idle"),
     [

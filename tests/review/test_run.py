@@ -116,6 +116,7 @@ async def test_a_skipped_agent_leaves_the_run_incomplete(start, site):
     assert not report.complete
 
 
+@pytest.mark.slow
 async def test_an_interrupted_run_resumes_without_loading_finished_pages_again(start, site):
     site.routes.update({"/": FAULTY, "/slow": lambda handler: handler.hang()})
     wizard = start(site.url, f"{site.url}/slow")

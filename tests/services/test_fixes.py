@@ -50,7 +50,7 @@ def editing(old, new, file="index.html"):
             "rejected",
             "breaks some",
         ),
-        (editing('class="x"', 'class="y"'), "rejected", "does not mend 1 of 1"),
+        (editing('class="x"', 'class="y"'), "rejected", "does not fix 1 of 1"),
         (editing("Mine", "Theirs", "../outside.txt"), "rejected", "outside the project"),
         (editing("Mine", "Theirs", "link.txt"), "rejected", "outside the project"),
         (editing("[core]", "[core]\npager = x", ".git/config"), "rejected", "outside the project"),

@@ -35,6 +35,7 @@ async def test_the_pages_of_a_crawl_are_shown_edited_and_reviewed(tui, site, wor
     assert "/added" in (workspace / "agentic-evals-report.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 async def test_a_crawl_that_must_sign_in_asks_for_trust_first(tui, app, workspace, monkeypatch):
     monkeypatch.setenv("ORDERS_PASSWORD", PASSWORD)
     config = {"targets": app.url, "login": {"flow": "sign-in"}, "crawl": {"enabled": True}}

@@ -41,6 +41,7 @@ def terminal():
         os.close(theirs)
 
 
+@pytest.mark.slow
 def test_a_kill_during_triage_loses_no_decision_even_of_keys_typed_in_one_burst():
     wizard = at_deliberate(*(sighting(f"rule-{number}") for number in range(4)))
     with terminal() as send:

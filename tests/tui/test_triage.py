@@ -114,6 +114,7 @@ async def test_a_slip_in_the_outside_editor_loses_no_typing(tui, monkeypatch):
         assert "P3 + Mine" in cursor(user)
 
 
+@pytest.mark.slow
 async def test_with_no_token_issues_are_previewed_and_a_plan_is_written(tui, workspace):
     async with tui(size=(100, 30)) as user:
         await user.press("r", "a", "n")
@@ -131,6 +132,7 @@ async def test_with_no_token_issues_are_previewed_and_a_plan_is_written(tui, wor
     assert "Title of four" in (workspace / "agentic-evals-report.md").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 async def test_on_confirm_items_are_edited_and_dropped_and_on_done_retried(tui, github):
     github.mishaps = [(422, False)]
     async with tui() as user:

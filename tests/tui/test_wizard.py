@@ -18,6 +18,7 @@ async def on_to_confirm(user):
     await user.sees("Nothing has been created yet")
 
 
+@pytest.mark.slow
 async def test_plan_to_done_by_keyboard_and_again_creates_nothing(tui, site, github):
     site.routes["/"] = page("<button></button><h4>Advice</h4>")
     github.mishaps = [(502, True)]
@@ -89,6 +90,7 @@ async def test_the_team_that_is_chosen_on_plan_is_the_one_approved(tui):
         assert "[ ] accessibility" in user.screen
 
 
+@pytest.mark.slow
 async def test_a_page_that_fails_stays_on_run_with_its_remedy_and_can_be_retried(tui, site):
     async with tui(site.url, size=(80, 24)) as user:
         await user.press("n", "n")
@@ -105,6 +107,7 @@ async def test_a_page_that_fails_stays_on_run_with_its_remedy_and_can_be_retried
         assert "Nothing was published" in user.screen
 
 
+@pytest.mark.slow
 async def test_cancelling_a_run_leads_to_what_was_found(tui, site):
     site.routes.update({"/": page("<button></button>"), "/slow": lambda handler: handler.hang()})
     async with tui(site.url, f"{site.url}/slow") as user:
@@ -119,6 +122,7 @@ async def test_cancelling_a_run_leads_to_what_was_found(tui, site):
         assert "Buttons have no name" in user.screen
 
 
+@pytest.mark.slow
 async def test_a_finding_is_rechecked_on_demand(tui, site):
     site.routes["/"] = page("<button></button>")
     async with tui(site.url) as user:

@@ -54,7 +54,7 @@ async def review_page(
     block_external: p.BlockExternal = False,
     confirm: p.Confirm = False,
 ) -> Review:
-    """Review one page in one call, with no judging by you. Returns whether it passes, the first
+    """Review one page in one call, with no judging by you. Returns pass or fail, the first
     findings and the calls for its screenshots. If a model is set, only previews the cost until
     `confirm`."""
     again = _again("review_page", locals())
@@ -79,7 +79,7 @@ async def run_swarm(
     confirm: p.Confirm = False,
 ) -> Review:
     """Run a preset's whole team over a URL, a folder or the project's targets, without the
-    wizard's steps. Returns whether it passes, and the first findings. If a model is set, its
+    wizard's steps. Returns pass or fail, and the first findings. If a model is set, its
     judges run too, and it only previews the cost until `confirm`."""
     again = _again("run_swarm", locals())
     scope = {"level": level, "max_pages": max_pages, "block_external": block_external}
@@ -101,8 +101,8 @@ async def run_suite(
     new_only: Annotated[bool, Field(description="Gate against the baseline")] = False,
     block_external: p.BlockExternal = False,
 ) -> Review:
-    """Run measured evals only, as CI would: never a model, never a cost. Returns whether it
-    passes, and the first findings."""
+    """Run measured evals only, as CI would: never a model, never a cost. Returns pass or fail,
+    and the first findings."""
     chosen = {"evals": tuple(evals), "preset": None if evals else preset, **p.NO_MODEL}
     scope = {"level": level, "max_pages": max_pages, "block_external": block_external}
     options = p.options_for(turn.context, url, crawl=crawl, new_only=new_only, **chosen, **scope)

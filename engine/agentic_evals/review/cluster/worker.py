@@ -55,7 +55,7 @@ class _Unpacked(NamedTuple):
 def identity() -> Identity:
     """By its source, since two checkouts of one version number may differ."""
     package, code = Path(__file__).parents[2], hashlib.sha256()
-    for path in sorted(each for kind in ("*.py", "*.js") for each in package.rglob(kind)):
+    for path in sorted(each for kind in ("*.py", "*.js", "*.toml") for each in package.rglob(kind)):
         code.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return Identity(code.hexdigest(), socket.gethostname())
 

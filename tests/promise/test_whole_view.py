@@ -164,3 +164,12 @@ async def test_what_shows_only_while_it_is_scrolled_to_is_checked(gate, site):
     late = f'<div id="late" style="opacity:0;margin:2000px 0">{faint("Late")}</div>'
     site.routes["/"] = page(f"{late}<script>{reveal}</script>")
     assert rules_in(await gate.review(site.url)) == ["color-contrast"]
+
+
+async def test_a_spinner_whose_only_words_are_visually_hidden_is_not_a_page(review_html):
+    hidden = "position: absolute; width: 1px; height: 1px; overflow: hidden"
+    body = f'<div role="status"><span style="{hidden}">Loading...</span></div><script>0</script>'
+    html = f'<!doctype html><html lang="en"><title>Shop</title><header>Shop</header><main>{body}'
+    report = await review_html(html, evals=("axe",), timeout=3)
+    assert not report.complete
+    assert "only a loading indicator" in report.pages[0].reason

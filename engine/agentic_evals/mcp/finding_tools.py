@@ -84,9 +84,7 @@ class Picture:
 def list_findings(
     turn: Turn,
     session_id: p.LatestSession = None,
-    status: Annotated[
-        Status | None, Field(description="Default: all that are not dismissed")
-    ] = None,
+    status: Annotated[Status | None, Field(description="Default: not dismissed")] = None,
     priority: Priority | None = None,
     verdict: Verdict | None = None,
     basis: Basis | None = None,

@@ -135,6 +135,8 @@ class Dom:
     """Those of the unread frames that are the app's own, and did load."""
     wide_panes: Mapping[Element, float] = field(default_factory=dict)
     """The panes and frames in which text scrolls sideways, each with by how much."""
+    lacks_names: bool = False
+    """axe-core could not read the document, so its elements have no roles or names."""
 
     @property
     def root(self) -> Element:

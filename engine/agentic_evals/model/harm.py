@@ -42,7 +42,7 @@ class Link:
     """What a link's markup says of it."""
 
     words: str = ""
-    """Its name."""
+    """Its name and its text, a line for each."""
     hints: str = ""
     """Its title, id and classes, and its icon's."""
     has_method: bool = False
@@ -72,7 +72,8 @@ class Caution:
             return "sent by a script"
         if not self.has_login:
             return None
-        is_named_so = not address.is_writing and _begins("acts", _plain(link.words))
+        lines = [] if address.is_writing else link.words.split("\n")
+        is_named_so = any(_begins("acts", _plain(line)) for line in lines)
         is_dressed = link.is_button and not address.only_shows
         is_doubted = link.is_nofollow or is_dressed or (is_named_so and not address.only_shows)
         return "possibly an action" if is_doubted or address.may_act else None

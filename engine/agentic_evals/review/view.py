@@ -190,6 +190,10 @@ class ViewRecord:
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
+_NO_NAMES = (
+    "Roles and names could not be read. Look for a form field that is named after a DOM property, "
+    "such as nodeName, and rename it."
+)
 _BUILDS_THE_PAGE = ("stylesheet", "script", "fetch", "xhr")
 _ONLY_GLYPHS = re.compile("font|icon|typekit", re.IGNORECASE)
 _CRITERIA_OF_LOOKS = frozenset(
@@ -239,6 +243,8 @@ async def read_view(page: Page, tab: Tab) -> ViewRecord:
     notes += [Note(gap, partial=True) for gap in loaded.gaps]
     if dom.truncated:
         notes.append(Note(f"Only the first {MAX_ELEMENTS:,} elements were read.", partial=True))
+    if dom.lacks_names:
+        notes.append(Note(_NO_NAMES, partial=True))
     if log.blocked:
         hosts = some_of(sorted(host_of(request.url) for request in log.blocked))
         notes.append(Note(f"--block-external stopped requests to {hosts}."))

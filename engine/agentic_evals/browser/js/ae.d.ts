@@ -60,6 +60,7 @@ interface Shared {
 
   // visibility.js
   canHoldFocus(element: Element): boolean;
+  hasBox(element: Element): boolean;
   isInWindow(element: Element): boolean;
   isRendered(element: Element): boolean;
   isShown(element: Element): boolean;
@@ -75,6 +76,8 @@ interface Shared {
 
   // names.js
   hasControlNamed(pattern: RegExp): boolean;
+  lacksNames(): boolean;
+  wordsOn(element: Element): string;
   labelOf(element: Element): string;
   semanticsOf(element: Element): { role: string; name: string };
 

@@ -105,7 +105,8 @@
     return {
       tag,
       role,
-      name: isMasked ? ae.disguise(name) : name,
+      // Masked text is disguised in the document already, but a button's value is not.
+      name: isMasked && tag === "input" && name === element.value ? ae.disguise(name) : name,
       parent: parent instanceof Element ? ae.number(parent) : null,
       slot: numbers.get(element.assignedSlot) ?? null,
       in_shadow: inShadow,
@@ -174,7 +175,13 @@
       }
     };
     visitAll([document.documentElement]);
-    return { truncated, url: location.href, ...ae.extent(), panes: ae.widePanes() };
+    return {
+      truncated,
+      lacks_names: ae.lacksNames(),
+      url: location.href,
+      ...ae.extent(),
+      panes: ae.widePanes(),
+    };
   };
 
   // Gives the elements of a new load the numbers that those in their spots had in the last one.

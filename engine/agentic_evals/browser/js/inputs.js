@@ -33,7 +33,7 @@
       .map((field) => ({
         number: ae.number(field),
         keys: keysFor(field),
-        name: ae.labelOf(field),
+        words: ae.wordsOn(field),
         around: ae.tidy((field.form ?? field.parentElement?.parentElement)?.innerText ?? "", 600),
       }));
 

@@ -46,7 +46,7 @@
   }
 
   const factsOf = (link) => ({
-    words: ae.labelOf(link),
+    words: ae.wordsOn(link),
     hints: [
       link.title,
       link.id,

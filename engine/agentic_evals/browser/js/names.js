@@ -7,52 +7,90 @@
   const LABELLED_ROLES = /^(img|image|(radio)?group|(alert)?dialog)$/;
   const HAS_NAME = "input, iframe, frame, [aria-label], [aria-labelledby], [alt]";
 
+  // axe throws on markup that only a script can build, such as a cell outside any table.
+  function attempt(work) {
+    try {
+      return work();
+    } catch {
+      return null;
+    }
+  }
+
   // axe needs its own tree of the document, which holds until the page's scripts next run.
   let names = null;
+  let hasFailed = false;
   function virtualNode(element) {
     if (!names) {
       names = new Map();
-      // While axe runs its rules, it has that tree already.
-      if (!axe._tree) axe.utils.getFlattenedTree(document.documentElement);
       queueMicrotask(() => {
         names = null;
         if (!axe._tree) axe.teardown();
       });
+      // While axe runs its rules, it has that tree already.
+      hasFailed = !(
+        axe._tree || attempt(() => axe.utils.getFlattenedTree(document.documentElement))
+      );
     }
     return axe.utils.getNodeFromTree(element);
   }
 
+  ae.lacksNames = () => hasFailed;
+
   function computeName(node) {
     // A field inside a label adds its value to the name, and that value is somebody's data.
-    const { nativeTextboxValue } = text.formControlValueMethods;
-    text.formControlValueMethods.nativeTextboxValue = () => "";
-    try {
-      // A hidden element gets the name that it will have once it is shown.
-      const context = dom.isVisibleToScreenReaders(node) ? {} : { includeHidden: true };
-      return ae.tidy(text.accessibleTextVirtual(node, context), LONGEST_NAME);
-    } finally {
-      text.formControlValueMethods.nativeTextboxValue = nativeTextboxValue;
-    }
+    const readers = text.formControlValueMethods;
+    const usual = { ...readers };
+    for (const kind of Object.keys(readers)) readers[kind] = () => "";
+    // A hidden element gets the name that it will have once it is shown.
+    const name = attempt(() =>
+      text.accessibleTextVirtual(
+        node,
+        dom.isVisibleToScreenReaders(node) ? {} : { includeHidden: true },
+      ),
+    );
+    Object.assign(readers, usual);
+    return name;
   }
+
+  const contentOf = (element) =>
+    element.localName === "textarea" ? "" : ae.tidy(element.textContent, LONGEST_NAME);
 
   function nameOf(element) {
     const node = virtualNode(element);
-    if (!names.has(element)) names.set(element, node ? computeName(node) : "");
+    if (!names.has(element)) {
+      const name = node ? computeName(node) : null;
+      names.set(element, name === null ? "" : ae.tidy(name, LONGEST_NAME));
+    }
     return names.get(element);
   }
 
   // Other elements, such as a table's rows, are named by all that they hold, which is not worth copying.
   ae.semanticsOf = (element) => {
     const node = virtualNode(element);
-    const role = (node && aria.getRole(node, { fallback: true })) || "";
+    const role = (node && attempt(() => aria.getRole(node, { fallback: true }))) || "";
     const isNamed =
       CONTROL_ROLES.test(role) || LABELLED_ROLES.test(role) || element.matches(HAS_NAME);
     return { role, name: isNamed ? nameOf(element) : "" };
   };
 
-  // What a person would call it: its name, or else the text that is hidden from its name, such as an icon's.
-  ae.labelOf = (element) =>
-    ae.tidy(nameOf(element) || (element.localName === "textarea" ? "" : element.textContent), 80);
+  // What a person would call it: its name, or else text that is hidden from its name, such as an icon's.
+  ae.labelOf = (element) => ae.tidy(nameOf(element) || contentOf(element), 80);
+
+  // All that may tell what using it does, a line for each. A name alone can leave out "Delete".
+  ae.wordsOn = (/** @type {PageElement} */ element) => {
+    const value = element.matches("[type=checkbox], [type=radio]")
+      ? element.getAttribute("value")
+      : "";
+    const labels = Array.from(element.labels ?? [], contentOf);
+    const said = [
+      nameOf(element),
+      contentOf(element),
+      ...labels,
+      element.getAttribute("title"),
+      value,
+    ];
+    return Array.from(new Set(said.filter(Boolean).map((words) => ae.tidy(words, 80)))).join("\n");
+  };
 
   ae.hasControlNamed = (pattern) =>
     Array.from(ae.walk(document)).some(

@@ -1,6 +1,6 @@
 // Tells whether the page has rendered, and brings it to rest.
 (() => {
-  const { isInWindow, isShown, isVisible, ownText, read, tidy, walk } = ae;
+  const { isInWindow, hasBox, isVisible, ownText, read, tidy, walk } = ae;
 
   // Libraries measure things with an element that they add and take out again at once.
   function leavesTrace(records) {
@@ -122,7 +122,7 @@
     for (const element of elements) {
       if (!isVisible(element)) continue;
       if (showsLoading(element) || isPlaceholder(element)) {
-        if (isShown(element)) indicators.push(element);
+        if (hasBox(element)) indicators.push(element);
       } else if (content < 20 && (ownText(element) || element.matches(CONTENT))) {
         const isPartOfIndicator = indicators.some((indicator) => indicator.contains(element));
         const onlyWrapsOthers =
@@ -216,7 +216,7 @@
       has_indicator:
         indicators.length > 0 ||
         (hasScripts && Array.from(document.querySelectorAll(MOUNTS)).some(isEmpty)),
-      moves_like_loading: animatedIndicators().some((each) => isDue(each) && isShown(each)),
+      moves_like_loading: animatedIndicators().some((each) => isDue(each) && hasBox(each)),
       reading,
       streams: open.map((each) => each.url),
       newest_silence: Math.min(timeoutSeconds, ...open.map((each) => each.silentFor ?? Infinity)),

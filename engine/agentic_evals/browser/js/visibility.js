@@ -10,6 +10,12 @@
   const isVisible = (element) =>
     check(element, { visibilityProperty: true, opacityProperty: true });
 
+  // Visible, with some size, however small.
+  function hasBox(element) {
+    const { width, height } = element.getBoundingClientRect();
+    return width > 0 && height > 0 && isVisible(element);
+  }
+
   // Visible, and larger than visually hidden text.
   function isShown(element) {
     const { width, height } = element.getBoundingClientRect();
@@ -95,6 +101,7 @@
     canHoldFocus(element);
 
   Object.assign(ae, {
+    hasBox,
     isRendered,
     isVisible,
     isShown,

@@ -30,7 +30,7 @@ async def _gather(tab: Tab) -> Dom:
     frames = [tab.top]
     unread: list[Element] = []
     silent: list[Element] = []
-    truncated = page["truncated"]
+    truncated, lacks_names = page["truncated"], page["lacks_names"]
     panes = {tab.top.elements[number]: excess for number, excess in page["panes"]}
     for frame in frames:
         for number in frame.insets:
@@ -53,6 +53,7 @@ async def _gather(tab: Tab) -> Dom:
             truncated |= inner["truncated"]
             child.is_own = frame.is_own and _is_own(inner["url"], tab.page.url)
             if child.is_own:
+                lacks_names |= inner["lacks_names"]
                 panes |= {child.elements[n]: excess for n, excess in inner["panes"]}
                 panes[owner] = inner["scroll_width"] - inner["width"]
             frame.children[number] = child
@@ -63,6 +64,7 @@ async def _gather(tab: Tab) -> Dom:
         scroll_width=page["scroll_width"],
         scroll_height=page["scroll_height"],
         truncated=truncated,
+        lacks_names=lacks_names,
         unread_frames=tuple(unread),
         silent_frames=tuple(silent),
         wide_panes=panes,

@@ -41,7 +41,7 @@ async def _gather(tab: Tab) -> Inputs:
     kinds: dict[tuple[str | None, ...], Any] = {}
     for row in await top.ask("watchedFields"):
         field = top.elements[row["number"]]
-        if not sounds_harmful(row["name"]):
+        if not sounds_harmful(row["words"]):
             # The choices of a group, or of a table's rows, share their handlers.
             is_choice = field.attributes.get("type") in ("checkbox", "radio")
             naming = ("type", "class", "name", "onchange" if is_choice else "id")

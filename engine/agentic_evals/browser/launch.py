@@ -53,6 +53,8 @@ class Preload:
     """To install while a page is awaited."""
     shares_files: bool = False
     """If it times no load, its pages share the files that they have loaded, and its scripts."""
+    reads_names: bool = True
+    """Elements are described with their roles and names, which costs time."""
 
 
 class Browser:
@@ -107,7 +109,9 @@ class Browser:
             if not (self.chromium.is_sandboxed or find.is_root()):
                 loaded = replace(loaded, notes=(*loaded.notes, find.UNSANDBOXED))
             fetcher = self._fetcher(loader, loaded.url, credentials)
-            yield (tab := Tab(loader, loaded, viewport, self._options, selectors, fetcher))
+            tab = Tab(loader, loaded, viewport, self._options, selectors, fetcher)
+            tab.reads_names = self._preload.reads_names
+            yield tab
             loader.only_read = None if flow or tab.is_disturbed else loaded.world
 
     async def _replay(

@@ -20,7 +20,7 @@ FIRST_SCRIPTS = (
 )
 """Every document gets these."""
 NAMES = ("axe-core/axe.min.js", "js/names.js")
-"""These must be installed before an element is described, or its name is asked for."""
+"""An element is described with its role and name only once these are installed."""
 _PHRASES_IN_PAGE = (
     "asks_to_turn",
     "bot_challenge",

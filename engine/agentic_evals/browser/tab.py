@@ -59,6 +59,7 @@ class Tab:
         self.selectors = selectors
         self.fetcher = fetcher
         self.top = Frame(loaded.world)
+        self.reads_names = True
         self.is_disturbed = False
         """Whether more was done to the page than reading it."""
         self.requests = RequestGuard(

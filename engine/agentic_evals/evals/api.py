@@ -105,6 +105,8 @@ class Eval:
     """It only says why a plugin cannot be loaded."""
     stands_for: str | None = None
     """The built-in that it would replace."""
+    reads_names: bool = True
+    """If no eval of a run reads the roles or names of elements, they are not worked out."""
     failed_data_rule: Rule | None = None
     """Its rule, if any, that reports a failed request for the app's own data."""
 
@@ -133,6 +135,7 @@ def measured(
     depth: Depth = Depth.QUICK,
     viewports: Viewports = "all",
     rechecks: Sequence[Recheck[Any]] = (),
+    _reads_names: bool = True,
     _failed_data_rule: Rule | None = None,
 ) -> Callable[[Check], Eval]:
     """Make a function an eval. Its name gives the id, and its docstring the summary."""
@@ -143,6 +146,7 @@ def measured(
         cites_wcag=cites_wcag or any(rule.wcag for rule in rules),
         viewports=viewports,
         rechecks=tuple(rechecks),
+        reads_names=_reads_names,
         failed_data_rule=_failed_data_rule,
     )
 

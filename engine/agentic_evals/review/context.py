@@ -65,6 +65,14 @@ class RunContext:
         return bool(self.judge) or self.is_judged_elsewhere
 
     @property
+    def reads_names(self) -> bool:
+        """Whether some eval that will run on the pages needs the roles or names of elements."""
+        plan = self.plan
+        idle = frozenset() if self.has_judge or plan.caller_judges else plan.judged
+        running = set(plan.evals) - plan.on_files - idle
+        return any(self.evals[name].reads_names for name in running)
+
+    @property
     def selectors(self) -> tuple[str, ...]:
         return selectors_in(self.dismissals)
 

@@ -7,7 +7,6 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import replace
 
 from agentic_evals.browser.folder_server import serving
-from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.loading import LOADING
 from agentic_evals.model.errors import Problem, first_of
 from agentic_evals.model.events import PageCrashed, PageFinished, PhaseStarted
@@ -136,8 +135,8 @@ async def _on_this_machine(
 
     probes = {probe for name in context.plan.evals for probe in context.evals[name].needs}
     times_loads = LOADING in probes
-    scripts = tuple(script for probe in (DOM, *probes) for script in probe.scripts)
-    preload = Preload(scripts, shares_files=not times_loads)
+    scripts = tuple(script for probe in probes for script in probe.scripts)
+    preload = Preload(scripts, shares_files=not times_loads, reads_names=context.reads_names)
     # A load that is timed should have fewer neighbours.
     limit = TABS if times_loads else TABS + 1
     with serving() as url_for:

@@ -101,7 +101,7 @@
         name,
         isMasked && value && !STRUCTURAL.test(name) ? "masked" : value.slice(0, 500),
       ]);
-    const { role, name } = ae.semanticsOf(element);
+    const { role, name } = ae.semanticsOf?.(element) ?? { role: "", name: "" };
     return {
       tag,
       role,
@@ -177,7 +177,7 @@
     visitAll([document.documentElement]);
     return {
       truncated,
-      lacks_names: ae.lacksNames(),
+      lacks_names: Boolean(ae.lacksNames?.()),
       url: location.href,
       ...ae.extent(),
       panes: ae.widePanes(),

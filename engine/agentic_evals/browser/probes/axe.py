@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from agentic_evals.browser.frame import Frame
 from agentic_evals.browser.probe import Probe
 from agentic_evals.browser.probes.dom import DOM
-from agentic_evals.browser.scripts import NAMES, script
+from agentic_evals.browser.scripts import script
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import AxeCheck, AxeResult, AxeRun
 from agentic_evals.model.sharing import shared, shared_mapping
@@ -20,7 +20,7 @@ from agentic_evals.model.terms import LEVELS, Level
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-_SCRIPTS = (*NAMES, "js/axe.js")
+_SCRIPTS = ("axe-core/axe.min.js", "js/axe.js")
 _LEFT_OUT_TAGS = {"experimental", "deprecated", "review-item"}
 _LEVEL_TAG = re.compile(r"wcag2\d?(a{1,3})")
 

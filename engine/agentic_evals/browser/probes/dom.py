@@ -26,7 +26,7 @@ async def _gather(tab: Tab) -> Dom:
         raise BadInput(
             f'"{invalid[0]}" in .evals/dismissed.json is not a CSS selector.', "Correct it there."
         )
-    page = await _snapshot(tab.top, tab.selectors)
+    page = await _snapshot(tab.top, tab)
     frames = [tab.top]
     unread: list[Element] = []
     silent: list[Element] = []
@@ -45,7 +45,7 @@ async def _gather(tab: Tab) -> Dom:
                 async with asyncio.timeout(tab.options.timeout / (1 if is_own else 6)):
                     child = Frame(await frame.world.inside(number), owner)
                     child.origin = owner.box.moved(*frame.insets[number])[:2]
-                    inner = await _snapshot(child, tab.selectors)
+                    inner = await _snapshot(child, tab)
             except Exception as error:
                 unread.append(owner)
                 silent += [owner] if is_own and not isinstance(error, LookupError) else []
@@ -79,14 +79,15 @@ def _is_own(reference: str, page_url: str) -> bool:
     return not url.startswith(("http:", "https:")) or is_same_site(url, page_url)
 
 
-async def _snapshot(frame: Frame, selectors: tuple[str, ...]) -> Any:
+async def _snapshot(frame: Frame, tab: Tab) -> Any:
     if frame.owner:
         # A frame that failed to load shows the browser's own error page, which is not the user's.
         if await frame.world.call("isErrorPage"):
             raise LookupError("The frame did not load.")
         await frame.world.call("comeToRest")
-    await frame.world.install(*NAMES)
-    document = await frame.world.call("snapshot", MAX_ELEMENTS, selectors)
+    if tab.reads_names:
+        await frame.world.install(*NAMES)
+    document = await frame.world.call("snapshot", MAX_ELEMENTS, tab.selectors)
     if frame.owner:
         across, down = document["scrolled"]
         frame.origin = (frame.origin[0] - across, frame.origin[1] - down)
@@ -95,4 +96,4 @@ async def _snapshot(frame: Frame, selectors: tuple[str, ...]) -> Any:
     return document
 
 
-DOM = Probe("the DOM", _gather, scripts=NAMES)
+DOM = Probe("the DOM", _gather)

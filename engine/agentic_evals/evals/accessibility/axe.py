@@ -26,7 +26,13 @@ _ALSO_AT_AAA = {"color-contrast": ("1.4.6",), "meta-refresh": ("2.2.4", "3.2.5")
 _SHOWN_CHECKS = 2
 
 
-@measured(agent="accessibility", needs=[AXE], cites_wcag=True, rechecks=[FROM_PIXELS, FROM_STYLES])
+@measured(
+    agent="accessibility",
+    needs=[AXE],
+    cites_wcag=True,
+    rechecks=[FROM_PIXELS, FROM_STYLES],
+    _reads_names=False,
+)
 def axe(view: View) -> Iterator[Observation | Note]:
     """Names, roles, contrast and structure, by axe-core."""
     run = view[AXE]

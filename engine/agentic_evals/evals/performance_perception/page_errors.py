@@ -60,6 +60,7 @@ _MISSING_CODE = re.compile(
     needs=[LOAD_LOG, DOM],
     rules=[UNCAUGHT, FAILED],
     _failed_data_rule=FAILED,
+    _reads_names=False,
 )
 def page_errors(view: View) -> Iterator[Observation | Note]:
     """Uncaught errors, and resources that fail to load."""

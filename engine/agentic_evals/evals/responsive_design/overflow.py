@@ -8,7 +8,7 @@ from agentic_evals.evals.shared.sideways import RULE, sticking_out
 from agentic_evals.model.observations import Observation
 
 
-@measured(agent="responsive-design", needs=[DOM], rules=[RULE])
+@measured(agent="responsive-design", needs=[DOM], rules=[RULE], _reads_names=False)
 def overflow(view: View) -> Iterator[Observation]:
     """Content that makes the page scroll sideways."""
     return sticking_out(view[DOM])

@@ -89,8 +89,8 @@ def barriers(state: PageState, lost: list[str]) -> Iterator[str]:
     """What keeps a part of a page from the checks however long they wait, with the remedy."""
     if state.behind_wall:
         yield (
-            "A dialog or a banner blocks the page at load, so what lies behind it could not be "
-            'checked. Name its button under "dismiss" in .evals/config.json.'
+            "A dialog or a banner blocks the page at load and could not be closed, so what lies "
+            'behind it was not checked. Name its button under "dismiss" in .evals/config.json.'
         )
     if lost:
         words = some_of(f'"{each}"' for each in lost)

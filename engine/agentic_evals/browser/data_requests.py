@@ -73,6 +73,20 @@ class Call:
         return self.method, _MOVING.sub(r"\1", self.url), _MOVING.sub(r"\1", body)
 
     @property
+    def name(self) -> str:
+        """As a stub names it."""
+        return " ".join(filter(None, (self.method, self.path, *self.operation_names[:1])))
+
+    def is_named(self, name: str) -> bool:
+        """By a path in which * matches anything, with a method before it or an operation after."""
+        words = name.split()
+        method = words.pop(0).upper() if len(words) > 1 and words[0].isalpha() else self.method
+        path, *operations = words
+        is_operation = set(operations) <= set(self.operation_names)
+        is_path = self.path == path or is_among(self.path, [path])
+        return method == self.method and is_path and is_operation
+
+    @property
     def is_graphql(self) -> bool:
         return bool(self.operations) or "graphql" in self.path.lower()
 

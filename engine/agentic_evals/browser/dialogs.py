@@ -5,21 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from agentic_evals.browser.reactions import press_key
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-TRANSITION_MS = 250
-"""Libraries move the focus when a transition ends, and some chain two of them."""
 _MAX_TABS = 30
 _KEY_MS = 20
 
 
 @dataclass(frozen=True)
 class Dialog:
-    opener: Element
     element: Element
     picture: Picture
     has_role: bool
@@ -32,8 +30,8 @@ class Dialog:
     is_navigation: bool
 
 
-async def use_dialog(tab: Tab, opener: int, opened: Any) -> Dialog:
-    """Go through an open dialog with the keys, and leave it closed."""
+async def use_dialog(tab: Tab, opener: int | None, opened: Any) -> Dialog:
+    """Go through an open dialog with the keys. `opener` is given if the focus can return to it."""
     world, keyboard, number = tab.top.world, tab.page.keyboard, opened["number"]
 
     async def focus_after(key: str) -> str:
@@ -53,20 +51,18 @@ async def use_dialog(tab: Tab, opener: int, opened: Any) -> Dialog:
     picture = await tab.close_up(tab.top.elements[number])
     # WCAG also accepts a dialog that is the very next stop after its opener.
     is_inside = await world.call("focusFrom", number, 0) == "inside"
-    takes_focus = is_inside or not opened["stops"] or await focus_after("Tab") == "inside"
+    takes_focus = is_inside or not opened["stops"]
+    takes_focus = takes_focus or (opener is not None and await focus_after("Tab") == "inside")
     leaks_focus = False
     if takes_focus and opened["is_modal"] and opened["stops"]:
         for _ in range(min(opened["stops"] + 4, _MAX_TABS)):
             leaks_focus = leaks_focus or await focus_after("Tab") == "outside"
     ignores_escape, is_open = await _close_by_key(tab, number)
     loses_focus = False
-    if takes_focus and not is_open and await world.call("isOpen", opener, 0):
+    if takes_focus and not is_open and opener is not None and await world.call("isOpen", opener):
         loses_focus = not await is_back_near_opener()
     is_trap = is_open and opened["is_modal"] and await world.call("hasNoStop", number)
-    if is_open:
-        await world.call("forceShut", number)
     return Dialog(
-        opener=tab.top.elements[opener],
         element=tab.top.elements[number],
         picture=picture,
         has_role=opened["has_role"],
@@ -82,6 +78,7 @@ async def use_dialog(tab: Tab, opener: int, opened: Any) -> Dialog:
 async def shut(tab: Tab, number: int) -> None:
     _, is_open = await _close_by_key(tab, number)
     if is_open:
+        tab.root.is_spoilt = True
         await tab.top.world.call("forceShut", number)
 
 
@@ -90,9 +87,8 @@ async def _close_by_key(tab: Tab, number: int) -> tuple[bool, bool]:
     world = tab.top.world
 
     async def stays_open_after(key: str) -> bool:
-        await tab.page.keyboard.press(key)
-        await world.call("isOpen", number, TRANSITION_MS)
-        return bool(await world.call("isOpen", number, TRANSITION_MS))
+        await press_key(tab, key)
+        return bool(await world.call("isOpen", number))
 
     await world.call("focusCloser", number)
     ignores_escape = await stays_open_after("Escape")

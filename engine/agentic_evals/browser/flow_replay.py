@@ -13,6 +13,7 @@ from playwright.async_api import Dialog, Error, Locator
 from agentic_evals.browser.load import Loader
 from agentic_evals.browser.locators import shown
 from agentic_evals.browser.recorded_writes import WriteReplayer
+from agentic_evals.browser.stubs import Stub
 from agentic_evals.model.access import Credentials
 from agentic_evals.model.errors import Crashed, NotReviewed, SignedOut
 from agentic_evals.model.flows import FlowState, FlowStep, Footprint
@@ -43,9 +44,9 @@ class Replay:
     async def run(self) -> None:
         page, steps = self.loader.page, self.state.steps
         page.on("dialog", _accept)
-        if steps[0].verb != "navigate":
-            await self.loader.go(self.base)
         for number, step in enumerate(steps, 1):
+            if not (self._has_page or step.verb in ("navigate", "stub", "prefer")):
+                await self.loader.go(self.base)
             if self.player:
                 self.player.begin_step(number)
             try:
@@ -58,7 +59,13 @@ class Replay:
                 which = f"Step {number} of the flow {self.state.flow} ({step})"
                 raise kind(f"{which} failed. {_explained(error)}") from None
             await self._record(step, "done" if was_taken else "skipped")
+        if not self._has_page:
+            await self.loader.go(self.base)
         page.remove_listener("dialog", _accept)
+
+    @property
+    def _has_page(self) -> bool:
+        return self.loader.page.url != "about:blank"
 
     async def _take(self, step: FlowStep) -> bool:
         if not isinstance(step.target, str):
@@ -66,6 +73,16 @@ class Replay:
         elif step.verb == "navigate":
             await self.loader.go(self._address(step.target))
             return True
+        elif step.verb == "stub":
+            name, self.loader.expects_trouble = step.target, True
+            await self.loader.stubs.add(Stub(lambda call: call.is_named(name), step.value))
+            return True
+        elif step.verb == "prefer":
+            await self.loader.page.emulate_media(
+                color_scheme="dark" if step.target == "dark" else "light"
+            )
+            if not self._has_page:
+                return True
         elif step.verb == "press":
             await self.loader.page.keyboard.press(step.target)
         elif element := await self._find(step, self._expanded(step.target)):

@@ -26,6 +26,8 @@ class Frame:
         """Indexed by the numbers that the frame's scripts use."""
         self.at_rest = 0
         """How many of them it had before anything was done to it."""
+        self.parts: list[Element] = []
+        """What the step that led to this state has brought into it."""
         self.insets: dict[int, tuple[float, float]] = {}
         """The border widths of its iframe elements."""
         self.children: dict[int, Frame] = {}
@@ -44,6 +46,10 @@ class Frame:
     async def move_to(self, world: IsolatedWorld, selectors: tuple[str, ...]) -> float:
         """Go on in a new load of its document. Gives the share of its kinds of element found."""
         await self.world.move_to(world)
+        return await self.find_again(selectors)
+
+    async def find_again(self, selectors: tuple[str, ...]) -> float:
+        """Number the elements in their spots again, after a later snapshot."""
         numbers: dict[Element | None, int] = {element: n for n, element in enumerate(self.elements)}
         spots = [
             (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 from agentic_evals.browser.isolated_world import IsolatedWorld
@@ -19,6 +19,13 @@ class Effects:
     stopped: int = 0
     """Requests that the guard kept back, so that what followed is not what a person would see."""
     alerts: int = 0
+    destinations: tuple[str, ...] = ()
+    """The addresses that it went to, or would have."""
+
+    def __add__(self, later: Effects) -> Effects:
+        return Effects(
+            *(ours + theirs for ours, theirs in zip(astuple(self), astuple(later), strict=True))
+        )
 
     def __bool__(self) -> bool:
         return bool(self.departures or self.changes)
@@ -55,4 +62,6 @@ class Guard:
         self._counts = (requests.actions, len(requests.stops), requests.alerts)
         actions, stopped, alerts = (a - b for a, b in zip(self._counts, before, strict=True))
         changes = inside["changes"] + actions + alerts
-        return Effects(tuple(inside["departures"]), changes, stopped, alerts)
+        return Effects(
+            tuple(inside["departures"]), changes, stopped, alerts, tuple(inside["destinations"])
+        )

@@ -20,6 +20,7 @@ from agentic_evals.model.secrets import scrubbed_data
 _CALL = "async function (name, args) { return JSON.stringify(await ae[name](...JSON.parse(args))) }"
 _NAME = "agentic-evals"
 _HELD = "(globalThis.held ??= {})"
+_INSTALLED = "(globalThis.installed ??= [])"
 
 
 class ScriptFailed(Exception):
@@ -30,7 +31,7 @@ class IsolatedWorld:
     def __init__(
         self, page: Page, cdp: CDPSession, frame_id: str, context_id: int, access: Access
     ) -> None:
-        self._frame_id = frame_id
+        self.frame_id = frame_id
         self._access = access
         self._page = page
         self.cdp = cdp
@@ -59,7 +60,10 @@ class IsolatedWorld:
     ) -> IsolatedWorld:
         world = await cls.named(_NAME, page, cdp, frame_id or await _top_frame_id(cdp), access)
         world._is_inner = bool(frame_id)
-        world._held = (await world._evaluate(f"Object.keys({_HELD}).join()"))["value"].split(",")
+        known = await world._evaluate(f"JSON.stringify([Object.keys({_HELD}), {_INSTALLED}])")
+        world._held, installed = json.loads(known["value"])
+        # A frame is entered again for each state, and keeps what its scripts have noted.
+        world._installed = dict.fromkeys(installed) if frame_id else {}
         await world.install(*FIRST_SCRIPTS)
         if access.mask:
             await world.call("setMask", access.mask, MASKED)
@@ -73,7 +77,8 @@ class IsolatedWorld:
     async def install(self, *names: str) -> None:
         if missing := [name for name in dict.fromkeys(names) if name not in self._installed]:
             sources = (f"{_HELD}[{n!r}]()" if n in self._held else script(n) for n in missing)
-            await self._evaluate(";\n".join([*sources, "undefined"]))
+            record = f"void {_INSTALLED}.push(...{json.dumps(missing)})"
+            await self._evaluate(";\n".join([*sources, record]))
             self._installed |= dict.fromkeys(missing)
 
     async def move_to(self, other: IsolatedWorld) -> None:
@@ -137,7 +142,7 @@ class IsolatedWorld:
         await self.cdp.send("Runtime.disable")
         self.cdp.remove_listener("Runtime.executionContextCreated", note)
         # A frame that may run no script has no such world, and nothing in it to learn or disarm.
-        return ids.get(self._frame_id, self._context_id)
+        return ids.get(self.frame_id, self._context_id)
 
     async def inside(self, frame_number: int) -> IsolatedWorld:
         """The world of the document that one of this frame's iframe elements shows."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -94,24 +94,37 @@ class Browser:
         flow: FlowState | None = None,
         trail: list[Footprint] | None = None,
         installs_ahead: bool = True,
+        at_wall: Callable[[Tab], Awaitable[None]] | None = None,
     ) -> AsyncIterator[Tab]:
-        """Load a page, or replay a flow from it, and bring it to rest. Raises NotReviewed."""
+        """Load a page, or replay a flow from it, and bring it to rest. Raises NotReviewed.
+
+        `at_wall` is given the page while a dialog blocks it, before that is closed.
+        """
         credentials = self._credentials(url, flow)
         is_wary = credentials.signs_in and not flow
         async with self._loader(url, viewport, credentials, flow, is_wary) as loader:
+
+            def tab_of(loaded: Loaded) -> Tab:
+                fetcher = self._fetcher(loader, loaded.url, credentials)
+                tab = Tab(loader, loaded, viewport, self._options, selectors, fetcher)
+                tab.reads_names = self._preload.reads_names
+                return tab
+
+            async def show_wall(loaded: Loaded) -> None:
+                if at_wall:
+                    await at_wall(tab_of(loaded))
+
             if flow:
                 loaded = await self._replay(
                     loader, credentials, flow, url, [] if trail is None else trail
                 )
             else:
-                loaded = await loader.load(url, self._preload.scripts if installs_ahead else ())
+                scripts = self._preload.scripts if installs_ahead else ()
+                loaded = await loader.load(url, scripts, show_wall)
             # Root is told once, by the command. For anyone else it comes as a surprise.
             if not (self.chromium.is_sandboxed or find.is_root()):
                 loaded = replace(loaded, notes=(*loaded.notes, find.UNSANDBOXED))
-            fetcher = self._fetcher(loader, loaded.url, credentials)
-            tab = Tab(loader, loaded, viewport, self._options, selectors, fetcher)
-            tab.reads_names = self._preload.reads_names
-            yield tab
+            yield (tab := tab_of(loaded))
             loader.only_read = None if flow or tab.is_disturbed else loaded.world
 
     async def _replay(
@@ -220,7 +233,8 @@ class Browser:
                 await traffic.unless_lost(intercept(cdp, credentials, stops if is_wary else None))
             signed_out = options.signed_out or bool(flow and flow.signed_out)
             walls = Walls(access, credentials.signs_in, signed_out, is_signing_in)
-            yield (loader := Loader(page, cdp, blank.screen, traffic, walls, options.timeout))
+            loader = Loader(page, cdp, blank.screen, traffic, walls, credentials, options.timeout)
+            yield loader
         except (NotReviewed, Error) as error:
             if traffic and traffic.last_navigation in stopped:
                 path = urlsplit(traffic.last_navigation).path
@@ -237,7 +251,7 @@ class Browser:
             if traffic.is_lost:
                 raise crashed()
             is_private = is_intercepted or credentials.signs_in or access.mask or access.secrets
-            only_read = None if is_private else loader.only_read
+            only_read = None if is_private or loader.requests.is_up else loader.only_read
         finally:
             if blank and traffic and only_read:
                 traffic.stop()

@@ -4,7 +4,8 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeVar
 
 from playwright.async_api import CDPSession, Error, Page
@@ -15,10 +16,15 @@ from agentic_evals.browser.completeness import RAISE_TIMEOUT, PageState, barrier
 from agentic_evals.browser.isolated_world import IsolatedWorld, ScriptFailed
 from agentic_evals.browser.locators import shown
 from agentic_evals.browser.masking import Masker
+from agentic_evals.browser.overlays import Wall, WallCloser
 from agentic_evals.browser.readiness import POLL_SECONDS, QUIET_SECONDS, Watch
+from agentic_evals.browser.recovery import blocked_gap
+from agentic_evals.browser.request_guard import RequestGuard
 from agentic_evals.browser.screen import Screen
+from agentic_evals.browser.stubs import Stubs
 from agentic_evals.browser.traffic import Traffic
 from agentic_evals.browser.walls import Walls
+from agentic_evals.model.access import Credentials
 from agentic_evals.model.errors import BadInput, NotReviewed
 from agentic_evals.model.evidence import FailedRequest
 from agentic_evals.model.harm import sounds_harmful
@@ -49,7 +55,11 @@ class Loaded:
     is_signed_in: bool
     elements: int
     is_state: bool
-    """A flow's step led to it, so it was left as it stood."""
+    """A step led to it, so it was left as it stood."""
+    wall: Wall | None = None
+    """What stands in front of it, and is about to be closed."""
+    passed: tuple[Wall, ...] = ()
+    """What was done to get past its walls."""
 
     @property
     def world(self) -> IsolatedWorld:
@@ -64,6 +74,7 @@ class Loader:
         screen: Screen,
         traffic: Traffic,
         walls: Walls,
+        credentials: Credentials,
         timeout: float,
     ) -> None:
         self.page = page
@@ -74,9 +85,14 @@ class Loader:
         self.access = walls.access
         self.timeout = timeout
         self.masker = Masker(page, cdp, self.access)
+        self.requests = RequestGuard(page, traffic, self.access, credentials.may_act)
+        self.stubs = Stubs(page, traffic, self.requests, credentials)
+        self.expects_trouble = False
+        """Some of the page's data is being withheld or spoilt on purpose."""
         self.only_read: IsolatedWorld | None = None
         """Set in the end if nothing was done to the page, so that its tab can be used again."""
-        self._asked = ""
+        self.asked = ""
+        self._closer = WallCloser(page, self.requests, self.stubs)
         self._scripts: Sequence[str] = ()
         self._dismissed: list[str] = []
         self._given_up: set[str] = set()
@@ -85,17 +101,38 @@ class Loader:
     def url(self) -> str:
         return scrubbed(self.page.url, self.access.secrets)
 
-    async def load(self, url: str, scripts: Sequence[str] = ()) -> Loaded:
-        """A page at rest, or NotReviewed. Time that is spent waiting goes into some scripts."""
-        self._asked, self._scripts, self._dismissed = url, scripts, []
+    async def load(
+        self,
+        url: str,
+        scripts: Sequence[str] = (),
+        at_wall: Callable[[Loaded], Awaitable[None]] | None = None,
+    ) -> Loaded:
+        """A page at rest, or NotReviewed. Time that is spent waiting goes into some scripts.
+
+        `at_wall` is called before each try at closing a dialog that blocks the page.
+        """
+        self.asked, self._scripts, self._dismissed = url, scripts, []
+        self._closer = WallCloser(self.page, self.requests, self.stubs)
+        rest = partial(self._rest, asked=url)
         await self._navigate(url)
-        # The rest of the quiet passes while the page is scrolled through.
-        return await self._rendered(lambda watch: self._rest(watch, url), QUIET_SECONDS / 2)
+        try:
+            # The rest of the quiet passes while the page is scrolled through.
+            loaded = await self._rendered(rest, QUIET_SECONDS / 2)
+            while loaded.wall:
+                document = self.traffic.document
+                if at_wall:
+                    await at_wall(loaded)
+                await self._closer.close(loaded.wall, url)
+                is_same = self.traffic.document is document
+                loaded = await self._rendered(rest, world=loaded.world if is_same else None)
+        finally:
+            await self._closer.finish()
+        return loaded
 
     async def load_again(self) -> Loaded:
         # By way of another document, since going to an address with a fragment only scrolls.
         await self.page.goto("about:blank")
-        return await self.load(self._asked)
+        return await self.load(self.asked)
 
     async def go(self, url: str) -> IsolatedWorld:
         """To a page that may still be used and left."""
@@ -139,16 +176,20 @@ class Loader:
         return self.walls.provider_at(sent_to, asked) or load_errors.blocked_redirect(sent_to)
 
     async def _rendered(
-        self, then: Callable[[Watch], Awaitable[Result]], quiet: float = QUIET_SECONDS
+        self,
+        then: Callable[[Watch], Awaitable[Result]],
+        quiet: float = QUIET_SECONDS,
+        world: IsolatedWorld | None = None,
     ) -> Result:
         traffic = self.traffic
         try:
             for _ in range(_MAX_NAVIGATIONS):
                 document = traffic.document
                 try:
-                    return await traffic.unless_lost(self._watch(then, quiet))
+                    return await traffic.unless_lost(self._watch(then, quiet, world))
                 except (Error, ScriptFailed):
                     # A script redirected, or a dev server reloaded: start over on the new document.
+                    world = None
                     await asyncio.sleep(QUIET_SECONDS)
                     is_error_page = self.page.url.startswith("chrome-error:")
                     if traffic.document is document and not is_error_page:
@@ -158,7 +199,9 @@ class Loader:
             refusal.status = traffic.document.status if traffic.document else None
             raise
 
-    async def _watch(self, then: Callable[[Watch], Awaitable[Result]], quiet: float) -> Result:
+    async def _watch(
+        self, then: Callable[[Watch], Awaitable[Result]], quiet: float, world: IsolatedWorld | None
+    ) -> Result:
         traffic, access = self.traffic, self.access
         load_errors.check_response(traffic.document, self.walls)
         await self._wait_for_document()
@@ -168,12 +211,13 @@ class Loader:
             raise load_errors.failed_navigation("its redirect failed", traffic.last_navigation)
         try:
             async with asyncio.timeout(self.timeout) as deadline:
-                world = await IsolatedWorld.enter(self.page, self.cdp, access)
+                world = world or await IsolatedWorld.enter(self.page, self.cdp, access)
                 selectors = [*access.mask, *access.error_page, access.ready, access.signed_in]
                 if invalid := await world.call("invalidSelectors", list(filter(None, selectors))):
                     message = f'"{invalid[0]}" in .evals/config.json is not a CSS selector.'
                     raise BadInput(message, "Correct it there.")
                 watch = Watch(world, traffic, deadline, self.timeout, access.ready, self._given_up)
+                watch.expects_trouble = self.expects_trouble
                 await watch.until_rendered(quiet, self._scripts)
                 result = await then(watch)
                 watch.deadline = None
@@ -198,7 +242,7 @@ class Loader:
     async def _prepare(self, watch: Watch, asked: str) -> None:
         await self._dismiss(watch)
         ready, started = self.access.ready, time.monotonic()
-        while ready and not await watch.world.call("has", ready):
+        while ready and not (self.expects_trouble or await watch.world.call("has", ready)):
             state, waited = await watch.state(), time.monotonic() - started
             # A sign-in form may flash by, but one that stays is the reason.
             if waited > self.timeout / 10:
@@ -232,17 +276,24 @@ class Loader:
         # A refusal may quote the page.
         await self.masker.draw()
         try:
-            await self.walls.check(watch.world, asked, self.url, state.asks_password)
+            await self.walls.check(
+                watch.world, asked, self.url, state.asks_password, self.expects_trouble
+            )
         finally:
             await self.masker.lift()
 
     async def _rest(self, watch: Watch, asked: str | None) -> Loaded:
         scrolled: dict[str, Any] = {"reached_end": True, "lost": [], "kept": False}
         if asked:
+            await self._dismiss(watch)
+            if wall := await self._closer.find(watch.world):
+                return await self._at_wall(watch, wall)
             await self._prepare(watch, asked)
             scrolled = await watch.world.call("scrollThrough", _MAX_SCREENS_OF_GROWTH)
             await self._dismiss(watch)
         state = await watch.until_quiet()
+        if asked and (wall := await self._closer.find(watch.world)):
+            return await self._at_wall(watch, wall)
         missing = await watch.missing(state)
         await watch.world.call("comeToRest")
         await self._check(watch, asked, state)
@@ -259,24 +310,48 @@ class Loader:
             )
         if asked:
             gaps += barriers(state, scrolled["lost"])
+        passed = tuple(self._closer.tried) if asked and not state.behind_wall else ()
+        stops = self.requests.stops[self._closer.stops_before :] if passed else []
+        if unknown := [stop for stop in stops if stop.may_be_read]:
+            gaps.append(blocked_gap("After its dialog was closed,", unknown).text)
         unanswered = (each.what for each in missing if each.what and not gaps)
         notes = [f"Reviewed while it still waited for {what}." for what in unanswered]
         if not scrolled["reached_end"]:
             screens = _MAX_SCREENS_OF_GROWTH
             notes.append(f"The page grows as it is scrolled; {screens} more screens were loaded.")
+        if passed:
+            way = f'"{passed[-1].button}"' if passed[-1].button else "Escape"
+            notes.append(f"A dialog that blocked the page was closed with {way}.")
+        return replace(
+            self._loaded(watch, state),
+            gaps=tuple(without_origin(gap, self.page.url) for gap in gaps),
+            notes=tuple(without_origin(note, self.page.url) for note in notes),
+            shows_more=watch.has_waited_long or bool(scrolled["kept"] or passed),
+            is_state=not asked,
+            passed=passed,
+        )
+
+    async def _at_wall(self, watch: Watch, wall: Wall) -> Loaded:
+        """It is not brought to rest, since the page behind has yet to be seen as it loads."""
+        await watch.world.call("finishEndingAnimations")
+        await watch.world.call("hideValues")
+        await self.masker.draw()
+        return replace(self._loaded(watch, await watch.state()), wall=wall)
+
+    def _loaded(self, watch: Watch, state: PageState) -> Loaded:
         return Loaded(
             watch=watch,
             url=self.url,
             status=self.traffic.document.status if self.traffic.document else None,
-            gaps=tuple(without_origin(gap, self.page.url) for gap in gaps),
-            notes=tuple(without_origin(note, self.page.url) for note in notes),
+            gaps=(),
+            notes=(),
             dismissed=tuple(self._dismissed),
             failed=set(self.traffic.log().failed),
-            shows_more=watch.has_waited_long or bool(scrolled["kept"]),
+            shows_more=True,
             asks_password=state.asks_password,
             is_signed_in=self.walls.signs_in,
             elements=state.elements,
-            is_state=not asked,
+            is_state=True,
         )
 
     def _some_of(self, urls: list[str]) -> str:

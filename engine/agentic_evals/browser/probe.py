@@ -21,14 +21,15 @@ class Stage(IntEnum):
     """Before any input, which would pause a carousel or put off a time limit."""
     KEYS = 2
     HOVER = 3
-    DARK = 4
+    RECOLOURED = 4
     RESTYLED = 5
     """After the keys, since a page that folds its sidebar when narrowed may not unfold it."""
     CLICKS = 6
-    OPENING = 7
-    SUBMITTING = 8
-    SHORTCUTS = 9
-    SKIPPING_AHEAD = 10
+    SHORTCUTS = 7
+    SKIPPING_AHEAD = 8
+    EXPLORING = 9
+    """Its evidence comes from the explorer, which goes into the page's states."""
+    LEAVING = 10
 
 
 @dataclass(frozen=True)
@@ -42,3 +43,12 @@ class Probe(Generic[Evidence]):
     """It sees one document, so it is run again in each of the app's own frames."""
     scripts: tuple[str, ...] = ()
     """Large ones that it installs, which may as well be installed while the page is awaited."""
+
+
+def from_explorer(name: str) -> Probe[Any]:
+    """Evidence that the explorer supplies. Where it supplies none, that is an empty tuple."""
+
+    async def nothing(_: Tab) -> tuple[()]:
+        return ()
+
+    return Probe(name, nothing, stage=Stage.EXPLORING)

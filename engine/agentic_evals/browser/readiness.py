@@ -3,7 +3,8 @@
 import asyncio
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from agentic_evals.browser.completeness import (
     RAISE_TIMEOUT,
@@ -42,6 +43,8 @@ class Watch:
     """What was waited for in vain, and is not waited for again."""
     has_waited_long: bool = False
     """Something came that took more than a moment."""
+    expects_trouble: bool = False
+    """We withhold or spoil some of its data, so a blank page or a spinner may be all there is."""
 
     async def until_rendered(
         self, quiet: float = QUIET_SECONDS, scripts: Sequence[str] = ()
@@ -87,7 +90,11 @@ class Watch:
             await asyncio.sleep(min(POLL_SECONDS, QUIET_SECONDS - self._quiet_for(state)))
 
     async def state(self) -> PageState:
-        state = PageState(**await self.world.call("state", self.timeout))
+        state = PageState(**await self.world.call("state", self.timeout, self.expects_trouble))
+        if self.expects_trouble:
+            shown = ("blank", "only_loading", "has_indicator", "moves_like_loading")
+            changes: dict[str, Any] = dict.fromkeys(shown, False) | {"placeholder": None}
+            state = replace(state, **changes)
         if self.deadline:
             self.deadline.reschedule(asyncio.get_running_loop().time() + self.timeout)
         if state.overlay:

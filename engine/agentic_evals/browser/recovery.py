@@ -33,6 +33,10 @@ class Recovery:
         """Take the page as it is now for what the next check means to look at."""
         self._shape = set(await self._tab.top.world.call("shape"))
 
+    def pass_over_stops(self) -> None:
+        """What was stopped on the way back to a state is no check's doing."""
+        self._handled = len(self._tab.requests.stops)
+
     async def recover(self, tried: Element | None = None, writes: bool = False) -> list[Note]:
         """Deal with what was stopped since the last time, while a control was tried or not."""
         tab = self._tab
@@ -51,35 +55,37 @@ class Recovery:
         has_lost = bool(self._shape - now)
         notes = []
         if tried and caused:
-            notes.append(_untried(tried, caused, writes))
+            notes.append(untried_note(tried, caused, writes))
         elif has_lost and not (tried and all(not stop.may_be_read for stop in stops)):
-            notes.append(_gap("The page changed when", list(stops)))
+            notes.append(blocked_gap("The page changed when", list(stops)))
         if has_lost or (caused and now != self._shape):
             notes += await self._reload(list(stops))
         return notes
 
     async def _reload(self, stops: list[Stop]) -> list[Note]:
         tab = self._tab
-        if tab.loaded.is_state:
+        if tab.loaded.is_state and not tab.go_back:
             is_blind = self._shape - set(await tab.top.world.call("shape"))
             await self.begin()
-            return [_gap("The state was lost when", stops)] if is_blind else []
+            return [blocked_gap("The state was lost when", stops)] if is_blind else []
         is_whole = await tab.reload()
         self._by_itself |= set(refused := tab.requests.stops[self._handled :])
         self._handled = len(tab.requests.stops)
         await self.begin()
-        return [] if is_whole else [_gap("The page did not load again after", refused or stops)]
+        return (
+            [] if is_whole else [blocked_gap("The page did not load again after", refused or stops)]
+        )
 
 
-def _untried(control: Element, stops: list[Stop], writes: bool) -> Note:
+def untried_note(control: Element, stops: list[Stop], writes: bool) -> Note:
     is_a_write = writes or names_a_write(control.name or control.text)
     if not is_a_write and (unknown := [stop for stop in stops if stop.may_be_read]):
-        return _gap(f"What {control.label} shows was not seen, since", unknown)
+        return blocked_gap(f"What {control.label} shows was not seen, since", unknown)
     sent = some_of(stop.what for stop in stops)
     return Note(f"What follows {control.label} was not seen: it sends {sent}.", untried=control)
 
 
-def _gap(lead: str, stops: list[Stop]) -> Note:
+def blocked_gap(lead: str, stops: list[Stop]) -> Note:
     is_request = any(stop.may_be_read and stop.what[0].isupper() for stop in stops)
     sent = some_of(stop.what for stop in stops)
     remedy = _SAY_WHICH if is_request else _USE_A_FLOW

@@ -6,11 +6,11 @@ import asyncio
 from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import urldefrag, urlsplit
 
 from playwright.async_api import Dialog, Error, Frame, Page, Request, Route, Worker
 
-from agentic_evals.browser.data_requests import READING, Call
+from agentic_evals.browser.data_requests import READING, Call, Intent
 from agentic_evals.browser.traffic import DATA, Traffic
 from agentic_evals.model.access import Access
 from agentic_evals.model.secrets import scrubbed
@@ -38,13 +38,19 @@ class RequestGuard:
         self._has_login = has_login
         self._repeats: Counter[object] = Counter()
         self.is_up = False
-        self.lets_documents_through = False
+        self.may_load: str | None = None
+        """While the page is being loaded again, its address."""
         self.has_let_through = False
         """Whether a read by POST was passed or answered."""
         self.actions = 0
         """How many requests were made that the page's DOM need not show."""
         self.alerts = 0
         self.stops: list[Stop] = []
+        self._blamed: set[Stop] = set()
+
+    async def close_channels(self) -> None:
+        """Keep the top document's sockets and workers from sending."""
+        await _try(self._page.main_frame, GUARDED)
 
     async def go_up(self) -> None:
         if self.is_up:
@@ -61,16 +67,28 @@ class RequestGuard:
     def forget_repeats(self) -> None:
         self._repeats.clear()
 
+    def caused_since(self, count: int) -> list[Stop]:
+        """The stops after some number of them, but for those that the page also makes by itself."""
+        usual = set(self.stops[:count]) - self._blamed
+        caused = [stop for stop in dict.fromkeys(self.stops[count:]) if stop not in usual]
+        self._blamed.update(caused)
+        return caused
+
+    def intent_of(self, call: Call) -> Intent:
+        return call.intent(self._access.caution(self._has_login and call.is_own(self._page.url)))
+
     async def _screen(self, route: Route) -> None:
         request, call = route.request, Call.of(route.request)
         self.actions += request.resource_type in (*DATA, "document", "ping")
-        intent = call.intent(self._access.caution(self._has_login and call.is_own(self._page.url)))
+        intent = self.intent_of(call)
         read = (urlsplit(call.url).netloc, call.path, *call.operation_names)
         self._repeats[read] += 1
         may_go = intent == "read" and self._repeats[read] <= _MAX_REPEATS
         with suppress(Error):
             if request.is_navigation_request():
-                may_go = self.lets_documents_through and call.method in READING
+                is_asked = urldefrag(self.may_load or "").url == call.url
+                is_harmless = call.method in READING and (is_asked or intent != "write")
+                may_go = bool(self.may_load) and is_harmless
             elif not (may_go and call.method in READING) and await self._replay(route, call):
                 self.has_let_through = True
                 return

@@ -17,20 +17,27 @@ FIRST_SCRIPTS = (
     "js/scrolling.js",
     "js/walls.js",
     "js/elements.js",
+    "js/overlays.js",
 )
 """Every document gets these."""
 NAMES = ("axe-core/axe.min.js", "js/names.js")
 """An element is described with its role and name only once these are installed."""
 _PHRASES_IN_PAGE = (
+    "accepts",
     "asks_to_turn",
     "bot_challenge",
     "closes_dialog",
+    "closes_wall",
     "controls_sound",
     "error_page",
+    "names_theme",
     "not_found_page",
     "offers_time",
     "only_loading",
     "pauses_motion",
+    "refuses",
+    "search_field",
+    "sends_form",
     "sets_shortcuts",
     "sign_in",
     "time_is_up",

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
@@ -18,7 +19,6 @@ from agentic_evals.browser.guard import Guard
 from agentic_evals.browser.load import Loaded, Loader
 from agentic_evals.browser.probe import Evidence, Probe, Stage
 from agentic_evals.browser.recovery import Recovery
-from agentic_evals.browser.request_guard import RequestGuard
 from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import Problem
 from agentic_evals.model.evidence import Picture, Screenshot
@@ -62,9 +62,14 @@ class Tab:
         self.reads_names = True
         self.is_disturbed = False
         """Whether more was done to the page than reading it."""
-        self.requests = RequestGuard(
-            self.page, self.traffic, loader.access, fetcher.caution.has_login
-        )
+        self.is_spoilt = False
+        """We changed its markup, so that it no longer works as it should."""
+        self.requests = loader.requests
+        self.stubs = loader.stubs
+        self.adds: set[Element] | None = None
+        """If this is a state, the elements that it adds to the page. Only those are tried."""
+        self.go_back: Callable[[], Awaitable[bool]] | None = None
+        """Return to this view, if the page has left it."""
         self.notes: defaultdict[str, list[Note]] = defaultdict(list)
         """By probe: what it could not try."""
         self.sees_more: set[str] = set()
@@ -95,6 +100,38 @@ class Tab:
                 inner._guard = inner._recovery = None
                 found += [inner, *inner.frames]
         return found
+
+    def in_state(self, is_whole_page: bool = False, loaded: Loaded | None = None) -> Tab:
+        """The same tab as the page is now, of which nothing has been read yet."""
+        tab = copy(self.root)
+        vars(tab).pop("frames", None)
+        tab.top, tab._gathered, tab.notes = Frame(tab.top.world), {}, defaultdict(list)
+        tab.loaded = replace(loaded or tab.loaded, is_state=not is_whole_page)
+        tab.sees_more = set()
+        tab._guard = tab._recovery = tab._deadline = tab.go_back = None
+        return tab
+
+    def document_of(self, other: Tab) -> Tab | None:
+        """This tab or that of one of its frames, whichever shows the same document as another."""
+        frame_id = other.top.world.frame_id
+        return next((t for t in (self, *self.frames) if t.top.world.frame_id == frame_id), None)
+
+    def supply(self, probe: Probe[Evidence], evidence: Evidence) -> None:
+        self._gathered[probe.name] = evidence
+
+    async def in_time(self, work: Coroutine[Any, Any, Item], what: str) -> Item:
+        """Do some work on the page, which must end even if the page hangs or crashes."""
+        try:
+            async with asyncio.timeout(self._patience) as self._deadline:
+                return await self.traffic.unless_lost(work)
+        except TimeoutError:
+            # Whatever still runs in the page would make every later probe time out too.
+            with suppress(Error, TimeoutError):
+                await asyncio.wait_for(self._loader.cdp.send("Runtime.terminateExecution"), 2)
+            message = f"{what} took more than {self._patience:g} s."
+            raise Problem(message, "Raise --timeout.") from None
+        finally:
+            self._deadline = None
 
     async def evidence(self, probe: Probe[Evidence]) -> Evidence:
         """Run a probe, or repeat its earlier result or failure. Probes take turns on the page."""
@@ -148,8 +185,11 @@ class Tab:
         assert self._recovery
         self.note(*await self._recovery.recover())
         for row, number in zip(rows[:MAX_KINDS], numbers, strict=False):
-            self.made_progress()
-            self._requests_before = self.traffic.started
+            adds = self.root.adds
+            if adds is not None and self.top.elements[number] not in adds:
+                continue
+            await self._return()
+            self.begin_try()
             if self.loaded.is_state:
                 # It cannot be loaded again, so only what this control loses may count.
                 await self._recovery.begin()
@@ -161,16 +201,23 @@ class Tab:
                 self.sees_more.add(self._probe)
             self.note(*await self._recovery.recover(self.top.elements[number], writes))
 
+    def begin_try(self) -> None:
+        self.made_progress()
+        self._requests_before = self.traffic.started
+
     @property
     def has_asked(self) -> bool:
         """Whether the page has asked for code or data since the present control was taken up."""
         return self.traffic.started > self._requests_before
 
     async def until_answered(self, control: Element) -> None:
+        self.note(*await self.gaps_after(control))
+
+    async def gaps_after(self, control: Element) -> list[Note]:
         """Wait for the code and data that a control asked for. What does not come is a gap."""
         watch, failed = self.loaded.watch, self.traffic.log().failed
         if not (self.has_asked or await watch.missing(await watch.state())):
-            return
+            return []
         gaps = [
             missing.gap for missing in await watch.missing(await watch.until_quiet()) if missing.gap
         ]
@@ -180,10 +227,12 @@ class Tab:
         if answers := some_of(f"{f.url} ({f.answer})" for f in lost if f not in known):
             gaps.append(f"The page did not get {answers}. Fix that request, and run again.")
         self.loaded.failed.update(self.traffic.log().failed)
-        for gap in (without_origin(each, self.page.url) for each in gaps):
-            if gap not in self.loaded.gaps:
-                self.note(Note(f"After {control.label}: {gap}", partial=True))
         self.made_progress()
+        return [
+            Note(f"After {control.label}: {gap}", partial=True)
+            for gap in (without_origin(text, self.page.url) for text in gaps)
+            if gap not in self.loaded.gaps
+        ]
 
     async def guard(self) -> Guard:
         """From now on nothing that is pressed or clicked can write or navigate."""
@@ -198,16 +247,32 @@ class Tab:
 
     async def reload(self) -> bool:
         """Load the page again under the guard. Whether it came back much as it was."""
-        root, self.requests.lets_documents_through = self.root, True
+        if go_back := self.root.go_back:
+            return await go_back()
+        return (await self.load_again())[1]
+
+    async def load_again(self, expects_trouble: bool = False) -> tuple[Loaded, bool]:
+        """With whether the page came back much as it was."""
+        root, loader = self.root, self._loader
         if self._deadline:
             self._deadline.reschedule(None)
+        self.requests.forget_repeats()
+        self.requests.may_load, loader.expects_trouble = loader.asked, expects_trouble
         try:
-            loaded = await self._loader.load_again()
+            loaded = await loader.load_again()
         finally:
-            self.requests.lets_documents_through = False
+            self.requests.may_load, loader.expects_trouble = None, False
         share = await root.top.move_to(loaded.world, self.selectors)
         self.made_progress()
-        return share >= _SHARE_THAT_RETURNS and set(loaded.gaps) <= set(self.loaded.gaps)
+        return loaded, share >= _SHARE_THAT_RETURNS and set(loaded.gaps) <= set(self.loaded.gaps)
+
+    async def _return(self) -> None:
+        """An earlier probe, or the last control that was tried, may have ended a state."""
+        if go_back := self.root.go_back:
+            if not await go_back():
+                raise Problem("The state could not be reached again.", "Review it with a flow.")
+            if self._recovery:
+                self._recovery.pass_over_stops()
 
     async def corner(self) -> tuple[float, float]:
         """Where in the window this tab's document begins."""
@@ -276,32 +341,24 @@ class Tab:
         self._probe = probe.name
         self.root.is_disturbed |= probe.stage > Stage.AT_REST
         try:
-            async with asyncio.timeout(self._patience) as self._deadline:
-                return await self.traffic.unless_lost(self._gather(probe))
-        except TimeoutError:
-            # Whatever still runs in the page would make every later probe time out too.
-            with suppress(Error, TimeoutError):
-                await asyncio.wait_for(self._loader.cdp.send("Runtime.terminateExecution"), 2)
-            return Problem(
-                f"Gathering {probe.name} took more than {self._patience:g} s.", "Raise --timeout."
-            )
+            return await self.in_time(self._gather(probe), f"Gathering {probe.name}")
         except Exception as error:
             return error
-        finally:
-            self._deadline = None
 
     async def _gather(self, probe: Probe[Evidence]) -> Evidence:
         if probe.stage > Stage.AT_REST and self.top.owner:
             # A browser does not draw a frame that is out of sight.
             for frame, number in self.root.top.path_to(self.top.owner):
                 await frame.world.call("reveal", number)
-        if self._recovery:
+        if probe.stage not in (Stage.AT_REST, Stage.EXPLORING):
+            await self._return()
+        if self._recovery and probe.stage != Stage.EXPLORING:
             self.note(*await self._recovery.recover())
             await self._recovery.begin()
         evidence = await probe.gather(self)
         if self.requests.has_let_through:
             self.sees_more.add(probe.name)
-        # Nothing follows the last stage, and its probe heeds the stops by itself.
+        # The probes of the last stages heed the stops by themselves.
         if self._recovery and probe.stage < Stage.SKIPPING_AHEAD:
             self.note(*await self._recovery.recover())
         return evidence

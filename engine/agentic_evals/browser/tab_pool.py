@@ -23,6 +23,7 @@ _BEFORE_THE_PAGE = (
     "js/before-page.js",
     "js/timers-page.js",
     "js/clock-page.js",
+    "js/deadlines-page.js",
     "js/channels-page.js",
     "js/streams-page.js",
 )

@@ -51,3 +51,21 @@ async def lifetime(
         if not await is_there():
             return longest if longest >= _SHORTEST_READ_SECONDS else None
     return None
+
+
+async def hold(world: IsolatedWorld, after: int, shortest_seconds: float) -> None:
+    """Stop the longer of the timers that are newer than one. `skip` can still run them."""
+    shortest = shortest_seconds * 1000
+    await world.in_page_world(f"window.__agenticEvalsTimers?.hold({after}, {shortest})")
+
+
+async def release(world: IsolatedWorld) -> None:
+    await world.in_page_world("window.__agenticEvalsTimers?.release()")
+
+
+async def run_next(world: IsolatedWorld, after: int, within_seconds: float) -> bool:
+    """Run the first single timer that is newer than one, if it is due within some seconds."""
+    due = [timer for timer in await pending(world) if timer.id > after and not timer.repeats]
+    if is_due := bool(due) and due[0].due_in <= within_seconds:
+        await skip(world, due[0].due_in + 0.01, after)
+    return is_due

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
 from playwright.async_api import Error, Frame, Page, Request, Response, WebError
 
@@ -59,6 +60,8 @@ class Traffic:
         self._unauthorised: dict[str, None] = {}
         self._reading: set[asyncio.Task[None]] = set()
         self._recordings: dict[object, Recording] = {}
+        self._read: dict[object, Call] = {}
+        self._stubbed: WeakSet[Request] = WeakSet()
         self.active_at = time.monotonic()
         self.polls = False
         """Whether the page asks for the same data again and again, or holds a long poll."""
@@ -120,6 +123,22 @@ class Traffic:
         await self.read_answers()
         return self._recordings.get(call.key)
 
+    async def answers(self) -> list[tuple[Call, Recording | None]]:
+        """Each request for data so far, with its answer, or with None if that failed."""
+        await self.read_answers()
+        failed = {key for key, request in self._failed.items() if request.is_data}
+        return [
+            (call, None if key in failed else self._recordings[key])
+            for key, call in self._read.items()
+            if key in failed or key in self._recordings
+        ]
+
+    def disown(self, request: Request) -> None:
+        """We answer it ourselves, so it is neither waited for nor the app's failure."""
+        self._stubbed.add(request)
+        self._calls.pop(request, None)
+        self._on_end(request)
+
     async def unless_lost(self, work: Coroutine[Any, Any, Result]) -> Result:
         """Await some work on the page, which would never end by itself if the tab crashed."""
         try:
@@ -144,7 +163,7 @@ class Traffic:
         kind, here = request.resource_type, self._page.url
         if self._is_top(request):
             self.last_navigation = request.url
-        if kind in _STREAMS or _HOT_RELOAD.search(request.url):
+        if kind in _STREAMS or _HOT_RELOAD.search(request.url) or request in self._stubbed:
             return
         is_awaited = kind in (*_PARTS, *DATA) and self.is_own_frame(request.frame)
         if kind == "document":
@@ -153,6 +172,8 @@ class Traffic:
             call = Call.of(request)
             if is_awaited := call.may_bring_content(here):
                 self._calls[request] = call
+                if len(self._read) < _MAX_ENTRIES:
+                    self._read.setdefault(call.key, call)
                 # The repeat of a request that failed is no poll, but another try.
                 if call.is_long_poll or (
                     call.key in self._answered and call.key not in self._failed
@@ -261,6 +282,8 @@ class Traffic:
         failure: str = "",
         is_data: bool = False,
     ) -> None:
+        if request in self._stubbed:
+            return
         is_blocked = self.blocks(request.url)
         record = self._blocked if is_blocked else self._failed
         if len(record) < _MAX_ENTRIES and not _HOT_RELOAD.search(request.url):

@@ -11,7 +11,7 @@ from agentic_evals.browser.scripts import NAMES
 from agentic_evals.model.access import Access
 from agentic_evals.model.errors import NoPage, NotReviewed, SignedOut
 from agentic_evals.model.routes import is_for_signing_in
-from agentic_evals.model.urls import host_of, origin_of, route_of
+from agentic_evals.model.urls import host_of, origin_of, path_of
 
 _SIGN_IN_ROUTE = re.compile(r"/(log[-_]?in|sign[-_]?in|sso|authorize)\b", re.IGNORECASE)
 _SIGN_IN_HOST = re.compile(r"(login|signin|auth|sso|accounts)\.")
@@ -39,13 +39,18 @@ class Walls:
         return SignedOut(message, remedy.format(origin=origin_of(asked)), status)
 
     async def check(
-        self, world: IsolatedWorld, asked: str | None, final: str, asks_password: bool
+        self,
+        world: IsolatedWorld,
+        asked: str | None,
+        final: str,
+        asks_password: bool,
+        expects_errors: bool,
     ) -> None:
         """Nothing is asked for after a flow's step, where only an error is in the way."""
         seen = await _survey(world, self.access.error_page)
         if asked and not self.is_signing_in:
             await self._check_login(world, asked, final, seen["is_sign_in"], asks_password)
-        is_meant = bool(asked and _FOR_ERRORS.search(_path(asked)))
+        is_meant = expects_errors or bool(asked and _FOR_ERRORS.search(path_of(asked)))
         if seen["is_challenge"] and not is_meant:
             raise NotReviewed("A bot challenge stands in front of the page.", LET_US_IN)
         said = seen["failure"] if seen["marked"] is None and asked else seen["marked"]
@@ -56,7 +61,7 @@ class Walls:
 
     def provider_at(self, url: str, asked: str) -> SignedOut | None:
         """For another host that we were sent to, if it looks like one that signs people in."""
-        if _SIGN_IN_HOST.match(host_of(url)) or _SIGN_IN_ROUTE.search(_path(url)):
+        if _SIGN_IN_HOST.match(host_of(url)) or _SIGN_IN_ROUTE.search(path_of(url)):
             return self.signed_out(f"It sent us to a sign-in form at {host_of(url)}.", asked)
         return None
 
@@ -66,7 +71,7 @@ class Walls:
     async def _check_login(
         self, world: IsolatedWorld, asked: str, final: str, is_form: bool, asks_password: bool
     ) -> None:
-        here, wanted = _path(final), _path(asked)
+        here, wanted = path_of(final), path_of(asked)
         if is_for_signing_in(asked) and (is_for_signing_in(final) or not is_form):
             return
         is_elsewhere = host_of(final) != host_of(asked)
@@ -94,8 +99,3 @@ async def _survey(world: IsolatedWorld, error_selectors: Sequence[str]) -> Any:
     if await world.call("has", "input[type=password]"):
         await world.install(*NAMES)
     return await world.call("walls", error_selectors)
-
-
-def _path(url: str) -> str:
-    """Without a query, which differs for every page that is sent to one form."""
-    return re.sub(r"\?[^#]*", "", route_of(url))

@@ -74,17 +74,18 @@ def progress(plan: Plan) -> Iterator[Listener]:
         tally.add(event)
         now = shorten(one_line(", ".join(tally.opened)), 36) or tally.debating or tally.phase
         now += f" · {tally.spend.brief}" if plan.model else ""
-        bars.update(pages, completed=len(tally.finished), status=now)
+        now += f" · {count(len(tally.states), 'state')}" if tally.states else ""
+        bars.update(pages, completed=len(tally.finished), total=len(tally.plan.pages), status=now)
         for name, agent in tally.agents.items():
             found = agent.retrying or count(len(agent.findings), "finding")
-            bars.update(agents[name], completed=len(agent.rows), status=found)
+            bars.update(agents[name], completed=len(agent.rows), total=agent.total, status=found)
 
     def log(event: Event) -> None:
         tally.add(event)
         if isinstance(event, PageFinished):
             state = "reviewed" if event.outcome.reviewed else "not reviewed"
             done = len(tally.finished)
-            tell(f"[{done}/{max(done, len(plan.pages))}] {event.outcome.url}: {state}")
+            tell(f"[{done}/{max(done, len(tally.plan.pages))}] {event.outcome.url}: {state}")
         elif isinstance(event, PageCrashed):
             tell(f"{event.url}: its tab crashed, so it is tried again at the end.")
         elif isinstance(event, ModelRetrying):

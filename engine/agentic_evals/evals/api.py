@@ -11,8 +11,8 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.files import Files, Setup
 from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import BadInput
-from agentic_evals.model.evidence import State
 from agentic_evals.model.observations import Note, Observation, Question, Rule
+from agentic_evals.model.states import StateKind
 from agentic_evals.model.terms import AGENTS, Basis, Level, Viewport, Viewports, among
 from agentic_evals.model.text import suggest
 from agentic_evals.project.settings_file import slug
@@ -34,14 +34,6 @@ class View:
 
 
 @dataclass(frozen=True)
-class InState:
-    """What was observed in a state. With no observation, it records that the state was checked."""
-
-    state: State
-    observations: Sequence[Observation]
-
-
-@dataclass(frozen=True)
 class Checked:
     """The only files in which an eval's silence shows that a fault has gone."""
 
@@ -50,7 +42,7 @@ class Checked:
     """If it reports an earlier place again, it got as far as it did then."""
 
 
-Result = Observation | Note | InState | Question | Checked
+Result = Observation | Note | Question | Checked
 Check = Callable[[View], Iterable[Result]]
 
 
@@ -107,6 +99,10 @@ class Eval:
     """The built-in that it would replace."""
     reads_names: bool = True
     """If no eval of a run reads the roles or names of elements, they are not worked out."""
+    finds: tuple[StateKind, ...] = ()
+    """The kinds of state that are looked for if it runs. The other evals see them too."""
+    in_states: bool = True
+    """False if it is about a page's load, or the page as a whole."""
     failed_data_rule: Rule | None = None
     """Its rule, if any, that reports a failed request for the app's own data."""
 
@@ -136,6 +132,8 @@ def measured(
     viewports: Viewports = "all",
     rechecks: Sequence[Recheck[Any]] = (),
     _reads_names: bool = True,
+    _finds: Sequence[StateKind] = (),
+    _in_states: bool = True,
     _failed_data_rule: Rule | None = None,
 ) -> Callable[[Check], Eval]:
     """Make a function an eval. Its name gives the id, and its docstring the summary."""
@@ -147,6 +145,8 @@ def measured(
         viewports=viewports,
         rechecks=tuple(rechecks),
         reads_names=_reads_names,
+        finds=tuple(_finds),
+        in_states=_in_states,
         failed_data_rule=_failed_data_rule,
     )
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from agentic_evals.evals.api import Depth, Eval, InState, Result, Source, judge
+from agentic_evals.evals.api import Depth, Eval, Result, Source, judge
 from agentic_evals.evals.files import Setup
 from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput, Problem, summarise
@@ -119,7 +119,7 @@ def _guarded(check: Callable[[Any], Any], path: Path, name: str) -> Callable[...
         except BaseException as error:
             raise Problem(_explained(error, path, name)) from None
         for result in results:
-            if not isinstance(result, Observation | Note | InState):
+            if not isinstance(result, Observation | Note):
                 where = f"{name}:{check.__code__.co_firstlineno}"
                 raise Problem(f"{where} gave a {type(result).__name__}.", "Yield Observations.")
             yield result

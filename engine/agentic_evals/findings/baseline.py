@@ -42,6 +42,15 @@ def compare(
         name: _rules_of(name, evals).difference(then) for name, then in baseline.checked.items()
     }
 
+    finders = (evals[name] for name in baseline.checked if name in evals)
+    kinds = {"wall", *(kind for finder in finders for kind in finder.finds)}
+
+    def unseen_states(result: PageResult) -> set[str]:
+        """Those of a kind or at a depth that the baseline's runs did not look for."""
+        states = result.outcome.states
+        unseen = {s.name for s in states if s.kind not in kinds or s.depth > baseline.depth}
+        return unseen | {state.name for state in states if state.within in unseen}
+
     def is_newer(sighting: Sighting) -> bool:
         name, rule = sighting.place.eval, sighting.rule
         was_checked = within(rule.level, baseline.level) or rule.id in baseline.rules_on
@@ -52,14 +61,16 @@ def compare(
     newer: set[str] = set()
     unknown: set[str] = set()
     fixed: list[Accepted] = []
-    for site, resolution in _by_page(baseline, results):
+    for site, resolution in _by_page(baseline, results, shares_states=True):
         fixed += _fixed(site, resolution, options)
         for matches in resolution.matches:
+            unseen = unseen_states(matches.result)
             for each in filter(_is_proven, matches.result.sightings):
                 if each.place.id in matches.then and not matches.is_worse(each):
                     known.add(each.place.id)
                 else:
-                    (newer if is_newer(each) else unknown).add(each.place.id)
+                    only_warns = each.place.state in unseen or is_newer(each)
+                    (newer if only_warns else unknown).add(each.place.id)
     # Two sites may each have a place of one id, and one of them being new is what counts.
     return Comparison(
         accepted=frozenset(known - unknown),
@@ -101,23 +112,35 @@ def accepted(
     measured = (name for name in ran if evals[name].basis == "measured")
     return Baseline(
         level=max(baseline.level, options.level, key=LEVELS.index),
+        depth=max([baseline.depth, *(result.depth for result in results)]),
         rules_on=baseline.rules_on | options.rules_on,
         checked=baseline.checked | {name: tuple(_rules_of(name, evals)) for name in measured},
         places=tuple(places.values()),
     )
 
 
-def _by_page(baseline: Baseline, results: Iterable[PageResult]) -> Iterator[tuple[str, Resolution]]:
-    """A host that the baseline does not know, such as a preview's, takes the others' entries."""
+def _by_page(
+    baseline: Baseline, results: Iterable[PageResult], shares_states: bool = False
+) -> Iterator[tuple[str, Resolution]]:
+    """A host that the baseline does not know, such as a preview's, takes the others' entries.
+
+    A state that many pages have was accepted on one of them, and may now be reviewed on another.
+    """
     by_route: dict[str, list[Accepted]] = {}
+    by_state: dict[tuple[str, str], list[Accepted]] = {}
     for entry in baseline.places:
         by_route.setdefault(entry.page, []).append(entry)
+        if shares_states and entry.state and entry.traits:
+            by_state.setdefault((entry.state, entry.traits.state), []).append(entry)
     sites = {entry.site for entry in baseline.places}
     for (_, route), group in groupby(results, lambda result: result.page.key):
         own = list(group)
         site = _site_of(own[0].page)
         lenders = {site} if site in sites else {each for each in sites if _may_lend(each, site)}
-        entries = (each for each in by_route.get(route, ()) if each.site in (*lenders, ""))
+        states = {(state.name, state.key): None for r in own for state in r.outcome.states}
+        shared = (entry for state in states for entry in by_state.get(state, ()))
+        listed = (*by_route.get(route, ()), *(entry for entry in shared if entry.page != route))
+        entries = (each for each in listed if each.site in (*lenders, ""))
         yield site, Resolution(map(Known.accepted, entries), own)
 
 

@@ -103,7 +103,9 @@ def _still_open(
             views = unseen.setdefault(name := sighting.place.id, {})
             views |= {viewport: result.views[viewport] for viewport in sighting.place.viewports}
             # Its pictures belong to this run's session, so a later report must not point at them.
-            kept = sighting.with_place(evidence=(), outline=None, history="persistent", debate=())
+            kept = sighting.with_place(
+                evidence=(), outline=None, has_before=False, history="persistent", debate=()
+            )
             still_open[name] = OpenPlace(sighting=kept, views=views)
     return still_open, cleared
 

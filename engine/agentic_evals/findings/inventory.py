@@ -36,8 +36,8 @@ class Inventory:
         self._page_url = page_url
         self.looks = cache(self._looks)
         self._path = cache(self._path_of)
-        self._spot = cache(self._spot_of)
-        self._row = cache(self._row_of)
+        self.spot = cache(self._spot_of)
+        self.row = cache(self._row_of)
         self._shapes = cache(lambda parent: Counter(map(_shape, parent.children)))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -55,14 +55,14 @@ class Inventory:
 
     def traits(self, element: Element, is_of_wording: bool = False, faulty: int = 1) -> Traits:
         """`faulty` is how many elements of its looks break the same rule."""
-        looks, row = self.looks(element), self._row(element)
+        looks, row = self.looks(element), self.row(element)
         alike = self.counts.get(looks, 0)
         found = Traits(
             name=next(self._names(element), "") or self._picture(element),
             words=self._words(element),
             looks=looks,
             icon=_icon(element),
-            spot=self._spot(element),
+            spot=self.spot(element),
             alike=alike,
             row=self._row_clue(row) if row else "",
             repeats=_repeats(element) and faulty > 1,
@@ -76,11 +76,11 @@ class Inventory:
         kin = self._counted([clue("in the document", looks)])
         if element.opener:
             kin |= self._counted([*self._marks(element.opener), self.looks(element.opener)])
-        around = self._around(element) if element in self._texts and not self._row(element) else {}
+        around = self._around(element) if element in self._texts and not self.row(element) else {}
         return found.model_copy(update={"kin": kin} | around)
 
     def _presence(self, element: Element, is_of_wording: bool, faulty: int) -> dict[str, Any]:
-        looks, row = self.looks(element), self._row(element)
+        looks, row = self.looks(element), self.row(element)
         alike, marks = self.counts[looks], self._counted(self._marks(element))
         # A plain paragraph with other words may as well be a message that has taken its place.
         is_distinct = element.tag in _DISTINCT or _classes(element) or "style" in element.attributes
@@ -105,7 +105,7 @@ class Inventory:
 
     def _around(self, element: Element) -> dict[str, Any]:
         """The words beside it stay, no others join them, and no wrapper of it stands empty."""
-        branch, row, at_most = element, self._row(element), {}
+        branch, row, at_most = element, self.row(element), {}
         while (holder := branch.parent) and not any(map(self._texts.get, _others(holder, branch))):
             if holder is row or holder.tag in _OF_THE_PAGE:
                 break
@@ -134,7 +134,7 @@ class Inventory:
         yield from self._own_marks(element)
         yield clue(f"tag {element.tag}")
         yield self.looks(element)
-        if row := self._row(element):
+        if row := self.row(element):
             yield self._row_clue(row) if row is element else self._slot(element, row)
         if not (element.own_text or any(map(_is_counted, element.children))):
             yield clue("empty", self.looks(element))
@@ -162,13 +162,13 @@ class Inventory:
     def _names(self, element: Element) -> Iterator[str]:
         for name in _NAMES:
             value = element.attributes.get(name, "")
-            is_of_data = _DIGITS.search(value) and self._row(element)
+            is_of_data = _DIGITS.search(value) and self.row(element)
             if value and not (is_of_data or looks_generated(value)):
                 yield clue(f"{name} {value}")
 
     def _picture(self, element: Element) -> str:
         """A picture that stands alone, and has no class, is known by its file."""
-        if element.tag != "img" or _classes(element) or self._row(element):
+        if element.tag != "img" or _classes(element) or self.row(element):
             return ""
         return next(self._own_marks(element), "")
 
@@ -193,7 +193,7 @@ class Inventory:
         return clue(self._path(outer) if outer else "", element.tag, column)
 
     def _spot_of(self, element: Element) -> str:
-        outer = self._spot(element.parent) if element.parent else ""
+        outer = self.spot(element.parent) if element.parent else ""
         return clue(outer, element.tag, str(element.position))
 
     def _row_of(self, element: Element) -> Element | None:
@@ -204,7 +204,7 @@ class Inventory:
         is_repeated = element.children and self._shapes(parent)[_shape(element)] > 1
         if is_repeated and element.tag in ("div", "a", "section", "figure") and _is_item(element):
             return element
-        return self._row(parent)
+        return self.row(parent)
 
     def _row_clue(self, row: Element) -> str:
         return clue("row", self._path(row), _classes(row.parent or row))

@@ -102,7 +102,8 @@ class Matches:
         return bool(was) and now.degree > was * _MUCH_WORSE
 
     def inventories(self, known: Known) -> list[Counts]:
-        found = (self.inventory(viewport, known.place.state) for viewport in known.views)
+        state = self.result.state_of(known.place)
+        found = (self.inventory(viewport, state) for viewport in known.views)
         return list(filter(None, found))
 
     def _inventory(self, viewport: str, state: str | None) -> Counts:

@@ -77,9 +77,10 @@ def unchecked(known: Known, result: PageResult) -> str | None:
         )
     if traits.looks and traits.check != result.checks.get(place.eval, ""):
         return f"{place.eval} is no longer the check that found it."
+    state = result.state_of(place)
     for viewport in known.views:
         rows = [r for r in result.coverage if (r.eval, r.viewport) == (place.eval, viewport)]
-        row = next((row for row in rows if row.covers(place)), None)
+        row = next((row for row in rows if row.state == state), None)
         if not row:
             is_run = rows and rows[0].conclusive
             lack = f"The page was not seen {place.state}." if is_run else rows and rows[0].reason

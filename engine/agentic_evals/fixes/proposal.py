@@ -127,6 +127,7 @@ class Proposer:
         asked = {sighting.place.eval for sighting in self.judged if self.model}
         names = set(plan.evals) - slow - (plan.judged - asked)
         chosen = [page for page in plan.pages if page in pages[:MAX_PAGES]]
+        plan = plan.seeking(place for finding in findings for place in finding.places)
         return plan.of_pages(chosen).only({name: plan.views[name] for name in names})
 
     def _whole(self, plan: Plan) -> list[Path]:

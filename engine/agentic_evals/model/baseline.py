@@ -60,6 +60,8 @@ class Baseline(Frozen):
     accepted_in: int = FORMAT
     """The format of the version that last accepted, which is blind to what later ones see."""
     level: Level = "A"
+    depth: int = 1
+    """How many steps deep states had been looked for."""
     rules_on: frozenset[str] = frozenset()
     """Those above the level that the config had turned on."""
     checked: dict[str, tuple[str, ...]] = {}
@@ -105,7 +107,7 @@ class Comparison(Frozen):
         lines = [f"The baseline accepts {count(len(self.accepted), 'place')} of this run."]
         if self.of_newer_rules:
             lines.append(
-                f"Rules that are newer than the baseline only warn, at "
+                f"Rules and states that are newer than the baseline only warn, at "
                 f"{count(len(self.of_newer_rules), 'place')}. After agentic-evals baseline accept, "
                 "further ones fail."
             )

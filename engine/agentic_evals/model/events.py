@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from agentic_evals.model.findings import Finding
+from agentic_evals.model.plan import Plan
 from agentic_evals.model.report import Coverage, PageOutcome
 from agentic_evals.model.rubrics import Scorecard
 from agentic_evals.model.spending import Spend
@@ -51,6 +52,19 @@ class EvalFinished:
     """What this eval saw in this view alone, under the ids that the report will use."""
     withdrawn: frozenset[str] = frozenset()
     """The ids of the places that a closer look refuted."""
+
+
+@dataclass(frozen=True)
+class StateFound:
+    url: str
+    name: str
+
+
+@dataclass(frozen=True)
+class PagesAdded:
+    """Presses led to pages that the crawl had not found."""
+
+    plan: Plan
 
 
 @dataclass(frozen=True)
@@ -110,6 +124,8 @@ Event = (
     | EvalStarted
     | Reevaluating
     | EvalFinished
+    | StateFound
+    | PagesAdded
     | PageFinished
     | PageCrashed
     | PagesVisited

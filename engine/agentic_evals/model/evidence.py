@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from agentic_evals.model.dom import Dom, Element
+from agentic_evals.model.dom import Element
 from agentic_evals.model.terms import Box
 
 
@@ -21,15 +21,6 @@ class Picture:
 
     screenshot: Screenshot
     box: Box
-
-
-@dataclass(frozen=True)
-class State:
-    """The page other than at rest, such as with a dialog open, captured as a view of its own."""
-
-    name: str
-    dom: Dom
-    screenshot: Screenshot
 
 
 @dataclass(frozen=True)

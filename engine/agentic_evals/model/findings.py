@@ -77,6 +77,8 @@ class Place:
     """Pictures, by their paths within the session's folder."""
     outline: Box | None = None
     """Where the element is in the first picture."""
+    has_before: bool = False
+    """The last picture is of the page before its data went wrong."""
     swatch: Shared[Swatch] | None = None
     steps: Line = ""
     recheck: Line = ""

@@ -7,8 +7,10 @@ from typing import Literal, get_args
 from agentic_evals.model.terms import Frozen, Viewports
 from agentic_evals.model.text import Line, shorten
 
-Verb = Literal["navigate", "click", "fill", "select", "hover", "press", "wait"]
+Verb = Literal["navigate", "click", "fill", "select", "hover", "press", "wait", "prefer", "stub"]
 VERBS: tuple[Verb, ...] = get_args(Verb)
+Trouble = Literal["error", "no answer", "empty", "long text"]
+TROUBLES: tuple[Trouble, ...] = get_args(Trouble)
 FLOW_PREFIX = "flow:"
 _SOUNDS_SECRET = re.compile(r"pass|secret|token|\bpin\b", re.IGNORECASE)
 
@@ -16,7 +18,7 @@ _SOUNDS_SECRET = re.compile(r"pass|secret|token|\bpin\b", re.IGNORECASE)
 class FlowStep(Frozen):
     verb: Verb
     target: str | float
-    """An address, an element, a key, or seconds."""
+    """An address, an element, a key, seconds, a colour scheme or a request."""
     value: str = ""
     optional: bool = False
 
@@ -26,6 +28,10 @@ class FlowStep(Frozen):
         target = shorten(self.target, 80)
         if self.verb in ("navigate", "press"):
             return f"{'open' if self.verb == 'navigate' else 'press'} {target}"
+        if self.verb == "prefer":
+            return f"prefer a {target} colour scheme"
+        if self.verb == "stub":
+            return f"answer {target} with {shorten(self.value, 40)}"
         if self.verb in ("fill", "select") and not _SOUNDS_SECRET.search(target):
             value = f'"{shorten(self.value, 40)}"'
             fills = self.verb == "fill"

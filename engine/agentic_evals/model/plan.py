@@ -1,6 +1,6 @@
 """What the user asks for, and the plan that it becomes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -12,6 +12,7 @@ from agentic_evals.model.lighthouse import Category
 from agentic_evals.model.secrets import without_tokens
 from agentic_evals.model.spending import ModelChoice, Price
 from agentic_evals.model.stable import digest
+from agentic_evals.model.states import Placed, state_clues
 from agentic_evals.model.terms import Frozen, Level, Priority, Viewport, among, within
 from agentic_evals.model.text import Line, some_of
 
@@ -129,6 +130,10 @@ class Plan(Frozen):
     """What the plan leaves out, and why."""
     model: ModelChoice | None = None
     rounds: int = 1
+    depth: int = 1
+    """How many steps deep states are looked for. Beyond one, they are used as well as read."""
+    sought: frozenset[str] | None = None
+    """When places are checked again, the names and keys of the only states to go into."""
     judged: frozenset[str] = frozenset()
     """The evals that need a model."""
     named: frozenset[str] = frozenset()
@@ -206,13 +211,24 @@ class Plan(Frozen):
         needed = {"pages": tuple(pages), "credentials": self.credentials if pages else ()}
         return self.model_copy(update=needed | {"caller_judges": False})
 
+    def with_more(self, found: Listing) -> "Plan":
+        """With more pages at its end."""
+        return self.model_copy(
+            update={
+                "pages": (*self.pages, *found.pages),
+                "notes": tuple(dict.fromkeys((*self.notes, *found.notes))),
+                "page_notes": tuple(dict.fromkeys((*self.page_notes, *found.notes))),
+                "page_gaps": tuple(dict.fromkeys((*self.page_gaps, *found.gaps))),
+            }
+        )
+
     def sees_as(self, other: "Plan") -> bool:
         """Whether a page's result under the one would do for the other."""
 
         def manner(plan: Plan) -> tuple[object, ...]:
             options = plan.options
             loading = (options.block_external, options.signed_out)
-            return plan.views, plan.judge, options.level, options.rules_on, loading
+            return plan.views, plan.depth, plan.judge, options.level, options.rules_on, loading
 
         return manner(self) == manner(other)
 
@@ -225,6 +241,11 @@ class Plan(Frozen):
         return self.model_copy(
             update={"team": team, "views": views, "on_files": self.on_files & views.keys()}
         )
+
+    def seeking(self, places: Iterable[Placed]) -> "Plan":
+        """The same plan, which goes only into the states that show some places."""
+        sought = frozenset(name for place in places for name in state_clues(place))
+        return self.model_copy(update={"sought": sought})
 
     @property
     def scope(self) -> str:

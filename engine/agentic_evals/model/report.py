@@ -12,6 +12,7 @@ from agentic_evals.model.lighthouse import LighthouseScores
 from agentic_evals.model.plan import CALLER, FILES, Page
 from agentic_evals.model.rubrics import Scorecard
 from agentic_evals.model.spending import Spend
+from agentic_evals.model.states import State, Untried
 from agentic_evals.model.terms import Frozen, Plentiful, Priority
 from agentic_evals.model.text import Line, count, some_of
 
@@ -61,6 +62,15 @@ class PageOutcome(Frozen):
     needs_login: bool = False
     steps: tuple[StepTaken, ...] = ()
     """Of a flow: at the viewport where it failed, else at the first."""
+    states: tuple[State, ...] = ()
+    untried: tuple[Untried, ...] = ()
+    leads: tuple[str, ...] = ()
+    """The addresses of its own site that were reached by a press, or linked only in a state."""
+
+    @property
+    def state_names(self) -> list[str]:
+        """Of the states that were reviewed on this page."""
+        return list({state.name: None for state in self.states if not state.reviewed_on})
 
 
 class Conditions(Frozen):
@@ -108,6 +118,15 @@ class PageResult(Frozen):
     """Of the places that were sought, those in a file of which silence proves nothing."""
     scores: tuple[Scorecard, ...] = ()
     lighthouse: LighthouseScores | None = None
+    depth: int = 1
+    """How many steps deep its states were looked for."""
+
+    def state_of(self, place: Place | Accepted) -> str | None:
+        """What an earlier place's state is called now, since a fix may rename the way to it."""
+        states = self.outcome.states
+        if not (place.state and place.traits) or any(s.name == place.state for s in states):
+            return place.state
+        return next((s.name for s in states if s.key == place.traits.state), place.state)
 
     @property
     def is_pending(self) -> bool:
@@ -160,7 +179,9 @@ class Report(Frozen):
         if not self.pages:
             ran = sum(row.outcome == "ran" for row in self.coverage)
             return f"{ran} of {count(len(self.coverage), 'check')} of the project's files made"
-        return f"{self.pages_reviewed} of {count(len(self.pages), 'page')} reviewed"
+        states = sum(len(page.state_names) for page in self.pages)
+        more = f", with {count(states, 'state')}" if states else ""
+        return f"{self.pages_reviewed} of {count(len(self.pages), 'page')} reviewed{more}"
 
     @property
     def failed_steps(self) -> list[tuple[PageOutcome, StepTaken]]:

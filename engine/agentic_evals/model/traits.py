@@ -47,6 +47,8 @@ class Traits(Plentiful):
     """Only some rows had it, so other data would take it away."""
     control: str = ""
     """The looks of the control that must be tried to see the fault."""
+    state: str = ""
+    """The key of the state that shows it."""
     degree: float = 0
     """By what factor it misses its requirement, where that is measured exactly."""
     variant: str = ""

@@ -74,6 +74,15 @@ def route_of(url: str) -> str:
     return route
 
 
+def path_of(url: str) -> str:
+    """Its route without a query, which is the same for one page with other filters."""
+    return re.sub(r"\?[^#]*", "", route_of(url))
+
+
+def within_origin(url: str) -> str:
+    return urlsplit(url)._replace(scheme="", netloc="").geturl() or "/"
+
+
 def without_origin(text: str, page_url: str) -> str:
     """Shorten the URLs in a text that are on a page's own origin to their paths."""
     parts = urlsplit(page_url)

@@ -114,6 +114,7 @@ def make_plan(
         notes=tuple(notes),
         model=model,
         rounds=preset.rounds,
+        depth=preset.steps,
         judged=frozenset(chosen.id for chosen in evals if chosen.basis == "judged"),
         named=frozenset(named.union(asked_for)),
         on_files=frozenset(chosen.id for chosen in evals if chosen.scope == "files"),

@@ -20,6 +20,11 @@ class Preset:
     rounds: int
     wcag_only: bool = False
 
+    @property
+    def steps(self) -> int:
+        """How many steps deep it looks for states, if some of its evals do."""
+        return 3 if self.depth == Depth.DEEP else 1
+
 
 _THREE = (DESKTOP, TABLET, PHONE)
 
@@ -28,8 +33,8 @@ PRESETS = {
     preset.id: preset
     for preset in (
         Preset("quick-scan", "the page at rest", AGENTS[:3], (DESKTOP, PHONE), Depth.QUICK, 1),
-        Preset("full-review", "also keyboard and zoom", AGENTS[:6], _THREE, Depth.FULL, 2),
-        Preset("deep-dive", "also dialogs and all widths", AGENTS, _THREE, Depth.DEEP, 3),
+        Preset("full-review", "also keyboard, zoom and dialogs", AGENTS[:6], _THREE, Depth.FULL, 2),
+        Preset("deep-dive", "also forms and bad data", AGENTS, _THREE, Depth.DEEP, 3),
         Preset(
             "a11y-focus",
             "every eval that cites WCAG",

@@ -16,6 +16,7 @@ class _File(Frozen, extra="forbid"):
     format: int = 1
     accepted_in: int | None = None
     level: Level
+    depth: int = 1
     rules_on: frozenset[str] = frozenset()
     checked: dict[str, tuple[str, ...]]
     places: tuple[Accepted, ...]
@@ -48,7 +49,7 @@ def write(path: Path, baseline: Baseline) -> None:
     lines = (json.dumps(place.model_dump(exclude_defaults=True)) for place in places)
     text = (
         f'{{\n  "format": {FORMAT},\n  "accepted_in": {baseline.accepted_in},\n'
-        f'  "level": "{baseline.level}",\n'
+        f'  "level": "{baseline.level}",\n  "depth": {baseline.depth},\n'
         f'  "rules_on": {json.dumps(sorted(baseline.rules_on))},\n'
         f'  "checked": {{{_indented(checked)}}},\n  "places": [{_indented(lines)}]\n}}\n'
     )

@@ -1,14 +1,16 @@
 """The flows in .evals/flows, and the states that each leads to."""
 
+import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, StrictBool, model_validator
 
 from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput
-from agentic_evals.model.flows import VERBS, FlowState, FlowStep
+from agentic_evals.model.flows import TROUBLES, VERBS, FlowState, FlowStep
 from agentic_evals.model.secrets import variables_in
 from agentic_evals.model.terms import Viewports
 from agentic_evals.model.text import Line, count, suggest
@@ -16,11 +18,20 @@ from agentic_evals.project.app_settings import Text
 from agentic_evals.project.settings_file import ANY_CASE, Id, Settings, SettingsFile, slug
 
 _LONGEST_WAIT = 60
+_STUBBED = re.compile(r"([A-Za-z]+ +)?[/*][^\s?]*( +\w+)?")
 _NOT_FLOWS = (".md", ".txt", ".bak", ".orig", ".swp", "~", ".schema.json")
 
 
 def _as_text(value: Any) -> Any:
-    return str(value) if type(value) is int else value
+    return json.dumps(value) if type(value) in (int, dict, list) else value
+
+
+def _is_answer(value: str) -> bool:
+    try:
+        answer = value if value in TROUBLES else json.loads(value)
+    except ValueError:
+        return False
+    return answer in TROUBLES or isinstance(answer, dict | list) or answer in range(400, 600)
 
 
 class Step(Settings):
@@ -35,20 +46,39 @@ class Step(Settings):
     """A key, such as Enter."""
     wait: Text | float | None = None
     """An element, or seconds."""
+    prefer: Annotated[Literal["dark", "light"], ANY_CASE] | None = None
+    """The system's colour scheme."""
+    stub: Text | None = None
+    """A request that is answered with the value from now on, and never sent."""
     value: Annotated[str, BeforeValidator(_as_text)] | None = None
-    """For fill and select."""
+    """For fill, select and stub."""
     name: Id | None = None
     """Review the state after this step, under this name."""
     optional: StrictBool = False
     """Go on if its element is not there."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _types_text(cls, data: Any) -> Any:
+        is_typed = isinstance(data, dict) and "stub" not in map(str.lower, data)
+        if is_typed and isinstance(data.get("value"), dict | list):
+            raise ValueError('The "value" of fill or select is a text')
+        return data
 
     @model_validator(mode="after")
     def _does_one_thing(self) -> Self:
         verbs = [verb for verb in VERBS if getattr(self, verb) is not None]
         if len(verbs) != 1:
             raise ValueError(f"A step has exactly one of {', '.join(VERBS)}")
-        if (verbs[0] in ("fill", "select")) != (self.value is not None):
-            raise ValueError('fill and select need a "value", and no other step takes one')
+        if (verbs[0] in ("fill", "select", "stub")) != (self.value is not None):
+            raise ValueError('fill, select and stub need a "value", and no other step takes one')
+        if self.stub and not _STUBBED.fullmatch(self.stub):
+            raise ValueError('A stub names a path, such as "/api/orders" or "POST /api/orders"')
+        if self.stub and not _is_answer(self.value or ""):
+            raise ValueError(
+                f"A stub's value is a JSON object or list, an error's status such as 404, or one "
+                f"of: {', '.join(TROUBLES)}"
+            )
         seconds = self.wait if isinstance(self.wait, float) else 1
         if not 0 <= seconds <= _LONGEST_WAIT or str(self.wait).isdigit():
             raise ValueError(f"A wait is an element, or a number of seconds up to {_LONGEST_WAIT}")

@@ -14,6 +14,7 @@ from agentic_evals.model.findings import Dismissal, Finding, Place, Sighting
 from agentic_evals.model.memory import Memory
 from agentic_evals.model.plan import Page, Plan
 from agentic_evals.review.controls import Controls
+from agentic_evals.review.explore.sharing import SharedStates
 from agentic_evals.review.judged.judges import Judge
 from agentic_evals.review.large_pages import LargePageQueue
 from agentic_evals.sources.finder import is_at_hand
@@ -58,6 +59,9 @@ class RunContext:
     """When verifying, the places that the first review found."""
     has_source: bool = True
     """The project's source is on this machine."""
+    known_states: frozenset[tuple[str, str]] = frozenset()
+    """The states in which places are known, each as a route with the state's name or its key."""
+    shared_states: SharedStates = field(default_factory=SharedStates)
     large_pages: LargePageQueue = field(default_factory=LargePageQueue)
 
     @property

@@ -1,4 +1,4 @@
-"""A page's coverage: one outcome for each eval in each view."""
+"""The coverage of a page in one state: an outcome for each eval at each viewport."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -19,8 +19,6 @@ class EvalResult:
     outcome: Literal["ran", "skipped", "errored"]
     notes: Sequence[Note] = ()
     sightings: Sequence[Sighting] = ()
-    states: Sequence[str] = ()
-    """The other states of the view that it checked."""
     untried: frozenset[str] = frozenset()
     """The kinds of control that it could not try."""
     optional: bool = False
@@ -38,7 +36,10 @@ class EvalResult:
 class PageCoverage:
     """A view goes by its viewport's name. The project's files are one view, whose name is empty."""
 
-    def __init__(self, page: Page, context: RunContext, rows: Sequence[Coverage] = ()) -> None:
+    def __init__(
+        self, page: Page, context: RunContext, rows: Sequence[Coverage], state: str | None
+    ) -> None:
+        self._state = state
         plan = context.plan
         self._url = page.url
         self._context = context
@@ -49,30 +50,23 @@ class PageCoverage:
             if (name in plan.on_files) == (page == FILES)
             for viewport in ([""] if page == FILES else views[name])
         ]
-        self._at_rest = {(row.eval, row.viewport): row for row in rows if not row.state}
-        self._in_states = [row for row in rows if row.state]
+        self._rows = {(row.eval, row.viewport): row for row in rows}
 
     @property
     def rows(self) -> tuple[Coverage, ...]:
         """The outcomes so far, in the plan's order."""
-        return (*filter(None, map(self._at_rest.get, self._expected)), *self._in_states)
+        return tuple(filter(None, map(self._rows.get, self._expected)))
 
     @property
     def awaited(self) -> list[tuple[str, str]]:
         """Each eval and view that has no outcome yet."""
-        return [key for key in self._expected if key not in self._at_rest]
+        return [key for key in self._expected if key not in self._rows]
 
     def awaits(self, name: str, viewport: str) -> bool:
-        return (name, viewport) not in self._at_rest and (name, viewport) in self._expected
+        return (name, viewport) not in self._rows and (name, viewport) in self._expected
 
     def record(self, name: str, viewport: str, result: EvalResult) -> None:
-        row = self._at_rest[name, viewport] = self._row(name, viewport, result)
-        unqualified: dict[str, object] = (
-            {"reason": None, "sampled": False, "untried": frozenset()} if row.finished else {}
-        )
-        self._in_states += [
-            row.model_copy(update={"state": state} | unqualified) for state in result.states
-        ]
+        row = self._rows[name, viewport] = self._row(name, viewport, result)
         context = self._context
         findings = context.preview([seen for seen in result.sightings if not seen.withdrawn])
         withdrawn = frozenset(seen.place.id for seen in result.sightings if seen.withdrawn)
@@ -81,13 +75,14 @@ class PageCoverage:
     def postpone(self, name: str, viewport: str) -> None:
         """Leave an eval until all pages have ended. The listener hears nothing yet."""
         row = self._row(name, viewport, EvalResult.skipped("Not reached."))
-        self._at_rest[name, viewport] = row.model_copy(update={"pending": True})
+        self._rows[name, viewport] = row.model_copy(update={"pending": True})
 
     def _row(self, name: str, viewport: str, result: EvalResult) -> Coverage:
         return Coverage(
             eval=name,
             url=self._url,
             viewport=viewport,
+            state=self._state,
             outcome=result.outcome,
             reason=" ".join(dict.fromkeys(note.text for note in result.notes)) or None,
             partial=any(note.partial for note in result.notes),
@@ -99,11 +94,12 @@ class PageCoverage:
 
 def replay(rows: Iterable[Coverage], sightings: Iterable[Sighting], context: RunContext) -> None:
     """Tell the listener of work that was done earlier, or on another machine."""
-    by_view: dict[tuple[str, str], list[Sighting]] = {}
+    by_view: dict[tuple[str, str, str | None], list[Sighting]] = {}
     for sighting in sightings:
         if not sighting.withdrawn:
-            by_view.setdefault((sighting.place.eval, sighting.place.viewport), []).append(sighting)
+            place = sighting.place
+            by_view.setdefault((place.eval, place.viewport, place.state), []).append(sighting)
     for row in rows:
-        if not (row.state or row.pending):
-            findings = context.preview(by_view.get((row.eval, row.viewport), []))
+        if not row.pending:
+            findings = context.preview(by_view.get((row.eval, row.viewport, row.state), []))
             context.listener(EvalFinished(context.plan.agent_of(row.eval), row, findings))

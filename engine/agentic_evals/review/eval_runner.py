@@ -19,12 +19,18 @@ Work = Callable[[], Awaitable[Mapping[str, EvalResult]]]
 
 
 class EvalRunner:
-    """For one page, or for the project's files."""
+    """For one page, for one of its states, or for the project's files."""
 
-    def __init__(self, page: Page, context: RunContext, rows: Sequence[Coverage] = ()) -> None:
+    def __init__(
+        self,
+        page: Page,
+        context: RunContext,
+        rows: Sequence[Coverage] = (),
+        state: str | None = None,
+    ) -> None:
         self.page = page
         self.context = context
-        self.coverage = PageCoverage(page, context, rows)
+        self.coverage = PageCoverage(page, context, rows, state)
 
     async def run(
         self, chosen: Eval, viewports: Iterable[str], work: Work, announce: bool = True

@@ -9,6 +9,8 @@ from agentic_evals.browser.probe import Stage
 from agentic_evals.model.plan import Page
 from agentic_evals.review.context import Mode, RunContext
 from agentic_evals.review.eval_runner import EvalRunner
+from agentic_evals.review.explore.explorer import Explorer
+from agentic_evals.review.explore.order import explore
 from agentic_evals.review.judged.page_judging import judge_views
 from agentic_evals.review.page_evals import run_stage
 from agentic_evals.review.page_result import Reviewed, result_of
@@ -31,6 +33,7 @@ async def review_page(page: Page, source: Tabs | Visit, context: RunContext) -> 
     traced: set[str] = set()
 
     async def review_view(tab: Tab, view: ViewRecord, second: SecondTab | None) -> None:
+        explorer = await Explorer.at_rest(runner, tab, view, traced)
         async with second or nullcontext():
             # 2. Run the evals, in stages that disturb the page more and more.
             for stage in Stage:
@@ -39,6 +42,11 @@ async def review_page(page: Page, source: Tabs | Visit, context: RunContext) -> 
                     if second:
                         await second.finish()
                     await trace_styles(tab, view, context.mode is Mode.BEFORE_PATCH, traced)
+                # 4. Go into the page's states, and run the evals on what each of them adds.
+                if stage == Stage.EXPLORING and explorer:
+                    if second:
+                        await second.finish()
+                    await explore(explorer)
                 if not (stage == Stage.KEYS and second and await second.takes_over()):
                     await run_stage(stage, runner, tab, view)
             if second:
@@ -47,13 +55,13 @@ async def review_page(page: Page, source: Tabs | Visit, context: RunContext) -> 
     if isinstance(source, Visit):
         visit = source
     else:
-        # 1. Load the page at each viewport, read its elements, and take its screenshot.
+        # 1. Load the page at each viewport, review and close its walls, and read its elements.
         visit = await source.visit(runner, review_view)
         if visit.has_crashed or context.is_judged_elsewhere:
             return visit
 
-    # 4. With the tabs closed, ask the judges.
+    # 5. With the tabs closed, ask the judges.
     judged = await judge_views(visit.views, runner)
 
-    # 5. Join the views into one place for each fault, with its screenshots.
+    # 6. Join the views into one place for each fault, with its screenshots.
     return await result_of(visit, runner, judged)

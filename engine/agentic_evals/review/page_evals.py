@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from agentic_evals.browser.probe import Stage
 from agentic_evals.browser.probes.passages import PASSAGES
 from agentic_evals.browser.probes.text_colours import TEXT_COLOURS
-from agentic_evals.evals.api import Eval, InState, Result, View
+from agentic_evals.evals.api import Eval, Result, View
 from agentic_evals.judging.judge_view import prose_of
 from agentic_evals.model.access import is_masked
 from agentic_evals.model.dom import Element
@@ -36,19 +35,28 @@ _NOT_LOADED = "It times a page's load, which a flow's state does not have."
 _NO_MODEL = "Not judged, since no model is named. Pass --model to add the judges."
 
 
-async def run_stage(stage: Stage, runner: EvalRunner, tab: Tab, view: ViewRecord) -> None:
+async def run_stage(
+    stage: Stage,
+    runner: EvalRunner,
+    tab: Tab,
+    view: ViewRecord,
+    is_wanted: Callable[[Eval], bool] = bool,
+) -> None:
     """Run the evals of one stage. Agents work in parallel, and each takes its evals in turn."""
     context = runner.context
 
     async def run_agent(names: Sequence[str]) -> None:
         for chosen in (context.evals[name] for name in names):
-            if chosen.stage == stage:
-                measures = chosen.basis == "measured" and chosen.timing != "alone"
+            measures = chosen.basis == "measured" and chosen.timing != "alone"
+            fits = not view.state or (measures and chosen.in_states)
+            if chosen.stage == stage and fits and is_wanted(chosen):
                 work = partial(_measure if measures else _defer, chosen, runner, tab, view)
                 await runner.run(chosen, [view.viewport], work, announce=measures)
 
     await asyncio.gather(*(run_agent(member.evals) for member in context.plan.team))
-    await take_close_ups(tab, view, context.needs_screenshot)
+    # The page may have left the view by now, and these evals bring their own pictures.
+    if stage < Stage.EXPLORING:
+        await take_close_ups(tab, view, context.needs_screenshot)
 
 
 def interactive_evals(page: Page, viewport: Viewport, context: RunContext) -> list[Eval]:
@@ -79,10 +87,11 @@ async def _measure(
 
     results = await _results(chosen, tab)
     notes = [result for result in results if isinstance(result, Note)]
-    states = [result for result in results if isinstance(result, InState)]
-    at_rest = enabled(results)
+    observations = enabled(results)
+    if chosen.stage != Stage.EXPLORING:
+        observations = list(filter(view.adds_to_page, observations))
     try:
-        at_rest = await _reevaluate(chosen, tab, at_rest, announce)
+        observations = await _reevaluate(chosen, tab, observations, announce)
     except Exception as error:
         notes.append(Note(f"Re-evaluation failed. {summarise(error)}", partial=True))
     if view.failed_data and not _reports_failed_data(page, tab.viewport, context):
@@ -93,26 +102,20 @@ async def _measure(
             )
         )
 
-    observed = {view: at_rest}
-    observed |= {view.in_state(found.state): enabled(found.observations) for found in states}
-    seen = {}
-    for record, observations in observed.items():
-        kept = [
-            in_doubt_without(view.blocked_styles, observation)
-            for observation in observations
-            if not (chosen.is_about_wording and is_masked(observation.element))
-        ]
-        seen[record] = await asyncio.to_thread(record.sightings, chosen, kept)
-    for record, pairs in seen.items():
-        record.seen += pairs
+    kept = [
+        in_doubt_without(view.blocked_styles, observation)
+        for observation in observations
+        if not (chosen.is_about_wording and is_masked(observation.element))
+    ]
+    pairs = await asyncio.to_thread(view.sightings, chosen, kept)
+    view.seen += pairs
 
-    sightings = [sighting for pairs in seen.values() for sighting, _ in pairs]
+    sightings = [sighting for sighting, _ in pairs]
     is_shown = any(map(context.needs_screenshot, sightings))
     if is_shown and screenshot_can_wait(page, tab.viewport, context):
         await take_screenshot(view, tab)
     untried = frozenset(view.inventory.looks(note.untried) for note in notes if note.untried)
-    names = [found.state.name for found in states]
-    return {view.viewport: EvalResult("ran", view.notes + notes, sightings, names, untried)}
+    return {view.viewport: EvalResult("ran", view.notes + notes, sightings, untried)}
 
 
 async def _defer(
@@ -164,7 +167,7 @@ async def _results(chosen: Eval, tab: Tab) -> list[Result]:
     """Of the page, and of its frames if the eval's probes see one document at a time."""
     results = await _in_document(chosen, tab)
     frames = tab.frames if any(probe.in_frames for probe in chosen.needs) else []
-    for number, inner in enumerate(frames, 1):
+    for inner in frames:
         assert inner.top.owner
         try:
             found = await _in_document(chosen, inner)
@@ -172,21 +175,18 @@ async def _results(chosen: Eval, tab: Tab) -> list[Result]:
             raise
         except Exception as error:
             found = [Note(f"In {inner.top.owner.label}: {summarise(error)}", partial=True)]
-        results += _within(inner.top.owner, number, found, results)
+        results += _within(inner.top.owner, found, results)
     return [*results, *tab.notes_on(chosen.needs)]
 
 
-def _within(frame: Element, number: int, found: list[Result], known: list[Result]) -> list[Result]:
+def _within(frame: Element, found: list[Result], known: list[Result]) -> list[Result]:
     """Those of a frame's results that are about it, and that the page's did not have."""
     told = {
         (each.rule.id, each.element) for each in known if isinstance(each, Observation | Question)
     }
     own: list[Result] = []
     for each in found:
-        if isinstance(each, InState):
-            state = replace(each.state, name=f"{each.state.name} in frame {number}")
-            own.append(replace(each, state=state))
-        elif isinstance(each, Observation | Question):
+        if isinstance(each, Observation | Question):
             is_inside = each.element and each.element.frame is frame
             own += [each] if is_inside and (each.rule.id, each.element) not in told else []
         elif each not in known:

@@ -10,7 +10,6 @@ from agentic_evals.model.plan import Page
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.stored_views import StoredViews
 from agentic_evals.model.traces import Trace
-from agentic_evals.model.traits import packed
 from agentic_evals.review.controls import CANCELLED
 from agentic_evals.review.eval_runner import EvalRunner
 from agentic_evals.review.judged.opinions import with_opinion
@@ -40,8 +39,8 @@ async def result_of(visit: Visit, runner: EvalRunner, judged: PageJudgement) -> 
     sightings = [with_opinion(seen, judged.opinions.get(seen.place.id)) for seen in joined]
     result = PageResult(
         page=page,
-        outcome=outcome.model_copy(update={"steps": _steps(visit, files)}),
-        coverage=coverage,
+        outcome=outcome.model_copy(update={"steps": _steps(visit, files), **_map(visit)}),
+        coverage=(*coverage, *(r for view in views for state in view.states for r in state.rows)),
         sightings=tuple(seen for seen in sightings if not seen.withdrawn),
         withdrawn=tuple(seen for seen in sightings if seen.withdrawn),
         inventories=await asyncio.to_thread(_inventories, visit),
@@ -49,16 +48,25 @@ async def result_of(visit: Visit, runner: EvalRunner, judged: PageJudgement) -> 
         views={view.viewport: view.conditions for view in views},
         cleared=frozenset(judged.cleared),
         scores=scorecards(judged, runner),
+        depth=context.plan.depth,
     )
     for_caller = [view for view in views if view.questions and not context.judge]
     stored = await asyncio.to_thread(tuple, map(freeze, for_caller))
     return Reviewed(result, files, StoredViews(views=stored) if stored else None, traces)
 
 
+def _map(visit: Visit) -> dict[str, object]:
+    views = visit.views.values()
+    return {
+        "states": tuple(state.reached for view in views for state in view.states),
+        "untried": tuple(dict.fromkeys(untried for view in views for untried in view.untried)),
+        "leads": tuple(dict.fromkeys(lead for view in views for lead in view.leads)),
+    }
+
+
 def _inventories(visit: Visit) -> dict[str, str]:
     return {
-        f"{view.viewport} {view.state or ''}": packed(view.inventory.counts)
-        for view in visit.every_view
+        f"{view.viewport} {view.state or ''}": view.packed_inventory for view in visit.every_view
     }
 
 

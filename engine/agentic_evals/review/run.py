@@ -2,10 +2,11 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from itertools import chain
 
 from agentic_evals.app.access import Reach
 from agentic_evals.browser.cancellation import until
@@ -15,27 +16,31 @@ from agentic_evals.findings.dismissals import apply_dismissals
 from agentic_evals.findings.history import for_report, remember, with_history
 from agentic_evals.findings.ranking import deliberate
 from agentic_evals.llm.client import Model
-from agentic_evals.model.baseline import Baseline
+from agentic_evals.model.baseline import Accepted, Baseline
 from agentic_evals.model.events import (
     Concluded,
     Listener,
     PageFinished,
+    PagesAdded,
     PhaseStarted,
     Scored,
 )
 from agentic_evals.model.findings import Dismissal, Place
 from agentic_evals.model.lighthouse import over_pages
 from agentic_evals.model.memory import Memory
-from agentic_evals.model.plan import FILES
-from agentic_evals.model.report import PageResult, Report, RunSummary
+from agentic_evals.model.plan import FILES, Page
+from agentic_evals.model.report import PageOutcome, PageResult, Report, RunSummary
 from agentic_evals.model.rubrics import mean_scores
 from agentic_evals.model.session import Session
 from agentic_evals.model.spending import Spend
+from agentic_evals.model.states import state_clues
 from agentic_evals.model.terms import PRIORITIES, History
+from agentic_evals.model.urls import route_of
 from agentic_evals.project.library import Library
 from agentic_evals.review.context import Mode, RunContext
 from agentic_evals.review.controls import CANCELLED, Controls
 from agentic_evals.review.coverage import replay
+from agentic_evals.review.explore.sharing import SharedStates, repeats, with_only
 from agentic_evals.review.judged.debate import Debate
 from agentic_evals.review.judged.judges import Judge, ModelJudge
 from agentic_evals.review.lighthouse import audit_pages
@@ -48,7 +53,7 @@ from agentic_evals.store.sessions import SessionStore
 RUNS_REMEMBERED = 200
 
 
-@dataclass(frozen=True)
+@dataclass
 class Run:
     session: Session
     store: SessionStore
@@ -61,6 +66,8 @@ class Run:
     model: Model | None
     reaching: Callable[[], AbstractAsyncContextManager[Reach]]
     baseline: Baseline | None
+    follow: Callable[[Reach, list[tuple[Page, str]]], Awaitable[None]]
+    """Crawl on from some addresses, each with its page. The stored plan gains what is found."""
 
     async def measure(self) -> None:
         """Review whichever pages have no stored result yet, and conclude nothing."""
@@ -96,11 +103,10 @@ class Run:
         return report
 
     def _recall(self) -> tuple[Memory, list[str]]:
-        notes = list(self.session.plan.notes)
         try:
-            return self.history.read(), notes
+            return self.history.read(), []
         except Damaged as damage:
-            return Memory(), [*notes, f"{damage.message} History starts again."]
+            return Memory(), [f"{damage.message} History starts again."]
 
     async def _review_parts(self, memory: Memory, judge: Judge | None) -> None:
         """A result goes to disk and is let go, so that memory does not grow with the pages."""
@@ -117,26 +123,73 @@ class Run:
             judge,
             earlier_in_files=self._places_in_files() if plan.on_files else (),
         )
-        waiting, to_audit = {}, {}
+        if any(self.evals[name].finds for name in plan.evals) or len(plan.pages) > 1:
+            context = replace(context, known_states=await asyncio.to_thread(self._known_states))
+        outcomes: dict[int, PageOutcome] = {}
+        to_audit: dict[int, PageResult] = {}
+
+        def note(number: int, result: PageResult) -> None:
+            if result.page != FILES:
+                outcomes[number] = result.outcome
+            if result.is_pending:
+                to_audit[number] = result
 
         async def keep(number: int, reviewed: Reviewed) -> None:
             result, files, views, _ = reviewed
             await asyncio.to_thread(self.store.save_page, number, result, files, views)
-            if reviewed.result.is_pending:
-                to_audit[number] = reviewed.result
+            note(number, result)
 
+        waiting = {}
         for number, page in enumerate(plan.parts):
-            if not (stored := await asyncio.to_thread(self.store.page, number)):
+            if stored := await asyncio.to_thread(self.store.page, number):
+                _replay(stored, context)
+                note(number, stored)
+            else:
                 waiting[number] = page
-                continue
-            _replay(stored, context)
-            if stored.is_pending:
-                to_audit[number] = stored
-        if waiting or to_audit:
+        if waiting or to_audit or self._leads(outcomes):
             async with self.reaching() as reach:
                 context = replace(context, pool=reach.pool, access=reach.access)
-                await review_parts(waiting, context, keep)
+                while True:
+                    plan = self.session.plan
+                    context = replace(context, plan=plan, shared_states=SharedStates(plan.pages))
+                    await review_parts(waiting, context, keep)
+                    if leads := self._leads(outcomes):
+                        await self.follow(reach, leads)
+                        self.session = self.store.read()
+                    if len(self.session.plan.pages) == len(plan.pages):
+                        break
+                    self.listener(PagesAdded(self.session.plan))
+                    waiting = dict(list(enumerate(self.session.plan.pages))[len(plan.pages) :])
                 await audit_pages(to_audit, context, keep)
+        await asyncio.to_thread(self._share_states, outcomes)
+
+    def _leads(self, outcomes: dict[int, PageOutcome]) -> list[tuple[Page, str]]:
+        """Where presses led, if this is a crawl and has not been there."""
+        plan = self.session.plan
+        if not plan.options.crawl or self.controls.cancelled.is_set():
+            return []
+        routes = {route_of(page.address) for page in plan.pages}
+        return [
+            (plan.pages[number], lead)
+            for number, outcome in sorted(outcomes.items())
+            for lead in outcome.leads
+            if route_of(lead) not in routes and not plan.pages[number].flow
+        ]
+
+    def _share_states(self, outcomes: dict[int, PageOutcome]) -> None:
+        for number, states in repeats(sorted(outcomes.items())):
+            if result := self.store.page(number):
+                self.store.save_page(number, with_only(result, states), {})
+
+    def _known_states(self) -> frozenset[tuple[str, str]]:
+        keys = {page.key for page in self.session.plan.pages}
+        open_places = self.history.open_on(lambda page: (page.site, page.route) in keys)
+        accepted = self.baseline.places if self.baseline else ()
+        places: Iterable[tuple[str, Place | Accepted]] = chain(
+            ((seen.place.route, seen.place) for seen in open_places),
+            ((entry.page, entry) for entry in accepted),
+        )
+        return frozenset((route, name) for route, place in places for name in state_clues(place))
 
     def _places_in_files(self) -> tuple[Place, ...]:
         known = self.history.open_on(lambda page: page.site == FILES.site)
@@ -165,7 +218,7 @@ class Run:
                 at=datetime.now(UTC),
                 pages=tuple(result.outcome for result in results if result.page != FILES),
                 coverage=tuple(row for result in results for row in result.coverage),
-                notes=tuple(notes),
+                notes=(*plan.notes, *notes),
                 page_gaps=plan.page_gaps,
                 findings=tuple(debate.findings if debate else findings),
                 resolved=tuple(resolved),

@@ -78,7 +78,13 @@ def join_views(
 
     strongest = (min(seen, key=_weakness) for seen in by_place.values())
     wanted = _to_crop(each for each in strongest if shows(each.sighting))
-    crops = outlined(wanted.values())
+    befores = {
+        name: Picture(earlier, picture.box)
+        for name, picture in wanted.items()
+        if (earlier := min(by_place[name], key=_weakness).view.before)
+        and earlier.area.holds(*picture.box[:2])
+    }
+    crops = outlined([*wanted.values(), *befores.values()])
     sightings = []
     for name in list(by_place):
         view, sighting, _ = min(seen := by_place.pop(name), key=_weakness)
@@ -95,11 +101,22 @@ def join_views(
         if name in wanted:
             evidence.insert(0, f"{_stem(view)}-{name}.png")
             files[evidence[0]], outline = crops[wanted[name]]
+        before = None
+        if name in befores:
+            before = f"{_stem(view)}-{name}-before.png"
+            files[before] = crops[befores[name]][0]
+        elif view.before:
+            before = view.page.screenshot_name(view.viewport)
+        evidence += [before] if before else []
         extent = next(filter(None, (each.observation.extent for each in seen)), "")
         detail = f"{sighting.place.detail} {extent}"
         sightings.append(
             sighting.with_place(
-                viewports=tuple(viewports), evidence=tuple(evidence), outline=outline, detail=detail
+                viewports=tuple(viewports),
+                evidence=tuple(evidence),
+                outline=outline,
+                detail=detail,
+                has_before=bool(before),
             )
         )
     return sightings, files

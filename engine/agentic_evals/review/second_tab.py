@@ -77,7 +77,6 @@ def _hand_over(own: ViewRecord, view: ViewRecord) -> None:
     same = dict(zip(own.dom.elements, view.dom.elements, strict=True))
     view.depths |= own.depths
     view.sees_more |= own.sees_more
-    view.states |= own.states
     view.close_ups |= {
         same.get(element, element): picture for element, picture in own.close_ups.items()
     }

@@ -80,7 +80,7 @@ def _narrowed(plan: Plan, evals: Catalogue, places: tuple[Place, ...]) -> Plan:
     plan = plan.model_copy(update={"caller_judges": False})
     return plan.only(
         {name: tuple(v for v in plan.views[name] if str(v) in wanted) for name in names}
-    )
+    ).seeking(places)
 
 
 async def verify_entries(
@@ -89,8 +89,10 @@ async def verify_entries(
     """Load again the pages of some issues' places, and run the evals that found those."""
     routes, names = {entry.page for entry in entries}, {entry.eval for entry in entries}
     evals = Catalogue.for_plan(plan, project)
-    plan = plan.only({name: plan.views[name] for name in names}).of_pages(
-        [page for page in plan.pages if page.route in routes]
+    plan = (
+        plan.only({name: plan.views[name] for name in names})
+        .seeking(entries)
+        .of_pages([page for page in plan.pages if page.route in routes])
     )
     async with reaching(plan, project, None) as (access, pool):
         context = RunContext(

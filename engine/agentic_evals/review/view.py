@@ -24,7 +24,7 @@ from agentic_evals.findings.selectors import Selectors
 from agentic_evals.judging.judge_view import JudgeView
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.errors import NotReviewed, summarise
-from agentic_evals.model.evidence import Picture, Screenshot, State
+from agentic_evals.model.evidence import Picture, Screenshot
 from agentic_evals.model.findings import Place, Sighting
 from agentic_evals.model.observations import Note, Observation, Question
 from agentic_evals.model.plan import Page
@@ -32,9 +32,10 @@ from agentic_evals.model.report import Conditions
 from agentic_evals.model.routes import pattern_of
 from agentic_evals.model.secrets import HIDDEN
 from agentic_evals.model.stable import stable_text, stable_url, without_numbers
+from agentic_evals.model.states import Untried
 from agentic_evals.model.text import count, some_of
 from agentic_evals.model.traces import Cascade, Pose
-from agentic_evals.model.traits import Traits, clue
+from agentic_evals.model.traits import Traits, clue, packed
 from agentic_evals.model.urls import host_of, loopback_port, route_of, without_origin
 from agentic_evals.project.static_sites import StaticSite
 
@@ -46,7 +47,6 @@ class ViewRecord:
     url: str
     dom: Dom
     conditions: Conditions
-    state: str | None = None
     screenshot: Screenshot | None = None
     accessibility_tree: str = ""
     blocked_styles: str = ""
@@ -58,8 +58,10 @@ class ViewRecord:
     seen: list[tuple[Sighting, Observation]] = field(default_factory=list)
     close_ups: dict[Element, Picture] = field(default_factory=dict)
     """Of the elements that the page's screenshot does not show."""
-    states: dict[str, ViewRecord] = field(default_factory=dict)
-    """The views of the same tab in other states, by their names."""
+    states: list[StateView] = field(default_factory=list)
+    """The views of the same tab in the states that were found."""
+    untried: list[Untried] = field(default_factory=list)
+    leads: list[str] = field(default_factory=list)
     prose: Mapping[Element, str] = field(default_factory=dict)
     colours: Mapping[Element, tuple[str, str]] = field(default_factory=dict)
     questions: dict[str, list[Question]] = field(default_factory=dict)
@@ -73,16 +75,35 @@ class ViewRecord:
     """The probes that got further than they could for a baseline of format 1."""
     _subjects: dict[Element, str] = field(default_factory=dict)
 
-    def in_state(self, state: State) -> ViewRecord:
-        record = ViewRecord(
-            self.page, self.viewport, self.url, state.dom, self.conditions, state.name
-        )
-        record.screenshot, record.sees_more = state.screenshot, self.sees_more
-        return self.states.setdefault(state.name, record)
+    @property
+    def state(self) -> str | None:
+        return None
+
+    @property
+    def reviewed_states(self) -> list[StateView]:
+        return [view for view in self.states if not view.reached.reviewed_on]
+
+    @property
+    def directions(self) -> str:
+        """How a person gets here from the page at rest."""
+        return ""
+
+    @property
+    def before(self) -> Screenshot | None:
+        """The picture to show beside this view's own."""
+        return None
+
+    def adds_to_page(self, observation: Observation) -> bool:
+        """Whether it is about something that no view on the way here has shown."""
+        return True
 
     @cached_property
     def inventory(self) -> Inventory:
         return Inventory(self.dom, self._base)
+
+    @cached_property
+    def packed_inventory(self) -> str:
+        return packed(self.inventory.counts)
 
     @cached_property
     def shown(self) -> JudgeView:
@@ -161,7 +182,7 @@ class ViewRecord:
             detail=observation.detail,
             fix=observation.fix,
             swatch=observation.swatch,
-            steps=f"{flow.directions if flow else ''} {observation.steps}",
+            steps=f"{flow.directions if flow else ''} {self.directions} {observation.steps}",
             recheck=observation.recheck,
             traits=self._traits(source, observation, faulty),
             basis=source.basis,
@@ -189,6 +210,7 @@ class ViewRecord:
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
+    from agentic_evals.review.explore.state_view import StateView
 
 _NO_NAMES = (
     "Roles and names could not be read. Look for a form field that is named after a DOM property, "

@@ -28,6 +28,7 @@ from agentic_evals.model.terms import Viewport
 from agentic_evals.project import sitemaps
 from agentic_evals.review.context import Mode
 from agentic_evals.review.eval_runner import EvalRunner
+from agentic_evals.review.explore.walls import WallReview
 from agentic_evals.review.large_pages import LARGE
 from agentic_evals.review.page_evals import interactive_evals, run_stage, screenshot_can_wait
 from agentic_evals.review.second_tab import SecondTab
@@ -53,7 +54,7 @@ class Visit:
 
     @property
     def every_view(self) -> list[ViewRecord]:
-        return [each for view in self.views.values() for each in (view, *view.states.values())]
+        return [each for view in self.views.values() for each in (view, *view.reviewed_states)]
 
 
 def refused(page: Page, refusal: NotReviewed) -> PageOutcome:
@@ -86,7 +87,8 @@ class Tabs:
         visit = await _PageVisit(self, runner, review_view, is_alone).run()
         if not visit.has_crashed:
             self._unvisited.discard(visit.page)
-            if not self._unvisited:
+            # A crawl may yet gain pages.
+            if not (self._unvisited or runner.context.plan.options.crawl):
                 runner.context.listener(PagesVisited())
         return visit
 
@@ -153,13 +155,15 @@ class _PageVisit:
                     raise next(iter(self._refusals.values()))
                 context.listener(ViewOpened(page.url, str(viewport)))
                 trail = self._trails[viewport] = []
+                walls = WallReview(page, context)
                 opening = tabs.browser.open(
-                    self._url, viewport, context.selectors, page.flow, trail
+                    self._url, viewport, context.selectors, page.flow, trail, at_wall=walls.review
                 )
                 async with opening as tab:
                     await context.large_pages.enter(page, tab.loaded.elements, tabs.slots)
                     self._is_loaded[viewport].set()
                     view = await self._read(tab)
+                    walls.add_to(view, tab)
                     second = self._second_tab(tab, view) if may_use_second_tab else None
                     await self._review_view(tab, view, second)
             except BadInput:

@@ -24,8 +24,7 @@ _ACTS = {
     Stage.WAITING: "timers are run early",
     Stage.KEYS: "keys are pressed",
     Stage.CLICKS: "controls are clicked",
-    Stage.OPENING: "menus are opened",
-    Stage.SUBMITTING: "empty forms are tried",
+    Stage.EXPLORING: "menus are opened, forms are tried",
 }
 
 

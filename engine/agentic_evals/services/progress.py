@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from agentic_evals.model import events
 from agentic_evals.model.findings import Finding
-from agentic_evals.model.plan import Plan
+from agentic_evals.model.plan import Member, Plan
 from agentic_evals.model.report import Coverage, PageOutcome
 from agentic_evals.model.rubrics import Scorecard
 from agentic_evals.model.spending import Spend
@@ -71,17 +71,17 @@ class AgentProgress:
 
 class RunProgress:
     def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+        self.plan = plan
         self.phase: events.Phase = "launch"
-        views = list(map(plan.views_of, plan.pages))
         self.agents = {
             member.agent: AgentProgress(
-                sum(len(own[name]) for own in views for name in member.evals)
-                + len(plan.on_files.intersection(member.evals)),
+                _checks_of(member, plan),
                 "the other agents" if plan.on_files.issuperset(member.evals) else "a page",
             )
             for member in plan.team
         }
+        self.states: set[tuple[str, str]] = set()
+        """The page and the name of each state that has been found."""
         self.opened: dict[str, None] = {}
         self.finished: dict[str, PageOutcome] = {}
         self.findings: dict[str, Found] = {}
@@ -102,19 +102,26 @@ class RunProgress:
                 self.phase = event.phase
             case events.ViewOpened():
                 self.opened[event.url] = None
-                for member in self._plan.team:
-                    if any(event.viewport in map(str, self._plan.views[e]) for e in member.evals):
+                for member in self.plan.team:
+                    if any(event.viewport in map(str, self.plan.views[e]) for e in member.evals):
                         self.agents[member.agent].awaited[event.url, event.viewport] = None
             case events.PageFinished():
                 self.opened.pop(event.outcome.url, None)
                 self.finished[event.outcome.url] = event.outcome
+                self.states |= {(event.outcome.url, name) for name in event.outcome.state_names}
                 for progress in self.agents.values():
-                    if len(self.finished) == len(self._plan.pages):
+                    if len(self.finished) == len(self.plan.pages):
                         progress.waits_for = "its turn"
                     progress.awaited = {
                         view: None for view in progress.awaited if view[0] != event.outcome.url
                     }
                     progress.rechecking.pop((event.outcome.url, ""), None)
+            case events.StateFound():
+                self.states.add((event.url, event.name))
+            case events.PagesAdded():
+                self.plan = event.plan
+                for member in event.plan.team:
+                    self.agents[member.agent].total = _checks_of(member, event.plan)
             case events.EvalStarted():
                 self.agents[event.agent].working_on[event.eval, event.url, event.viewport] = None
             case events.Reevaluating():
@@ -148,7 +155,9 @@ class RunProgress:
                 if row.outcome != "ran":
                     agent.retry_at = None
                 agent.withdrawn |= event.withdrawn
-                agent.rows.append(row)
+                # How many states there are is not known ahead, so they are counted apart.
+                if not row.state:
+                    agent.rows.append(row)
                 for finding in event.findings:
                     found = self.findings.setdefault(finding.id, Found(finding))
                     found.add(finding)
@@ -158,9 +167,16 @@ class RunProgress:
 
     def _void(self, url: str) -> None:
         self.opened.pop(url, None)
+        self.states = {state for state in self.states if state[0] != url}
         for found in self.findings.values():
             found.places.pop(url, None)
         self.findings = {name: found for name, found in self.findings.items() if found.places}
         for agent in self.agents.values():
             agent.rows = [row for row in agent.rows if row.url != url]
             agent.findings = {name: each for name, each in agent.findings.items() if each.places}
+
+
+def _checks_of(member: Member, plan: Plan) -> int:
+    views = map(plan.views_of, plan.pages)
+    on_pages = sum(len(own[name]) for own in views for name in member.evals)
+    return on_pages + len(plan.on_files.intersection(member.evals))

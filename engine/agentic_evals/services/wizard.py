@@ -19,7 +19,7 @@ from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput, IsSitemap, Problem
 from agentic_evals.model.events import Listener, Tell
 from agentic_evals.model.patches import Proposal
-from agentic_evals.model.plan import Listing, Options, Plan
+from agentic_evals.model.plan import Listing, Options, Page, Plan
 from agentic_evals.model.report import PageResult, Report
 from agentic_evals.model.session import Action, Outcome, Session, Step
 from agentic_evals.model.spending import ModelChoice
@@ -433,7 +433,15 @@ class Wizard:
                     model=model,
                     reaching=lambda: nullcontext(reach) if reach else self.reaching(listener),
                     baseline=baseline_for(self.plan, self.project),
+                    follow=self._follow,
                 )
+
+    async def _follow(self, reach: Reach, leads: list[tuple[Page, str]]) -> None:
+        from agentic_evals.planning.discovery.discover import find_more_pages
+
+        found = await find_more_pages(self.plan, self.project, reach, leads)
+        self._plan = self.plan.with_more(found)
+        await asyncio.to_thread(self._reached(self._store).add_pages, self._plan)
 
     def _planned(self, options: Options, listing: Listing | None) -> Plan:
         is_shown = not (self._headless or self._confined)

@@ -93,6 +93,15 @@ class SessionStore:
             write(self._views(number), views)
         write(self._page(number), result)
 
+    def add_pages(self, plan: Plan) -> None:
+        """Go on with a plan that has more pages at its end. The files' result moves after them."""
+        known = len(self.read().plan.pages)
+        for number in range(known + 1, len(plan.pages)):
+            self._page(number).unlink(missing_ok=True)
+        if len(plan.pages) > known and self._page(known).exists():
+            self._page(known).replace(self._page(len(plan.pages)))
+        self.update(plan=plan)
+
     def forget_pages(self) -> None:
         for number in range(len(self.read().plan.parts)):
             self._page(number).unlink(missing_ok=True)

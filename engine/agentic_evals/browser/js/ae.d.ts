@@ -87,7 +87,11 @@ interface Shared {
   finishAnimations(roots?: (Document | ShadowRoot)[]): void;
   finishEndingAnimations(): void;
   frames(count: number): Promise<unknown>;
+  hideValues(): void;
   hurry(): Promise<void>;
+  isBehindWall(): boolean;
+  loadingIndicators(): number[];
+  standStill(milliseconds: number): Promise<void>;
   isIdle(milliseconds: number): Promise<boolean>;
   painted(): Promise<unknown>;
   restedAt: number;
@@ -114,7 +118,17 @@ interface Shared {
   extent(): object;
   isMasked(element: Element): boolean;
   number(element: Element, position?: number): number;
+  parts: PageElement[];
   widePanes(): number[][];
+
+  // dialogs.js
+  noteDialogs(): void;
+  openedDialog(): PageElement | undefined;
+
+  // themes.js
+  keepPalette(): void;
+  newTheme(): string | null;
+  unpaintCanvas(): void;
 
   // guard.js
   active(): PageElement | null;
@@ -125,13 +139,14 @@ interface Shared {
   takeEffects(
     milliseconds?: number,
     endsEarly?: boolean,
-  ): Promise<{ departures: string[]; changes: number }>;
+  ): Promise<{ departures: string[]; changes: number; destinations: string[] }>;
 
   // listeners.js
   listensFor(target: EventTarget, types: RegExp): boolean;
 
   // changes.js
   boxNow(number: number): number[];
+  goTo(number: number): Promise<boolean>;
   hasFocusMovedSinceMark(): boolean;
   mark(): void;
   moment(): Moment;

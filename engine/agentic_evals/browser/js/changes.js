@@ -66,12 +66,35 @@
     const { appeared, vanished, reworded } = ae.sinceMark();
     return [...appeared, ...vanished, ...reworded].some(textOf);
   };
+  ae.saysMoreSinceMark = () => {
+    const { appeared, reworded } = ae.sinceMark();
+    const isNews = (each) => /\p{L}{2}/u.test(textOf(each)) && !ae.showsLoading(each);
+    return [...appeared, ...reworded].some(isNews);
+  };
   ae.hasFocusMovedSinceMark = () => ae.active() !== marked.focus;
 
   // Whether any of some elements still shows what it showed.
   ae.stillShows = (numbers) => {
     const shown = shownNow();
     return numbers.map(ae.element).some((each) => shown.has(each) && hasContent(each));
+  };
+
+  // By which a state is known when it is met again: what shows, and what is chosen, but no data.
+  const CHOSEN = "[aria-selected=true], [aria-expanded=true], [aria-pressed=true], :checked";
+  ae.likeness = () => {
+    const kinds = new Set();
+    for (const [element, text] of shownNow()) {
+      const isControl = element.matches(CONTROL);
+      if (!(text || isControl) || element.closest("[role=tooltip]")) continue;
+      const label = isControl && element.childElementCount < 4 ? element.textContent : "";
+      const isFilled = element.matches(ae.FIELD) && element.value !== "";
+      const firstClass = ae.read(element, "classList")[0];
+      const words = tidy(label, 30).replace(/\d+/g, "");
+      kinds.add([element.localName, firstClass, words, element.matches(CHOSEN), isFilled].join());
+    }
+    const { color, backgroundColor } = getComputedStyle(document.body ?? document.documentElement);
+    const theme = [color, backgroundColor, document.documentElement.classList.contains("dark")];
+    return [...theme, ...Array.from(kinds).sort()].join("\n");
   };
 
   ae.numberWithin = (numbers) =>

@@ -27,13 +27,14 @@ globalThis.ae = /** @type {Shared} */ ({});
       .slice(0, limit)
       .replace(/[\ud800-\udbff]$/, "");
 
-  // Dev servers add these to the page, and they are no part of the product.
+  // Dev servers add these to the page, or we do, and they are no part of the product.
   const DEV_TOOLS = [
     "nextjs-portal",
     "astro-dev-toolbar",
     "#nuxt-devtools-container",
     "#__vue-devtools-container__",
     "#__bs_notify__",
+    "[data-agentic-evals]",
   ].join();
 
   function* walk(root) {

@@ -26,9 +26,13 @@
   let before = [];
   ae.noteDialogs = () => void (before = dialogs());
 
-  ae.newDialog = () => {
+  ae.openedDialog = () => {
     const opened = dialogs().filter((each) => !before.includes(each));
-    const dialog = opened.find((each) => each.matches(DIALOG)) ?? opened[0];
+    return opened.find((each) => each.matches(DIALOG)) ?? opened[0];
+  };
+
+  ae.newDialog = () => {
+    const dialog = ae.openedDialog();
     return (
       dialog && {
         number: ae.number(dialog),
@@ -50,18 +54,19 @@
     return holds(ae.element(number), element) ? "inside" : "outside";
   };
 
-  ae.isOpen = async (number, milliseconds) => {
-    await ae.settled(milliseconds);
-    return isShown(ae.element(number));
+  ae.isOpen = (number) => {
+    const element = ae.element(number);
+    return isShown(element) && ae.shownNow().has(element);
   };
 
   ae.focusCloser = (number) => {
     const buttons = Array.from(
       ae.element(number).querySelectorAll("button, [role=button], a[href^='#']"),
     );
-    const closer = buttons.find(
-      (each) => isVisible(each) && ae.phrases.closes_dialog.test(ae.labelOf(each)),
-    );
+    const shown = buttons.filter(isVisible);
+    const isCross = (each) => !ae.labelOf(each) && /close|[-_]x\b|times/i.test(each.outerHTML);
+    const closer =
+      shown.find((each) => ae.phrases.closes_dialog.test(ae.labelOf(each))) ?? shown.find(isCross);
     closer?.focus();
     return Boolean(closer) && ae.active() === closer;
   };

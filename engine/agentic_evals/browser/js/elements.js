@@ -159,8 +159,18 @@
       }
     });
 
-  ae.snapshot = (limit, wanted) => {
+  function startAgain(wanted) {
     selectors = wanted;
+    elements.length = unsent.styles.length = unsent.elements.length = 0;
+    numbers.clear();
+    styleNumbers.clear();
+  }
+
+  // What the step that led to a state has brought into this document.
+  ae.parts = [];
+
+  ae.snapshot = (limit, wanted) => {
+    startAgain(wanted);
     let truncated = false;
     const visitAll = (children) => {
       const seen = new Map();
@@ -181,12 +191,13 @@
       url: location.href,
       ...ae.extent(),
       panes: ae.widePanes(),
+      parts: ae.parts.splice(0).flatMap((part) => numbers.get(part) ?? []),
     };
   };
 
-  // Gives the elements of a new load the numbers that those in their spots had in the last one.
+  // Gives elements the numbers that those in their spots had in an earlier snapshot.
   ae.adopt = (spots, wanted) => {
-    selectors = wanted;
+    startAgain(wanted);
     const byTag = new Map();
     const childrenOf = (holder) =>
       byTag.get(holder) ??

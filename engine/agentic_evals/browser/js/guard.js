@@ -2,14 +2,21 @@
 (() => {
   let departures = [];
   let changes = 0;
+  let destinations = [];
+  // Which of a script's changes of address go ahead: none, those of the "query", or "any".
+  let allowed = "";
+  ae.allowRouting = (which) => void (allowed = which);
 
   addEventListener("agentic-evals:refused", (event) => departures.push(event.detail));
   navigation.addEventListener("navigate", (event) => {
     if (!event.destination.url.endsWith("#")) changes += 1;
-    const staysOnPage =
-      event.hashChange || (event.destination.sameDocument && event.navigationType === "replace");
-    if (staysOnPage) return;
-    departures.push(`goes to ${new URL(event.destination.url).pathname}`);
+    const { sameDocument, url } = event.destination;
+    const { pathname } = new URL(url);
+    const isAllowed = allowed === "any" || (allowed === "query" && pathname === location.pathname);
+    if (!event.formData && !event.downloadRequest) destinations.push(url);
+    if (event.hashChange || (sameDocument && (isAllowed || event.navigationType === "replace")))
+      return;
+    departures.push(`goes to ${pathname}`);
     if (event.cancelable) event.preventDefault();
   });
 
@@ -56,8 +63,9 @@
   ae.takeEffects = async (milliseconds = 0, endsEarly = false) => {
     await (endsEarly ? ae.calm : ae.pause)(milliseconds);
     ae.changesEver += changes;
-    const effects = { departures, changes };
+    const effects = { departures, changes, destinations };
     departures = [];
+    destinations = [];
     changes = 0;
     return effects;
   };

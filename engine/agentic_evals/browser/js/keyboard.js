@@ -11,6 +11,7 @@
   // The browser's own ends of the tab order cannot be seen, so the page is given two that can.
   function gate(tabIndex) {
     const element = Object.assign(document.createElement("span"), { tabIndex });
+    element.dataset.agenticEvals = "gate";
     element.style.cssText = "position: fixed; top: 0; left: 0; outline: none";
     return element;
   }

@@ -191,7 +191,9 @@
     );
 
   // Until the page has been scrolled through, what lies outside the window has had no cause to load.
-  ae.state = (timeoutSeconds) => {
+  ae.state = (timeoutSeconds, expectsErrors) => {
+    // A dev server covers the page for an error of our making, which no user would see.
+    for (const [host] of expectsErrors ? OVERLAYS : []) document.querySelector(host)?.remove();
     const body = document.body ?? document.documentElement;
     const page = survey(body);
     const main = document.querySelector(MAIN);
@@ -230,6 +232,11 @@
       asks_password: Array.from(document.querySelectorAll("input[type=password]")).some(isVisible),
     };
   };
+
+  ae.loadingIndicators = () =>
+    [...survey(document.body ?? document.documentElement).indicators, ...animatedIndicators()]
+      .filter(hasBox)
+      .map((each) => ae.number(each));
 
   ae.isErrorPage = () => location.protocol === "chrome-error:";
 
@@ -277,13 +284,21 @@
     while (performance.now() < end && !(await ae.isIdle(end - performance.now())));
   };
 
+  // Ends each transition at once, until the page starts no more of them.
+  const STEP_MS = 50;
+  ae.standStill = async (milliseconds) => {
+    const end = performance.now() + milliseconds;
+    do ae.finishEndingAnimations();
+    while (!(await ae.isIdle(STEP_MS)) && performance.now() < end);
+  };
+
   let isLeaving = false;
   ae.leavePage = () => {
     isLeaving = true;
     setTimeout(() => location.replace("about:blank"));
   };
 
-  Object.assign(ae, { frames, painted, showsLoading, isPlaceholder });
+  Object.assign(ae, { frames, painted, showsLoading, isPlaceholder, isBehindWall });
 
   ae.roots = () => [
     document,
@@ -331,10 +346,14 @@
     };
   };
 
-  ae.comeToRest = () => {
-    ae.restedAt = performance.now();
+  ae.hideValues = () => {
     if (Array.from(walk(document)).some((each) => each.matches(ae.FIELD) && each.value))
       ae.restyle(`${ae.FIELD} { -webkit-text-security: disc !important }`);
+  };
+
+  ae.comeToRest = () => {
+    ae.restedAt = performance.now();
+    ae.hideValues();
     ae.animationsAtLoad = ae
       .roots()
       .flatMap((root) => root.getAnimations())

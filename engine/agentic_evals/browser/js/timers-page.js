@@ -26,6 +26,7 @@
     if (now() + delay > briefUntil) briefUntil = now() + delay;
   };
 
+  const [realSetTimeout, realClearTimeout] = [setTimeout, clearTimeout];
   const watch = (owner, name, seen) => {
     owner[name] = new Proxy(owner[name], {
       apply(original, self, args) {
@@ -71,6 +72,7 @@
   function catchUp() {
     for (const id in timers) {
       const timer = timers[id];
+      if (timer.heldFor !== undefined) timer.dueAt = now() + timer.heldFor;
       const late = now() - timer.dueAt;
       if (late > 0 && timer.repeats) timer.dueAt += late + timer.delay - (late % timer.delay);
       if (late > 0 && !timer.repeats) delete timers[id];
@@ -110,11 +112,35 @@
         }
         return rows;
       },
+      // So that a toast stays for as long as it is being reviewed. Only `skip` runs a held timer.
+      hold(after, shortest) {
+        catchUp();
+        for (const id in timers) {
+          const timer = timers[id];
+          if (timer.id <= after || timer.repeats || timer.delay < shortest) continue;
+          realClearTimeout(timer.id);
+          timer.heldFor = timer.dueAt - now() + 1;
+        }
+      },
+      release() {
+        for (const id in timers) {
+          const timer = timers[id];
+          if (timer.heldFor === undefined || timer.isReleased) continue;
+          timer.isReleased = true;
+          realSetTimeout(() => timers[id] && run(timer), timer.heldFor);
+        }
+      },
       skip(milliseconds, after) {
         const start = now();
         const pass = (time) => {
           milliseconds -= time;
-          for (const id in timers) if (timers[id].id > after) timers[id].dueAt -= time;
+          for (const id in timers) {
+            const timer = timers[id];
+            if (timer.id <= after) continue;
+            timer.dueAt -= time;
+            if (timer.heldFor !== undefined)
+              timer.heldFor = timer.heldFor > time ? timer.heldFor - time : 0;
+          }
         };
         catchUp();
         for (let runs = 0; runs < MAX_RUNS && now() - start < MAX_BUSY_MS; runs++) {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 _SCRIPTS = ("axe-core/axe.min.js", "js/axe.js")
 _LEFT_OUT_TAGS = {"experimental", "deprecated", "review-item"}
+_OF_THE_WHOLE_PAGE = ("region", "landmark-", "heading-order", "skip-link", "page-has-")
+_MAX_PARTS = 100
 _LEVEL_TAG = re.compile(r"wcag2\d?(a{1,3})")
 
 
@@ -70,15 +72,26 @@ async def _element_internals(frame: Frame) -> Any:
         return None
 
 
-async def run_axe(
-    tab: Tab, inside: list[int] | None = None, wanted: Callable[[str], bool] = bool
-) -> AxeRun:
-    """Run the wanted rules on the whole page as it is now, or inside some numbered elements."""
+def _scope(tab: Tab, adds: set[Element]) -> list[int]:
+    """The outermost of what a state adds, or the iframes that hold it."""
+    tops = set()
+    for element in (element for element in adds if element.parent not in adds):
+        while element.frame:
+            element = element.frame
+        tops.add(element)
+    return tab.top.numbers_of(tops) if len(tops) <= _MAX_PARTS else [0]
+
+
+async def _gather(tab: Tab) -> AxeRun:
+    """In a state, only on what that adds."""
+    inside = None if tab.adds is None else _scope(tab, tab.adds)
+    if inside == []:
+        return AxeRun(())
     await _install(tab.top)
     rules = [
         rule["id"]
         for rule in await tab.top.world.call("axeRules")
-        if wanted(rule["id"])
+        if not (inside and rule["id"].startswith(_OF_THE_WHOLE_PAGE))
         and _LEFT_OUT_TAGS.isdisjoint(rule["tags"])
         and tab.options.checks(rule["id"], level_of(rule["tags"]))
     ]
@@ -121,4 +134,4 @@ def _result(row: dict[str, Any], top: Frame) -> AxeResult:
     )
 
 
-AXE = Probe("axe-core's results", run_axe, needs=(DOM,), scripts=_SCRIPTS)
+AXE = Probe("axe-core's results", _gather, needs=(DOM,), scripts=_SCRIPTS)

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 from agentic_evals.browser.listeners import learn_listeners
 from agentic_evals.browser.probe import Probe, Stage
 from agentic_evals.browser.probes.dom import DOM
+from agentic_evals.browser.reactions import REACTION_SECONDS
 from agentic_evals.model.dom import Element
 from agentic_evals.model.harm import sounds_harmful
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-REACTION_SECONDS = 0.12
 _TICK_SECONDS = 1.2
 """Longer than a clock takes to change again."""
 _KEYS = ("Enter", "Space")

@@ -93,6 +93,7 @@ async def _snapshot(frame: Frame, tab: Tab) -> Any:
         frame.origin = (frame.origin[0] - across, frame.origin[1] - down)
     await frame.catch_up()
     frame.at_rest = len(frame.elements)
+    frame.parts = [frame.elements[number] for number in document["parts"]]
     return document
 
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from agentic_evals.browser.listeners import learn_listeners
 from agentic_evals.browser.probe import Probe, Stage
-from agentic_evals.browser.probes.controls import REACTION_SECONDS
 from agentic_evals.browser.probes.dom import DOM
+from agentic_evals.browser.reactions import REACTION_SECONDS
 from agentic_evals.model.dom import Element
 from agentic_evals.model.harm import sounds_harmful
 

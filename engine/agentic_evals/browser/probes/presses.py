@@ -1,162 +1,196 @@
-"""What each kind of button, tab and switch does when it is pressed by key."""
+"""Operating a control, and what it did: what it showed, and how that closes again."""
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from agentic_evals.browser import timers
-from agentic_evals.browser.dialogs import TRANSITION_MS, Dialog, use_dialog
+from agentic_evals.browser.dialogs import Dialog, use_dialog
 from agentic_evals.browser.listeners import learn_listeners
-from agentic_evals.browser.probe import Probe, Stage
-from agentic_evals.browser.probes.controls import REACTION_SECONDS
-from agentic_evals.browser.probes.dom import DOM
-from agentic_evals.browser.states import Revealed, capture_revealed
+from agentic_evals.browser.navigator import SCRIPTS
+from agentic_evals.browser.probe import Probe, from_explorer
+from agentic_evals.browser.reactions import REACTION_SECONDS, Reaction, press_key, react, settle
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture
-from agentic_evals.model.harm import sounds_harmful
-from agentic_evals.model.stable import stable_text
+from agentic_evals.model.harm import Link
 from agentic_evals.model.terms import Box
-from agentic_evals.model.text import one_line, shorten
+from agentic_evals.model.urls import path_of
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-_LONGEST_DELAY_SECONDS = 1
-_NAMING = (
-    *("class", "id", "role", "href", "onclick"),
-    *("aria-controls", "data-target", "data-bs-target"),
-)
+
+@dataclass(frozen=True, eq=False)
+class Opener:
+    """A control that may lead to a state."""
+
+    document: Tab
+    element: Element
+    number: int
+    name: str
+    by: Literal["Enter", "Space", "click", "select"]
+    option: str
+    markup: str
+    target: str
+    """The kinds of element in what it opens, if that is in the page already."""
+    is_announced: bool
+    is_of_format_1: bool
+    names_theme: bool
 
 
 @dataclass(frozen=True)
 class Press:
     control: Element
     key: str
-    picture: Picture
-    """Of what it showed."""
-    control_box: Box
-    said: tuple[Element, ...]
-    """What appeared or was reworded, apart from the control, as it then was."""
     shows: bool
     hides: bool
+    rewords: bool
     floats: bool
+    has_skipped_items: bool
     is_announced: bool
     focus_moved: bool
     is_gone: bool
     state_changed: bool
     looks_changed: bool
     name_changed: bool
+    theme: Literal["dark", "light", "other"] | None
     was_cut_short: bool
     """The guard stopped a request, so what the page said is not what a person would see."""
+    leaves: bool
+    picture: Picture | None = None
+    """Of what it showed."""
+    control_picture: Picture | None = None
+    said: tuple[Element, ...] = ()
+    """What appeared or was reworded, apart from the control, as it then was."""
     strands_items: bool = False
     """It shows items that neither Tab nor an arrow reaches."""
-    revealed: Revealed | None = None
     dialog: Dialog | None = None
     lifetime: float | None = None
     closes_on_escape: bool = False
     toggles: bool = False
     """A second press undoes the first."""
+    needs_pointer: bool | None = False
+    """It holds controls, and none of them does what a click on it does. None if one might."""
 
 
-@dataclass(frozen=True)
-class Presses:
-    all: tuple[Press, ...]
+async def openers_in(document: Tab) -> list[Opener]:
+    world = document.top.world
+    await document.guard()
+    await learn_listeners(world)
+    await world.install(*SCRIPTS)
+    rows = await document.top.ask("openers")
+    return [Opener(document, document.top.elements[row["number"]], **row) for row in rows]
 
 
-async def _gather(tab: Tab) -> Presses:
-    top = tab.top
-    await tab.guard()
-    await learn_listeners(top.world)
-    await top.world.install("js/changes.js", "js/dialogs.js", "js/presses.js")
-    kinds: dict[tuple[str, ...], Any] = {}
-    for row in await top.ask("pressables"):
-        if not sounds_harmful(row["markup"]):
-            control = top.elements[row["number"]]
-            kinds.setdefault(control.likeness(*_NAMING), row)
-
-    waiting, presses = list(kinds.values()), []
-    names: Counter[str] = Counter()
-    async for row in tab.one_by_one(waiting, (row["number"] for row in waiting)):
-        names[name := _state_name(row["name"])] += 1
-        name += f" ({names[name]})" if names[name] > 1 else ""
-        if press := await _press(tab, row["number"], row["key"], name):
-            presses.append(press)
-    return Presses(tuple(presses))
+async def links_in(tab: Tab) -> list[tuple[str, Link]]:
+    """Those that a state adds."""
+    await tab.top.world.install("js/links.js")
+    rows = await tab.top.ask("links")
+    added = (row for row in rows if tab.top.elements[row["number"]] in (tab.adds or ()))
+    return [(row["url"], Link(**row["facts"])) for row in added]
 
 
-def _state_name(control_name: str) -> str:
-    words = one_line(shorten(stable_text(control_name), 40))
-    return (
-        f'after pressing "{words}"' if any(map(str.isalpha, words)) else "after pressing a button"
-    )
+async def is_at_hand(opener: Opener) -> bool:
+    """Whether the control in its spot is still the same one."""
+    return bool(await opener.document.top.world.call("isCalled", opener.number, opener.name))
 
 
-async def _press(tab: Tab, number: int, key: str, name: str) -> Press | None:
-    top, world, guard = tab.top, tab.top.world, await tab.guard()
-    if not await world.call("goTo", number):
+async def operate(opener: Opener) -> tuple[Reaction, Press] | None:
+    """None if it cannot be got at."""
+    tab, number = opener.document, opener.number
+    world, keyboard = tab.top.world, tab.page.keyboard
+    if tab.top.owner:
+        for frame, owner in tab.root.top.path_to(tab.top.owner):
+            await frame.world.call("reveal", owner)
+    point = None
+    if opener.by == "click":
+        if not (aim := await world.call("aimBesideControls", number)):
+            return None
+        point = (await tab.in_window([*aim, 0, 0]))[:2]
+        await tab.page.mouse.move(*point)
+        await world.call("standStill", REACTION_SECONDS * 1000)
+    elif not await world.call("approach", number):
         return None
+
+    async def act() -> None:
+        if point:
+            await tab.page.mouse.click(*point)
+        elif opener.by == "select":
+            await world.call("selectOption", number, opener.option)
+        elif await world.call("focus", number):
+            await keyboard.press(opener.by)
+
+    await world.call("allowRouting", "query")
     await world.call("beforePressing", number)
-    await world.call("noteDialogs")
-    newest = await timers.newest(world)
-    await guard.effects()
-    await tab.page.keyboard.press(key)
-    effects = await guard.effects(REACTION_SECONDS)
-    if not (effects or tab.has_asked) and await timers.newest(world) > newest:
-        await timers.skip(world, _LONGEST_DELAY_SECONDS, newest)
-        effects = await guard.effects()
-    if not (effects or tab.has_asked) or effects.departures:
-        return None
-    await tab.until_answered(top.elements[number])
-    await world.call("settled", TRANSITION_MS)
-    after = await top.ask("afterPressing", number, TRANSITION_MS)
-    opened = await top.ask("newDialog")
-    appeared, reworded = after.pop("appeared"), after.pop("reworded")
-    has_skipped_items = after.pop("has_skipped_items")
-    press = Press(
-        control=top.elements[number],
-        key=key,
-        picture=await tab.picture(await world.call("boxNow", [*appeared, *reworded, number][0])),
-        control_box=Box(*await world.call("boxNow", number)),
-        said=await top.as_they_are([*appeared, *reworded]),
-        shows=bool(appeared),
-        hides=bool(after.pop("vanished")),
-        was_cut_short=bool(effects.stopped + (await guard.effects()).stopped),
-        **after,
+    here = path_of(tab.page.url)
+    reaction = await react(tab, opener.element, act)
+    is_elsewhere = not tab.outer and path_of(tab.page.url) != here
+    if point:
+        await tab.page.mouse.move(-1, -1)
+    return reaction, Press(
+        control=opener.element,
+        key=opener.by,
+        was_cut_short=bool(reaction.effects.stopped),
+        leaves=bool(reaction.effects.departures) or is_elsewhere,
+        **await world.call("afterPressing"),
     )
+
+
+async def close(tab: Tab, press: Press, newest: int, takes_pictures: bool) -> Press:
+    """Try to undo the latest press in a document, and note what that takes."""
+    top, world = tab.top, tab.top.world
+    pressed, opened = await top.ask("pressed"), await top.ask("newDialog")
+    number, said = pressed["control"], [*pressed["appeared"], *pressed["reworded"]]
+    press = replace(press, said=tuple(top.elements[part] for part in said))
+    if takes_pictures and not opened and (shown := [*said, number][0]) is not None:
+        picture = await tab.picture(await world.call("boxNow", shown))
+        own = picture.box if number is None else Box(*await world.call("boxNow", number))
+        press = replace(press, picture=picture, control_picture=replace(picture, box=own))
 
     async def is_there() -> bool:
-        return bool(await world.call("stillShows", [*appeared, *reworded]))
+        return bool(await world.call("stillShows", said))
 
-    if not opened and press.said and (seconds := await timers.lifetime(world, newest, is_there)):
+    if not opened and said and (seconds := await timers.lifetime(world, newest, is_there)):
         return replace(press, lifetime=seconds)
-    if parts := [opened["number"]] if opened else appeared:
-        steps = f"Tab to {press.control.label}, and press {key}."
-        press = replace(press, revealed=await capture_revealed(tab, name, steps, parts))
+    await timers.release(world)
     if opened:
-        return replace(press, dialog=await use_dialog(tab, number, opened))
-    if has_skipped_items and not press.focus_moved:
-        await guard.effects()
-        await tab.page.keyboard.press("ArrowDown")
-        is_deaf = not await guard.effects(REACTION_SECONDS)
-        press = replace(press, strands_items=is_deaf and await world.call("hasFocus", number))
+        opener = None if press.key == "click" else number
+        return replace(press, dialog=await use_dialog(tab, opener, opened))
+    if press.has_skipped_items and not press.focus_moved and number is not None:
+        press = replace(press, strands_items=await _ignores_arrow(tab, number))
     if press.floats:
-        await tab.page.keyboard.press("Escape")
-        await world.call("settled", TRANSITION_MS)
-        if not await world.call("stillShows", appeared):
+        await press_key(tab, "Escape")
+        if not await world.call("stillShows", pressed["appeared"]):
             return replace(press, closes_on_escape=True, toggles=True)
-    return replace(press, toggles=await _is_undone(tab, number, key))
+    return replace(press, toggles=await _is_undone(tab, press, pressed))
 
 
-async def _is_undone(tab: Tab, number: int, key: str) -> bool:
-    world = tab.top.world
-    if not await world.call("focus", number):
+async def _ignores_arrow(tab: Tab, number: int) -> bool:
+    guard = await tab.guard()
+    await guard.effects()
+    await tab.page.keyboard.press("ArrowDown")
+    is_deaf = not await guard.effects(REACTION_SECONDS)
+    return is_deaf and bool(await tab.top.world.call("hasFocus", number))
+
+
+async def _is_undone(tab: Tab, press: Press, pressed: Any) -> bool:
+    world, number = tab.top.world, pressed["control"]
+    if pressed["former_tab"] is not None and await world.call("focus", pressed["former_tab"]):
+        await press_key(tab, "Enter")
         return False
-    await tab.page.keyboard.press(key)
-    await world.call("settled", TRANSITION_MS)
-    after = await world.call("afterPressing", number, TRANSITION_MS)
-    return not any(after[name] for name in ("appeared", "vanished", "looks_changed"))
+    if number is None or press.was_cut_short or press.key == "select":
+        return False
+    if press.key != "click":
+        if not await world.call("focus", number):
+            return False
+        await press_key(tab, press.key)
+    elif aim := await world.call("aimBesideControls", number):
+        newest = await timers.newest(world)
+        await tab.page.mouse.click(*(await tab.in_window([*aim, 0, 0]))[:2])
+        await tab.page.mouse.move(-1, -1)
+        await settle(tab, newest)
+    return bool(await world.call("isUndone"))
 
 
-PRESSES = Probe("what buttons do", _gather, needs=(DOM,), stage=Stage.OPENING, in_frames=True)
+PRESSES: Probe[tuple[Press, ...]] = from_explorer("what controls open")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from agentic_evals.browser.dialogs import Dialog
-from agentic_evals.browser.probes.presses import PRESSES
+from agentic_evals.browser.probes.presses import PRESSES, Press
 from agentic_evals.evals.accessibility.keyboard import TRAP
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.observations import Observation, Rule
@@ -16,7 +16,7 @@ NO_FOCUS = Rule(
     severity="serious",
     effort="medium",
     wcag=("2.4.3",),
-    test="After Enter opens a dialog, the focus is not in it, nor after one Tab.",
+    test="After a dialog opens, the focus is not in it, nor after one Tab.",
 )
 LEAKS = Rule(
     id="dialog-focus-leaks",
@@ -57,22 +57,26 @@ NO_ROLE = Rule(
     agent="accessibility",
     needs=[PRESSES],
     rules=[NO_FOCUS, LEAKS, NO_RETURN, NO_ESCAPE, NO_ROLE, TRAP],
-    depth=Depth.DEEP,
+    depth=Depth.FULL,
     viewports="ends",
 )
 def dialogs(view: View) -> Iterator[Observation]:
     """The focus in dialogs, by opening them."""
-    evidence = view[PRESSES]
-    opened = [press.dialog for press in evidence.all if press.dialog]
-    for dialog in {each.element: each for each in reversed(opened)}.values():
-        yield from _faults(dialog)
+    seen = set()
+    for press in view[PRESSES]:
+        # Several controls may open one dialog.
+        if (
+            press.dialog
+            and (which := (press.dialog.element.snippet, press.dialog.element.text)) not in seen
+        ):
+            seen.add(which)
+            yield from _faults(press.dialog, press)
 
 
-def _faults(dialog: Dialog) -> Iterator[Observation]:
+def _faults(dialog: Dialog, press: Press) -> Iterator[Observation]:
     # The place is the opener, which the page at rest has and a later check can find again.
-    fault = partial(
-        Observation, element=dialog.opener, picture=dialog.picture, steps="Open it with Enter."
-    )
+    opener, steps = press.control, "Click it." if press.key == "click" else "Open it with Enter."
+    fault = partial(Observation, element=opener, picture=dialog.picture, steps=steps)
     label = dialog.element.label
     native = f"Make {label} a <dialog> that opens with showModal()"
     if not dialog.takes_focus:
@@ -83,7 +87,7 @@ def _faults(dialog: Dialog) -> Iterator[Observation]:
         yield fault(rule=LEAKS, detail=detail, fix=f"{native}, or make the page inert meanwhile.")
     if dialog.loses_focus:
         detail = f"When {label} closes the focus does not return to its opener; it must."
-        yield fault(rule=NO_RETURN, detail=detail, fix=f"Focus {dialog.opener.label} on closing.")
+        yield fault(rule=NO_RETURN, detail=detail, fix=f"Focus {opener.label} on closing.")
     if dialog.is_trap:
         detail = (
             f"{label} ignores Escape and holds no control that Tab reaches; a key must close it."
@@ -93,7 +97,7 @@ def _faults(dialog: Dialog) -> Iterator[Observation]:
         detail = f"{label} stays open after Escape."
         yield fault(rule=NO_ESCAPE, verdict="advice", detail=detail, fix=f"{native}.")
     if not dialog.has_role:
-        is_menu = dialog.is_navigation or "aria-expanded" in dialog.opener.attributes
+        is_menu = dialog.is_navigation or "aria-expanded" in opener.attributes
         detail = f"{label} covers the page and has no role; it needs that of a dialog."
         yield fault(
             rule=NO_ROLE,

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from agentic_evals.browser.probes.axe import AXE
+from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.form_errors import FORM_ERRORS, Reply
 from agentic_evals.evals.accessibility.axe import observe
 from agentic_evals.evals.accessibility.field_messages import UNTIED, untied_messages
-from agentic_evals.evals.api import Depth, InState, View, measured
+from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.shared.messages import SILENT, VANISHES, silent, vanishing
+from agentic_evals.model.dom import Dom
 from agentic_evals.model.fields import fields_of
 from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.text import shorten
@@ -19,8 +22,8 @@ COLOUR_ONLY = Rule(
     why="People who are colour-blind, or use a screen reader, cannot tell what went wrong.",
     severity="serious",
     wcag=("3.3.1", "1.4.1"),
-    test="A form that a script checks is sent empty. Its fields change colour, and no words "
-    "appear.",
+    test="A form that a script checks is sent empty or with wrong values. Its fields change "
+    "colour, and no words appear.",
 )
 VAGUE = Rule(
     id="error-vague",
@@ -28,28 +31,29 @@ VAGUE = Rule(
     why="People must guess which field was refused, and why.",
     severity="moderate",
     wcag=("3.3.1", "3.3.3"),
-    test="Sent empty, a form says only that there is an error, or that the input is invalid.",
+    test="Sent empty or with wrong values, a form says only that there is an error, or "
+    "that the input is invalid.",
 )
 
 
 @measured(
     agent="accessibility",
-    needs=[FORM_ERRORS],
+    needs=[FORM_ERRORS, DOM, AXE],
     rules=[COLOUR_ONLY, VAGUE, SILENT, VANISHES, UNTIED],
-    depth=Depth.DEEP,
+    depth=Depth.FULL,
     viewports="widest",
+    _finds=["form"],
 )
-def form_errors(view: View) -> Iterator[InState]:
-    """How forms report errors, by sending them empty."""
-    evidence = view[FORM_ERRORS]
-    for reply in evidence.all:
-        steps = f"Leave the form empty, and press {reply.button.label}."
-        faint = [observe(result, view.level) for result in reply.contrast.results if result.decided]
-        faults = [replace(observation, steps=steps) for observation in (*_faults(reply), *faint)]
-        yield InState(reply.state, faults)
+def form_errors(view: View) -> Iterator[Observation]:
+    """How forms report errors, by sending them empty and with wrong values."""
+    for reply in view[FORM_ERRORS]:
+        yield from _faults(reply, view[DOM])
+        for result in view[AXE].results:
+            if result.decided and result.rule == "color-contrast":
+                yield observe(result, view.level)
 
 
-def _faults(reply: Reply) -> Iterator[Observation]:
+def _faults(reply: Reply, dom: Dom) -> Iterator[Observation]:
     said = [element for element in reply.said if any(map(str.isalpha, element.text))]
     if not said:
         for field in () if reply.said else reply.recoloured:
@@ -78,6 +82,6 @@ def _faults(reply: Reply) -> Iterator[Observation]:
         new = {inner for element in said for inner in (element, *element.descendants())}
         yield from (
             observation
-            for observation in untied_messages(fields_of(reply.state.dom))
+            for observation in untied_messages(fields_of(dom))
             if observation.element in new
         )

@@ -28,7 +28,8 @@ UNSTATED = Rule(
     severity="serious",
     wcag=("4.1.2",),
     test="A button shows and hides content, or switches its look back and forth, and has no ARIA "
-    "state. One that changes its name, moves the focus or makes an announcement is exempt.",
+    "state. One that changes its name, moves the focus or makes an announcement is exempt. "
+    "For a theme's switch it is advice.",
 )
 NO_ESCAPE = Rule(
     id="menu-ignores-escape",
@@ -38,6 +39,7 @@ NO_ESCAPE = Rule(
     test="What a button opens over the page holds controls, and stays after Escape. Always advice.",
 )
 
+_CHOICES = ("checkbox", "radio")
 _STATES = ("aria-expanded", "aria-selected", "aria-pressed", "aria-checked")
 
 
@@ -45,20 +47,39 @@ _STATES = ("aria-expanded", "aria-selected", "aria-pressed", "aria-checked")
     agent="accessibility",
     needs=[PRESSES],
     rules=[STALE, UNSTATED, POINTER_ONLY, NO_ESCAPE, SILENT, VANISHES],
-    depth=Depth.DEEP,
+    depth=Depth.FULL,
     viewports="ends",
 )
 def widgets(view: View) -> Iterator[Observation]:
     """The state of menus, tabs and switches, and status messages, by pressing buttons."""
-    evidence = view[PRESSES]
-    for press in evidence.all:
-        if not (press.dialog or press.was_cut_short):
-            steps = f"Tab to it, and press {press.key}."
-            of_control = replace(press.picture, box=press.control_box)
+    for press in view[PRESSES]:
+        steps = "Click it." if press.key == "click" else f"Tab to it, and press {press.key}."
+        if press.needs_pointer is not False:
+            yield _pointer_only(press)
+        if press.dialog or press.was_cut_short or press.leaves or press.key == "select":
+            continue
+        # What no key works is faulted for that, and a browser tells of its own fields.
+        if press.key != "click" and press.control.attributes.get("type") not in _CHOICES:
             for fault in _state_faults(press):
-                yield replace(fault, steps=steps, picture=of_control)
-            for fault in _message_faults(press):
-                yield replace(fault, steps=steps, picture=press.picture)
+                yield replace(fault, steps=steps, picture=press.control_picture)
+        for fault in _message_faults(press):
+            yield replace(fault, steps=steps, picture=press.picture)
+
+
+def _pointer_only(press: Press) -> Observation:
+    label, is_proven = press.control.label, bool(press.needs_pointer)
+    others = (
+        "no control in it does the same" if is_proven else "a control in it may not do the same"
+    )
+    return Observation(
+        rule=POINTER_ONLY,
+        element=press.control,
+        verdict="violation" if is_proven else "unsure",
+        title="" if is_proven else "To check: things that look clickable but need a pointer",
+        steps="Click it, then try to do the same by keyboard.",
+        detail=f"A click on it opens something. Tab does not reach it, and {others}.",
+        fix=f"Put a <button> or a link in {label} that does what the click does.",
+    )
 
 
 def _state_faults(press: Press) -> Iterator[Observation]:
@@ -102,6 +123,7 @@ def _state_faults(press: Press) -> Iterator[Observation]:
     ):
         yield fault(
             rule=UNSTATED,
+            verdict="advice" if press.theme else "violation",
             detail=f"It {'shows or hides content' if press.said or press.hides else 'switches'}, "
             f"and has no {needed}.",
             fix=f"Give {control.label} {needed}, and keep it up to date.",

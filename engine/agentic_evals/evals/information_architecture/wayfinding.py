@@ -38,6 +38,7 @@ _LOOKS = ("color", "background-color", "font-weight", "text-decoration-line", "b
     rules=[UNMARKED, WALL],
     depth=Depth.DEEP,
     viewports="widest",
+    _in_states=False,
 )
 def wayfinding(view: View) -> Iterator[Observation]:
     """Navigation that hides where you are, and long text with no headings."""

@@ -22,7 +22,8 @@ UNCAUGHT = Rule(
     why="The script stops where it throws, so whatever it had yet to set up does not work.",
     severity="serious",
     effort="medium",
-    test="An exception or a rejected promise that nothing handled while the page loaded.",
+    test="An exception or a rejected promise that nothing handled while the page loaded, or "
+    "when a control was used.",
 )
 FAILED = Rule(
     id="failed-resource",
@@ -98,7 +99,7 @@ def _uncaught(error: ScriptError, page_url: str) -> Observation:
         variant=" ".join("".join(each) for each in _ERROR_CODE.findall(thrown)),
         cause=f"the error {stable_text(thrown)}",
         title=shorten(f"Uncaught {thrown}", 110),
-        detail=f"While loading, {source or 'a script'} threw {thrown}",
+        detail=f"{source or 'A script'} threw {thrown}",
         fix=f"Fix the code at {source}, or handle the case in which it throws."
         if source
         else "Find the throw with the browser's Pause on uncaught exceptions, and handle it.",

@@ -45,6 +45,7 @@ _LARGEST_BLOCKING = {"script": 20 * _KB, "link": 200 * _KB}
     rules=[OVERSIZED, UNSIZED, BLOCKING],
     depth=Depth.FULL,
     viewports="widest",
+    _in_states=False,
 )
 def page_weight(view: View) -> Iterator[Observation]:
     """Oversized and unsized images, and files that block rendering."""

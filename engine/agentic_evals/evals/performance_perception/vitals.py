@@ -53,6 +53,7 @@ def is_development_build(loading: Loading) -> bool:
     rules=[SLOW_PAINT, SHIFTS, LONG_TASK],
     depth=Depth.FULL,
     viewports="ends",
+    _in_states=False,
 )
 def vitals(view: View) -> Iterator[Observation]:
     """Largest paint, layout shift and long tasks, each with what is to blame."""

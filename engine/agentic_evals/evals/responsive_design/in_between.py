@@ -24,6 +24,7 @@ RULE = Rule(
     rules=[RULE],
     depth=Depth.DEEP,
     viewports="widest",
+    _in_states=False,
 )
 def in_between(view: View) -> Iterator[Observation]:
     """Text and navigation that are lost between breakpoints."""

@@ -27,6 +27,7 @@ _STEPS = "Turn the device, or swap the window's width and height."
     rules=[RULE],
     depth=Depth.FULL,
     viewports="narrowest",
+    _in_states=False,
 )
 def orientation(view: View) -> Iterator[Observation]:
     """Content that turns back or is withheld when the screen is turned."""

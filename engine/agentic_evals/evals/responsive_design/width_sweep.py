@@ -9,7 +9,12 @@ from agentic_evals.model.observations import Observation
 
 
 @measured(
-    agent="responsive-design", needs=[SWEEP], rules=[RULE], depth=Depth.DEEP, viewports="widest"
+    agent="responsive-design",
+    needs=[SWEEP],
+    rules=[RULE],
+    depth=Depth.DEEP,
+    viewports="widest",
+    _in_states=False,
 )
 def width_sweep(view: View) -> Iterator[Observation]:
     """The ranges of widths, from 320 to 1440 px, that scroll sideways."""

@@ -1,48 +1,25 @@
-"""Text that is too faint when a dark colour scheme is preferred."""
+"""Going into each of a page's other themes. The run's other evals look there too."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from agentic_evals.browser.probes.axe import AXE
-from agentic_evals.browser.probes.dark_mode import DARK_MODE
+from agentic_evals.browser.probes.states import STATE
 from agentic_evals.evals.accessibility.axe import observe
-from agentic_evals.evals.api import Depth, InState, View, measured
-from agentic_evals.model.evidence import AxeResult
+from agentic_evals.evals.api import Depth, View, measured
+from agentic_evals.model.observations import Observation
 
 
 @measured(
     agent="visual-design",
-    needs=[AXE, DARK_MODE],
+    needs=[STATE, AXE],
     cites_wcag=True,
-    depth=Depth.DEEP,
+    depth=Depth.FULL,
     viewports="widest",
+    _finds=["theme"],
 )
-def dark_mode(view: View) -> Iterator[InState]:
-    """Contrast when a dark colour scheme is preferred."""
-    if dark := view[DARK_MODE]:
-        known = {
-            (result.element, *_colours(result)) for result in view[AXE].results if result.decided
-        }
-        faint = [
-            observe(result, view.level)
-            for result in dark.axe.results
-            if result.decided and (dark.originals[result.element], *_colours(result)) not in known
-        ]
-        steps = "Choose a dark colour scheme in the system's settings."
-        yield InState(
-            dark.state,
-            [
-                replace(
-                    observation,
-                    steps=steps,
-                    cause=f"{observation.cause} in dark mode",
-                    title=f"{observation.heading} in dark mode",
-                )
-                for observation in faint
-            ],
-        )
-
-
-def _colours(result: AxeResult) -> tuple[object, object]:
-    data = result.checks[0].data if result.checks else {}
-    return data.get("fgColor"), data.get("bgColor")
+def dark_mode(view: View) -> Iterator[Observation]:
+    """Contrast in the system's dark mode, and in each theme of the app's own switch."""
+    for result in view[AXE].results:
+        is_of_contrast = result.decided and result.rule.startswith("color-contrast")
+        if is_of_contrast and result.element in view[STATE].elements:
+            yield observe(result, view.level)

@@ -25,7 +25,14 @@ _NEAR = 6
 _TINT_OF_WHITE = 0.85
 
 
-@measured(agent="visual-design", needs=[DOM], rules=[RULE], depth=Depth.FULL, viewports="widest")
+@measured(
+    agent="visual-design",
+    needs=[DOM],
+    rules=[RULE],
+    depth=Depth.FULL,
+    viewports="widest",
+    _in_states=False,
+)
 def palette(view: View) -> Iterator[Observation]:
     """Near-duplicate colours."""
     seen = [element for element in view[DOM].elements if is_seen(element) and not element.in_frame]

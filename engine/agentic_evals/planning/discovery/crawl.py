@@ -8,7 +8,7 @@ from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit, urlunsplit
+from urllib.parse import urljoin, urlsplit, urlunsplit
 
 from agentic_evals.model.errors import BadInput, Crashed, NoPage, NotReviewed, SignedOut, summarise
 from agentic_evals.model.harm import ALLOW, FORBID
@@ -82,13 +82,27 @@ class Crawler:
         first = [f"{failed} {reviewed.message}" for reviewed in self._unfollowed.values()][:1]
         return (self._lost or first) + self._robots.gaps
 
-    async def crawl(self, named: list[Page]) -> list[Page]:
+    async def crawl_on(self, known: list[Page], leads: list[tuple[Page, str]]) -> list[Page]:
+        """The pages beyond those of an earlier crawl, from addresses that no link gave."""
+        for page in known:
+            origin, route = _key(self.url_for(page))
+            self._taken[origin, pattern_of(route, self._settings.routes)] += 1
+            self._seen.add((origin, route))
+        self._shown |= self._seen
+        for source, lead in leads:
+            if _key(url := urljoin(self.url_for(source), lead)) not in self._seen:
+                self._seen.add(_key(url))
+                await self._admit(url, source, depth=1)
+        return await self.crawl([], len(known))
+
+    async def crawl(self, named: list[Page], known: int = 0) -> list[Page]:
+        """`known` pages count towards its limit."""
         self._waiting += ((page, 0) for page in named)
         self._seen |= {_key(self.url_for(page)) for page in named}
         pages: list[Page] = []
         earlier: list[tuple[Page, int]] = []
-        while self._waiting and len(pages) < self._most:
-            size = min(TABS * 2, self._most - len(pages), len(self._waiting))
+        while self._waiting and known + len(pages) < self._most:
+            size = min(TABS * 2, self._most - known - len(pages), len(self._waiting))
             batch = [self._waiting.popleft() for _ in range(size)]
             self.tell(len(pages), batch[0][0].url)
             tabs = asyncio.Semaphore(TABS)

@@ -58,6 +58,22 @@ async def find_pages(
     return Listing(pages=tuple(pages), notes=tuple(notes), gaps=tuple(gaps))
 
 
+async def find_more_pages(
+    plan: Plan, project: Project, reach: Reach, leads: list[tuple[Page, str]]
+) -> Listing:
+    """Crawl on from the addresses that presses led to, each with the page that it was found on."""
+    from agentic_evals.browser.launch import Browser
+
+    try:
+        with serving() as url_for:
+            async with Browser(plan.options, reach.pool, reach.access) as browser:
+                crawler = Crawler(browser, project, plan.options, url_for, lambda *_: None)
+                pages = await crawler.crawl_on([p for p in plan.pages if not p.flow], leads)
+    except* Problem as problems:
+        raise first_of(problems) from None
+    return Listing(pages=tuple(pages), notes=tuple(crawler.notes), gaps=tuple(crawler.gaps))
+
+
 async def _mapped(
     first: Page, browser: Browser, exclude: tuple[str, ...], notes: list[str]
 ) -> list[Page]:

@@ -30,6 +30,7 @@ class Bundle:
     mode: Mode
     dismissals: tuple[Dismissal, ...]
     earlier_ids: frozenset[str]
+    known_states: frozenset[tuple[str, str]]
     has_judge: bool
     has_source: bool
     trusted: frozenset[str]
@@ -68,6 +69,7 @@ def pack(context: RunContext, pages: Collection[Page], code: str) -> bytes:
         mode=context.mode,
         dismissals=tuple(context.dismissals),
         earlier_ids=context.earlier_ids,
+        known_states=context.known_states,
         has_judge=context.has_judge,
         has_source=context.has_source,
         trusted=context.evals.trusted,

@@ -90,6 +90,7 @@ async def _visit(
         is_judged_elsewhere=bundle.has_judge,
         access=bundle.access,
         earlier_ids=bundle.earlier_ids,
+        known_states=bundle.known_states,
         has_source=bundle.has_source,
     )
     folder = str(Path(run.folder.name, name_of(page.folder))) if page.folder else None

@@ -46,7 +46,7 @@ async def judge_views(views: Mapping[Viewport, ViewRecord], runner: EvalRunner) 
         await runner.run(chosen, [view.viewport for view in own], work)
 
     async def give_opinions(agent: str) -> None:
-        every_view = [state for view in in_order for state in (view, *view.states.values())]
+        every_view = [state for view in in_order for state in (view, *view.reviewed_states)]
         announce = _announcer(agent, runner)
         judgement.opinions |= await opinions(judge, agent, every_view, announce)
         announce(0)

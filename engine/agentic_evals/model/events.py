@@ -116,6 +116,8 @@ class Concluded:
     """The findings as deliberation leaves them."""
 
     findings: tuple[Finding, ...]
+    states: tuple[tuple[str, str], ...] = ()
+    """Each state's page and name. One that pages share is counted once."""
 
 
 Event = (

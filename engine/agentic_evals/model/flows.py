@@ -22,6 +22,12 @@ class FlowStep(Frozen):
     value: str = ""
     optional: bool = False
 
+    @property
+    def as_written(self) -> dict[str, object]:
+        """In a flow's file."""
+        value = {"value": self.value} if self.verb in ("fill", "select", "stub") else {}
+        return {self.verb: self.target, **value, **({"optional": True} if self.optional else {})}
+
     def __str__(self) -> str:
         if not isinstance(self.target, str):
             return f"wait {self.target:g} s"

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -171,3 +172,13 @@ def read_flow(project_folder: Path, name: str, receivers: list[str]) -> FlowFile
         shown += f", which reads {', '.join(variables)}"
     contents = [flow.model_dump_json(exclude_defaults=True), *(receivers if variables else ())]
     return FlowFile(wanted, flow, Code.of("flow", shown, *map(str.encode, contents)))
+
+
+def flow_text(description: str, steps: Iterable[FlowStep], viewports: Viewports) -> str:
+    """A flow's file, with a line for each step."""
+    lines = ",\n    ".join(json.dumps(step.as_written, ensure_ascii=False) for step in steps)
+    about = json.dumps(description, ensure_ascii=False)
+    return (
+        f'{{\n  "description": {about},\n  "viewports": "{viewports}",\n'
+        f'  "steps": [\n    {lines}\n  ]\n}}\n'
+    )

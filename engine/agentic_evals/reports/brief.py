@@ -116,7 +116,7 @@ def _steps(place: Place, heading: str) -> list[str]:
     width = place.viewport.partition("x")[0]
     look = f"Inspect {code(place.selector)}." if place.snippet else "Open the browser's console."
     if place.steps:
-        look = f"{literal(place.steps)} It is {code(place.selector)}."
+        look = literal(place.steps) + (f" It is {code(place.selector)}." if place.snippet else "")
     start = "the app" if state_in(place.url) else code(place.url)
     steps = (
         f"1. Open {start} in a window {width} px wide.\n"

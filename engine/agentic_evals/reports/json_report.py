@@ -15,7 +15,9 @@ from agentic_evals.model.patches import FixDestination, Proposal
 from agentic_evals.model.report import Coverage, Report, RunSummary
 from agentic_evals.model.rubrics import Scorecard
 from agentic_evals.model.session import Outcome
+from agentic_evals.model.states import State
 from agentic_evals.model.verification import Verification
+from agentic_evals.reports.state_map import by_name
 
 SCHEMA = 1
 _FIELDS_OF_A_RUN = {
@@ -46,6 +48,8 @@ def json_report(report: Report, folder: Path) -> Iterator[str]:
         "pages": [
             _fields(page, "url", "final_url", "status", "reviewed", "reason", "needs_login")
             | {"steps": [_step(step, folder) for step in page.steps]}
+            | {"states": [_found_state(views) for views in by_name(page).values()]}
+            | {"untried": [_fields(left, "what", "reason", "within") for left in page.untried]}
             for page in report.pages
         ],
         "coverage": [
@@ -138,6 +142,14 @@ def _step(step: StepTaken, folder: Path) -> dict[str, Any]:
     return _fields(step, "step", "url", "outcome") | {"evidence": evidence}
 
 
+def _found_state(views: list[State]) -> dict[str, Any]:
+    state = min(views, key=lambda view: bool(view.reviewed_on))
+    return _fields(state, "name", "kind", "within", "reviewed_on", "directions") | {
+        "viewports": [view.viewport for view in views],
+        "steps": [step.as_written for step in state.steps],
+    }
+
+
 def _state(seen: Place | Coverage) -> str | None:
     return ", ".join(filter(None, (state_in(seen.url), seen.state))) or None
 
@@ -188,6 +200,7 @@ def _place(place: Place, folder: Path) -> dict[str, Any]:
         "recheck": place.recheck or None,
         "debate": _debate(place.debate),
         "evidence": [str(folder / name) for name in place.evidence],
+        "before": str(folder / place.evidence[-1]) if place.has_before else None,
     }
 
 

@@ -99,7 +99,8 @@ class Run:
                     f"The model's deliberation stopped early, so rules ranked the rest. {failure}"
                 )
         report = await asyncio.to_thread(self._conclude, notes, debate)
-        self.listener(Concluded(report.findings))
+        states = ((page.url, name) for page in report.pages for name in page.state_names)
+        self.listener(Concluded(report.findings, tuple(states)))
         return report
 
     def _recall(self) -> tuple[Memory, list[str]]:

@@ -143,6 +143,7 @@ class RunProgress:
             case events.Debating():
                 self.debating = event.step
             case events.Concluded():
+                self.states = set(event.states)
                 standing = {finding.id: finding for finding in event.findings}
                 self.findings = {
                     n: Found.of(standing[n]) for n in (*self.findings, *standing) if n in standing

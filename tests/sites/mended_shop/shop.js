@@ -46,6 +46,75 @@ function addToBasket({ id, name, size, tint, price }, quantity = 1) {
   announce(`${name} added to your basket.`);
 }
 
+function element(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html.trim();
+  return template.content.firstChild;
+}
+
+function askForConsent() {
+  if (localStorage.getItem("consent")) return;
+  const dialog = element(`
+    <dialog class="dialog consent" aria-labelledby="consent-title">
+      <h2 id="consent-title">Cookies on Fernhill</h2>
+      <p>We would like to count visits, to learn which plants people look for.</p>
+      <p class="small-print">This is a demo, so nothing is counted either way.</p>
+      <form class="inline" method="dialog">
+        <button class="button" value="all">Accept all</button>
+        <button class="button quiet" value="none">Reject all</button>
+      </form>
+    </dialog>`);
+  dialog.addEventListener("close", () => {
+    localStorage.setItem("consent", dialog.returnValue || "none");
+    dialog.remove();
+  });
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+function openBasket() {
+  const drawer = element(`
+    <dialog class="drawer" aria-labelledby="drawer-title">
+      <div class="dialog-head">
+        <h2 id="drawer-title">Your basket</h2>
+        <button class="icon-button" type="button" aria-label="Close"><svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d="m6 6 12 12M18 6 6 18"/></svg></button>
+      </div>
+      <ul></ul>
+      <a class="button" href="checkout.html">Go to the checkout</a>
+    </dialog>`);
+  for (const line of basket) {
+    const row = element("<li><span></span><strong></strong></li>");
+    $("span", row).textContent = `${line.quantity} × ${line.name}`;
+    $("strong", row).textContent = money(line.price * line.quantity);
+    $("ul", drawer).append(row);
+  }
+  $("button", drawer).addEventListener("click", () => drawer.close());
+  drawer.addEventListener("close", () => drawer.remove());
+  document.body.append(drawer);
+  drawer.showModal();
+}
+
+async function showReviews() {
+  try {
+    const response = await fetch("data/reviews.json", { signal: AbortSignal.timeout(20000) });
+    if (!response.ok) throw new Error(response.statusText);
+    const { reviews } = await response.json();
+    const stars = reviews.reduce((sum, review) => sum + review.stars, 0) / reviews.length;
+    $("#rating").textContent = reviews.length ? `${stars.toFixed(1)} out of 5` : "No reviews yet.";
+    $(".reviews").append(...reviews.map(renderReview));
+  } catch {
+    $("#rating").textContent = "The reviews could not be loaded. Please try again later.";
+  }
+  $("#reviews-loading").remove();
+}
+
+function renderReview({ name, words }) {
+  const item = element("<li><p></p><strong></strong></li>");
+  $("p", item).textContent = words;
+  $("strong", item).textContent = name;
+  return item;
+}
+
 function setUpHeader() {
   $("#search-toggle").addEventListener("click", (event) => {
     const search = $("#search");
@@ -53,6 +122,7 @@ function setUpHeader() {
     event.currentTarget.setAttribute("aria-expanded", !search.hidden);
     if (!search.hidden) $("#query").focus();
   });
+  $("#basket").addEventListener("click", openBasket);
   saveBasket();
 }
 
@@ -63,6 +133,7 @@ function setUpCards() {
 }
 
 function setUpHome() {
+  showReviews();
   $("#newsletter").addEventListener("submit", (event) => {
     event.preventDefault();
     $(".status", event.target).textContent = "Thank you. This is a demo, so nothing was sent.";
@@ -159,6 +230,7 @@ function setUpCheckout() {
   render();
 }
 
+askForConsent();
 setUpHeader();
 setUpCards();
 const pages = { home: setUpHome, shop: setUpShop, product: setUpProduct, checkout: setUpCheckout };

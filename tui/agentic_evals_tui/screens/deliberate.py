@@ -24,6 +24,7 @@ from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.scores import scores
 from agentic_evals_tui.screens.dialogs import DismissDialog, Reader
 from agentic_evals_tui.screens.forms import FindingForm
+from agentic_evals_tui.screens.state_map import MapDialog
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.drawn import Drawn
 from agentic_evals_tui.widgets.field import Field
@@ -65,6 +66,7 @@ class DeliberateScreen(StepScreen):
         key("y", "copy", "", "Copy as Markdown", show=False),
         key("s", "scores", "", "Show the scores", show=False),
         key("i", "coverage", "", "Show what was and was not reviewed", show=False),
+        key("p", "map", "", "Show the map of pages and states", show=False),
         *step_keys("Act", "Go on to Act", show_back=False),
         Binding("right", "turn_detail(1)", show=False),
         Binding("left", "turn_detail(-1)", show=False),
@@ -104,7 +106,8 @@ class DeliberateScreen(StepScreen):
             )
         else:
             self.say(
-                "Enter opens the evidence. Every key is saved at once, and u undoes it.", look.MUTED
+                "Enter opens the evidence, and p the map. Every key is saved, and u undoes it.",
+                look.MUTED,
             )
 
     async def action_next(self) -> None:
@@ -239,6 +242,12 @@ class DeliberateScreen(StepScreen):
         rows += [Content.assemble(("\n! ", look.BAD), gap) for gap in report.gaps()]
         rows += [Content.assemble(("\n- ", look.DOUBT), remark) for remark in report.remarks()]
         await self.app.push_screen(Reader("Coverage", look.lines(*rows)))
+
+    async def action_map(self) -> None:
+        with self.explaining():
+            if not self.wizard.report.pages:
+                raise BadInput("Only files were checked, so there is no map.")
+            await self.app.push_screen(MapDialog(self.wizard))
 
     @on(Input.Changed)
     @on(TabRow.Changed)

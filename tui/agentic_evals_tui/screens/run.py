@@ -13,6 +13,7 @@ from textual.widgets import Static
 
 from agentic_evals.cli.exits import unexpected
 from agentic_evals.model.errors import Problem
+from agentic_evals.model.events import Event, PagesAdded
 from agentic_evals.model.plan import Page
 from agentic_evals.model.report import unreviewed_lines
 from agentic_evals.model.spending import dollars, thousands
@@ -161,7 +162,7 @@ class RunScreen(StepScreen):
     @work
     async def _review(self) -> None:
         try:
-            report = await self.wizard.run(self._tally.add)
+            report = await self.wizard.run(self._follow)
         except Problem as problem:
             self.complain(problem)
         except Exception as error:
@@ -179,6 +180,11 @@ class RunScreen(StepScreen):
         self._ticker.stop()
         self._draw()
         self.refresh_bindings()
+
+    def _follow(self, event: Event) -> None:
+        self._tally.add(event)
+        if isinstance(event, PagesAdded):
+            self._routes |= {page.url: one_line(page.route) for page in event.plan.pages}
 
     def _draw(self) -> None:
         findings = self._tally.findings.values()
@@ -238,6 +244,8 @@ class RunScreen(StepScreen):
         first = max(0, min(len(tally.finished) - room // 2, len(marks) - room))
         reviewed = sum(page.reviewed for page in tally.finished.values())
         text = f"  {reviewed} of {len(marks)} reviewed"
+        if tally.states:
+            text += f" · {count(len(tally.states), 'state')} found"
         if tally.opened:
             text += f" · now {', '.join(self._routes[url] for url in tally.opened)}"
         row = Content.assemble("Pages  ", *marks[first : first + room], (text, look.MUTED))

@@ -37,7 +37,12 @@
     const box = boxes.find((each) => fieldsOf(each).length);
     const isOwn = box && !box.matches("body, :has(form, table, nav), :has([type=submit][form])");
     const hasSubmit = button.form?.querySelector("[type=submit], button:not([type])");
-    return isOwn && !hasSubmit && !fieldsOf(box).some(isSearch) ? box : null;
+    if (!isOwn || hasSubmit) return null;
+    const row = button.closest("li, tr, article");
+    const isOfRow = row && !row.contains(box);
+    return !isOfRow && fieldsOf(box).some((field) => isTyped(field) && !isSearch(field))
+      ? box
+      : null;
   }
 
   function describe(form, button) {

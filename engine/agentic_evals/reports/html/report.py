@@ -21,6 +21,7 @@ from agentic_evals.model.terms import HISTORY_WORDS
 from agentic_evals.model.text import count, shorten
 from agentic_evals.reports.html.chart import chart
 from agentic_evals.reports.html.pictures import Album, Embedded, swatch
+from agentic_evals.reports.state_map import as_flow, state_map
 
 _HERE = Path(__file__).parent
 _PLACES_LISTED = 50
@@ -42,6 +43,8 @@ class _Card:
     facets: dict[str, list[str]]
     """What each filter finds it under."""
     pictures: list[tuple[Place, Embedded]]
+    before: Embedded | None = None
+    """The first picture's page, before its data went wrong."""
 
 
 def html_report(
@@ -61,6 +64,8 @@ def html_report(
             for place in _pictured(card.places)[turn : turn + 1]:
                 if picture := album.embed(place.evidence[0]):
                     card.pictures.append((place, picture))
+                    if place.has_before and not turn:
+                        card.before = album.embed(place.evidence[-1])
     style, script = ((_HERE / name).read_text("utf-8") for name in ("report.css", "report.js"))
     environment = Environment(
         loader=FileSystemLoader(_HERE),
@@ -77,6 +82,8 @@ def html_report(
         gate=gate,
         cards=cards,
         names=names,
+        state_map=state_map(report),
+        as_flow=lambda page, row: as_flow(page, row, plan),
         filters=_filters(cards),
         priorities=Counter(finding.priority for finding in report.findings),
         priority_words=_PRIORITY_WORDS,
@@ -128,7 +135,9 @@ def _card(finding: Finding, report: Report, names: dict[str, str]) -> _Card:
 def _pictured(places: list[Place]) -> list[Place]:
     """A shared header would give the same picture on every page."""
     distinct: dict[str, Place] = {}
-    for place in (place for place in places if place.outline and place.evidence):
+    for place in (
+        place for place in places if (place.outline or place.has_before) and place.evidence
+    ):
         distinct.setdefault(place.snippet, place)
     return list(distinct.values())
 

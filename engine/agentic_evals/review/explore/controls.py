@@ -86,7 +86,13 @@ def described(element: Element, name: str, view: ViewRecord) -> str:
 def flow_target(element: Element, name: str, view: ViewRecord) -> str:
     """Its name if no other control has that, or else a selector."""
     rivals = (e for e in view.dom.elements if e.visible and e is not element and e.name == name)
-    if name and name == element.name and not (next(rivals, None) or _is_of_data(element)):
+    # A flow would read ${NAME} from the environment.
+    if (
+        name
+        and name == element.name
+        and "${" not in name
+        and not (next(rivals, None) or _is_of_data(element))
+    ):
         return name
     selector = view.selector_of(element)
     # Playwright's selectors go through shadow roots, and a flow looks in every frame.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from agentic_evals.browser.probes.load_log import LOAD_LOG
 from agentic_evals.evals.api import Eval
 from agentic_evals.evals.shared.sideways import RULE as SIDEWAYS
 from agentic_evals.findings.inventory import Inventory
@@ -67,14 +68,16 @@ class StateView(ViewRecord):
 
     def adds_to_page(self, observation: Observation) -> bool:
         element = observation.element
-        if not element:
-            return bool(self.parent)
         # What is added may widen the table or the row that holds it.
-        return element in self.adds or observation.rule.id == SIDEWAYS.id
+        return not element or element in self.adds or observation.rule.id == SIDEWAYS.id
 
     def sightings(
         self, source: Eval, observations: list[Observation], judge: str | None = None
     ) -> list[tuple[Sighting, Observation]]:
+        # With no element, our other evals speak of the page as a whole, and not of this state.
+        is_of_state = source.finds or LOAD_LOG in source.needs or source.source != "builtin"
+        if not (self.parent and is_of_state):
+            observations = [found for found in observations if found.element]
         if not self.parent:
             observations = [found for found in observations if found.element in self.adds]
         pairs = super().sightings(source, list(map(self._of_theme, observations)), judge)

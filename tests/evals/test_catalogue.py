@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import agentic_evals
+from agentic_evals.browser.probe import Stage
 from agentic_evals.evals.catalogue import built_in
 
 ENGINE = Path(agentic_evals.__file__).parent
@@ -55,7 +56,7 @@ def test_each_eval_is_in_a_file_of_its_name_in_its_agents_folder():
 def test_a_probe_that_serves_one_eval_shares_its_name_and_so_does_its_script():
     users = {}
     for chosen in CODED:
-        for probe in chosen.needs:
+        for probe in (probe for probe in chosen.needs if probe.stage != Stage.EXPLORING):
             users.setdefault(probe.gather.__module__.rpartition(".")[2], set()).add(chosen.id)
     # Every view takes these two, whichever evals run.
     own = {probe: ids for probe, ids in users.items() if probe not in ("load_log", "screenshot")}

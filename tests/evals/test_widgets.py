@@ -60,9 +60,11 @@ async def test_what_opens_is_reviewed_in_its_own_state(review_html):
     assert place.outline
 
 
-async def test_the_states_of_buttons_with_one_name_are_numbered(review_html):
-    row = '<div><button id="b{}" onclick="fold(this)">More</button><p hidden><input></p></div>'
-    html = page("".join(map(row.format, range(3))), SCRIPT)
-    report = await review_html(html, evals=("revealed",))
-    states = [f'after pressing "More"{number}' for number in ("", " (2)", " (3)")]
+async def test_buttons_with_one_name_are_numbered_and_tried_while_they_show_something_new(
+    review_html,
+):
+    row = '<div><button onclick="fold(this)">More</button><p hidden>{}</p></div>'
+    insides = ["<input>", "<input>", "<b>Bold</b>", "<input>", "<input>", "<i>Last</i>"]
+    report = await review_html(page("".join(map(row.format, insides)), SCRIPT), evals=("revealed",))
+    states = [f'after pressing "More"{number}' for number in ("", " (3)")]
     assert {row.state for row in report.coverage} == {None, *states}

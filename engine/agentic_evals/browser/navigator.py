@@ -43,10 +43,7 @@ class Navigator:
     @classmethod
     async def at_rest(cls, tab: Tab) -> Navigator:
         """Before anything is done to the page."""
-        storage = None
-        # A sandboxed document has no storage.
-        with suppress(Exception):
-            storage = await tab.page.evaluate(_READ_STORAGE)
+        storage = await _storage_of(tab)
         cookies = [c for c in await tab.page.context.cookies() if not c.get("httpOnly")]
         return cls(tab, Position(tab, await likeness_of(tab)), storage, cookies)
 
@@ -54,6 +51,10 @@ class Navigator:
     def can_reload(self) -> bool:
         """A flow's steps are the user's own, and are not taken again."""
         return not self._tab.loaded.is_state
+
+    async def check_storage(self) -> None:
+        """An earlier check may have left a choice there, such as of a theme."""
+        self.is_astray |= await _storage_of(self._tab) != self._storage
 
     async def go_to(self, position: Position, afresh: bool = False) -> bool:
         """Whether the page is in that state now, with its elements numbered as they were."""
@@ -87,6 +88,8 @@ class Navigator:
         for key in (None, "Escape", "Escape"):
             if key:
                 await timers.release(self._tab.top.world)
+                # A page may show more once it is scrolled, such as a link back to the top.
+                await self._tab.top.world.call("scrollToTop")
                 await press_key(self._tab, key)
             now = await likeness_of(position.tab)
             if known := [index for index, stop in enumerate(way) if stop.likeness == now]:
@@ -111,6 +114,13 @@ async def likeness_of(tab: Tab) -> str:
     """Of the top document. A frame's controls are checked one by one, before they are used."""
     await tab.top.world.install("js/changes.js")
     return str(await tab.top.world.call("likeness"))
+
+
+async def _storage_of(tab: Tab) -> Any:
+    # A sandboxed document has none.
+    with suppress(Exception):
+        return [sorted(entries) for entries in await tab.page.evaluate(_READ_STORAGE)]
+    return None
 
 
 def _way_to(position: Position) -> list[Position]:

@@ -80,7 +80,7 @@
   };
 
   // By which a state is known when it is met again: what shows, and what is chosen, but no data.
-  const CHOSEN = "[aria-selected=true], [aria-expanded=true], [aria-pressed=true], :checked";
+  const CHOSEN = "[aria-selected=true], [aria-pressed=true], :checked";
   ae.likeness = () => {
     const kinds = new Set();
     for (const [element, text] of shownNow()) {
@@ -90,12 +90,16 @@
       const isFilled = element.matches(ae.FIELD) && element.value !== "";
       const firstClass = ae.read(element, "classList")[0];
       const words = tidy(label, 30).replace(/\d+/g, "");
-      kinds.add([element.localName, firstClass, words, element.matches(CHOSEN), isFilled].join());
+      const isShut = isControl && element.matches("[inert] *, [aria-hidden=true] *");
+      const flags = [element.matches(CHOSEN), isFilled, isShut];
+      kinds.add([element.localName, firstClass, words, flags].join());
     }
     const { color, backgroundColor } = getComputedStyle(document.body ?? document.documentElement);
     const theme = [color, backgroundColor, document.documentElement.classList.contains("dark")];
     return [...theme, ...Array.from(kinds).sort()].join("\n");
   };
+
+  ae.scrollToTop = () => scrollTo({ top: 0, behavior: "instant" });
 
   ae.numberWithin = (numbers) =>
     numbers

@@ -47,8 +47,14 @@ globalThis.ae = /** @type {Shared} */ ({});
   }
 
   // The parent as it is laid out, which leads through slots and out of shadow roots.
-  const container = (element) =>
-    element.assignedSlot ?? element.parentElement ?? element.getRootNode().host ?? null;
+  function container(element) {
+    const root = element.parentNode;
+    return (
+      element.assignedSlot ??
+      element.parentElement ??
+      (root instanceof ShadowRoot ? root.host : null)
+    );
+  }
 
   function* lineage(element) {
     for (let each = element; each; each = container(each)) yield each;

@@ -14,11 +14,19 @@
     );
   }
 
+  // Some libraries put a menu in a layer that fills the window, to catch a click beside it.
+  const MENU = "[role=menu], [role=listbox]";
+  const isMenu = (layer) => {
+    const menu = layer.querySelector(MENU);
+    return Boolean(menu) && menu.textContent.trim() === layer.textContent.trim();
+  };
+
   const dialogs = () =>
     Array.from(walk(document)).filter(
       (element) =>
         (element.matches(DIALOG) ||
           (fillsWindow(element) &&
+            !isMenu(element) &&
             (element.querySelector(CONTROL) || element.querySelector("h1, h2, h3")))) &&
         isShown(element),
     );

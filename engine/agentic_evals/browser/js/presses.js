@@ -234,11 +234,24 @@
     ae.keepPalette();
   };
 
+  // The focus brings it, and not the press. A popover may have that role too, but holds more.
+  const isTooltip = (element) =>
+    element.matches("[role=tooltip], [role=tooltip] *, :has(> [role=tooltip]:only-child)") &&
+    !element.querySelector(`${ae.CONTROL}, h1, h2, h3, h4`) &&
+    element.textContent.length < LONGEST_TOOLTIP;
+
+  const LONGEST_TOOLTIP = 60;
   const MAX_PARTS = 200;
   function sincePress() {
     const { element } = before;
     const { appeared, vanished, reworded, isAnnounced } = ae.sinceMark();
-    const others = (all) => all.filter((each) => !holds(element, each)).slice(0, MAX_PARTS);
+    // A framework may replace an element with its very like.
+    const markup = (each) => each.outerHTML.replace(/ (id|for|style|aria-\w+by)="[^"]*"/g, "");
+    const gone = new Set(vanished.filter((each) => !each.isConnected).map(markup));
+    const redrawn = new Set(appeared.map(markup).filter((each) => gone.has(each)));
+    const isNews = (each) =>
+      !(holds(element, each) || isTooltip(each) || redrawn.has(markup(each)));
+    const others = (all) => all.filter(isNews).slice(0, MAX_PARTS);
     return {
       appeared: others(appeared),
       vanished: others(vanished),

@@ -38,6 +38,13 @@ class Opener:
     is_of_format_1: bool
     names_theme: bool
 
+    @property
+    def may_need_click(self) -> bool:
+        """The browser turns no key into a click on it."""
+        element = self.element
+        is_native = element.tag in ("button", "input", "select", "summary")
+        return self.by != "click" and not (is_native or "href" in element.attributes)
+
 
 @dataclass(frozen=True)
 class Press:
@@ -72,6 +79,11 @@ class Press:
     """A second press undoes the first."""
     needs_pointer: bool | None = False
     """It holds controls, and none of them does what a click on it does. None if one might."""
+
+    @property
+    def has_effect(self) -> bool:
+        changes = (self.shows, self.hides, self.rewords, self.state_changed, self.was_cut_short)
+        return any(changes) or bool(self.theme)
 
 
 async def openers_in(document: Tab) -> list[Opener]:

@@ -70,6 +70,8 @@ class Troubled:
     """It had failed by itself, so there is no page with its data to compare."""
     when_empty: frozenset[str] = frozenset()
     """What the page says when the request's list is empty."""
+    spills: tuple[tuple[Element, Element, float], ...] = ()
+    """Each long text that has run out of its box, with that box and by how many pixels."""
     gives_up: bool = True
     """With no answer, it stops waiting at some time."""
 

@@ -10,12 +10,9 @@ from agentic_evals.evals.shared.failures import UNSHOWN_FAILURE
 from agentic_evals.evals.shared.sideways import RULE as SIDEWAYS
 from agentic_evals.evals.shared.sideways import sticking_out
 from agentic_evals.evals.shared.troubles import LOOKS_EMPTY, claims_nothing, of_request, quoted
-from agentic_evals.model.colour import alpha_of
-from agentic_evals.model.dom import Dom, Element
+from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.text import shorten
-from agentic_evals.model.troubles import LONG_TEXT
-from agentic_evals.model.visibility import clips, is_seen
 from agentic_evals.model.words import phrases
 
 CRASH = Rule(
@@ -55,7 +52,6 @@ SPILLS = Rule(
 _STACK = re.compile(
     r"\b(TypeError|ReferenceError)\b|Cannot read propert|is not (a function|iterable)"
 )
-_MARGIN = 4
 
 
 @measured(
@@ -75,7 +71,7 @@ def bad_data(view: View) -> Iterator[Observation]:
     elif troubled.trouble == "error":
         yield from _on_error(troubled)
     elif troubled.trouble == "long text":
-        yield from _spilling(troubled.difference.after)
+        yield from _spilling(troubled)
         yield from sticking_out(troubled.difference.after)
     elif lost and troubled.is_shown and not troubled.difference.said:
         unexplained = Observation(
@@ -159,27 +155,12 @@ def _tells_of_failure(element: Element) -> bool:
     return is_alert or bool(phrases("reports_failure", element).search(element.own_text))
 
 
-def _spilling(dom: Dom) -> Iterator[Observation]:
-    kinds = set()
-    for text in dom.elements:
-        if LONG_TEXT[:30] in text.own_text and is_seen(text) and (box := _box_around(text)):
-            right = max(text.box.right, text.box.x + text.scroll_width)
-            excess = max(right - box.box.right, text.box.bottom - box.box.bottom)
-            if excess > _MARGIN and (text.kind, box.kind) not in kinds:
-                kinds.add((text.kind, box.kind))
-                yield Observation(
-                    rule=SPILLS,
-                    element=text,
-                    detail=f"It runs {excess:.0f} px out of {box.label}.",
-                    fix=f"Let the text wrap and {box.label} grow, or cut it with an ellipsis.",
-                )
-
-
-def _box_around(text: Element) -> Element | None:
-    """The nearest that has a background, unless something clips the text before that."""
-    for outer in (text, *text.containers()):
-        if outer.tag in ("body", "html") or clips(outer, "x") or clips(outer, "y"):
-            return None
-        if alpha_of(outer.style.get("background-color", "")) > 0:
-            return outer
-    return None
+def _spilling(troubled: Troubled) -> Iterator[Observation]:
+    kinds = {(spill[0].kind, spill[1].kind): spill for spill in reversed(troubled.spills)}
+    for text, box, excess in kinds.values():
+        yield Observation(
+            rule=SPILLS,
+            element=text,
+            detail=f"It runs {excess:.0f} px out of {'its box' if box is text else box.label}.",
+            fix="Let the text wrap and its box grow, or cut the text with an ellipsis.",
+        )

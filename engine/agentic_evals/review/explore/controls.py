@@ -41,7 +41,10 @@ def families(openers: Iterable[Opener], inventory: Inventory) -> list[list[Candi
         element = opener.element
         looks, row = inventory.looks(element), inventory.row(element)
         is_named_by_hand = closest(element, _HAND_WRITTEN) and not closest(element, _TABLE_ROWS)
-        if closest(element, {"th"}):
+        if row is element and row.parent and closest(row, _TABLE_ROWS):
+            # The classes of a row may say whether it is odd, unread or late.
+            groups.setdefault(("a row", row.parent), [opener])
+        elif closest(element, {"th"}):
             groups.setdefault(("a column", element.tag, element.attributes.get("class")), [opener])
         elif is_named_by_hand or opener.names_theme or not row:
             groups[looks, without_numbers(opener.name), opener.option].append(opener)

@@ -16,7 +16,7 @@ from agentic_evals.model.observations import Note
 from agentic_evals.model.routes import pattern_of
 from agentic_evals.model.states import State, StateKind
 from agentic_evals.model.traits import clue
-from agentic_evals.model.troubles import emptied, lengthened, texts_in
+from agentic_evals.model.troubles import LONG_TEXT, emptied, lengthened, texts_in
 from agentic_evals.model.urls import path_of
 from agentic_evals.review.explore.explorer import Explorer, Node
 
@@ -160,6 +160,8 @@ async def _troubled(
 ) -> Troubled:
     top, rest = node.tab.top, explorer.rest
     indicators = (top.elements[number] for number in await top.ask("loadingIndicators"))
+    await top.world.install("js/troubles.js")
+    spills = await top.ask("spills", LONG_TEXT) if trouble == "long text" else ()
     usual = (await rest.tab.evidence(LOAD_LOG)).errors
     return Troubled(
         trouble=trouble,
@@ -171,6 +173,7 @@ async def _troubled(
         is_shown=bool(request.shown),
         fails_anyway=request.has_failed,
         when_empty=request.when_empty,
+        spills=tuple((top.elements[text], top.elements[box], by) for text, box, by in spills),
     )
 
 

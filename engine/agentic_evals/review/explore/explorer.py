@@ -243,7 +243,7 @@ class Explorer:
             notes=[note for note in (*parent.view.notes, *gaps) if note.partial],
             reached=state,
             adds=tab.adds,
-            parent=rest if is_whole else parent.view,
+            parent=self._compared_with(state) if is_whole else parent.view,
         )
         errors = (error.message for error in (log.errors if log else ()))
         # What a page does with bad data is its own affair, even where the two look alike.
@@ -256,6 +256,11 @@ class Explorer:
         )
         position = Position(tab, await self.do(likeness_of(tab)), parent.position, enter)
         return Node(tab, view, position, view.reached)
+
+    def _compared_with(self, state: State) -> ViewRecord:
+        """The system's dark mode and the app's own are often alike, and so are their faults."""
+        themes = (view for view in self.rest.view.states[::-1] if view.reached.kind == "theme")
+        return next(themes, self.rest.view) if state.kind == "theme" else self.rest.view
 
     async def review(self, node: Node) -> bool:
         """Run the evals that only read, unless the same state has been reviewed already."""

@@ -8,10 +8,10 @@ from agentic_evals.review.explore.data import try_bad_data
 from agentic_evals.review.explore.explorer import Explorer, Node, is_of_steps
 from agentic_evals.review.explore.forms import FormTrials
 from agentic_evals.review.explore.presses import PressTrials
+from agentic_evals.review.explore.state_view import CRITERIA_OF_COLOUR
 from agentic_evals.review.explore.themes import note_missing_theme, try_dark_mode
 
 _USING_STAGES = (Stage.KEYS, Stage.HOVER, Stage.RECOLOURED, Stage.RESTYLED, Stage.CLICKS)
-_CRITERIA_OF_COLOUR = frozenset({"1.4.1", "1.4.3", "1.4.6", "1.4.11", "2.4.7"})
 _DEEPEST_THEME_SWITCH = 3
 
 
@@ -22,6 +22,7 @@ async def explore(explorer: Explorer) -> None:
         agent = context.plan.agent_of(chosen.id)
         context.listener(EvalStarted(agent, chosen.id, explorer.page.url, rest.view.viewport))
 
+    await explorer.do(explorer.navigator.check_storage())
     await try_dark_mode(explorer, go_on)
     await go_on(explorer, rest)
     await note_missing_theme(explorer)
@@ -68,5 +69,5 @@ async def _record_search(explorer: Explorer, chosen: Eval) -> None:
 
 
 def _sees_colours(chosen: Eval) -> bool:
-    is_of_colour = any(not _CRITERIA_OF_COLOUR.isdisjoint(rule.wcag) for rule in chosen.rules)
+    is_of_colour = any(not CRITERIA_OF_COLOUR.isdisjoint(rule.wcag) for rule in chosen.rules)
     return is_of_colour and chosen.stage in (Stage.KEYS, Stage.HOVER)

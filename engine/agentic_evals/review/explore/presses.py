@@ -123,6 +123,9 @@ class PressTrials:
             ways = {path_of(url) for url in reaction.effects.destinations}
             self._keep(press, next(iter(ways), ""))
             return
+        if not (reaction and press.has_effect) and opener.may_need_click:
+            await self._try(replace(opener, by="click"), state, structures, only_for_theme)
+            return
         if not reaction:
             return
 

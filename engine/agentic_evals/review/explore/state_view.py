@@ -16,7 +16,7 @@ from agentic_evals.model.findings import Sighting
 from agentic_evals.model.observations import Observation
 from agentic_evals.model.report import Coverage
 from agentic_evals.model.semantics import closest
-from agentic_evals.model.stable import digest, stable_text
+from agentic_evals.model.stable import digest, stable_text, without_numbers
 from agentic_evals.model.states import State
 from agentic_evals.model.traits import Traits
 from agentic_evals.model.visibility import is_seen
@@ -24,6 +24,7 @@ from agentic_evals.review.view import ViewRecord
 
 OF_THE_WHOLE_PAGE = ("theme", "data", "delay")
 DARK_MODE, DARK_THEME = "dark mode", "in the dark theme"
+CRITERIA_OF_COLOUR = frozenset({"1.4.1", "1.4.3", "1.4.6", "1.4.11", "2.4.7"})
 _ROWS = frozenset({"tr", "li", "article"})
 _READ_BY_FORMAT_1 = ("revealed", "axe", "forms", "link-text", "placeholders")
 
@@ -68,6 +69,9 @@ class StateView(ViewRecord):
 
     def adds_to_page(self, observation: Observation) -> bool:
         element = observation.element
+        criteria = observation.rule.wcag
+        if self.reached.kind == "theme" and criteria and CRITERIA_OF_COLOUR.isdisjoint(criteria):
+            return False
         # What is added may widen the table or the row that holds it.
         return not element or element in self.adds or observation.rule.id == SIDEWAYS.id
 
@@ -137,15 +141,23 @@ def brought_in(parts: list[Element], dom: Dom, parent: ViewRecord | None) -> set
         for element in parent.dom.elements
         if element.parent and is_seen(element) and element.tag in _ROWS
     }
-    is_shown = {then.looks(element) for element in parent.dom.elements if element.visible}
+    known = {then.looks(element) for element in parent.dom.elements}
+
+    texts = {then.spot(e): e.own_text for e in parent.dom.elements if e.own_text and is_seen(e)}
 
     def is_more_data(element: Element) -> bool:
         row = closest(element, _ROWS)
         if not (row in adds and row and row.parent) or row.parent in adds:
             return False
-        return now.spot(row.parent) in lists and now.looks(element) in is_shown
+        return now.spot(row.parent) in lists and (element is row or now.looks(element) in known)
 
-    return {element for element in adds if not is_more_data(element)}
+    def is_recounted(element: Element) -> bool:
+        """Such as "Page 2 of 5", where it said "Page 1 of 5"."""
+        earlier = texts.get(now.spot(element), element.own_text)
+        is_alike = without_numbers(earlier) == without_numbers(element.own_text)
+        return earlier != element.own_text and is_alike
+
+    return {element for element in adds if not (is_more_data(element) or is_recounted(element))}
 
 
 def changed(dom: Dom, parent: ViewRecord, by_colour: bool) -> set[Element]:

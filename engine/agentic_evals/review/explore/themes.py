@@ -52,9 +52,9 @@ async def review_theme(
     state = pressed.model_copy(update={"name": name, "kind": "theme", "depth": 1})
 
     async def clear_the_way() -> bool:
-        """The menu or the dialog that holds the switch may still be open."""
-        if parent is not explorer.rest:
-            await press_key(parent.tab, "Escape")
+        """The switch's menu or dialog may still be open, and so may its tooltip."""
+        await press_key(parent.tab, "Escape")
+        await parent.tab.top.world.call("blur")
         return True
 
     async def enter() -> bool:

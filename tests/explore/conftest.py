@@ -1,0 +1,3 @@
+from tests.promise.conftest import gate
+
+__all__ = ["gate"]

@@ -93,13 +93,18 @@ async def test_a_page_with_a_resource_that_never_loads_is_reviewed_but_resolves_
 @pytest.mark.parametrize(
     "covered",
     [
-        page("<button></button><dialog id=d>Cookies?</dialog><script>d.showModal()</script>"),
+        page(
+            "<button></button><dialog id=d closedby=none>Cookies?</dialog>"
+            "<script>d.showModal()</script>"
+        ),
         page("<button></button>").replace(
             "<main>", '<div role="dialog">Cookies?</div><main inert>'
         ),
     ],
 )
-async def test_a_modal_at_load_leaves_the_run_incomplete_and_resolves_nothing(review_html, covered):
+async def test_a_modal_that_stays_leaves_the_run_incomplete_and_resolves_nothing(
+    review_html, covered
+):
     await review_html(page("<button></button>"))
     report = await review_html(covered)
     assert "blocks the page" in report.gaps()[0]

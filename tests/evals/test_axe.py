@@ -70,3 +70,11 @@ async def test_headings_and_landmarks_are_followed_into_frames(site, review_html
     report = await review_html(page(inside) + outside)
     assert [each.snippet for each in places(report.findings, "heading-order")] == ["<h5>Five</h5>"]
     assert [each.selector[-5:] for each in places(report.findings, "region")] == ["#lost"]
+
+
+async def test_an_empty_focus_guard_is_not_proven_to_be_a_fault(review_html):
+    body = """<span id="guard" aria-hidden="true" tabindex="0"></span>
+        <p id="shut" aria-hidden="true"><a href="/">Home</a></p>"""
+    report = await review_html(page(body), evals=("axe",))
+    verdicts = {p.selector: f.verdict for f in report.findings for p in f.places}
+    assert verdicts == {"#guard": "unsure", "#shut": "violation"}

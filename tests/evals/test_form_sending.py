@@ -81,6 +81,19 @@ async def test_plausible_values_reach_the_next_step_of_a_form_that_has_no_form_t
     assert "after sending form 1 empty" in states(report)
 
 
+@pytest.mark.slow
+async def test_a_later_step_cannot_send_what_was_typed_either(review_html, site):
+    html = page(
+        """<form id="one" onsubmit="hidden = true; two.hidden = false; return false">
+          <input id="email" type="email" aria-label="Email" required><button>Next</button></form>
+        <p id="two" hidden>
+          <button onclick="fetch('/join?who=' + email.value)">Finish</button></p>"""
+    )
+    report = await review_html(html, preset="a11y-focus")
+    assert "after filling in form 1" in states(report)
+    assert "/join" not in site.requests
+
+
 async def test_a_search_with_no_results_is_a_state(review_html):
     html = page(
         f"""<input type="search" aria-label="Find" oninput="clearTimeout(window.wait);

@@ -64,7 +64,7 @@ async def test_buttons_with_one_name_are_numbered_and_tried_while_they_show_some
     review_html,
 ):
     row = '<div><button onclick="fold(this)">More</button><p hidden>{}</p></div>'
-    insides = ["<input>", "<input>", "<b>Bold</b>", "<input>", "<input>", "<i>Last</i>"]
+    insides = ["Plain", "Plain", "<b>Bold</b>", "Plain", "Plain", "<i>Last</i>"]
     report = await review_html(page("".join(map(row.format, insides)), SCRIPT), evals=("revealed",))
     states = [f'after pressing "More"{number}' for number in ("", " (3)")]
     assert {row.state for row in report.coverage} == {None, *states}

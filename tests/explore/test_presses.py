@@ -146,3 +146,15 @@ async def test_what_one_press_stores_does_not_change_what_the_next_shows(gate, s
     assert found_in(await gate.review(site.url, evals="revealed")) == [
         'label #bare after pressing "Tip"'
     ]
+
+
+async def test_a_tooltip_is_no_state_and_a_menu_in_a_full_layer_no_dialog(gate, site):
+    site.routes["/"] = page(
+        """<button onfocus="setTimeout(() => tip.hidden = false, 300)">Refresh</button>
+        <div id="tip" role="tooltip" hidden>Load it again</div>
+        <button aria-haspopup="menu" onclick="layer.hidden = false; item.focus()">Sort</button>
+        <div id="layer" style="position: fixed; inset: 0" hidden onkeydown="hidden = true">
+          <div role="menu"><button id="item" role="menuitem">Newest</button></div></div>"""
+    )
+    report = await gate.review(site.url, evals="revealed dialogs")
+    assert (states(report), found_in(report)) == (['after pressing "Sort"'], [])

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 from urllib.parse import unquote_plus
 
@@ -12,6 +13,7 @@ from agentic_evals.browser.listeners import learn_listeners
 from agentic_evals.browser.navigator import SCRIPTS
 from agentic_evals.browser.reactions import Reaction, react
 from agentic_evals.model.dom import Element
+from agentic_evals.model.sample_values import TELLING_VALUES
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
@@ -110,11 +112,17 @@ def carries(entered: dict[FormField, str]) -> Callable[[Call], bool]:
     typed = (value for field, value in entered.items() if field.is_typed)
     values = [value for value in typed if len(value) >= _SHORTEST_TELLING_VALUE]
 
-    def has_value(call: Call) -> bool:
-        sent = f"{call.body} {unquote_plus(call.url)} {unquote_plus(call.body)}"
-        return any(value in sent for value in values)
+    return partial(_has_any, values)
 
-    return has_value
+
+def carries_sample(call: Call) -> bool:
+    """Whether a request holds one of the values that only we would type."""
+    return _has_any(TELLING_VALUES, call)
+
+
+def _has_any(values: Sequence[str], call: Call) -> bool:
+    sent = f"{call.body} {unquote_plus(call.url)} {unquote_plus(call.body)}"
+    return any(value in sent for value in values)
 
 
 async def search(field: SearchField, presses_enter: bool) -> Reaction | None:

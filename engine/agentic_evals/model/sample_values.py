@@ -31,6 +31,7 @@ _BY_LABEL = {
 _NAME = "Ada Example"
 _BIRTHDAY = "1990-01-15"
 _WRONG = "not valid"
+TELLING_VALUES = (_NAME, *(_BY_TYPE[kind] for kind in ("email", "tel", "password", "textarea")))
 
 
 def plausible_values(field: Element, label: str) -> list[str]:

@@ -48,11 +48,9 @@ class Step(Settings):
     wait: Text | float | None = None
     """An element, or seconds."""
     prefer: Annotated[Literal["dark", "light"], ANY_CASE] | None = None
-    """The system's colour scheme."""
     stub: Text | None = None
-    """A request that is answered with the value from now on, and never sent."""
+    """A path to answer with the value."""
     value: Annotated[str, BeforeValidator(_as_text)] | None = None
-    """For fill, select and stub."""
     name: Id | None = None
     """Review the state after this step, under this name."""
     optional: StrictBool = False

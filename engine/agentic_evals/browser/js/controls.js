@@ -47,6 +47,9 @@
     if (element.matches(`html, body, ${NATIVE}, ${COMPOSITES}`)) return false;
     if (!(ae.listensFor(element, PRESS) || element.matches(ROLES) || startsHand(element)))
       return false;
+    // The arrows lead from the radio that Tab reaches to the others, with or without a group's role.
+    const stop = element.parentElement?.querySelector(":scope > [role=radio][tabindex='0']");
+    if (stop && element.matches("[role=radio]")) return false;
     const { width, height } = element.getBoundingClientRect();
     if (width < 4 || height < 4 || width * height > (innerWidth * innerHeight) / 3) return false;
     const [, ...outers] = lineage(element);

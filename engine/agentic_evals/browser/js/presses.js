@@ -30,10 +30,11 @@
 
   // Delegated handlers leave no trace on an element, but the hand cursor starts at it.
   function isHandMade(element) {
-    if (element.matches(`html, body, svg *, ${NATIVE}`)) return false;
+    if (element.matches(`html, body, svg *, [role=option], [role=option] *, ${NATIVE}`))
+      return false;
     const startsHand = hasHand(element) && !hasHand(element.parentElement ?? document.body);
     const isMarked = startsHand || element.matches("a, [role=button], [onclick]");
-    if (!isMarked && !listensFor(element, /^click$/)) return false;
+    if (!isMarked && (element.matches("td") || !listensFor(element, /^click$/))) return false;
     const { width, height } = element.getBoundingClientRect();
     const [, ...outers] = lineage(element);
     return (

@@ -1,13 +1,15 @@
 // Tells which page this is, and whether a screen reader was told of a new one.
 (() => {
   ae.whereabouts = () => {
-    const headings = ["main h1", "h1", "main h2", "h2"].flatMap((selector) =>
-      Array.from(document.querySelectorAll(selector)).filter(ae.isVisible),
+    const region = document.querySelector("main, [role=main]") ?? document.body;
+    const levels = ["h1", "h2", "h3", "h4", "h5", "h6"];
+    const headings = [region, document].flatMap((root) =>
+      levels.flatMap((level) => Array.from(root.querySelectorAll(level)).filter(ae.isVisible)),
     );
     return {
       url: location.href,
       title: document.title,
-      heading: headings.length ? ae.textOf(headings[0]) : "",
+      headings: headings.map(ae.textOf).filter(Boolean),
       has_scripts: document.scripts.length > 0,
     };
   };

@@ -55,14 +55,17 @@ async def _gather(tab: Tab) -> RouteChange | None:
     there = await world.call("whereabouts")
     if reaction.effects.departures or there["url"] == here["url"]:
         return None
-    if here["heading"] == there["heading"] or not (here["heading"] and there["heading"]):
-        tab.note(Note(f"{link.label} did not lead to another heading.", sampled=True))
+    # An app's shell may have headings of its own, which stay.
+    left = [heading for heading in here["headings"] if heading not in there["headings"]]
+    come = [heading for heading in there["headings"] if heading not in here["headings"]]
+    if not (left and come):
+        tab.note(Note(f"No heading changed after {link.label}, so it told nothing.", sampled=True))
         return None
     return RouteChange(
         link=link,
         route=path_of(there["url"]),
         titles=(here["title"], there["title"]),
-        headings=(here["heading"], there["heading"]),
+        headings=(left[0], come[0]),
         **await world.call("toldOfRoute"),
     )
 

@@ -16,9 +16,11 @@ from agentic_evals.evals.shared.link_contrast import FROM_STYLES
 from agentic_evals.evals.shared.pixel_contrast import FROM_PIXELS
 from agentic_evals.model.evidence import AxeResult
 from agentic_evals.model.observations import Note, Observation, Rule
+from agentic_evals.model.semantics import is_control
 from agentic_evals.model.sharing import shared
 from agentic_evals.model.terms import Level, Severity, Verdict
 from agentic_evals.model.text import some_of
+from agentic_evals.model.visibility import is_seen
 
 _CRITERION_TAG = re.compile(r"wcag(\d)(\d)(\d+)")
 # axe's stricter rules pass over whatever the basic rule fails, though that fails them too.
@@ -93,7 +95,10 @@ def observe(result: AxeResult, level: Level) -> Observation:
 
 
 def _verdict(result: AxeResult) -> Verdict:
-    if not result.decided:
+    # A dialog's focus guards are hidden and empty on purpose, and pass the focus on at once.
+    element = result.element
+    may_be_guard = not (element.children or element.text or is_seen(element) or is_control(element))
+    if not result.decided or (result.rule == "aria-hidden-focus" and may_be_guard):
         return "unsure"
     return "advice" if "best-practice" in result.tags else "violation"
 

@@ -20,7 +20,8 @@ LOOKS_LIKE = Rule(
     wcag=("1.3.1",),
     test="A short line with no full stop stands directly above a paragraph, list or table, and is "
     "larger, or bold and in a block of its own. Subtitles, figures, and the text of controls, "
-    "labels, captions and table cells are exempt. A bold line that opens a box is advice.",
+    "labels, captions and table cells are exempt, and so is the name of a dialog. "
+    "A bold line that opens a box is advice.",
 )
 MISUSED = Rule(
     id="heading-misused",
@@ -85,6 +86,8 @@ def _reads_as_title(passage: Passage) -> bool:
     is_short = passage.lines <= 2 and len(text) <= 80 and "\n" not in text
     is_wordy = sum(map(str.isalpha, text)) >= max(3, len(text) * 0.55)
     is_plain = not (closest(passage.element, _HAS_OWN_MEANING) or is_code(passage.element))
+    dialog = closest(passage.element, {"dialog", "alertdialog"})
+    is_plain = is_plain and not (dialog and dialog.name == text)
     is_plain = is_plain and passage.element.style.get("cursor") != "pointer"
     return is_short and is_wordy and is_plain and not text.endswith((".", ",", ";", "!", "…"))
 

@@ -14,7 +14,7 @@ SAME_TITLE = Rule(
     why="People cannot tell the pages apart in their tabs, their history or their screen reader.",
     severity="moderate",
     wcag=("2.4.2",),
-    test="A script follows a link to another route with another main heading, and the document's "
+    test="A script follows a link to another route with another heading, and the document's "
     "title stays the same.",
 )
 UNANNOUNCED = Rule(

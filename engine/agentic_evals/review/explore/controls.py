@@ -18,6 +18,7 @@ MAX_ALIKE = 12
 """Of the controls that look the same, and differ only in their words."""
 _HAND_WRITTEN = frozenset({"navigation", "banner", "menu", "menubar", "tablist", "toolbar"})
 _TABLE_ROWS = frozenset({"tr", "row"})
+_ITEMS = frozenset({"menuitem", "menuitemradio", "menuitemcheckbox", "tab", "treeitem"})
 _NOUNS = {"menuitem": "menu item", "menuitemradio": "menu item", "combobox": "list", "": "element"}
 
 
@@ -72,7 +73,7 @@ def families(openers: Iterable[Opener], inventory: Inventory) -> list[list[Candi
 def described(element: Element, name: str, view: ViewRecord) -> str:
     """As a person would point it out."""
     row = view.inventory.row(element)
-    if row is element:
+    if row is element and element.role not in _ITEMS:
         return f'the {_noun_of_row(row)} "{shorten(element.text, 30)}"'
     noun = _NOUNS.get(element.role, element.role)
     noun = "element" if element.role in ("generic", "none", "paragraph") else noun
@@ -128,6 +129,6 @@ def _state_name(opener: Opener, inventory: Inventory) -> str:
     has_words = any(map(str.isalpha, words))
     if opener.by != "click":
         return f'after pressing "{words}"' if has_words else "after pressing a button"
-    if inventory.row(element) is element:
+    if inventory.row(element) is element and element.role not in _ITEMS:
         return f"after clicking a {_noun_of_row(element)}"
     return f'after clicking "{words}"' if has_words else "after clicking an icon"

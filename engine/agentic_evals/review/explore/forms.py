@@ -66,7 +66,12 @@ class FormTrials:
         explorer, node = self._explorer, self._node
         sends = explorer.looks_for("form") or explorer.needs(FORM_SENDING)
         found, searches = await self._find(sends)
-        kinds = {node.view.inventory.looks(f.button) + f.name: f for f in reversed(found)}
+        inventory = node.view.inventory
+        # Each row of a list may have the same form.
+        kinds = {
+            (inventory.looks(form.button), inventory.row(form.button) is None and form.button): form
+            for form in reversed(found)
+        }
         # The order gives the forms their numbers, which are stored.
         distinct = (form for form in found if form in kinds.values() and sends)
         in_order = sorted(distinct, key=lambda form: not _is_of_format_1(form))
@@ -103,7 +108,6 @@ class FormTrials:
     async def _try_refused(self, form: Form, number: int) -> None:
         """In the ways that a script should refuse."""
         if form.can_be_sent_empty:
-            self.buttons.append(form.button)
             await self._try_errors(form, f"after sending form {number} empty", {})
         wrong = {
             field: [value]
@@ -127,6 +131,9 @@ class FormTrials:
             recoloured = await world.call("recolouredFields")
             if not (sent.after["shows"] or sent.after["rewords"] or recoloured):
                 return
+            if not form.is_native and await world.call("newDialog"):
+                return
+            self.buttons.append(form.button)
             state = self._state(form, name, sent.entered)
             child = await explorer.capture(self._node, state, log=sent.reaction.log)
             assert isinstance(child.view, StateView)
@@ -151,6 +158,9 @@ class FormTrials:
                     (u, Link(form.name)) for u in goals if not has_value(Call("GET", u))
                 )
                 explorer.leave(node, f"what follows {what}", "it leaves the page")
+                return
+            # With no <form>, it may be any button that opens a dialog, and is pressed as one.
+            if not form.is_native and await form.document.top.world.call("newDialog"):
                 return
             is_answered = sent and (sent.after["shows"] or sent.after["rewords"])
             child = await self._after_filling(form, number, sent) if sent and is_answered else None
@@ -244,6 +254,9 @@ class FormTrials:
         finally:
             tab.loaded.watch.expects_trouble = False
             await tab.stubs.remove(stub)
+            # A later step, or a late timer, may yet send what was typed.
+            if entered:
+                await tab.stubs.add(Stub(forms.carries_sample, "error", takes_any_type=True))
             # A form keeps what was typed and refused, even once it is closed.
             explorer.navigator.is_astray |= bool(entered or stub.caught)
 

@@ -12,10 +12,10 @@ from agentic_evals.findings.inventory import Inventory
 from agentic_evals.model.colour import alpha_of
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.evidence import Screenshot
+from agentic_evals.model.fields import is_field
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.observations import Observation
 from agentic_evals.model.report import Coverage
-from agentic_evals.model.semantics import closest
 from agentic_evals.model.stable import digest, stable_text, without_numbers
 from agentic_evals.model.states import State
 from agentic_evals.model.traits import Traits
@@ -136,20 +136,15 @@ def brought_in(parts: list[Element], dom: Dom, parent: ViewRecord | None) -> set
     if not parent:
         return adds
     now, then = Inventory(dom, parent.url), parent.inventory
-    lists = {
-        then.spot(element.parent)
-        for element in parent.dom.elements
-        if element.parent and is_seen(element) and element.tag in _ROWS
-    }
-    known = {then.looks(element) for element in parent.dom.elements}
-
+    rows = {_shape(e, then) for e in parent.dom.elements if e.tag in _ROWS and is_seen(e)}
     texts = {then.spot(e): e.own_text for e in parent.dom.elements if e.own_text and is_seen(e)}
 
-    def is_more_data(element: Element) -> bool:
-        row = closest(element, _ROWS)
-        if not (row in adds and row and row.parent) or row.parent in adds:
-            return False
-        return now.spot(row.parent) in lists and (element is row or now.looks(element) in known)
+    more_data = {
+        element
+        for row in adds
+        if row.tag in _ROWS and row.parent not in adds and _shape(row, now) in rows
+        for element in (row, *row.descendants())
+    }
 
     def is_recounted(element: Element) -> bool:
         """Such as "Page 2 of 5", where it said "Page 1 of 5"."""
@@ -157,7 +152,7 @@ def brought_in(parts: list[Element], dom: Dom, parent: ViewRecord | None) -> set
         is_alike = without_numbers(earlier) == without_numbers(element.own_text)
         return earlier != element.own_text and is_alike
 
-    return {element for element in adds if not (is_more_data(element) or is_recounted(element))}
+    return {element for element in adds - more_data if not is_recounted(element)}
 
 
 def changed(dom: Dom, parent: ViewRecord, by_colour: bool) -> set[Element]:
@@ -180,6 +175,12 @@ def changed(dom: Dom, parent: ViewRecord, by_colour: bool) -> set[Element]:
 
     before = set(faces(parent.dom).values())
     return {element for element, face in faces(dom).items() if face not in before}
+
+
+def _shape(row: Element, inventory: Inventory) -> object:
+    """It tells one more row of data from a row of details, or one that is being edited."""
+    fields = sum(map(is_field, row.descendants()))
+    return inventory.spot(row.parent or row), row.tag, len(row.children), fields
 
 
 def _markup(element: Element) -> str:

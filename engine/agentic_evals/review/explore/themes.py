@@ -47,7 +47,7 @@ async def review_theme(
     """Just after a press has given the page new colours."""
     names = {"dark": DARK_THEME, "light": "in the light theme"}
     label = shorten(switch.option or switch.name, 40)
-    name = names.get(press.theme or "", f'in the theme "{label}"')
+    name = names.get(press.theme or "", f'in the theme "{label}"' if label else "in another theme")
     # However deep its switch lies, a theme is one step from the page at rest.
     state = pressed.model_copy(update={"name": name, "kind": "theme", "depth": 1})
 

@@ -54,7 +54,7 @@ def test_the_demo_is_mended_in_a_pull_request_and_the_users_work_is_untouched(
 
     preview = run("fix")
     assert "--muted: #9aa3af (2.52:1) → --muted: #" in preview.stdout
-    assert "Add --yes to push 6 fixes" in preview.stdout
+    assert "Add --yes to push 7 fixes" in preview.stdout
     assert (git(workspace, "branch", "--list", "agentic*"), github.pulls) == ("", [])
     github.mishaps = [(502, True)]
     reply = fixed("--yes")
@@ -69,7 +69,7 @@ def test_the_demo_is_mended_in_a_pull_request_and_the_users_work_is_untouched(
     assert (pull["head"]["label"], pull["base"]["ref"]) == (f"acme:{branch}", "main")
     assert "Addresses #1." in pull["body"]
     assert "--mine" not in git(bare, "diff", "main", branch)
-    assert len(git(bare, "log", "--oneline", f"main..{branch}").splitlines()) == 6
+    assert len(git(bare, "log", "--oneline", f"main..{branch}").splitlines()) == 7
 
     git(tmp_path, "clone", "--quiet", "--branch", branch, bare, "clone")
     targets = (str(tmp_path / "clone" / each) for each in review[:2])

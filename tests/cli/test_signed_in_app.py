@@ -47,7 +47,7 @@ def test_it_is_signed_into_crawled_and_reviewed_with_no_harm_and_no_leak(app, wo
         *("flow:order/dialog", "flow:order/end"),
     ]
     violations = {f["rule"]: f for f in report["findings"] if f["verdict"] == "violation"}
-    assert violations.keys() == {"button-name", "label"}
+    assert violations.keys() == {"button-name", "label", "title-unchanged", "failure-not-shown"}
     assert len({place["url"] for place in violations["button-name"]["places"]}) == 6
     assert "dialog" in {place["state"] for place in violations["label"]["places"]}
 

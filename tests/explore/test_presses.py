@@ -44,9 +44,10 @@ async def test_a_nested_fault_has_steps_and_verify_and_a_saved_flow_replay_them(
     assert place.steps == 'Press the button "Settings". Press the button "Advanced".'
     assert untried(report) == ['the button "Delete everything": it may delete or sign out']
     assert "/wipe" not in site.requests
+    wizard = gate.wizard
+    wizard.decisions.keep([finding.id for finding in report.findings if finding.rule == "label"])
     assert await gate.verify() == {"still-failing"}
 
-    wizard = gate.wizard
     [(outcome, rows)] = state_map(report)
     row = next(row for row in rows if row.state and row.state.name == INNER)
     path = save_as_flow(outcome, row, wizard.plan, wizard.project)
@@ -158,3 +159,13 @@ async def test_a_tooltip_is_no_state_and_a_menu_in_a_full_layer_no_dialog(gate, 
     )
     report = await gate.review(site.url, evals="revealed dialogs")
     assert (states(report), found_in(report)) == (['after pressing "Sort"'], [])
+
+
+@pytest.mark.slow
+async def test_the_keyboard_is_walked_through_a_dialog_at_depth(gate, site):
+    site.routes["/"] = page(
+        """<button onclick="box.showModal()">Order</button><dialog id="box" aria-label="Order">
+        <button id="dull" style="outline: none; padding: 9px">Print</button></dialog>"""
+    )
+    report = await gate.review(site.url, **DEEP)
+    assert found_in(report) == ['focus-invisible #dull after pressing "Order"']

@@ -57,3 +57,23 @@ async def test_a_login_wall_offers_to_sign_in(tui, app):
         assert user.screen.count("sign-in form") == 1
         await user.press("L")
         await user.sees("no screen here")
+
+
+@pytest.mark.slow
+async def test_states_are_counted_mapped_and_saved_as_a_flow(tui, site, workspace):
+    site.routes["/"] = page(
+        """<p><button onclick="box.showModal()">[b]Help</button></p><p><button>Delete</button></p>
+        <dialog id="box" aria-label="Help"><input></dialog>"""
+    )
+    async with tui(site.url, evals=("revealed",)) as user:
+        await user.press("n", "n")
+        await user.sees("Enter goes on")
+        assert "1 state found" in user.screen
+        await user.press("enter", "p")
+        await user.sees('● after pressing "[b]Help"')
+        assert "not tried: it may delete or sign out" in user.screen
+        await user.press("f")
+        await user.sees("Choose one of its states")
+        await user.press("j", "f")
+        await user.sees("Saved as .evals/flows/b-help.json")
+    assert '{"click": "[b]Help"}' in (workspace / ".evals/flows/b-help.json").read_text()

@@ -26,6 +26,7 @@
 
   ae.standAt = (side) => {
     const element = side === "start" ? start : end;
+    received = null;
     element.focus({ preventScroll: true });
     return ae.active() === element;
   };

@@ -74,7 +74,13 @@ def untied_messages(fields: list[Field]) -> Iterator[Observation]:
 def _messages(field: Field) -> list[Element]:
     """The hints and errors that stand with a field, outside its label."""
     element = field.element
-    if field.is_choice or not element.parent or closest(element, {"label"}):
+    # What follows a search is about its results.
+    if (
+        field.is_choice
+        or field.kind == "search"
+        or not element.parent
+        or closest(element, {"label"})
+    ):
         return []
     siblings = [child for child in element.parent.children if is_seen(child)]
     if element not in siblings:

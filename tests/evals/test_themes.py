@@ -41,3 +41,12 @@ async def test_a_control_that_only_a_background_draws_is_lost_in_forced_colours(
         <button role="checkbox" style="border: 1px solid transparent"></button>"""
     report = await review_html(page(body, style), evals=("forced-colours",))
     assert found_in(report) == ["lost-in-forced-colours #lost (advice)"]
+
+
+async def test_a_theme_that_no_second_press_undoes_is_not_left_on_for_other_states(review_html):
+    style = "<style>.pale p {color: #bbb}</style>"
+    body = """<button onclick="document.body.classList.add('pale')">Pale</button>
+        <p>One</p><p>Two</p><p>Three</p><p>Four</p><p>Five</p>
+        <button onclick="more.hidden = !more.hidden">More</button><p id="more" hidden>Six</p>"""
+    report = await review_html(page(body, style), evals=("dark-mode", "revealed"))
+    assert {p.state for f in report.findings for p in f.places} == {'in the theme "Pale"'}

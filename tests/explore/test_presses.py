@@ -169,3 +169,11 @@ async def test_the_keyboard_is_walked_through_a_dialog_at_depth(gate, site):
     )
     report = await gate.review(site.url, **DEEP)
     assert found_in(report) == ['focus-invisible #dull after pressing "Order"']
+
+
+async def test_rows_that_are_filled_with_other_data_are_no_state(gate, site):
+    site.routes["/"] = page(
+        """<button onclick="for (const row of list.children) row.innerHTML = '<b>Late</b>'">
+        Older</button><ul id="list"><li><i>Paid</i></li><li><i>Paid</i></li></ul>"""
+    )
+    assert states(await gate.review(site.url, evals="revealed")) == []

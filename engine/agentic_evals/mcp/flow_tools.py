@@ -45,18 +45,18 @@ class FlowReview(Review):
 @tool("publishes")
 async def capture_user_flow(
     turn: Turn,
-    url: Annotated[str | None, Field(max_length=2000, description="Default: the config's")] = None,
+    url: Annotated[str | None, Field(max_length=2000)] = None,
     steps: Annotated[
         list[Annotated[dict[str, Any], WithJsonSchema(_STEP)]], Field(max_length=50)
     ] = [],
-    flow: Annotated[str | None, Field(max_length=100, description="In .evals/flows")] = None,
+    flow: Annotated[str | None, Field(max_length=100)] = None,
     preset: PresetId = "quick-scan",
     project: p.ProjectFolder = None,
     block_external: p.BlockExternal = False,
 ) -> FlowReview:
-    """Take `steps` or a saved `flow` from a URL. A step has one verb, with a path, key, label or
-    selector. Steps really write, once for each viewport. Returns each step's evidence, and the
-    measured findings after the last and after each that has a `name`."""
+    """Take `steps`, or a `flow` in .evals/flows, from `url` or the config's. A step has one verb,
+    with a path, key, label or selector. Steps really write, once. Returns each step's evidence,
+    and the measured findings after the last and after each that has a `name`."""
     if bool(steps) == bool(flow):
         raise BadInput("It takes either steps or a flow.", "Give one of them.")
     wizard = await asyncio.to_thread(

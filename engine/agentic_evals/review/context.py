@@ -74,7 +74,8 @@ class RunContext:
         plan = self.plan
         idle = frozenset() if self.has_judge or plan.caller_judges else plan.judged
         running = set(plan.evals) - plan.on_files - idle
-        return any(self.evals[name].reads_names for name in running)
+        # The way to a state is found by the names of its controls.
+        return bool(plan.sought) or any(self.evals[name].reads_names for name in running)
 
     @property
     def selectors(self) -> tuple[str, ...]:

@@ -95,7 +95,15 @@
       kinds.add([element.localName, firstClass, words, flags].join());
     }
     const { color, backgroundColor } = getComputedStyle(document.body ?? document.documentElement);
-    const theme = [color, backgroundColor, document.documentElement.classList.contains("dark")];
+    const root = document.documentElement;
+    const theme = [
+      [color, backgroundColor, root.classList.contains("dark"), root.dataset.theme].join(),
+      // An accent colour may come from a stylesheet that is swapped, or from variables on the root.
+      ...Array.from(document.querySelectorAll("link[rel=stylesheet][id]"), (link) => link.href),
+      ...Array.from(root.style)
+        .filter((name) => /^--.*(colou?r|primary|accent)/.test(name))
+        .map((name) => root.style.getPropertyValue(name)),
+    ];
     return [...theme, ...Array.from(kinds).sort()].join("\n");
   };
 

@@ -241,6 +241,23 @@
     !element.querySelector(`${ae.CONTROL}, h1, h2, h3, h4`) &&
     element.textContent.length < LONGEST_TOOLTIP;
 
+  // A control in a dialog may lay out the page behind it anew.
+  function isBehindBackdrop(element) {
+    const isFixed = (each) => getComputedStyle(each).position === "fixed";
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const hit = document.elementFromPoint(x + width / 2, y + height / 2);
+    const layer = hit && Array.from(lineage(hit)).findLast(isFixed);
+    const fillsWindow =
+      layer && layer.offsetWidth * layer.offsetHeight >= innerWidth * innerHeight * 0.9;
+    return (
+      fillsWindow &&
+      !Array.from(lineage(element)).some(isFixed) &&
+      !holds(element, hit) &&
+      !isFloating(element)
+    );
+  }
+  const isFloating = (element) => /absolute|fixed/.test(getComputedStyle(element).position);
+
   const LONGEST_TOOLTIP = 60;
   const MAX_PARTS = 200;
   function sincePress() {
@@ -254,7 +271,7 @@
       !(holds(element, each) || isTooltip(each) || redrawn.has(markup(each)));
     const others = (all) => all.filter(isNews).slice(0, MAX_PARTS);
     return {
-      appeared: others(appeared),
+      appeared: others(appeared).filter((each) => !isBehindBackdrop(each)),
       vanished: others(vanished),
       reworded: others(reworded),
       isAnnounced,
@@ -271,7 +288,7 @@
       shows: appeared.length > 0 || Boolean(dialog),
       hides: vanished.length > 0,
       rewords: reworded.length > 0,
-      floats: appeared.some((each) => /absolute|fixed/.test(getComputedStyle(each).position)),
+      floats: appeared.some(isFloating),
       has_skipped_items: appeared.some(hasOnlySkippedItems),
       is_announced: isAnnounced,
       focus_moved: ae.hasFocusMovedSinceMark() && Boolean(ae.active()),
@@ -309,6 +326,7 @@
 
   ae.isUndone = () => {
     const { appeared, vanished } = sincePress();
-    return !appeared.length && !vanished.length && looks(before.element) === before.looks;
+    const looksAsBefore = looks(before.element) === before.looks && !ae.newTheme();
+    return !appeared.length && !vanished.length && looksAsBefore;
   };
 })();

@@ -25,6 +25,7 @@ from agentic_evals.review.scheduler import TABS
 if TYPE_CHECKING:
     from agentic_evals.browser.launch import Browser, Links
 
+STOPPED = "The crawl stopped at"
 _MAX_QUERIES = 20
 """Of one path, since filters that combine never end."""
 _MAX_REPEATS = 2
@@ -71,7 +72,7 @@ class Crawler:
         ]
         if self._waiting:
             notes.append(
-                f"The crawl stopped at {count(self._most, 'page')}, with "
+                f"{STOPPED} {count(self._most, 'page')}, with "
                 f"{count(len(self._waiting), 'link')} left. --max-pages raises that."
             )
         return notes

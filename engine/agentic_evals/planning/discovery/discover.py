@@ -15,7 +15,7 @@ from agentic_evals.model.plan import Listing, Page, Plan
 from agentic_evals.model.routes import is_among, is_download
 from agentic_evals.model.text import some_of
 from agentic_evals.model.urls import host_of, origin_of
-from agentic_evals.planning.discovery.crawl import Crawler
+from agentic_evals.planning.discovery.crawl import STOPPED, Crawler
 from agentic_evals.planning.discovery.targets import distinct
 from agentic_evals.project import sitemaps
 from agentic_evals.project.root import Project
@@ -64,6 +64,8 @@ async def find_more_pages(
     """Crawl on from the addresses that presses led to, each with the page that it was found on."""
     from agentic_evals.browser.launch import Browser
 
+    if any(note.startswith(STOPPED) for note in plan.page_notes):
+        return Listing(pages=())
     try:
         with serving() as url_for:
             async with Browser(plan.options, reach.pool, reach.access) as browser:

@@ -339,8 +339,11 @@ def _is_of_format_1(form: Form) -> bool:
 
 
 def _plausible(form: Form) -> Values:
-    empty = (field for field in form.fields if field.is_empty)
-    return {field: plausible_values(field.element, field.words) for field in empty}
+    wanted = [field for field in form.fields if field.is_empty]
+    if not (form.is_enabled or any(field.is_typed for field in wanted)):
+        # A form that edits a record may be sent only once something in it has changed.
+        wanted += [field for field in form.fields if field.is_typed][-1:]
+    return {field: plausible_values(field.element, field.words) for field in wanted}
 
 
 async def _reply(child: Node, form: Form, sent: _Sent) -> Reply:

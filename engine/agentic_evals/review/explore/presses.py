@@ -182,6 +182,8 @@ class PressTrials:
             self._unexplored.append(press.control)
         if press.key != "click":
             node.by_key |= child.by_key
+        # Most of a theme is colours, by which no state is known.
+        explorer.navigator.is_astray |= bool(press.theme) and not press.toggles
         explorer.release(child)
 
     def _account_for(self, opener: Opener, reaction: Reaction) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -16,6 +17,7 @@ from agentic_evals.model.fields import is_field
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.observations import Observation
 from agentic_evals.model.report import Coverage
+from agentic_evals.model.semantics import closest
 from agentic_evals.model.stable import digest, stable_text, without_numbers
 from agentic_evals.model.states import State
 from agentic_evals.model.traits import Traits
@@ -139,10 +141,14 @@ def brought_in(parts: list[Element], dom: Dom, parent: ViewRecord | None) -> set
     rows = {_shape(e, then) for e in parent.dom.elements if e.tag in _ROWS and is_seen(e)}
     texts = {then.spot(e): e.own_text for e in parent.dom.elements if e.own_text and is_seen(e)}
 
+    touched = {row for element in adds if (row := closest(element, _ROWS))}
+    lists = Counter(row.parent for row in touched)
+    # A framework may also keep the rows, and put other data in them.
     more_data = {
         element
-        for row in adds
-        if row.tag in _ROWS and row.parent not in adds and _shape(row, now) in rows
+        for row in touched
+        if row.parent not in adds and (row in adds or lists[row.parent] > 1)
+        if _shape(row, now) in rows
         for element in (row, *row.descendants())
     }
 

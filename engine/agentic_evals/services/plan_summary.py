@@ -17,6 +17,7 @@ from agentic_evals.review.scheduler import TABS
 _SECONDS_TO_START = 2
 _SECONDS_FOR_A_VIEW = 2
 _SECONDS_FOR_A_CHECK = 0.4
+_SECONDS_FOR_A_STEP_OF_DEPTH = 12
 _SECONDS_FOR_A_TOOL = 3
 _SECONDS_FOR_AN_AUDIT = 15
 _TOKENS_IN_A_SECOND = 50
@@ -42,6 +43,8 @@ class PlanSummary:
 def summary(plan: Plan, evals: Catalogue, library: Library) -> PlanSummary:
     checks = sum(len(views) for name, views in plan.views.items() if name not in plan.judged)
     for_a_page = len(plan.viewports) * _SECONDS_FOR_A_VIEW + checks * _SECONDS_FOR_A_CHECK
+    if any(evals[name].finds for name in plan.evals):
+        for_a_page += plan.depth * _SECONDS_FOR_A_STEP_OF_DEPTH
     hosts = [host_of(page.address) for page in plan.pages if not page.folder]
     remote = some_of(host for host in hosts if not is_loopback(host))
     if plan.options.block_external or not plan.pages:

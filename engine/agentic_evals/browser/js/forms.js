@@ -112,7 +112,7 @@
       if (option) enter(field, option.value);
       return option ? ae.textOf(option) : null;
     }
-    const trial = field.cloneNode();
+    const trial = /** @type {PageElement} */ (field.cloneNode());
     const fits = (value) => (trial.value = value) && trial.value && trial.matches(":valid");
     const value = values.find(fits) ?? values[0];
     enter(field, value);

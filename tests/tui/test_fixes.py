@@ -22,7 +22,7 @@ async def test_fixes_are_shown_chosen_and_opened_as_a_pull_request(tui, workspac
         await user.sees("index.html:2  color: #aaa")
         await user.press("n", "j", "j", "n")
         await user.sees("Push 2 fixes")
-        assert "color: #aaa (2.32:1) → color: #767676 (4.54:1)" in user.screen
+        await user.sees("color: #aaa (2.32:1) → color: #767676 (4.54:1)")
         assert "no patch   Buttons have no name" in user.screen
         await user.press("j", "x")
         await user.sees("Push 1 fix")

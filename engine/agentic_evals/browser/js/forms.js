@@ -157,7 +157,4 @@
     );
     return recoloured.map(([field]) => ae.number(field));
   };
-
-  ae.remainingFields = () =>
-    before.fields.filter((field) => field.isConnected && isVisible(field)).length;
 })();

@@ -33,7 +33,7 @@ from agentic_evals.review.explore.state_view import (
     changed,
 )
 from agentic_evals.review.explore.walls import closing_steps
-from agentic_evals.review.page_evals import run_stage
+from agentic_evals.review.page_evals import interactive_evals, run_stage
 from agentic_evals.review.view import ViewRecord
 
 if TYPE_CHECKING:
@@ -300,7 +300,5 @@ def is_of_steps(chosen: Eval) -> bool:
 
 
 def _planned(runner: EvalRunner, tab: Tab) -> list[Eval]:
-    context = runner.context
-    views = context.plan.views_of(runner.page)
-    planned = (context.evals[name] for name in views if tab.viewport in views[name])
+    planned = interactive_evals(runner.page, tab.viewport, runner.context)
     return [chosen for chosen in planned if chosen.stage == Stage.EXPLORING]

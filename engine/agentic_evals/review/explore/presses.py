@@ -72,7 +72,7 @@ class PressTrials:
         node.tab.supply(PRESSES, tuple(map(self._with_keyboard_route, range(len(self._presses)))))
 
     async def run_theme_switches(self) -> None:
-        """In a state whose other controls lie beyond the preset's depth, or on another page."""
+        """In a state whose other controls lie beyond the preset's depth."""
         node = self._node
         adds = node.tab.adds or ()
         if any(phrases("names_theme", e).search(e.name or e.own_text) for e in adds):

@@ -9,7 +9,8 @@ COMMAND = shutil.which("agentic-evals", path=sysconfig.get_path("scripts"))
 
 
 def run(*arguments):
-    done = subprocess.run([COMMAND, *arguments], capture_output=True, encoding="utf-8", timeout=180)
+    # The limit only ends a hang. A deep-dive beside other tests on a slow machine takes minutes.
+    done = subprocess.run([COMMAND, *arguments], capture_output=True, encoding="utf-8", timeout=800)
     assert "Traceback" not in done.stderr, done.stderr
     assert "unexpectedly" not in done.stderr, done.stderr
     return done

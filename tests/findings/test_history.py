@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from agentic_evals.findings.grouping import cause_id
 from agentic_evals.findings.history import remember
-from agentic_evals.findings.ranking import finding_id
 from agentic_evals.model.plan import Options
 from agentic_evals.store.history import HistoryStore
 from tests.support.data import DESKTOP, PHONE, places, result, sighting
@@ -63,7 +63,7 @@ def test_unrelated_hosts_share_no_history():
 def test_a_finding_that_is_fixed_in_part_is_not_resolved_under_its_own_id():
     _, [part] = after(result(sighting(name="a"), sighting(name="b")), result(sighting(name="b")))
     assert [place.selector for place in part.places] == ["#a"]
-    assert part.id != finding_id(sighting())
+    assert part.id != cause_id(sighting())
 
 
 def test_only_the_sample_that_showed_a_fault_resolves_it(tmp_path):

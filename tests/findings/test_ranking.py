@@ -1,7 +1,8 @@
 import pytest
 
 from agentic_evals.findings.dismissals import apply_dismissals
-from agentic_evals.findings.ranking import deliberate, finding_id, why_priority
+from agentic_evals.findings.grouping import cause_id
+from agentic_evals.findings.ranking import deliberate, why_priority
 from agentic_evals.model.findings import Dismissal
 from tests.support.data import places, sighting
 
@@ -34,15 +35,15 @@ def test_causes_and_verdicts_are_never_mixed():
 
 
 def test_a_finding_is_dismissed_by_a_prefix_of_its_id():
-    entry = Dismissal(finding=finding_id(sighting())[:8], reason="r")
+    entry = Dismissal(finding=cause_id(sighting())[:8], reason="r")
     standing, [dismissed] = apply_dismissals([sighting(), sighting("label")], [entry])
     assert [finding.rule for finding in standing] == ["label"]
-    assert (dismissed.id, dismissed.dismissal) == (finding_id(sighting()), entry)
+    assert (dismissed.id, dismissed.dismissal) == (cause_id(sighting()), entry)
 
 
 def test_a_dismissal_that_lists_places_lets_a_new_place_through():
     old, new = sighting(name="old"), sighting(name="new")
-    entry = Dismissal(finding=finding_id(old), places=(old.place.id,), reason="r")
+    entry = Dismissal(finding=cause_id(old), places=(old.place.id,), reason="r")
     standing, dismissed = apply_dismissals([old, new], [entry])
     assert (places(standing), places(dismissed)) == ([new.place], [old.place])
     assert standing[0].id != dismissed[0].id

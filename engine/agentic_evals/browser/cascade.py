@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import base64
 import re
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any
-from urllib.parse import unquote, urljoin
 
 from playwright.async_api import CDPSession, Error
 
+from agentic_evals.browser.page_scripts import source_map
 from agentic_evals.browser.tab import Tab
 from agentic_evals.model.traces import Cascade, Declaration, Pose, Sheet
 
@@ -22,6 +21,14 @@ _ASPECTS = {
     "ring": ("outline", "outline-color"),
     "shadow": ("box-shadow",),
     "edge": ("border", "border-color", "border-bottom", "border-bottom-color"),
+    "opacity": ("opacity",),
+    "padding": ("padding", "padding-top", "padding-block"),
+    "display": ("display",),
+    "text-align": ("text-align",),
+    "font-family": ("font", "font-family"),
+    "font-size": ("font", "font-size"),
+    "font-weight": ("font", "font-weight"),
+    "line-height": ("font", "line-height"),
     "width": ("width",),
     "min-width": ("min-width",),
     "max-width": ("max-width",),
@@ -36,7 +43,10 @@ _PASSED_ON = {
 }
 """Values by which an element shows what the one around it has."""
 _OF_COLOURS = ("text", "background", "ring", "shadow", "edge")
-_VARIABLE = re.compile(r"[^()]*var\(\s*(--[\w-]+)\s*(?:,[^()]*)?\)[^()]*")
+_VARIABLE = re.compile(
+    r"[^()]*var\(\s*(--[\w-]+)\s*(?:,[^()]*)?\)[^()]*"
+    r"|(?:hsl|rgb)a?\(\s*var\((--[\w-]+)\)(?:\s*/\s*var\(--tw-[^()]*\))?\s*\)"
+)
 _MAX_VARIABLES = 8
 
 _Level = list[tuple[Declaration, bool]]
@@ -125,6 +135,8 @@ class Inspector:
 
     async def _in_sheet(self, declaration: Declaration) -> Declaration:
         """Until now its sheet has only held the browser's id for it."""
+        if declaration.use:
+            declaration = replace(declaration, use=await self._in_sheet(declaration.use))
         if not declaration.sheet:
             return declaration
         key = declaration.sheet.url
@@ -144,15 +156,12 @@ class Inspector:
             pairs = node.get("attributes", [])
             file = dict(zip(pairs[::2], pairs[1::2], strict=True)).get("data-vite-dev-id", file)
         named, base = header.get("sourceMapURL", ""), url or self._tab.page.url
-        if named.startswith("data:"):
-            return Sheet(url, file, _data(named), base)
-        address = urljoin(base, named) if named else ""
-        text = await self._tab.fetcher.body(address) if address else b""
-        return Sheet(url, file, text.decode(errors="replace"), address)
+        return Sheet(url, file, *await source_map(self._tab, named, base))
 
 
 def _declared(entry: Any, rule: Any) -> Declaration:
-    at, selector = entry.get("range", {}), rule.get("selectorList", {}).get("text", "")
+    at, own = entry.get("range", {}), rule.get("selectorList", {}).get("text", "")
+    selector = " ".join([*reversed(rule.get("nestingSelectors", ())), own]).strip()
     value = re.sub(r"\s*!\s*important\s*$", "", entry["value"]).strip()
     sheet = Sheet(rule["style"].get("styleSheetId", "")) if selector else None
     name = entry["name"] if entry["name"].startswith("--") else entry["name"].lower()
@@ -176,20 +185,12 @@ def _winners(aspect: str, levels: Sequence[_Level]) -> Iterator[Declaration]:
 
 def _defining(declaration: Declaration, levels: Sequence[_Level]) -> Declaration:
     """The custom property that gives a declaration its colour, if one does."""
+    use = declaration
     for _ in range(_MAX_VARIABLES):
         used = _VARIABLE.fullmatch(declaration.value)
-        named = (each for level in levels for each, _ in level if used and each.name == used[1])
+        name = used and (used[1] or used[2])
+        named = (each for level in levels for each, _ in level if each.name == name)
         if not (definition := next(named, None)):
             break
-        declaration = definition
+        declaration = replace(definition, use=use)
     return declaration
-
-
-def _data(url: str) -> str:
-    kind, _, content = url.partition(",")
-    with suppress(ValueError):
-        is_encoded = kind.endswith(";base64")
-        return (
-            base64.b64decode(content).decode(errors="replace") if is_encoded else unquote(content)
-        )
-    return ""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from agentic_evals.model.call_sites import CallSite, chain_from
 from agentic_evals.model.dom import Element
 from agentic_evals.model.sharing import shared, shared_mapping
 from agentic_evals.model.terms import Box
@@ -32,12 +33,14 @@ class Frame:
         """The border widths of its iframe elements."""
         self.children: dict[int, Frame] = {}
         self._styles: list[Mapping[str, str]] = []
+        self._chains: list[tuple[CallSite, ...]] = []
 
     async def catch_up(self) -> None:
         """Fetch the elements that scripts have numbered since the last time."""
         while True:
             described = await self.world.call("takeDescriptions")
             self._styles += described["styles"]
+            self._chains += map(chain_from, described["chains"])
             for description in described["elements"]:
                 self._add(description)
             if not described["more"]:
@@ -60,7 +63,7 @@ class Frame:
             )
             for element in self.elements
         ]
-        self._styles = []
+        self._styles, self._chains = [], []
         found = await self.world.call("adopt", spots, selectors)
         for number, child in self.children.items():
             if child.is_own and found[number]:
@@ -144,6 +147,7 @@ class Frame:
             tag=shared(described["tag"]),
             position=described["position"],
             matches=tuple(described["matches"]),
+            call_sites=() if described["chain"] is None else self._chains[described["chain"]],
             **self._state(described, self.origin),
         )
         if described["parent"] is not None:

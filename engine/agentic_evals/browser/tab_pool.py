@@ -21,6 +21,7 @@ from agentic_evals.model.urls import origin_of
 
 _BEFORE_THE_PAGE = (
     "js/before-page.js",
+    "js/call-sites-page.js",
     "js/timers-page.js",
     "js/clock-page.js",
     "js/deadlines-page.js",

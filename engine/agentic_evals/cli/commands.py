@@ -188,6 +188,13 @@ def fix(
             "can fix.",
         ),
     ] = None,
+    text: Annotated[
+        list[str] | None,
+        Option(
+            metavar="ID=WORDS",
+            help="The name, label or alternative text that a fix lacks. Repeat it for each.",
+        ),
+    ] = None,
     repo: Annotated[
         str | None, Option(metavar="OWNER/NAME", help="For the pull request. Default: the remote.")
     ] = None,
@@ -205,7 +212,7 @@ def fix(
         from agentic_evals.cli.parsing import review_options
 
         options = review_options(context)
-        leave(run_fix(ids or [], repo, yes, unverified, style, project, options))
+        leave(run_fix(ids or [], text or [], repo, yes, unverified, style, project, options))
 
 
 @app.command()

@@ -20,7 +20,7 @@ from agentic_evals.model.plan import Options
 from agentic_evals.model.session import Outcome
 from agentic_evals.model.text import count, one_line
 from agentic_evals.project.root import open_project
-from agentic_evals.services.fixes import NO_RULE, Changed, Fixes, verdict, wanted
+from agentic_evals.services.fixes import NO_RULE, NO_WORDS, Changed, Fixes, verdict, wanted
 from agentic_evals.services.issues import repository_named
 from agentic_evals.services.plans import models, opened, with_spending
 from agentic_evals.services.reports import json_fixes
@@ -32,6 +32,7 @@ _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 
 def run_fix(
     ids: list[str],
+    texts: list[str],
     repo: str | None,
     yes: bool,
     unverified: bool,
@@ -39,7 +40,9 @@ def run_fix(
     project: Path | None,
     options: Options,
 ) -> Exit:
-    wizard = latest_run(open_project(project), having=ids, given=options.given)
+    words = dict(map(_id_and_words, texts))
+    having = [*ids, *(name for name in words if not name.startswith("P-"))]
+    wizard = latest_run(open_project(project), having=having, given=options.given)
     if not wizard.report.has_results:
         raise BadInput("The latest run reviewed no page.", "Review again.")
     named = repository_named(repo) if repo else wizard.issues.usual_destination("fix")
@@ -49,8 +52,9 @@ def run_fix(
         plan = wizard.plan.with_options(trusted=wizard.plan.options.trusted | options.trusted)
         model = models.choose(with_spending(options, catalogue))
         fixes = replace(wizard.fixes, plan=plan, model=model, has_own_cap=True)
-        findings = [wizard.decisions.triage.find(name).finding for name in ids]
-        ids = [finding.id for finding in findings or fixes.suggested()]
+        findings = wizard.decisions.triage.findings(ids)
+        worded = fixes.give_words(words)
+        ids = list({finding.id: None for finding in (*(findings or fixes.suggested()), *worded)})
         proposal = asyncio.run(_proposal(fixes, ids, yes, unverified))
     if proposal.spend.calls:
         tell(f"{proposal.model}: {proposal.spend.summary}")
@@ -66,6 +70,13 @@ def run_fix(
         for outcome in outcomes:
             print_outcome(out, outcome)
     return _exit(proposal, outcomes)
+
+
+def _id_and_words(text: str) -> tuple[str, str]:
+    name, equals, words = text.partition("=")
+    if not (equals and name.strip()):
+        raise BadInput(f"--text {one_line(text)} names no finding.", "Write --text ID=WORDS.")
+    return name.strip(), words
 
 
 async def _proposal(fixes: Fixes, ids: list[str], yes: bool, unverified: bool) -> Proposal:
@@ -96,14 +107,17 @@ def _print(out: Console, proposal: Proposal, route: FixDestination | None, yes: 
     for patch in left:
         standing = (f"{patch.standing:<11}", _STYLES[patch.standing])
         out.print(Text.assemble(standing, patch.title, "  ", (patch.finding_id, "dim")))
-        if patch.reason != NO_RULE:
+        if patch.reason not in (NO_RULE, NO_WORDS):
             out.print(Text(f"{'':<11}{patch.reason}", "dim"))
+        for name, lack in patch.needs.items():
+            out.print(Text(f"{'':<11}Give --text {name}=WORDS: {lack}.", "dim"))
     out.print()
     if ruleless := sum(other.reason == NO_RULE for other in left):
         out.print(f"No automatic fix for {count(ruleless, 'finding')}. Pass --model to try one.")
     if any(other.standing == "unverified" for other in left):
         out.print("--unverified also takes the fixes that could not be verified.")
-    for line in filter(None, (proposal.effect, *proposal.notes, route.note if route else "")):
+    said = (*proposal.other_changes, proposal.effect, *proposal.notes, route.note if route else "")
+    for line in filter(None, said):
         out.print(Text(line))
     if not route:
         out.print("There is no fix to publish.")

@@ -37,7 +37,7 @@ def run_issues(
     repository = repo or issues.usual_destination("issues")
     if not repository:
         raise BadInput("No GitHub repository is known for this run.", "Pass --repo OWNER/NAME.")
-    findings = [wizard.decisions.triage.find(name).finding for name in ids] or issues.suggested()
+    findings = wizard.decisions.triage.findings(ids) or issues.suggested()
     out.print(Text(f"Run {report.run_id} of {one_line(wizard.plan.label)}", "dim"))
     for gap in report.gaps():
         tell(gap)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from agentic_evals.findings.ranking import deliberate, finding_id, part_id, rank
+from agentic_evals.findings.grouping import cause_id, finding_ids
+from agentic_evals.findings.ranking import deliberate, part_id, rank
 from agentic_evals.model.findings import Dismissal, Finding, Place, Sighting
 from agentic_evals.model.routes import is_among
 from agentic_evals.model.urls import host_of, route_of
@@ -13,7 +14,8 @@ def apply_dismissals(
     sightings: list[Sighting], dismissals: Sequence[Dismissal]
 ) -> tuple[list[Finding], list[Finding]]:
     """The findings that stand, and those that are dismissed."""
-    ids = {finding_id(sighting) for sighting in sightings}
+    names = [{name, cause_id(s)} for name, s in zip(finding_ids(sightings), sightings, strict=True)]
+    ids = set().union(*names)
     by_id: dict[str, list[Dismissal]] = {}
     for entry in (each for each in dismissals if each.finding):
         matching = [each for each in ids if each.startswith(entry.finding or "")]
@@ -22,8 +24,10 @@ def apply_dismissals(
     by_rule = [entry for entry in dismissals if entry.rule]
 
     groups: dict[Dismissal | None, list[Sighting]] = {None: []}
-    for sighting in sightings:
-        named = (*by_id.get(finding_id(sighting), ()), *by_id.get(sighting.place.id, ()))
+    for sighting, own in zip(sightings, names, strict=True):
+        named = (
+            entry for name in (*sorted(own), sighting.place.id) for entry in by_id.get(name, ())
+        )
         found = next((entry for entry in (*named, *by_rule) if _covers(entry, sighting)), None)
         groups.setdefault(found, []).append(sighting)
 

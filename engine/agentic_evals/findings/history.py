@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
 
+from agentic_evals.findings.grouping import own_id
 from agentic_evals.findings.matching import Known
-from agentic_evals.findings.ranking import deliberate, finding_id, part_id
+from agentic_evals.findings.ranking import deliberate, part_id
 from agentic_evals.findings.resolution import Resolution, is_like, unchecked
 from agentic_evals.model.findings import Finding, Place, Sighting
 from agentic_evals.model.memory import Memory, OpenPlace, kind_key, memory_key
@@ -55,7 +56,7 @@ def remember(
         gone += cleared
         update.resolved -= {k for each in after.values() for k in _keys(each.sighting.place)}
         after = {n: o for n, o in after.items() if memory_key(o.sighting.place) not in forgotten}
-        update.put(key, after, (finding_id(each.sighting) for each in after.values()))
+        update.put(key, after, (own_id(each.sighting) for each in after.values()))
     update.resolved |= {key for sighting in gone for key in _keys(sighting.place)}
     remaining = {n for page in update.pages.values() if page.site in sites for n in page.findings}
     return [

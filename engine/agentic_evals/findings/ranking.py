@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
+from agentic_evals.findings.grouping import cause_id, finding_ids, own_id
 from agentic_evals.model.findings import Finding, Sighting, fix_for
 from agentic_evals.model.stable import digest
 from agentic_evals.model.terms import SEVERITIES, VERDICTS, Effort, Priority, Severity, Verdict
@@ -19,16 +20,11 @@ _CEILING_UNPROVEN: Priority = "P2"
 
 
 def deliberate(sightings: Iterable[Sighting]) -> list[Finding]:
+    listed = list(sightings)
     groups: dict[str, list[Sighting]] = {}
-    for sighting in sightings:
-        groups.setdefault(finding_id(sighting), []).append(sighting)
-    return sorted(map(_merged, groups.values()), key=rank)
-
-
-def finding_id(sighting: Sighting) -> str:
-    # How sure a judge is differs from run to run.
-    verdict = sighting.verdict if sighting.place.basis == "measured" else "judged"
-    return "F-" + digest(sighting.rule.id, verdict, sighting.cause)
+    for name, sighting in zip(finding_ids(listed), listed, strict=True):
+        groups.setdefault(name, []).append(sighting)
+    return sorted((_merged(name, group) for name, group in groups.items()), key=rank)
 
 
 def part_id(whole: str, part: str) -> str:
@@ -72,6 +68,8 @@ def why_merged(finding: Finding) -> str:
         return "It was seen in one place, so nothing was merged."
     if finding.parts:
         return f"{count(len(finding.parts), 'finding')} were merged in deliberation."
+    if finding.cause_ids and not finding.aliases and (source := finding.places[0].source):
+        return f"{finding.reach} are one finding because one change mends them, at {source.where}."
     if len({place.rule for place in finding.places}) > 1:
         return f"{finding.reach} were merged by hand."
     if finding.basis == "judged":
@@ -90,16 +88,18 @@ def why_ranked(finding: Finding) -> str:
     )
 
 
-def _merged(group: list[Sighting]) -> Finding:
-    first = group[0]
+def _merged(name: str, group: list[Sighting]) -> Finding:
+    own = [sighting for sighting in group if own_id(sighting) == name]
+    first, group = own[0], own + [sighting for sighting in group if own_id(sighting) != name]
     severity = min((sighting.rule.severity for sighting in group), key=SEVERITIES.index)
     verdict = min((sighting.verdict for sighting in group), key=VERDICTS.index)
     places = tuple(sighting.place for sighting in group)
     return Finding(
-        id=finding_id(first),
+        id=name,
+        cause_ids=tuple(other for other in dict.fromkeys(map(cause_id, group)) if other != name),
         rule=first.rule.id,
         cause=first.cause,
-        title=Counter(sighting.title for sighting in group).most_common(1)[0][0],
+        title=Counter(sighting.title for sighting in own).most_common(1)[0][0],
         description=first.rule.why,
         domain=first.domain,
         basis=first.place.basis,

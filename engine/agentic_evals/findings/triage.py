@@ -9,6 +9,7 @@ from agentic_evals.model.findings import Dismissal, Finding, Place
 from agentic_evals.model.report import Report
 from agentic_evals.model.session import Decision, Edit, Status
 from agentic_evals.model.terms import EFFORTS, SEVERITIES
+from agentic_evals.model.text import some_of
 
 _STATUSES: dict[str, Status] = {"keep": "kept", "later": "later", "dismiss": "dismissed"}
 
@@ -80,17 +81,29 @@ class Triage:
         """The entry with an id, an old id, or a unique prefix of either."""
         if prefix in self.entries:
             return self.entries[prefix]
-        wanted = "F-" + prefix.lower().removeprefix("f-")
-        found = [
-            entry
-            for entry in self.entries.values()
-            if any(name.startswith(wanted) for name in (entry.finding.id, *entry.finding.aliases))
-        ]
+        found = self._named(prefix)
         if len(found) > 1:
+            ids = some_of(entry.finding.id for entry in found)
+            message = f"{prefix} is now {len(found)} findings, one for each line to change: {ids}."
+            raise BadInput(message, "Name one of them.")
+        return found[0]
+
+    def findings(self, names: Iterable[str]) -> list[Finding]:
+        """The id of a cause stands for all its findings, which are one for each line to change."""
+        found = (entry.finding for name in names for entry in self._named(name))
+        return list({finding.id: finding for finding in found}.values())
+
+    def _named(self, prefix: str) -> list[Entry]:
+        wanted = prefix if prefix in self.entries else "F-" + prefix.lower().removeprefix("f-")
+        found = [
+            e for e in self.entries.values() if any(n.startswith(wanted) for n in e.finding.ids)
+        ]
+        names = {name for entry in found for name in entry.finding.ids if name.startswith(wanted)}
+        if len(found) > 1 and len(names) > 1:
             raise BadInput(f"{prefix} is the start of {len(found)} ids.", "Give more of it.")
         if not found:
             raise BadInput(f"This run has no finding {prefix}.", "Take an id from its report.")
-        return found[0]
+        return found
 
     def with_status(self, *statuses: Status) -> list[Finding]:
         return [entry.finding for entry in self.entries.values() if entry.status in statuses]
@@ -172,6 +185,7 @@ def _merged(entries: list[Entry]) -> Entry:
     merged = first.model_copy(
         update={
             "aliases": tuple(names),
+            "cause_ids": tuple({name: None for finding in findings for name in finding.cause_ids}),
             "parts": (),
             "debate": tuple(remark for finding in findings for remark in finding.debate),
             "cause": "",

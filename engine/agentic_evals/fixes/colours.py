@@ -5,10 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 
+from agentic_evals.fixes.class_colours import ClassColours
 from agentic_evals.fixes.drafting import CannotFix, Case, Draft
+from agentic_evals.model.appearance import Appearance
 from agentic_evals.model.colour import (
+    blended,
     contrast,
     distance,
     from_css,
@@ -16,9 +19,13 @@ from agentic_evals.model.colour import (
     nearest_passing,
     read_css,
     shown_ratio,
+    written_like,
 )
+from agentic_evals.model.tailwind import Utility
 from agentic_evals.model.traces import Cascade, Declaration, Pose
+from agentic_evals.project.theme import colour_in
 from agentic_evals.sources.aspects import aspects_of, pose_of
+from agentic_evals.sources.palette import SMOOTHING, steps_near
 from agentic_evals.sources.spots import Spot
 from agentic_evals.sources.styles import value_of
 
@@ -26,8 +33,8 @@ _TOKEN = re.compile(r"url\([^)]*\)|#\w+|[\w-]+\((?:[^()]|\([^()]*\))*\)|[$@]?[\w
 _OPPOSITE = {"text": "background", "background": "text"}
 _SAME = 4
 _ONE_COLOUR = 10
-_SMOOTHING = 0.1
-"""A thin line is drawn a little fainter than it is declared."""
+_LEAST_ALPHA = 0.8
+"""A class that thins a token down further makes another colour of it."""
 
 
 @dataclass(frozen=True)
@@ -61,12 +68,17 @@ class _Demand:
 
 
 class Palette:
-    def __init__(self, cases: Sequence[Case]) -> None:
-        """Of all the findings that are being fixed."""
+    def __init__(self, cases: Sequence[Case], appearances: Sequence[Appearance]) -> None:
+        """Of all the findings that are being fixed, and all the views that were seen."""
+        self._appearances = appearances
+        self._gains = cache(self._all_gain)
+        cases = [case for case in cases if case.place.swatch]
+        by_class = [case for case in cases if self._is_by_class(case)]
+        self._classes = ClassColours(by_class)
         demands: dict[object, list[_Demand]] = defaultdict(list)
-        for case in (case for case in cases if case.place.swatch):
+        for case in (case for case in cases if not self._is_by_class(case)):
             with suppress(CannotFix):
-                for demand in _demands(case):
+                for demand in self._narrowest(case):
                     demands[demand.key].append(demand)
         needs = {key: max(own, key=_strength) for key, own in demands.items()}
         self._new: dict[object, str] = {}
@@ -75,14 +87,74 @@ class Palette:
             colour = demand.nearest or demand.colour
             near = (c for c, is_light in chosen if is_light == demand.is_light)
             alike = next((each for each in near if distance(each, colour) <= _ONE_COLOUR), None)
-            self._new[key] = alike or _in_use(colour, demands[key]) or colour
-            chosen.append((self._new[key], demand.is_light))
+            new = alike or _in_use(colour, demands[key]) or colour
+            self._new[key] = _step_for(demands[key]) or new
+            chosen.append((new, demand.is_light))
 
     def fix(self, case: Case, draft: Draft) -> None:
-        for demand in _demands(case):
+        if self._is_by_class(case):
+            return self._classes.fix(case, draft)
+        for demand in self._narrowest(case):
             new = self._new[demand.key]
-            ratios = [shown_ratio(each, demand.against) for each in (demand.colour, new)]
+            ratios = [
+                shown_ratio(each, demand.against) for each in (demand.colour, from_css(new) or new)
+            ]
             draft.declaration(case, demand.declaration, partial(_recoloured, new), ratios)
+        return None
+
+    def _is_by_class(self, case: Case) -> bool:
+        with suppress(CannotFix):
+            if self._may_change_token(_demands(case)[0]):
+                return False
+        return ClassColours.applies_to(case)
+
+    def _narrowest(self, case: Case) -> list[_Demand]:
+        """Where a token must stay as it is, the declaration that uses it changes."""
+        return [
+            replace(demand, declaration=demand.declaration.use)
+            if demand.declaration.use and not self._may_change_token(demand)
+            else demand
+            for demand in _demands(case)
+        ]
+
+    def _may_change_token(self, demand: _Demand) -> bool:
+        case, swatch = demand.case, demand.case.place.swatch
+        if not (swatch and case.finder.is_own_token(demand.declaration) and demand.nearest):
+            return False
+        return self._gains(demand.colour, demand.nearest, case.trace.is_dark, swatch.of == "edge")
+
+    def _all_gain(self, old: str, new: str, is_dark: bool, is_edge: bool) -> bool:
+        """No text that has the colour or stands on it gets fainter. Only fields need firm edges."""
+        views = (view for view in self._appearances if view.is_dark == is_dark)
+        for look in (look for view in views for look in view.looks.values()):
+            if is_edge and old in (look.border, look.background) and not look.is_field:
+                return False
+            other = {look.text: look.ground, look.ground: look.text}.get(old)
+            if other and contrast(new, other) < contrast(old, other):
+                return False
+        return True
+
+
+def _step_for(demands: Sequence[_Demand]) -> str | None:
+    """The value of a step of Tailwind's palette, which passes where classes thin it down too."""
+    first = demands[0]
+    theme = first.case.finder.theme
+    named = f"var({first.declaration.name})"
+    classes = (
+        Utility.read(name) for demand in demands for name in demand.case.trace.lineage[0].classes
+    )
+    alphas = {
+        own.alpha
+        for own in classes
+        if own and theme.light.get(f"--color-{own.value}", "").find(named) >= 0
+    }
+    page = "#000000" if first.case.trace.is_dark else "#ffffff"
+    for name, colour in steps_near(first.colour, theme).items() if first.declaration.use else ():
+        shown = [blended(colour, alpha, page) for alpha in {1, *alphas} if alpha >= _LEAST_ALPHA]
+        is_alike = (luminance(colour) > luminance(first.against)) == first.is_light
+        if is_alike and all(contrast(c, d.against) >= d.ratio for c in shown for d in demands):
+            return theme.value(f"var(--color-{name})")
+    return None
 
 
 def _strength(demand: _Demand) -> float:
@@ -110,7 +182,7 @@ def _demands(case: Case) -> list[_Demand]:
             continue
         declared = _opaque(winner)
         demand = _Demand(
-            case, winner, colour, against, swatch.required + ((_SMOOTHING) if is_line else 0)
+            case, winner, colour, against, swatch.required + (SMOOTHING if is_line else 0)
         )
         is_shown_as_declared = not declared or distance(declared, colour) <= _SAME
         # See-through text takes its colour from the background, so that is no fixed target.
@@ -153,8 +225,10 @@ def _winner(cascade: Cascade, aspect: str) -> Declaration | None:
 
 def _stretch(name: str, value: str) -> tuple[int, int] | None:
     """Where in a value its one colour is, however that is written."""
+    if colour_in(value):
+        return 0, len(value)
     tokens = list(_TOKEN.finditer(value))
-    colours = [token for token in tokens if read_css(token[0]) or token[0][0] in "$@"]
+    colours = [token for token in tokens if read_css(token[0]) or re.match(r"[$@]|var\(", token[0])]
     if len(colours) == 1:
         return colours[0].span()
     is_only_a_colour = name.endswith("color") or name[0] in "-$@"
@@ -163,7 +237,7 @@ def _stretch(name: str, value: str) -> tuple[int, int] | None:
 
 def _opaque(declaration: Declaration) -> str | None:
     stretch = _stretch(declaration.name, declaration.value)
-    return from_css(declaration.value[slice(*stretch)]) if stretch else None
+    return colour_in(declaration.value[slice(*stretch)]) if stretch else None
 
 
 def _recoloured(colour: str, spot: Spot) -> str:
@@ -171,6 +245,5 @@ def _recoloured(colour: str, spot: Spot) -> str:
     if not (stretch := _stretch(name, value)):
         return spot.content
     at = spot.content.index(value, len(name))
-    is_upper = re.fullmatch(r"#[\dA-F]*[A-F][\dA-F]*", value[slice(*stretch)])
-    new = colour.upper() if is_upper else colour
+    new = written_like(colour, value[slice(*stretch)])
     return spot.content[: at + stretch[0]] + new + spot.content[at + stretch[1] :]

@@ -26,17 +26,22 @@ class Base:
     def check(self, patch: Patch) -> None:
         list(map(self._carried, patch.splices))
         for name in patch.formats:
-            if _lines(self._file(name)[1]) != _lines(self._reviewed(name)):
+            if not self.is_committed(name):
                 raise Uncommitted(f"{name} has changes that are not committed.")
+
+    def is_committed(self, name: str) -> bool:
+        return _lines(self._file(name)[1]) == _lines(self._reviewed(name))
 
     def steps(self, proposal: Proposal) -> Iterator[tuple[Patch, dict[str, bytes]]]:
         """Each patch with the files as it leaves them. Formatting comes last."""
         made: list[Splice] = []
-        for patch in sorted(proposal.included, key=lambda other: bool(other.formats)):
+        patches = sorted(proposal.included, key=lambda other: bool(other.formats))
+        last = {name: patch for patch in patches for name in patch.files}
+        for patch in patches:
             new = [splice for splice in map(self._carried, patch.splices) if splice not in made]
             made += new
             contents = {name: self._with(name, made) for name in {splice.file for splice in new}}
-            for name in patch.formats:
+            for name in (name for name in proposal.formatted if last.get(name) is patch):
                 contents[name] = self._ended(name, proposal.formatted[name])
             yield patch, {n: encoded_as(self.data(n), each) for n, each in sorted(contents.items())}
 

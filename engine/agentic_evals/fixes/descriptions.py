@@ -47,6 +47,9 @@ def body_of(proposal: Proposal, issues: Mapping[str, int], run_id: str) -> str:
             f"Addresses {', '.join(f'#{number}' for number in named)}. After the merge, "
             "`agentic-evals issues` closes each that a review finds fixed."
         )
+    if proposal.side_effects:
+        heading, *changes = proposal.other_changes
+        opening += [heading, "\n".join(f"- {literal(change)}" for change in changes)]
     blocks = list(filter(None, opening))
     for number, patch in enumerate(proposal.included):
         section = _section(patch, issues.get(patch.finding_id))

@@ -1,14 +1,17 @@
 """Turning a change to a declaration or a tag into splices of the files that hold it."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from agentic_evals.fixes.tag_edits import Edit
 from agentic_evals.model.findings import Place
 from agentic_evals.model.patches import Splice, Value
 from agentic_evals.model.text import shorten
 from agentic_evals.model.traces import Declaration, Trace
+from agentic_evals.project.syntax.tags import Tag
 from agentic_evals.sources import styles
+from agentic_evals.sources.edit_points import for_attribute, uses_of
 from agentic_evals.sources.finder import Finder, Found
 from agentic_evals.sources.spots import Spot
 
@@ -20,6 +23,10 @@ _MINIFIED = re.compile(r"[.-]min(?=\.css$)")
 
 class CannotFix(Exception):
     """Its text says why there is no patch."""
+
+
+class NeedsWords(CannotFix):
+    """Its text asks for the words that are all that a patch lacks."""
 
 
 @dataclass(frozen=True)
@@ -42,11 +49,13 @@ def splice_of(file: str, start: int, old: str, new: str) -> Splice:
 class Draft:
     """One finding's patch, as it is being written."""
 
-    def __init__(self) -> None:
+    def __init__(self, words: str | None = None) -> None:
+        self.words = words
+        """For the place whose turn it is, if anyone has given some."""
         self.needs_build = False
         """The pages are built from what it changes, and nothing here builds them."""
         self.notes: dict[str, None] = {}
-        self._changes: dict[tuple[str, int], tuple[Splice, Value | None]] = {}
+        self._changes: dict[tuple[str, int, str], tuple[Splice, Value | None]] = {}
 
     @property
     def splices(self) -> tuple[Splice, ...]:
@@ -77,13 +86,43 @@ class Draft:
             self._warn_of_build(name, "what it is built from")
 
     def tag(self, case: Case, rewrite: Rewrite) -> None:
-        found = case.finder.element(case.trace)
-        spot = self._chosen(case, found, f"The <{case.trace.tag}> at {case.place.where}")
-        if not spot.content:
-            raise CannotFix(
-                f"No plain tag in the source produces the <{case.trace.tag}> at {case.place.where}."
+        self._change(Spot.of(self.tag_of(case), "markup"), rewrite)
+
+    def tag_of(self, case: Case, trace: Trace | None = None) -> Tag:
+        """The outermost tag whose attributes reach an element."""
+        trace = trace or case.trace
+        chain = case.finder.chain(trace)
+        return self._sure(case, uses_of(chain)[-1] if chain else self._element(case, trace))
+
+    def attribute_of(self, case: Case, name: str) -> tuple[Tag, str]:
+        """The tag on which to set one of an element's attributes, and its name there."""
+        if not (chain := case.finder.chain(case.trace)):
+            return self.tag_of(case), name
+        spot, name = for_attribute(chain, case.trace, name)
+        return self._sure(case, spot), name
+
+    def edit(self, edits: Iterable[Edit], before: str, after: str) -> None:
+        """They are one change to a reader, which is placed at the first."""
+        for number, (text, start, end, new) in enumerate(edits):
+            where = Spot(text, start, end, "markup").source().where
+            value = Value(
+                where=where,
+                before=shorten(before, _LONGEST_VALUE),
+                after=shorten(after, _LONGEST_VALUE),
             )
-        self._change(spot, rewrite)
+            splice = Splice(file=text.name, start=start, old=text.content[start:end], new=new)
+            self._changes.setdefault((text.name, start, new), (splice, None if number else value))
+
+    def _element(self, case: Case, trace: Trace) -> Spot:
+        return self._chosen(
+            case, case.finder.element(trace), f"The <{trace.tag}> at {case.place.where}"
+        )
+
+    def _sure(self, case: Case, spot: Spot) -> Tag:
+        """The browser would see a wrong guess fail, but not words that land on the wrong twin."""
+        if not spot.tag or (spot.is_guess and spot.how == "component"):
+            raise CannotFix(f"Several tags in {spot.text.name} may make {case.place.where}.")
+        return spot.tag
 
     def _warn_of_build(self, file: str, origin: str) -> None:
         self.notes[f"A build would undo this in {file}: change {origin} too."] = None
@@ -107,7 +146,9 @@ class Draft:
         if measures:
             before, after = f"{before} ({measures[0]})", f"{after} ({measures[1]})"
         value = Value(where=spot.source().where, before=before, after=after)
-        self._changes.setdefault((spot.text.name, spot.start), (splice, None if is_twin else value))
+        self._changes.setdefault(
+            (spot.text.name, spot.start, ""), (splice, None if is_twin else value)
+        )
 
 
 def _telling(old: str, new: str) -> tuple[str, str]:

@@ -10,6 +10,7 @@ from agentic_evals.app.dev_server import at_port, served_by, started
 from agentic_evals.browser.browser_pool import BrowserPool
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.fixes.project_copy import Tree
+from agentic_evals.model.appearance import Appearances
 from agentic_evals.model.errors import NotReviewed
 from agentic_evals.model.findings import Dismissal, Place
 from agentic_evals.model.patches import Patch
@@ -32,6 +33,7 @@ class PatchedReview:
     results: dict[str, PageResult] = field(default_factory=dict)
     traces: dict[tuple[str, str], Sequence[Trace]] = field(default_factory=dict)
     """By page and place."""
+    appearances: dict[str, Appearances] = field(default_factory=dict)
     formatted: dict[str, str] = field(default_factory=dict)
     failure: str = ""
     """Why the app's server did not start."""
@@ -96,6 +98,7 @@ class PatchedReviewer:
         async def keep(_: int, reviewed: Reviewed) -> None:
             url = reviewed.result.page.url
             trial.results[url] = reviewed.result
+            trial.appearances[url] = reviewed.appearances or {}
             trial.traces |= {(url, name): each for name, each in reviewed.traces.items()}
 
         async with AsyncExitStack() as stack:

@@ -48,6 +48,8 @@ class Tree:
         """The same app, in the copy's folder."""
         self.texts = Texts(project.folder)
         """Each file as it was reviewed, once it has been read."""
+        self.kept_formatted: set[str] = set()
+        """The files that Prettier goes over whenever they are patched."""
         self._original = original
         self._saved: dict[str, bytes] = {}
 
@@ -67,7 +69,8 @@ class Tree:
             assert text
             content = spliced(text.content, (splice for splice in splices if splice.file == name))
             (self.project.folder / name).write_bytes(encoded_as(self._saved[name], content))
-        if formats := {name for patch in patches for name in patch.formats}:
+        formats = {name for patch in patches for name in patch.formats}
+        if formats := formats | self.kept_formatted.intersection(splice.file for splice in splices):
             prettier.apply_fixes(Files(self.project), formats)
         written = (self.texts.read(self.project.folder / name) for name in formats)
         return {each.name: each.content for each in written if each}

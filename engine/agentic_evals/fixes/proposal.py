@@ -3,15 +3,15 @@
 import asyncio
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from pathlib import Path
 
 from agentic_evals.browser.browser_pool import BrowserPool
-from agentic_evals.evals.catalogue import built_in
+from agentic_evals.evals.catalogue import Catalogue, built_in
 from agentic_evals.findings.changes import deciding
 from agentic_evals.findings.dismissals import apply_dismissals
-from agentic_evals.fixes import diffs
+from agentic_evals.fixes import diffs, looks
 from agentic_evals.fixes.commits import Base, Uncommitted
 from agentic_evals.fixes.drafting import Case
 from agentic_evals.fixes.patched_review import PatchedReview, PatchedReviewer
@@ -23,13 +23,14 @@ from agentic_evals.llm.client import Model
 from agentic_evals.model.events import Tell
 from agentic_evals.model.findings import Dismissal, Finding, Sighting
 from agentic_evals.model.patches import Counts, Patch, Proposal
-from agentic_evals.model.plan import Plan
+from agentic_evals.model.plan import FILES, Member, Plan
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.spending import Spend
 from agentic_evals.model.stable import digest
 from agentic_evals.model.text import count, some_of
 from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
+from agentic_evals.project.scan import scan
 from agentic_evals.review.judged.judges import ModelJudge
 from agentic_evals.sources.finder import Finder
 
@@ -53,11 +54,14 @@ class Proposer:
     """The run's sightings of the judged findings among those that are chosen."""
     model: Model | None = None
     tell: Tell = lambda _: None
+    words: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def state(self) -> str:
         """A proposal holds for as long as this stays the same."""
-        return digest(state_of(self.folder, self.repository), *sorted(self.plan.options.trusted))
+        words = (f"{name}={words}" for name, words in sorted(self.words.items()))
+        files = state_of(self.folder, self.repository)
+        return digest(files, *sorted(self.plan.options.trusted), *words)
 
     async def propose(
         self,
@@ -81,12 +85,14 @@ class Proposer:
                 s.place for result in before.values() for s in result.sightings if s.place.file
             ]
             cases = _cases(seen, baseline, trials.plan, tree)
-            writer = Writer(tree, cases, self.model, self.evidence, in_files)
+            views = [view for own in baseline.appearances.values() for view in own.values()]
+            writer = Writer(tree, cases, self.model, self.evidence, in_files, self.words, views)
             written = {
                 patch.finding_id: patch for patch in await writer.patches(list(seen.values()))
             }
             patches = [written.get(f.id) or unpatched(f, _why_unseen(f, before)) for f in findings]
             patches = self._vetted(patches, seen, trials, tree)
+            tree.kept_formatted = self._formatted_files(patches, baseline, tree)
             trying = [
                 patch.found("unverified", patch.reason or "It was taken unverified.")
                 if patch.finding_id in unverified
@@ -105,15 +111,26 @@ class Proposer:
             patches = [_by_others(patch, seen, proof) for patch in patches]
             patches = [_with_diff(patch, tree, formatted) for patch in patches]
         by_others = (patch for patch in patches if patch.standing == "verified" and not patch.files)
+        fixed = {patch.finding_id: seen[patch.finding_id] for patch in (*proof.kept, *by_others)}
+        side_effects = []
+        if after := proof.last:
+            side_effects = looks.side_effects(list(fixed.values()), baseline, after)
+            pictures = {
+                n: looks.pictures(own, baseline, after, self.evidence) for n, own in fixed.items()
+            }
+            patches = [
+                p.model_copy(update={"pictures": pictures.get(p.finding_id, ())}) for p in patches
+            ]
         return Proposal(
             state=state,
             model=self.model.choice.name if self.model else None,
             patches=tuple(patches),
-            checked=frozenset(patch.finding_id for patch in (*proof.kept, *by_others)),
+            checked=frozenset(fixed),
             formatted=formatted,
             before=self._counts(baseline.results),
             after=self._counts(baseline.results | proof.last.results) if proof.last else None,
             notes=tuple(self._notes(plan, proof)),
+            side_effects=tuple(side_effects),
             spend=self.model.spent if self.model else Spend(),
         )
 
@@ -128,7 +145,40 @@ class Proposer:
         names = set(plan.evals) - slow - (plan.judged - asked)
         chosen = [page for page in plan.pages if page in pages[:MAX_PAGES]]
         plan = plan.seeking(place for finding in findings for place in finding.places)
-        return plan.of_pages(chosen).only({name: plan.views[name] for name in names})
+        plan = plan.of_pages(chosen).only({name: plan.views[name] for name in names})
+        return plan if plan.options.demo else self._with_own_checks(plan)
+
+    def _with_own_checks(self, plan: Plan) -> Plan:
+        """A patch must keep the project's types and formatting, even if the run left them out."""
+        evals = Catalogue.for_plan(plan, self.project)
+        signals = evals.files.signals
+        names = [name for name, check in signals.checks.items() if check.kind == "typecheck"]
+        names += ["prettier"] if "prettier" in signals.tools else []
+        added = tuple(n for n in names if n not in plan.views and evals.status(n) == "ready")
+        others = tuple(member for member in plan.team if member.agent != "code-quality")
+        own = tuple(name for member in plan.team if member not in others for name in member.evals)
+        update = {
+            "team": (*others, Member(agent="code-quality", evals=own + added, why="")),
+            "views": plan.views | dict.fromkeys(added, ()),
+            "on_files": plan.on_files.union(added),
+            "own": plan.own.union(name for name in added if evals[name].source != "builtin"),
+        }
+        return plan.model_copy(update=update) if added else plan
+
+    def _formatted_files(
+        self, patches: list[Patch], baseline: PatchedReview, tree: Tree
+    ) -> set[str]:
+        """Those to be patched that the project's own Prettier is content with, and must stay so."""
+        result = baseline.results.get(FILES.url)
+        is_run = result and any(row.eval == "prettier" and row.finished for row in result.coverage)
+        if not (result and is_run and "prettier" in scan(self.project.folder).tools):
+            return set()
+        base, faulty = (
+            Base(tree.texts, self.repository),
+            {s.place.file for s in result.sightings if s.place.eval == "prettier"},
+        )
+        names = {name for patch in patches if patch.can_go_in for name in patch.files}
+        return set(filter(base.is_committed, names - faulty))
 
     def _whole(self, plan: Plan) -> list[Path]:
         """The project's programs need all that it has installed. A folder needs only itself."""
@@ -231,12 +281,14 @@ def _why_unseen(finding: Finding, before: Mapping[str, PageResult]) -> str:
 def _cases(
     findings: Mapping[str, Finding], baseline: PatchedReview, plan: Plan, tree: Tree
 ) -> dict[str, list[Case]]:
-    finders = {page.url: Finder(tree.texts, page) for page in plan.pages}
+    pages, finders = {page.url: page for page in plan.pages}, dict[str, Finder]()
     cases: dict[str, list[Case]] = {name: [] for name in findings}
     for name, finding in findings.items():
         for place in finding.places:
             traces = baseline.traces.get((place.url, place.id), ())
             for trace in [each for each in traces if each.styles] or traces[:1]:
+                if place.url not in finders:
+                    finders[place.url] = Finder(tree.texts, pages[place.url], trace.files)
                 cases[name].append(Case(place, trace, finders[place.url]))
     return cases
 

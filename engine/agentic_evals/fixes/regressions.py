@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from agentic_evals.findings.changes import Changes
 from agentic_evals.findings.dismissals import apply_dismissals
-from agentic_evals.findings.ranking import finding_id
+from agentic_evals.findings.grouping import cause_id
 from agentic_evals.fixes.patched_review import PatchedReview
 from agentic_evals.model.findings import Dismissal
 from agentic_evals.model.report import PageResult
@@ -26,7 +26,7 @@ def harms(
     dismissals: list[Dismissal],
 ) -> dict[Regression, str]:
     """On some pages, each with what a patch that causes it is said to do."""
-    known = {finding_id(sighting) for result in before.values() for sighting in result.sightings}
+    known = {cause_id(sighting) for result in before.values() for sighting in result.sightings}
     found: dict[Regression, str] = {}
     for url in (url for url in urls if before[url].outcome.reviewed):
         then, now = before[url], trial.results.get(url)
@@ -66,7 +66,7 @@ def _introduced(
         sighting
         for sighting in now.sightings
         if sighting.place.basis == "measured" and sighting.place.eval in checked
-        if finding_id(sighting) not in known or sighting.place.id in unknown
+        if cause_id(sighting) not in known or sighting.place.id in unknown
     ]
     for finding in apply_dismissals(new, dismissals)[0]:
         for place in finding.places:

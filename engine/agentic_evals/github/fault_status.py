@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from agentic_evals.findings.baseline import entry_for
+from agentic_evals.findings.grouping import cause_id, own_id
 from agentic_evals.findings.matching import Known
-from agentic_evals.findings.ranking import finding_id
 from agentic_evals.findings.resolution import Fate, Resolution
 from agentic_evals.github.issue import Filed, page_key
 from agentic_evals.github.marker import Check
@@ -86,7 +86,8 @@ class FaultStatus:
         for result in (result for own in self._pages.values() for result in own):
             seen |= result.absorbed
             seen |= {sighting.place.id for sighting in result.sightings}
-            seen |= {page_key(n, result.page.route) for n in set(map(finding_id, result.sightings))}
+            names = {*map(cause_id, result.sightings), *map(own_id, result.sightings)}
+            seen |= {page_key(name, result.page.route) for name in names}
         return seen
 
 

@@ -28,6 +28,8 @@ class Draft:
     places: tuple[str, ...] = ()
     pages: tuple[str, ...] = ()
     """A key for the finding on each page, by which it is known when its places have all changed."""
+    cause_pages: tuple[str, ...] = ()
+    """Those of an issue on its whole cause. Other findings share them, so none is written."""
     record: Record | None = None
     rewritten: frozenset[str] = frozenset()
     """Which of its title and its text a person wrote."""
@@ -95,6 +97,7 @@ def draft(finding: Finding, plan: Plan, run_id: str, template: Path) -> Draft:
         ),
         places=tuple(dict.fromkeys(place.id for place in finding.places)),
         pages=tuple(page_key(n, route) for n in (finding.id, *finding.aliases) for route in routes),
+        cause_pages=tuple(page_key(name, route) for name in finding.cause_ids for route in routes),
     )
 
 

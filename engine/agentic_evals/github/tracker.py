@@ -40,7 +40,8 @@ class Tracker:
     def find(self, draft: Draft) -> Filed | None:
         """An issue on one of its places, or else an open one on the same finding and page."""
         on_places = [self._by_key[key] for key in draft.places if key in self._by_key]
-        on_pages = [self._by_key[key] for key in draft.pages if key in self._by_key]
+        pages = (*draft.pages, *draft.cause_pages)
+        on_pages = [self._by_key[key] for key in pages if key in self._by_key]
         found = on_places + [filed for filed in on_pages if filed.is_open]
         return min(found, key=lambda filed: not filed.is_open, default=None)
 

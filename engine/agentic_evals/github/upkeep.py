@@ -108,7 +108,7 @@ class Upkeep:
 
     def _is_whole(self, draft: Draft, filed: Filed) -> bool:
         """Whether the finding can stand for the issue: all else in it was checked, and is gone."""
-        others = set(filed.body.keys).difference(draft.places, draft.pages)
+        others = set(filed.body.keys).difference(draft.places, draft.pages, draft.cause_pages)
         if not (checks := filed.body.record.checks if filed.body.record else ()):
             return not any(key.startswith("G-") for key in others)
         return self.standing.were_checked(checks) and not self.standing.shows_any(others)

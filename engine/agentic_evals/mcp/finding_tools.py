@@ -236,7 +236,7 @@ def create_issues(
     earlier ones. A dry run unless `confirm`: it returns what it would do, for the user to agree to.
     Confirmed, it returns the links."""
     wizard = turn.context.reviewed(session_id, finding_ids)
-    named = [wizard.decisions.triage.find(name).finding for name in finding_ids]
+    named = wizard.decisions.triage.findings(finding_ids)
     findings = named or wizard.issues.suggested()[:MAX_ISSUES]
     repo = publishing.repository(wizard, repo)
     look = partial(wizard.issues.preview_issues, findings, repo, keeps_others=not named)

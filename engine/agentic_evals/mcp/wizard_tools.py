@@ -227,7 +227,7 @@ async def _submit(
 def _chosen(wizard: Wizard, choice: Action, ids: list[str]) -> list[str]:
     is_patched = choice == "fix" and wizard.fixes.is_possible
     usual = wizard.fixes.suggested() if is_patched else wizard.issues.suggested()[:MAX_ISSUES]
-    named = [wizard.decisions.triage.find(name).finding for name in ids]
+    named = wizard.decisions.triage.findings(ids)
     if chosen := [finding.id for finding in named or usual]:
         return chosen
     raise BadInput("No finding is kept, and no P0 or P1 is undecided.", "Name some in finding_ids.")

@@ -1,6 +1,7 @@
 """Colours written as #rrggbb: their contrast by WCAG, their distance and their names."""
 
 import colorsys
+import re
 from bisect import bisect_left
 from functools import lru_cache
 
@@ -36,6 +37,31 @@ def read_css(colour: str) -> tuple[str, float] | None:
     return f"#{bytes(channels).hex()}", shown.alpha(nans=False)
 
 
+def written_like(colour: str, model: str) -> str:
+    """A colour in the notation of another, with as few digits as keep it the same on a screen."""
+    from coloraide import Color
+
+    function = model.lower().partition("(")[0].removesuffix("a")
+    if re.fullmatch(r"[\d.,%\s]+(deg[\d.,%\s]+)?", model):
+        channels = written_like(colour, f"{'hsl' if '%' in model else 'rgb'}({model})")
+        return channels.partition("(")[2].rstrip(")")
+    shown = from_css(colour) or colour
+    if function not in ("rgb", "hsl", "oklch", "oklab", "lch", "lab"):
+        return shown.upper() if re.fullmatch(r"#[\dA-F]*[A-F][\dA-F]*", model) else shown
+    is_legacy = function in ("rgb", "hsl")
+    converted = Color(shown if is_legacy else colour).convert(function.replace("rgb", "srgb"))
+    percent = function == "hsl" or (
+        not is_legacy and [bool(re.match(r"\w+\(\s*[\d.]+%", model)), False, False]
+    )
+    for digits in range(0 if is_legacy else 3, 7):
+        written = converted.to_string(
+            precision=digits, rounding="decimal", comma="," in model, percent=percent
+        )
+        if from_css(written) == shown:
+            return written
+    return shown
+
+
 def alpha_of(colour: str) -> float:
     return (read_css(colour) or ("", 0))[1]
 
@@ -57,6 +83,19 @@ def hue_name(colour: str) -> str | None:
 def distance(first: str, second: str) -> float:
     """The largest difference in any channel, from 0 to 255."""
     return max(abs(a - b) for a, b in zip(_channels(first), _channels(second), strict=True)) * 255
+
+
+@lru_cache(maxsize=16384)
+def difference(first: str, second: str) -> float:
+    """As the eye sees it, in Oklab: 0.02 is just noticeable, and black to white is 1."""
+    from coloraide import Color
+
+    return Color(first).delta_e(second, method="ok")
+
+
+def blended(colour: str, alpha: float, behind: str) -> str:
+    pairs = zip(_channels(colour), _channels(behind), strict=True)
+    return "#" + bytes(round(255 * (own * alpha + b * (1 - alpha))) for own, b in pairs).hex()
 
 
 @lru_cache(maxsize=4096)

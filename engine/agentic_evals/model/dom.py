@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from agentic_evals.model.call_sites import CallSite
 from agentic_evals.model.terms import Box
 from agentic_evals.model.text import one_line, shorten
 
@@ -47,6 +48,7 @@ class Element:
     """Its ARIA role, stated or implied, as axe-core works it out."""
     name: str = ""
     """Its accessible name, if it is a control, a picture, a frame or a group, or has a label."""
+    call_sites: tuple[CallSite, ...] = field(default=(), repr=False)
 
     def ancestors(self) -> Iterator[Element]:
         element = self.parent

@@ -34,15 +34,22 @@ _OPINIONS = {
 }
 
 
+SourceKind = Literal["style", "class", "markup", "component", "search"]
+
+
 class Source(Plentiful):
     """Where in the project a place on a page was written."""
 
     file: Line
     line: int
     column: int
-    how: Literal["style", "markup", "search"]
+    how: SourceKind
     is_guess: bool
     declaration: Line = ""
+    """Or the class."""
+    lines: int = 1
+    """How many it takes up."""
+    component: Line = ""
 
     @property
     def where(self) -> str:
@@ -105,6 +112,8 @@ class Place:
     also_by: tuple[str, ...] = ()
     """The other evals that report it."""
     source: Source | None = None
+    callers: Shared[tuple[Source, ...]] = ()
+    """In a component app, the tag that makes the element, then the use of each component."""
 
     @property
     def is_on_page(self) -> bool:
@@ -165,6 +174,8 @@ class Sighting:
     withdrawn: bool = False
     since: int = 1
     """The first format of baseline whose writer could have seen it."""
+    edit: Shared[str] = ""
+    """In a component app, a digest of what must be changed, without its line's number."""
 
     def is_on(self, page: Page) -> bool:
         return (self.place.site, self.place.route) == page.key
@@ -190,6 +201,8 @@ class Dismissal(Frozen, extra="forbid"):
 class Finding(Frozen):
     id: str
     aliases: tuple[str, ...] = ()
+    cause_ids: tuple[str, ...] = ()
+    """The ids that its places have where their source is unknown. Other findings may share them."""
     rule: str
     cause: Line = ""
     title: Line
@@ -209,6 +222,11 @@ class Finding(Frozen):
     """Where deliberation put it among those of its priority and verdict."""
     parts: tuple["Finding", ...] = ()
     """What deliberation merged it from."""
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        """All that it answers to."""
+        return (self.id, *self.aliases, *self.cause_ids)
 
     @cached_property
     def confidence(self) -> float:
@@ -292,8 +310,12 @@ class Finding(Frozen):
 
 
 def fix_for(places: tuple[Place, ...]) -> str:
-    if len(places) == 1:
-        return places[0].fix
-    # The colour that fixes the faintest text fixes the most.
-    hardest = max(places, key=lambda place: place.swatch.shortfall if place.swatch else 0)
-    return f"{hardest.fix} Likewise at {count(len(places) - 1, 'more place')}."
+    sources = {place.source for place in places if place.is_on_page}
+    if len(places) == 1 or (places[0].callers and len(sources) == 1):
+        return _hardest(places).fix
+    return f"{_hardest(places).fix} Likewise at {count(len(places) - 1, 'more place')}."
+
+
+def _hardest(places: tuple[Place, ...]) -> Place:
+    """The colour that fixes the faintest text fixes the most."""
+    return max(places, key=lambda place: place.swatch.shortfall if place.swatch else 0)

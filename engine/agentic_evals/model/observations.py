@@ -120,6 +120,10 @@ class Observation:
     confidence: float | None = None
     debate: tuple[Remark, ...] = ()
     context: str = ""
+    culprit: Element | None = None
+    """The element whose source must change, if that is not the one where the fault shows."""
+    related: Element | None = None
+    """Another element that the fix must change too."""
 
     @property
     def heading(self) -> str:

@@ -56,6 +56,10 @@ class Patch(Frozen):
     notes: tuple[Line, ...] = ()
     diff: Prose = ""
     """For reading only: long lines are cut."""
+    needs: dict[str, Line] = {}
+    """The words that are all that it lacks: what they must say, by the id to give them under."""
+    pictures: tuple[str, ...] = ()
+    """A place before and after, by their paths within the session's folder."""
 
     @property
     def files(self) -> list[str]:
@@ -90,6 +94,8 @@ class Proposal(Frozen):
     before: Counts | None = None
     after: Counts | None = None
     notes: tuple[Line, ...] = ()
+    side_effects: tuple[Line, ...] = ()
+    """What else looks different with the patches that were checked."""
     spend: Spend = Spend()
 
     @property
@@ -99,6 +105,12 @@ class Proposal(Frozen):
     @property
     def effect(self) -> str:
         return f"Before: {self.before}. After: {self.after}." if self.after else ""
+
+    @property
+    def other_changes(self) -> list[str]:
+        if self.side_effects:
+            return ["These look different too:", *self.side_effects]
+        return []
 
 
 @dataclass(frozen=True)

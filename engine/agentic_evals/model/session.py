@@ -81,6 +81,8 @@ class Session(Frozen):
     dropped: tuple[str, ...] = ()
     taken: tuple[str, ...] = ()
     """The findings whose fixes the user wants, though they could not be verified."""
+    words: dict[str, Line] = {}
+    """For the fixes that lack only words, by the id of a finding or of a place."""
     rewrites: dict[str, Rewrite] = {}
     previewed: dict[str, dict[str, str]] = {}
     """By repository: what the latest preview said would be done with each item."""

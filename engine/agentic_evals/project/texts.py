@@ -9,11 +9,12 @@ from agentic_evals.project import git
 from agentic_evals.project.sources import source_files
 
 _LARGEST_FILE = 5_000_000
+_LARGEST_SOURCE_MAP = 50_000_000
 _LARGEST_SEARCHED = 500_000
 _MAX_SEARCHED = 20_000_000
 _MAX_NAMESAKES = 50
 _SEARCHED = re.compile(
-    r"\.(x?html?|[cm]?[jt]sx?|vue|svelte|astro|mdx?|s?css|sass|less|styl|php|erb|twig|liquid|"
+    r"\.(x?html?|[cm]?[jt]sx?|vue|svelte|astro|s?css|sass|less|styl|php|erb|twig|liquid|"
     r"njk|hbs|ejs|pug|jinja2?|j2|cshtml|razor|heex|templ|tmpl)$"
 )
 _OF_TESTS = re.compile(r"(^|/)(__tests__|tests?|e2e|cypress)/|\.(test|spec|stories|cy)\.\w+$")
@@ -56,6 +57,7 @@ class Texts:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
         self._read: dict[str, Text | None] = {}
+        self._by_path: dict[str, str | None] = {}
 
     def name_of(self, path: Path) -> str | None:
         """None for what lies outside the project, through a link too, or in its dependencies."""
@@ -71,11 +73,12 @@ class Texts:
             self._read[name] = self.read(self.folder / name)
         return self._read[name]
 
-    def read(self, path: Path) -> Text | None:
+    def read(self, path: Path, is_map: bool = False) -> Text | None:
         """It is not kept, as a large site's pages could not all be."""
         try:
             if (name := self.name_of(path)) and path.is_file():
-                data = path.read_bytes() if path.stat().st_size <= _LARGEST_FILE else None
+                largest = _LARGEST_SOURCE_MAP if is_map else _LARGEST_FILE
+                data = path.read_bytes() if path.stat().st_size <= largest else None
                 return None if data is None else Text(name, data.decode(encoding_of(data)))
         except OSError:
             pass
@@ -95,6 +98,20 @@ class Texts:
                 named = [end] if end in named and not start else sorted(named, key=len)
                 return list(filter(None, map(self.get, named[:_MAX_NAMESAKES])))
         return []
+
+    def named_by(self, path: str) -> Text | None:
+        """The one file that a bundler's path can mean. Sharing a file's name is not enough."""
+        path = path.replace("\\", "/")
+        if "node_modules" in path:
+            return None
+        if Path(path).is_absolute() and (name := self.name_of(Path(path))):
+            return self.get(name)
+        if path not in self._by_path:
+            end = "/" + "/".join(part for part in path.split("/") if part.strip("."))
+            longest = max((n for n in self._names if end.endswith(f"/{n}")), key=len, default=None)
+            within = [name for name in self._names if name.endswith(end) and end.count("/") > 1]
+            self._by_path[path] = longest or (within[0] if len(within) == 1 else None)
+        return self.get(name) if (name := self._by_path[path]) else None
 
     @cached_property
     def searched(self) -> list[Text]:

@@ -109,7 +109,7 @@ def json_fixes(
 ) -> str:
     fixes = [
         _fields(patch, "finding_id", "title", "rule", "standing", "reason", "by", "files", "notes")
-        | {"included": patch in proposal.included, "diff": patch.diff}
+        | {"included": patch in proposal.included, "diff": patch.diff, "needs": patch.needs}
         | {"values": [_fields(value, "where", "before", "after") for value in patch.values]}
         for patch in proposal.patches
     ]
@@ -119,6 +119,7 @@ def json_fixes(
         "fixes": fixes,
         **{name: each and _fields(each, "findings", "places") for name, each in counts.items()},
         "notes": [*proposal.notes, *([route.note] if route and route.note else [])],
+        "side_effects": proposal.side_effects,
         "destination": route and _fields(route, "kind", "name"),
         "outcomes": [_fields(outcome, "title", "result", "link", "note") for outcome in outcomes],
     }
@@ -173,7 +174,8 @@ def _debate(remarks: tuple[Remark, ...]) -> list[dict[str, Any]]:
 
 def _finding(finding: Finding, folder: Path, baseline: Comparison | None = None) -> dict[str, Any]:
     return {
-        **_fields(finding, "id", "aliases", "rule", "title", "description", "domain", "basis"),
+        **_fields(finding, "id", "rule", "title", "description", "domain", "basis"),
+        "aliases": finding.ids[1:],
         **_fields(finding, "verdict", "severity", "effort", "priority", "confidence", "history"),
         **_fields(finding, "wcag", "fix", "labels"),
         "priority_reason": why_priority(finding),
@@ -195,6 +197,7 @@ def _place(place: Place, folder: Path) -> dict[str, Any]:
         **_fields(place, "selector", "snippet", "detail", "fix", "judge", "also_by"),
         **_fields(place, "file", "line", "column"),
         "source": _source(origin) if (origin := place.origin) else None,
+        "callers": [_source(caller) for caller in place.callers],
         "output": place.output or None,
         "steps": place.steps or None,
         "recheck": place.recheck or None,
@@ -205,7 +208,7 @@ def _place(place: Place, folder: Path) -> dict[str, Any]:
 
 
 def _source(source: Source) -> dict[str, Any]:
-    declaration = {"declaration": source.declaration or None}
+    declaration = {"declaration": source.declaration or None, "component": source.component or None}
     return _fields(source, "file", "line", "column") | {"guess": source.is_guess} | declaration
 
 

@@ -93,5 +93,5 @@ class RunContext:
         return self.mode is Mode.REVIEW
 
     def traces_sources(self, page: Page) -> bool:
-        is_wanted = self.mode is Mode.BEFORE_PATCH or (self.mode is Mode.REVIEW and self.has_source)
+        is_wanted = self.mode.is_in_copy or (self.mode is Mode.REVIEW and self.has_source)
         return is_wanted and is_at_hand(page)

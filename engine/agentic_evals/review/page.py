@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from agentic_evals.browser.probe import Stage
 from agentic_evals.model.plan import Page
-from agentic_evals.review.context import Mode, RunContext
+from agentic_evals.review.context import RunContext
 from agentic_evals.review.eval_runner import EvalRunner
 from agentic_evals.review.explore.explorer import Explorer
 from agentic_evals.review.explore.order import explore
@@ -15,7 +15,7 @@ from agentic_evals.review.judged.page_judging import judge_views
 from agentic_evals.review.page_evals import run_stage
 from agentic_evals.review.page_result import Reviewed, result_of
 from agentic_evals.review.second_tab import SecondTab
-from agentic_evals.review.tracing import trace_styles
+from agentic_evals.review.tracing import Tracer
 from agentic_evals.review.view import ViewRecord
 from agentic_evals.review.visit import Tabs, Visit
 
@@ -30,18 +30,18 @@ async def review_page(page: Page, source: Tabs | Visit, context: RunContext) -> 
     judge is on another machine.
     """
     runner = EvalRunner(page, context, source.rows if isinstance(source, Visit) else ())
-    traced: set[str] = set()
+    tracer = Tracer(page, context)
 
     async def review_view(tab: Tab, view: ViewRecord, second: SecondTab | None) -> None:
-        explorer = await Explorer.at_rest(runner, tab, view, traced)
+        explorer = await Explorer.at_rest(runner, tab, view, tracer)
         async with second or nullcontext():
             # 2. Run the evals, in stages that disturb the page more and more.
             for stage in Stage:
-                # 3. Trace the faults to their CSS, before a click can restyle the page for good.
+                # 3. Trace the faults to their source, before a click can restyle the page for good.
                 if stage == Stage.CLICKS and context.traces_sources(page):
                     if second:
                         await second.finish()
-                    await trace_styles(tab, view, context.mode is Mode.BEFORE_PATCH, traced)
+                    await tracer.trace(tab, view)
                 # 4. Go into the page's states, and run the evals on what each of them adds.
                 if stage == Stage.EXPLORING and explorer:
                     if second:
@@ -51,6 +51,7 @@ async def review_page(page: Page, source: Tabs | Visit, context: RunContext) -> 
                     await run_stage(stage, runner, tab, view)
             if second:
                 await second.finish()
+            await tracer.trace_scripts(tab, view)
 
     if isinstance(source, Visit):
         visit = source

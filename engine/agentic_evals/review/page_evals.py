@@ -67,8 +67,8 @@ def interactive_evals(page: Page, viewport: Viewport, context: RunContext) -> li
 
 
 def screenshot_can_wait(page: Page, viewport: Viewport, context: RunContext) -> bool:
-    """Outside a review, a view that stays at rest needs one only if it has something to show."""
-    if context.mode is Mode.REVIEW or page.flow or context.has_judge:
+    """When verifying, a view that stays at rest needs one only if it has something to show."""
+    if context.mode is Mode.REVIEW or context.mode.is_in_copy or page.flow or context.has_judge:
         return False
     return not interactive_evals(page, viewport, context)
 

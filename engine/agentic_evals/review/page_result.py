@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from agentic_evals.model.appearance import Appearances
 from agentic_evals.model.errors import NotReviewed
 from agentic_evals.model.flows import StepTaken
 from agentic_evals.model.plan import Page
@@ -27,6 +28,7 @@ class Reviewed(NamedTuple):
     """What the calling agent is yet to judge."""
     traces: Mapping[str, Sequence[Trace]] = {}
     """By place, one for each view."""
+    appearances: Appearances | None = None
 
 
 async def result_of(visit: Visit, runner: EvalRunner, judged: PageJudgement) -> Reviewed:
@@ -52,7 +54,9 @@ async def result_of(visit: Visit, runner: EvalRunner, judged: PageJudgement) -> 
     )
     for_caller = [view for view in views if view.questions and not context.judge]
     stored = await asyncio.to_thread(tuple, map(freeze, for_caller))
-    return Reviewed(result, files, StoredViews(views=stored) if stored else None, traces)
+    appearances = {(v.viewport, v.state): v.appearance for v in every_view if v.appearance}
+    to_judge = StoredViews(views=stored) if stored else None
+    return Reviewed(result, files, to_judge, traces, appearances)
 
 
 def _map(visit: Visit) -> dict[str, object]:

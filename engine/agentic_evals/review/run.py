@@ -136,7 +136,7 @@ class Run:
                 to_audit[number] = result
 
         async def keep(number: int, reviewed: Reviewed) -> None:
-            result, files, views, _ = reviewed
+            result, files, views, *_ = reviewed
             await asyncio.to_thread(self.store.save_page, number, result, files, views)
             note(number, result)
 
@@ -254,9 +254,7 @@ class Run:
             regressions=history["regression"],
             resolved=len(report.resolved),
             finding_ids=tuple(
-                name
-                for finding in report.findings + report.dismissed
-                for name in (finding.id, *finding.aliases)
+                name for finding in report.findings + report.dismissed for name in finding.ids
             ),
             model=report.judge,
             scores=mean_scores(report.scores),

@@ -21,7 +21,8 @@ from agentic_evals.review.page import review_page
 from agentic_evals.review.page_result import Reviewed, Reviewer
 from agentic_evals.review.provenance import Provenance
 from agentic_evals.review.visit import Tabs, Visit
-from agentic_evals.sources.finder import Finder, source_folder
+from agentic_evals.sources.finder import source_folder
+from agentic_evals.sources.sourcing import with_sources
 
 TABS = min(6, max(3, (os.cpu_count() or 2) // 2))
 """More than there are cores to spare, since a tab waits for much of its time."""
@@ -86,7 +87,7 @@ async def _review_pages(pages: dict[int, Page], context: RunContext, keep: Keep)
             done = await review_page(page, done, context)
         assert isinstance(done, Reviewed)
         if texts and done.traces:
-            done = await asyncio.to_thread(_sourced, done, Finder(texts, page))
+            done = await asyncio.to_thread(_sourced, done, texts)
         if not context.mode.is_in_copy:
             done = done._replace(result=await asyncio.to_thread(provenance.stamped, done.result))
         await keep(number, done)
@@ -117,13 +118,11 @@ async def _review_pages(pages: dict[int, Page], context: RunContext, keep: Keep)
         await work_through(local, _on_this_machine)
 
 
-def _sourced(reviewed: Reviewed, finder: Finder) -> Reviewed:
+def _sourced(reviewed: Reviewed, texts: Texts) -> Reviewed:
     """It is done here and not by a worker, since only this machine has the project."""
-    sightings = tuple(
-        finder.sourced(sighting, next(iter(reviewed.traces.get(sighting.place.id, ())), None))
-        for sighting in reviewed.result.sightings
-    )
-    return reviewed._replace(result=reviewed.result.model_copy(update={"sightings": sightings}))
+    result = reviewed.result
+    sightings = with_sources(result.sightings, reviewed.traces, result.page, texts)
+    return reviewed._replace(result=result.model_copy(update={"sightings": sightings}))
 
 
 @asynccontextmanager

@@ -15,7 +15,7 @@ from isal import isal_zlib as zlib
 from PIL import Image, ImageDraw
 
 from agentic_evals.browser.pixels import Croppable, croppable
-from agentic_evals.findings.ranking import finding_id
+from agentic_evals.findings.grouping import cause_id
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture, Screenshot
 from agentic_evals.model.findings import Sighting
@@ -42,18 +42,15 @@ async def take_close_ups(
     tab: Tab, view: ViewRecord, shows: Callable[[Sighting], bool] = bool
 ) -> None:
     """Photograph elements that are scrolled out of the page's screenshot, while the tab is open."""
-    wanted: Counter[str] = Counter()
+    wanted: Counter[object] = Counter()
     for sighting, observation in view.seen:
         element = observation.element
         if observation.picture or sighting.withdrawn or not (element and view.screenshot):
             continue
         is_wanted = shows(sighting) and can_be_pictured(element)
         if is_wanted and not is_in_picture(element, view.screenshot.area):
-            wanted[finding_id(sighting)] += 1
-            if (
-                wanted[finding_id(sighting)] <= _CLOSE_UPS_FOR_A_FINDING
-                and element not in view.close_ups
-            ):
+            wanted[finding := _finding_of(sighting, observation)] += 1
+            if wanted[finding] <= _CLOSE_UPS_FOR_A_FINDING and element not in view.close_ups:
                 # The finding stands without its close-up: it keeps the picture of the whole page.
                 with suppress(Exception):
                     view.close_ups[element] = await asyncio.wait_for(
@@ -123,16 +120,22 @@ def join_views(
 
 
 def _to_crop(places: Iterable[_Seen]) -> dict[str, Picture]:
-    crops: Counter[str] = Counter()
+    crops: Counter[object] = Counter()
     wanted = {}
     for view, sighting, observation in places:
-        finding = finding_id(sighting)
+        finding = _finding_of(sighting, observation)
         if crops[finding] < _CROPS_FOR_A_FINDING and (
             picture := observation.picture or _picture(view, observation.element)
         ):
             crops[finding] += 1
             wanted[sighting.place.id] = picture
     return wanted
+
+
+def _finding_of(sighting: Sighting, observation: Observation) -> object:
+    """Sources are not known yet, but other tags may well make another finding."""
+    sites = observation.element.call_sites if observation.element else ()
+    return cause_id(sighting), *((site.file, site.line, site.around) for site in sites)
 
 
 def _weakness(seen: _Seen) -> tuple[bool, int, int]:

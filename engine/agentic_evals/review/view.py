@@ -22,6 +22,7 @@ from agentic_evals.findings.inventory import Inventory
 from agentic_evals.findings.newly_seen import is_newly_seen
 from agentic_evals.findings.selectors import Selectors
 from agentic_evals.judging.judge_view import JudgeView
+from agentic_evals.model.appearance import Appearance
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.errors import NotReviewed, summarise
 from agentic_evals.model.evidence import Picture, Screenshot
@@ -34,7 +35,7 @@ from agentic_evals.model.secrets import HIDDEN
 from agentic_evals.model.stable import stable_text, stable_url, without_numbers
 from agentic_evals.model.states import Untried
 from agentic_evals.model.text import count, some_of
-from agentic_evals.model.traces import Cascade, Pose
+from agentic_evals.model.traces import Cascade, PageFiles, Pose
 from agentic_evals.model.traits import Traits, clue, packed
 from agentic_evals.model.urls import host_of, loopback_port, route_of, without_origin
 from agentic_evals.project.static_sites import StaticSite
@@ -70,6 +71,9 @@ class ViewRecord:
     """Of the evals that have seen it."""
     styles: dict[str, dict[Pose, Cascade]] = field(default_factory=dict)
     """By place."""
+    appearance: Appearance | None = None
+    """Only while a fix is checked."""
+    files: PageFiles = field(default_factory=PageFiles)
     natural_sizes: dict[Element, tuple[int, int]] = field(default_factory=dict)
     sees_more: set[str] = field(default_factory=set)
     """The probes that got further than they could for a baseline of format 1."""
@@ -78,6 +82,11 @@ class ViewRecord:
     @property
     def state(self) -> str | None:
         return None
+
+    @property
+    def is_dark(self) -> bool:
+        marks = (self.dom.root.attributes.get(name, "") for name in ("class", "data-theme"))
+        return "dark" in " ".join(marks).split()
 
     @property
     def reviewed_states(self) -> list[StateView]:

@@ -1,7 +1,7 @@
 """A session's fixes: choosing findings, verifying patches, and publishing them."""
 
 import asyncio
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,7 +13,7 @@ from agentic_evals.fixes import descriptions, diffs
 from agentic_evals.fixes.commits import Base
 from agentic_evals.fixes.descriptions import verdict
 from agentic_evals.fixes.destination import name_for, push_first
-from agentic_evals.fixes.patches import NO_RULE, has_rule, unpatched
+from agentic_evals.fixes.patches import NO_RULE, NO_WORDS, has_rule, takes_words, unpatched
 from agentic_evals.fixes.proposal import Proposer
 from agentic_evals.fixes.repository import Repository
 from agentic_evals.github import access
@@ -26,7 +26,7 @@ from agentic_evals.model.patches import FixDestination, Patch, Proposal
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.session import Outcome
 from agentic_evals.model.spending import ModelChoice
-from agentic_evals.model.text import count
+from agentic_evals.model.text import count, one_line
 from agentic_evals.planning.config import dismissals_of
 from agentic_evals.project import git
 from agentic_evals.project.files import write_atomically
@@ -38,7 +38,9 @@ from agentic_evals.sources.finder import is_at_hand, source_folder
 from agentic_evals.store import trust
 from agentic_evals.store.sessions import SessionStore
 
-__all__ = ["NO_RULE", "Changed", "Fixes", "has_rule", "verdict", "wanted"]
+__all__ = ["NO_RULE", "NO_WORDS", "Changed", "Fixes", "has_rule", "verdict", "wanted"]
+
+_MAX_WORDS_LENGTH = 300
 
 
 class Changed(Problem):
@@ -99,6 +101,26 @@ class Fixes:
         elif patch.standing == "unverified":
             taken |= own
         self.store.update(dropped=tuple(dropped), taken=tuple(taken))
+
+    def give_words(self, words: Mapping[str, str]) -> list[Finding]:
+        """By the id of a finding or of a place. Returns the findings that they are for."""
+        triage, given, findings = self.decisions.triage, {}, []
+        standing = triage.with_status("undecided", "kept", "later")
+        for name, said in words.items():
+            holding = (f for f in standing if any(place.id == name for place in f.places))
+            of_place = next(holding, None) if name.startswith("P-") else None
+            finding = of_place or triage.find(name).finding
+            if not takes_words(finding):
+                raise BadInput(f'The fix of "{finding.title}" takes no words.', "Leave them out.")
+            if len(said) > _MAX_WORDS_LENGTH:
+                raise BadInput(
+                    f"The words for {name} have over {_MAX_WORDS_LENGTH} characters.",
+                    "Say it in fewer.",
+                )
+            given[name if of_place else finding.id] = one_line(said).strip()
+            findings.append(finding)
+        self.store.update(words=self.store.read().words | given)
+        return findings
 
     def last(self, ids: Collection[str]) -> Proposal | None:
         found = self.store.proposal()
@@ -236,6 +258,7 @@ class Fixes:
             evidence=self.store.folder,
             dismissals=dismissals_of(self.project),
             pool=self.pool or BrowserPool(),
+            words=self.store.read().words,
         )
 
     def _judged(self, findings: Sequence[Finding]) -> list[Sighting]:

@@ -151,7 +151,7 @@ class Issues:
         return "" if self._plan.options.demo else access.repository_of(self._project.remote) or ""
 
     def choose(self, action: Action, destination: str, ids: Sequence[str]) -> None:
-        chosen = tuple(self._decisions.triage.find(name).finding.id for name in ids)
+        chosen = tuple(finding.id for finding in self._decisions.triage.findings(ids))
         # With none, the issues that were filed before are still kept true.
         if not chosen and action != "issues":
             raise BadInput("No finding is chosen.", "Choose at least one.")

@@ -83,8 +83,7 @@ def latest_run(
         if session.has_run:
             wizard = Wizard.resume(project, session.id, pool, given)
             try:
-                for name in having:
-                    wizard.decisions.triage.find(name)
+                wizard.decisions.triage.findings(having)
             except BadInput as unknown:
                 refusal = refusal or unknown
             else:

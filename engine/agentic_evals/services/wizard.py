@@ -404,7 +404,7 @@ class Wizard:
         from agentic_evals.services.verify import recheck
 
         store, triage = self._reached(self._store), self.decisions.triage
-        findings = [triage.find(name).finding for name in dict.fromkeys(ids)]
+        findings = triage.findings(ids)
         findings = (
             findings or triage.with_status("kept") or triage.with_status("undecided", "later")
         )

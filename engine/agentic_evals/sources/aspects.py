@@ -1,4 +1,4 @@
-"""Which of an element's styles can be at fault for a rule, and in which pose."""
+"""What in an element's source can be at fault for a rule: which styles, or which attribute."""
 
 from __future__ import annotations
 
@@ -9,8 +9,44 @@ RULE_ASPECTS = {
     "focus-invisible": ("outline",),
     "horizontal-overflow": ("min-width", "width"),
     "image-unsized": (),
+    "pointer-only": (),
+}
+"""The rules whose elements' styles are read, besides those of contrast."""
+
+NAME_RULES = (
+    "aria-command-name",
+    "aria-dialog-name",
+    "aria-input-field-name",
+    "aria-meter-name",
+    "aria-progressbar-name",
+    "aria-tab-name",
+    "aria-toggle-field-name",
+    "aria-treeitem-name",
+    "button-name",
+    "input-button-name",
+    "link-name",
+    "object-alt",
+    "role-img-alt",
+    "summary-name",
+    "svg-img-alt",
+)
+LABEL_RULES = ("label", "select-name")
+ALT_RULES = ("image-alt", "input-image-alt", "area-alt")
+
+RULE_ATTRIBUTES = {
+    **dict.fromkeys((*NAME_RULES, *LABEL_RULES), "aria-label"),
+    **dict.fromkeys((*ALT_RULES, "image-redundant-alt"), "alt"),
+    **dict.fromkeys(
+        ("autocomplete-missing", "autocomplete-wrong", "autocomplete-valid"), "autocomplete"
+    ),
+    **dict.fromkeys(("tabindex", "focus-order"), "tabindex"),
+    **dict.fromkeys(("aria-roles", "aria-allowed-role"), "role"),
+    "frame-title": "title",
+    "placeholder-as-label": "placeholder",
 }
 
+RULES_OF_LOOKS = ("lost-in-forced-colours", "target-size")
+"""These are mended in the component that draws the element, and not where that is used."""
 
 _POSES: dict[str, Pose] = {
     "hover": "hover",

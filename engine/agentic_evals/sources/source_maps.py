@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 _DIGITS = {
     c: n for n, c in enumerate(string.ascii_uppercase + string.ascii_lowercase + "0123456789+/")
 }
+_BROKEN = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
 class Original(NamedTuple):
@@ -25,14 +26,29 @@ def original(source_map: str, line: int, column: int) -> Original | None:
     """Lines and columns count from 0. None if the map is broken, or does not cover the position."""
     try:
         lines = _decoded(source_map)
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except _BROKEN:
         return None
     segments = lines.get(line, [])
     index = bisect_right(segments, column, key=lambda segment: segment[0])
     return segments[index - 1][1] if index else None
 
 
-@lru_cache(maxsize=8)
+def sources_in(source_map: str) -> list[str]:
+    """The files that it was made from. Nothing if it is broken."""
+    try:
+        content = json.loads(source_map.removeprefix(")]}'"))
+        maps = [section["map"] for section in content.get("sections", ())] or [content]
+        return [source for part in maps for source in _sources(part)]
+    except _BROKEN:
+        return []
+
+
+def _sources(content: Any) -> list[str]:
+    root = (content.get("sourceRoot") or "").rstrip("/")
+    return [f"{root}/{each}" if root else str(each) for each in content["sources"]]
+
+
+@lru_cache(maxsize=64)
 def _decoded(source_map: str) -> _Lines:
     return _lines(json.loads(source_map.removeprefix(")]}'")))
 
@@ -51,8 +67,7 @@ def _joined(sections: list[Any]) -> _Lines:
 def _lines(content: Any) -> _Lines:
     if "sections" in content:
         return _joined(content["sections"])
-    root = (content.get("sourceRoot") or "").rstrip("/")
-    sources = [f"{root}/{each}" if root else str(each) for each in content["sources"]]
+    sources = _sources(content)
     lines, source, line, column = [], 0, 0, 0
     for group in content["mappings"].split(";"):
         segments, generated = [], 0

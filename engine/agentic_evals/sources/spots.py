@@ -1,9 +1,11 @@
 """A stretch of one of the project's files."""
 
-from dataclasses import dataclass
-from typing import Literal
+from __future__ import annotations
 
-from agentic_evals.model.findings import Source
+from dataclasses import dataclass
+
+from agentic_evals.model.findings import Source, SourceKind
+from agentic_evals.project.syntax.tags import Tag
 from agentic_evals.project.texts import Text
 
 
@@ -12,8 +14,14 @@ class Spot:
     text: Text
     start: int
     end: int
-    how: Literal["style", "markup", "search"]
+    how: SourceKind
     is_guess: bool = False
+    tag: Tag | None = None
+    """The tag that it is, or whose class it is."""
+
+    @classmethod
+    def of(cls, tag: Tag, how: SourceKind, is_guess: bool = False) -> Spot:
+        return cls(tag.text, tag.start, tag.end, how, is_guess, tag)
 
     @property
     def content(self) -> str:
@@ -28,4 +36,6 @@ class Spot:
             how=self.how,
             is_guess=self.is_guess,
             declaration=declaration,
+            lines=self.content.count("\n") + 1,
+            component=self.tag.component if self.tag else "",
         )

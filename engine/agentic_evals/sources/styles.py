@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
+from agentic_evals.model.colour import read_css
+from agentic_evals.model.tailwind import classes_in
 from agentic_evals.model.traces import Declaration
 from agentic_evals.project.texts import Text
 from agentic_evals.sources.spots import Spot
@@ -14,6 +17,9 @@ _MAX_HITS = 2000
 _SHORTEST_TELLING_VALUE = 6
 _VARIABLE = re.compile(r"(?<![\w(-])[$@][\w-]+(?![\w(-])")
 _MAX_VARIABLES = 6
+_SCOPE = re.compile(r"\[data-v-\w+\]|:where\(\.s(velte)?-[\w-]+\)|\.s(velte)?-\w{6,}")
+_IN_A_MODULE = re.compile(r"_(.+)_\w{5}_\d+|.+-module__.+__(.+)|[A-Za-z]+_(.+)__[\w-]{5}")
+"""A class of a CSS module as Vite, Turbopack and webpack name it."""
 
 
 def at_position(text: Text, declaration: Declaration, line: int, column: int) -> Spot | None:
@@ -24,8 +30,27 @@ def at_position(text: Text, declaration: Declaration, line: int, column: int) ->
     return min(found, key=lambda spot: abs(spot.start - offset), default=None)
 
 
+def in_rule_at(text: Text, declaration: Declaration, line: int, column: int) -> Spot | None:
+    start = text.offset(line, column)
+    found = _declarations(text, declaration.name, start, text.content.find("}", start))
+    return next((spot for spot in found if written_as(spot, declaration)), None)
+
+
+@lru_cache(maxsize=4096)
+def classes_defined(text: Text) -> frozenset[str]:
+    blocks = re.findall(r"(?s)<style.*?</style>", text.content) or [text.content]
+    selectors = (
+        part.rpartition(";")[2].rpartition("}")[2] for b in blocks for part in b.split("{")[:-1]
+    )
+    return frozenset(name for selector in selectors for name in classes_in(selector))
+
+
 def written_as(spot: Spot, declaration: Declaration) -> bool:
-    return _bare(value_of(spot)) == _bare(declaration.value)
+    value = value_of(spot)
+    # A bundler may write a colour in another notation.
+    return _bare(value) == _bare(declaration.value) or bool(
+        (colour := read_css(value)) and colour == read_css(declaration.value)
+    )
 
 
 def value_of(spot: Spot) -> str:
@@ -37,20 +62,36 @@ def alike_in(text: Text, declaration: Declaration) -> list[Spot]:
     return [spot for spot in found if written_as(spot, declaration)][:_MAX_HITS]
 
 
-def search(texts: Iterable[Text], declaration: Declaration) -> Spot | None:
-    """The same declaration, under the selector that is most like its own."""
+def search(texts: Iterable[Text], declaration: Declaration, is_loaded: bool) -> Spot | None:
+    """The same declaration, under the one selector that is most like its own.
+
+    In files that the page is not known to have loaded, the selector must be the same.
+    """
     wanted = _names(declaration.selector)
 
     def likeness(spot: Spot) -> float:
         names = _names(selector_of(spot))
         return len(names & wanted) / len(names | wanted) if names and wanted else 0
 
-    found = [spot for text in texts for spot in alike_in(text, declaration)]
-    best = max(found, key=likeness, default=None)
-    is_telling = len(found) == 1 and len(declaration.value) >= _SHORTEST_TELLING_VALUE
-    if not (best and (likeness(best) or is_telling)):
+    found = {spot: likeness(spot) for text in texts for spot in alike_in(text, declaration)}
+    most = max(found.values(), default=0)
+    best = [spot for spot, shared in found.items() if shared == most]
+    is_telling = most or len(declaration.value) >= _SHORTEST_TELLING_VALUE
+    if len(best) != 1 or not (is_telling if is_loaded else most == 1):
         return None
-    return replace(best, how="search", is_guess=True)
+    return replace(best[0], how="search", is_guess=True)
+
+
+def in_named_file(text: Text, declaration: Declaration) -> Spot | None:
+    """A dev server has said that the sheet is made of this file, though its lines differ."""
+    alike = alike_in(text, declaration)
+    found = alike[0] if len(alike) == 1 else search([text], declaration, is_loaded=True)
+    if not found:
+        return None
+    # The sheet may hold what the file imports too, so the selectors must agree.
+    names, wanted = _names(selector_of(found)), _names(declaration.selector)
+    is_sure = bool(names and names <= wanted) or declaration.name.startswith("--")
+    return replace(found, how="style", is_guess=False) if is_sure else None
 
 
 def by_variable(
@@ -74,7 +115,7 @@ def twin_in(text: Text, declaration: Declaration) -> Spot | None:
 def selector_of(spot: Spot) -> str:
     before = spot.text.content[max(0, spot.start - _LOOK_BACK) : spot.start]
     opening = re.sub(r"(?s)/\*.*?\*/", "", before).rpartition("{")[0]
-    return " ".join(re.split(r"[{};]", opening)[-1].split())
+    return " ".join(re.split(r"[{};]|<style[^>]*>", opening)[-1].split())
 
 
 def definition(spot: Spot, texts: Iterable[Text]) -> Spot:
@@ -111,5 +152,7 @@ def _bare(value: str) -> str:
 
 
 def _names(selector: str) -> set[str]:
-    # CSS modules wrap a class's name in underscores and a hash.
-    return {re.sub(r"^_|_\w{5}_\d+$", "", each) for each in re.findall(r"[\w-]+", selector)}
+    """Without what scoped styles and CSS modules add to them."""
+    names = re.findall(r"[\w-]+", re.sub(_SCOPE, "", selector))
+    modules = ((name, _IN_A_MODULE.fullmatch(name)) for name in names)
+    return {found[found.lastindex or 0] if found else name for name, found in modules}

@@ -25,6 +25,7 @@
     "fill",
     "stroke",
     "border-bottom-color",
+    "border-bottom-width",
     "appearance",
   ];
   const WITHOUT_TEXT = new Set(["script", "style", "noscript", "template", "textarea"]);
@@ -36,7 +37,9 @@
   const elements = [];
   const numbers = new Map();
   const styleNumbers = new Map();
-  const unsent = { styles: [], elements: [] };
+  const chainNumbers = new Map();
+  const unsent = { styles: [], chains: [], elements: [] };
+  let hasCallSites = false;
   let selectors = [];
 
   // Of a masked element only these are read. Its words are replaced in the document, by mask.js.
@@ -56,6 +59,27 @@
       unsent.styles.push(Object.fromEntries(STYLES.map((name, index) => [name, values[index]])));
     }
     return styleNumbers.get(key);
+  }
+
+  // call-sites-page.js answers while the event is being dispatched.
+  function askPage(target, question) {
+    let answer = null;
+    const listen = (event) => (answer = event.detail);
+    addEventListener("agentic-evals:answer", listen);
+    const event = new CustomEvent(`agentic-evals:${question}`, { composed: true });
+    EventTarget.prototype.dispatchEvent.call(target, event);
+    removeEventListener("agentic-evals:answer", listen);
+    return answer;
+  }
+
+  function chainNumber(element) {
+    const chain = hasCallSites && askPage(element, "call-sites");
+    if (!chain) return null;
+    if (!chainNumbers.has(chain)) {
+      chainNumbers.set(chain, chainNumbers.size);
+      unsent.chains.push(JSON.parse(chain));
+    }
+    return chainNumbers.get(chain);
   }
 
   function textWithin(node, limit) {
@@ -130,7 +154,7 @@
 
   ae.number = (element, position) => {
     if (!numbers.has(element)) {
-      const description = describe(element, position);
+      const description = { ...describe(element, position), chain: chainNumber(element) };
       numbers.set(element, elements.push(element) - 1);
       unsent.elements.push(description);
     }
@@ -145,6 +169,7 @@
 
   ae.takeDescriptions = () => ({
     styles: unsent.styles.splice(0),
+    chains: unsent.chains.splice(0),
     elements: unsent.elements.splice(0, PART),
     more: unsent.elements.length > 0,
   });
@@ -161,7 +186,9 @@
 
   function startAgain(wanted) {
     selectors = wanted;
-    elements.length = unsent.styles.length = unsent.elements.length = 0;
+    elements.length = unsent.styles.length = unsent.chains.length = unsent.elements.length = 0;
+    hasCallSites = askPage(window, "has-call-sites") === "true";
+    chainNumbers.clear();
     numbers.clear();
     styleNumbers.clear();
   }

@@ -76,7 +76,9 @@ def dialogs(view: View) -> Iterator[Observation]:
 def _faults(dialog: Dialog, press: Press) -> Iterator[Observation]:
     # The place is the opener, which the page at rest has and a later check can find again.
     opener, steps = press.control, "Click it." if press.key == "click" else "Open it with Enter."
-    fault = partial(Observation, element=opener, picture=dialog.picture, steps=steps)
+    fault = partial(
+        Observation, element=opener, culprit=dialog.element, picture=dialog.picture, steps=steps
+    )
     label = dialog.element.label
     native = f"Make {label} a <dialog> that opens with showModal()"
     if not dialog.takes_focus:

@@ -64,6 +64,7 @@ def untied_messages(fields: list[Field]) -> Iterator[Observation]:
             yield Observation(
                 rule=UNTIED,
                 element=message,
+                related=element,
                 verdict="violation" if is_error or is_passed_over else "advice",
                 detail=f"This {'error' if is_error else 'hint'} stands beside {element.label}, "
                 "which does not refer to it.",

@@ -174,6 +174,7 @@ def _against_layout(stops: tuple[Stop, ...]) -> Iterator[Observation]:
             yield Observation(
                 rule=ORDER,
                 element=after.element,
+                culprit=first if is_forced else None,
                 verdict="violation" if is_proven else "unsure",
                 steps=f"Press Tab on {before.element.label}.",
                 detail="The focus moves back to it, against the order in which the page reads.",

@@ -53,6 +53,7 @@ def vanishing(
     return Observation(
         rule=VANISHES,
         element=at or message,
+        culprit=message,
         verdict="violation"
         if offers_action or is_long or phrases("message_matters", message).search(message.text)
         else "advice",
@@ -66,6 +67,7 @@ def silent(message: Element, steps: str, at: Element) -> Observation:
     return Observation(
         rule=SILENT,
         element=at,
+        culprit=message,
         steps=steps,
         detail=f'"{shorten(message.text, 60)}" appears in no live region, and does not get the '
         "focus.",

@@ -34,6 +34,7 @@ from agentic_evals.review.explore.state_view import (
 )
 from agentic_evals.review.explore.walls import closing_steps
 from agentic_evals.review.page_evals import interactive_evals, run_stage
+from agentic_evals.review.tracing import Tracer
 from agentic_evals.review.view import ViewRecord
 
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ class Explorer:
     """For one page at one viewport."""
 
     def __init__(
-        self, runner: EvalRunner, rest: Node, navigator: Navigator, traced: set[str]
+        self, runner: EvalRunner, rest: Node, navigator: Navigator, tracer: Tracer
     ) -> None:
         self.context = runner.context
         self.page = runner.page
@@ -93,13 +94,13 @@ class Explorer:
         """To the requests for data that the page made as it loaded."""
         self.notes: defaultdict[StateKind, list[Note]] = defaultdict(list)
         """By the kind of state that was being looked for."""
-        self._traced = traced
+        self._tracer = tracer
         self._contents: set[str] = set()
         self._is_lost = False
 
     @classmethod
     async def at_rest(
-        cls, runner: EvalRunner, tab: Tab, view: ViewRecord, traced: set[str]
+        cls, runner: EvalRunner, tab: Tab, view: ViewRecord, tracer: Tracer
     ) -> Explorer | None:
         """Before anything is done to the page. None if no state is to be looked for."""
         page, context = runner.page, runner.context
@@ -112,7 +113,7 @@ class Explorer:
         )
         navigator = await tab.in_time(Navigator.at_rest(tab), "Reading the page")
         state = State(name="", kind="press", viewport=view.viewport, depth=0, steps=steps)
-        explorer = cls(runner, Node(tab, view, navigator.start, state, runner), navigator, traced)
+        explorer = cls(runner, Node(tab, view, navigator.start, state, runner), navigator, tracer)
         explorer.answers = await tab.traffic.answers()
         return explorer
 
@@ -274,7 +275,7 @@ class Explorer:
             return False
         self._contents.add(state.content)
         states.append(view)
-        node.runner = await review_state(node.tab, view, self.context, self._traced)
+        node.runner = await review_state(node.tab, view, self.context, self._tracer)
         return bool(node.runner)
 
     async def run(self, node: Node, stage: Stage, is_wanted: Callable[[Eval], bool]) -> None:
@@ -282,6 +283,8 @@ class Explorer:
         if node.runner and isinstance(node.view, StateView):
             await run_stage(stage, node.runner, node.tab, node.view, is_wanted)
             node.view.rows = node.runner.coverage.rows
+            if stage < Stage.CLICKS:
+                await self._tracer.trace(node.tab, node.view)
 
     async def conclude(self, node: Node) -> None:
         """Run the evals that looked for this kind of state, now that their evidence is there."""

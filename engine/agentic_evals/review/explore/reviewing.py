@@ -11,11 +11,11 @@ from agentic_evals.model.plan import Page
 from agentic_evals.model.secrets import without_tokens
 from agentic_evals.model.states import State
 from agentic_evals.model.urls import within_origin
-from agentic_evals.review.context import Mode, RunContext
+from agentic_evals.review.context import RunContext
 from agentic_evals.review.eval_runner import EvalRunner
 from agentic_evals.review.explore.state_view import StateView
 from agentic_evals.review.page_evals import run_stage
-from agentic_evals.review.tracing import trace_styles
+from agentic_evals.review.tracing import Tracer
 from agentic_evals.review.view import take_screenshot
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def opening_step(page: Page) -> FlowStep:
 
 
 async def review_state(
-    tab: Tab, view: StateView, context: RunContext, traced: set[str]
+    tab: Tab, view: StateView, context: RunContext, tracer: Tracer
 ) -> EvalRunner | None:
     """Gives its runner, unless an earlier page has reviewed the same state."""
     page = view.page
@@ -46,7 +46,6 @@ async def review_state(
     runner = EvalRunner(page, context, state=view.state)
     await take_screenshot(view, tab)
     await run_stage(Stage.AT_REST, runner, tab, view)
-    if context.traces_sources(page):
-        await trace_styles(tab, view, context.mode is Mode.BEFORE_PATCH, traced)
+    await tracer.trace(tab, view)
     view.rows = runner.coverage.rows
     return runner

@@ -46,6 +46,10 @@ class StateView(ViewRecord):
         return self.reached.name
 
     @property
+    def is_dark(self) -> bool:
+        return self.state in (DARK_MODE, DARK_THEME) or super().is_dark
+
+    @property
     def directions(self) -> str:
         return self.reached.directions
 

@@ -16,6 +16,7 @@ from agentic_evals.model.traits import clue
 from agentic_evals.review.context import RunContext
 from agentic_evals.review.explore.reviewing import has_history, opening_step, review_state
 from agentic_evals.review.explore.state_view import StateView, brought_in
+from agentic_evals.review.tracing import Tracer
 from agentic_evals.review.view import ViewRecord, read_view
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ class WallReview:
             blocked_styles=read.blocked_styles,
         )
         view.reached = state.model_copy(update={"content": view.content, "has_history": is_known})
-        await review_state(tab, view, context, set())
+        await review_state(tab, view, context, Tracer(page, context))
         view.release()
         self._views.append(view)
 

@@ -96,6 +96,7 @@ class Debate:
         merged = self._noted(lead, "merge", CHAIR, "merged", said).model_copy(
             update={
                 "aliases": (*lead.aliases, other.id, *other.aliases),
+                "cause_ids": tuple(dict.fromkeys((*lead.cause_ids, *other.cause_ids))),
                 "places": lead.places + other.places,
                 "parts": (*(lead.parts or (lead,)), *(other.parts or (other,))),
             }

@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from agentic_evals.findings.ranking import finding_id
+from agentic_evals.findings.grouping import cause_id
 from agentic_evals.judging.questions import whether
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.observations import Observation, Question, Remark
@@ -26,8 +26,8 @@ async def opinions(
         for sighting, observation in sorted(view.seen, key=lambda seen: seen[0].place.eval):
             is_new = sighting.place.id not in doubts and len(doubts) < MAX_QUESTIONS
             if is_new and sighting.domain == agent and observation.element and _is_open(sighting):
-                asked[finding_id(sighting)] += 1
-                if asked[finding_id(sighting)] <= _ASKED_OF_A_FINDING:
+                asked[cause_id(sighting)] += 1
+                if asked[cause_id(sighting)] <= _ASKED_OF_A_FINDING:
                     doubts[sighting.place.id] = (view, observation)
 
     async def ask(view: ViewRecord, observation: Observation) -> Remark:

@@ -1,15 +1,17 @@
-"""The changes to markup and styles that have one right answer, apart from colours."""
+"""The changes to styles and sizes that have one right answer, apart from colours."""
 
 import re
 from collections.abc import Callable
 
 from agentic_evals.fixes.drafting import CannotFix, Case, Draft
+from agentic_evals.fixes.tag_edits import Edit, removing
+from agentic_evals.model.tailwind import Utility
 from agentic_evals.model.traces import Declaration
+from agentic_evals.project.syntax.parsing import Span
 from agentic_evals.sources.spots import Spot
 from agentic_evals.sources.styles import value_of
 
 _ZOOM_LOCK = r"(?:user-scalable|maximum-scale)\s*=\s*[\w.]+"
-_TABINDEX = re.compile(r"""(\stabindex\s*=\s*["'{]*\s*)\+?0*[1-9]\d*""", re.IGNORECASE)
 _NO_OUTLINE = re.compile(r"(^|\s)(none|0(px)?|transparent|#0000)(\s|$)", re.IGNORECASE)
 _HEIGHTS = {"max-height", "min-height"}
 _LENGTH = re.compile(r"[\d.]+(px|r?em|ch|vw)")
@@ -20,11 +22,15 @@ def _zoom_lock(case: Case, draft: Draft) -> None:
     draft.tag(case, lambda spot: pattern.sub("", spot.content))
 
 
-def _tabindex(case: Case, draft: Draft) -> None:
-    draft.tag(case, lambda spot: _TABINDEX.sub(r"\g<1>0", spot.content))
-
-
 def _outline(case: Case, draft: Draft) -> None:
+    blamed = case.trace.blamed
+    if blamed and (spot := case.finder.utility(blamed, case.trace)):
+        if blamed.name == "opacity":
+            return _beside_class(draft, spot, "focus-visible:opacity-100")
+        # Without it the browser's own ring shows, in every theme.
+        return draft.edit(
+            [removing(spot.text, Span(spot.start, spot.end))], spot.content, "removed"
+        )
     winner, *others = case.trace.styles.get("focus", {}).get("outline") or [None]
     if not (winner and _NO_OUTLINE.search(winner.value)):
         raise CannotFix(f"No style removes the outline of {case.place.where}.")
@@ -34,11 +40,18 @@ def _outline(case: Case, draft: Draft) -> None:
         """Without it the page's own ring shows. Failing that, it is the browser's."""
         return "" if has_own_ring and _has_company(spot) else _with_value(spot, "revert")
 
-    draft.declaration(case, winner, restored)
+    return draft.declaration(case, winner, restored)
 
 
 def _fixed_width(case: Case, draft: Draft) -> None:
     blamed, cascade = case.trace.blamed, case.trace.styles.get("rest", {})
+    spot = case.finder.utility(blamed, case.trace) if blamed else None
+    utility = Utility.read(spot.content) if spot and "max-width" not in cascade else None
+    if spot and utility and utility.kind == "w":
+        return _beside_class(draft, spot, "max-w-full")
+    if spot and utility and utility.arbitrary:
+        new = str(utility.valued(f"[min({utility.value[1:-1]},100%)]"))
+        return draft.edit([Edit(spot.text, spot.start, spot.end, new)], spot.content, new)
     if not (blamed and _LENGTH.fullmatch(blamed.value)) or "max-width" in cascade:
         raise CannotFix(f"No fixed width makes {case.place.where} too wide.")
 
@@ -47,7 +60,12 @@ def _fixed_width(case: Case, draft: Draft) -> None:
             return spot.content
         return _with_value(spot, f"min({value_of(spot)}, 100%)")
 
-    draft.declaration(case, blamed, fitted)
+    return draft.declaration(case, blamed, fitted)
+
+
+def _beside_class(draft: Draft, spot: Spot, added: str) -> None:
+    edit = Edit(spot.text, spot.end, spot.end, f" {added}")
+    draft.edit([edit], spot.content, spot.content + edit.new)
 
 
 def _dimensions(case: Case, draft: Draft) -> None:
@@ -117,7 +135,6 @@ def _with_value(spot: Spot, value: str) -> str:
 FIXERS: dict[str, Callable[[Case, Draft], None]] = {
     "meta-viewport": _zoom_lock,
     "meta-viewport-large": _zoom_lock,
-    "tabindex": _tabindex,
     "focus-invisible": _outline,
     "horizontal-overflow": _fixed_width,
     "image-unsized": _dimensions,

@@ -1,0 +1,133 @@
+"""Saying a fault in the project's words: its component, its class or token, and what shows."""
+
+import re
+from dataclasses import replace
+from pathlib import PurePosixPath
+from urllib.parse import urlsplit
+
+from agentic_evals.model.findings import Sighting
+from agentic_evals.model.tailwind import Utility
+from agentic_evals.model.text import shorten
+from agentic_evals.model.traces import Trace
+from agentic_evals.project.syntax.tags import Tag
+from agentic_evals.project.theme import Theme
+from agentic_evals.sources.aspects import ALT_RULES, LABEL_RULES, NAME_RULES
+from agentic_evals.sources.palette import needs_of, passing_classes
+from agentic_evals.sources.spots import Spot
+from agentic_evals.sources.styles import selector_of
+
+_NOUNS = {
+    "a": "link",
+    "img": "image",
+    "input": "field",
+    "textarea": "field",
+    "select": "drop-down list",
+    "tr": "row",
+    "p": "text",
+    "svg": "icon",
+    "iframe": "frame",
+    "menuitem": "menu item",
+    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading"),
+    **{same: same for same in ("button", "switch", "tab", "checkbox", "link", "dialog", "slider")},
+}
+_LONGEST_QUOTE = 32
+
+
+def thing(trace: Trace, tags: list[Tag]) -> str:
+    """Such as "the bell button". Its words come from the source, since the page's may be data."""
+    noun = _NOUNS.get(trace.attributes.get("role", "")) or _NOUNS.get(trace.tag, f"<{trace.tag}>")
+    named = ("aria-label", "label", "placeholder", "alt", "name", "title")
+    is_field = trace.tag in ("select", "textarea")
+    said = (
+        words for tag in tags for words in ("" if is_field else tag.words, *map(tag.value, named))
+    )
+    if words := next((each for each in said if each and any(map(str.isalpha, each))), None):
+        return f'the "{shorten(words, _LONGEST_QUOTE)}" {noun}'
+    inside = (
+        tag.children[0] for tag in tags if len(tag.children) == 1 and noun in ("button", "link")
+    )
+    icons = (_spaced(tag.value("name") or tag.name) for tag in inside if tag.is_component)
+    sources = (PurePosixPath(urlsplit(tag.value("src") or "").path).stem for tag in tags)
+    look = next(filter(None, (*icons, trace.icon, *sources)), None)
+    return f"the {look} {noun}" if look else f"the {noun}"
+
+
+def reworded(
+    sighting: Sighting, trace: Trace, spot: Spot, uses: list[Tag], theme: Theme
+) -> Sighting:
+    """`uses` are the tags whose attributes reach the element."""
+    place, what = sighting.place, thing(trace, uses[::-1])
+    component = (spot.tag or uses[0]).component
+    line = f"{PurePosixPath(spot.text.name).name}:{spot.source().line}"
+    title = f"{sighting.title}: {what} in {component}"
+    fix = place.fix.replace(trace.label, f"{what} in {line}", 1).replace(trace.label, what)
+    subject = f"{what[0].upper()}{what[1:]} in {component}"
+    rule = place.rule if sighting.verdict != "unsure" else None
+    if rule in NAME_RULES:
+        title = f"{subject} has no name"
+        fix = f"Add an `aria-label` to {what} in {line} that says what it is for."
+    elif rule in LABEL_RULES:
+        title = f"{subject} has no label"
+    elif rule in ALT_RULES:
+        title = f"{subject} has no alternative text"
+    elif rule and spot.how in ("class", "style"):
+        title, fix = _of_style(sighting, trace, spot, component, line, theme) or (title, fix)
+    if trace.related:
+        fix = fix.replace(
+            trace.related.label, f"its {thing(trace.related, []).removeprefix('the ')}"
+        )
+    detail = place.detail.replace(trace.label, what)
+    changed = sighting.with_place(fix=fix, detail=detail[:1].upper() + detail[1:])
+    return replace(changed, title=title)
+
+
+def _of_style(
+    sighting: Sighting, trace: Trace, spot: Spot, component: str, line: str, theme: Theme
+) -> tuple[str, str] | None:
+    place, swatch, name = sighting.place, sighting.place.swatch, spot.content.partition(":")[0]
+    written = f"`{spot.content}`"
+    if swatch:
+        where = " in dark mode" if trace.is_dark else ""
+        is_ground = swatch.now[1] != swatch.fixed[1]
+        colour, fixed = (
+            (swatch.now[1], swatch.fixed[1]) if is_ground else (swatch.now[0], swatch.fixed[0])
+        )
+        fault = "gives its text too little contrast" if is_ground else "is too faint"
+        reaches = f"the nearest shade that reaches {swatch.required:g}:1"
+        fix = f"Change {written} in {line} to {fixed}, {reaches}."
+        if spot.how == "style" and name.startswith(("--", "$")):
+            return f"`{name}` {fault}{where}", fix
+        if spot.how == "style":
+            return f"`{selector_of(spot) or name}` {fault} in {component}{where}", fix
+        utility = Utility.read(spot.content)
+        needs = needs_of(utility, swatch, trace, theme) if utility else []
+        if utility and (better := passing_classes(utility, colour, needs, theme)):
+            fix = (
+                f"Change {written} to `{better}` in {line}, the nearest of the palette that passes."
+            )
+        return f"{written} {fault} in {component}{where}", fix
+    if place.rule == "horizontal-overflow":
+        limit = "`max-w-full`" if spot.how == "class" else "`max-width: 100%`"
+        title = f"{written} in {component} makes the page scroll sideways"
+        return (
+            title,
+            f"Replace {written} in {line} with a smaller one."
+            if "min-w" in written
+            else f"Add {limit} beside {written} in {line}.",
+        )
+    if place.rule == "focus-invisible" and "opacity" in written:
+        return (
+            f"{written} in {component} hides a control that has the focus",
+            f"Undo {written} in {line} on `focus-visible`, as on hover.",
+        )
+    if place.rule == "focus-invisible":
+        return (
+            f"{written} in {component} hides the focus",
+            f"Remove {written} in {line}, or add a ring on `focus-visible`.",
+        )
+    return None
+
+
+def _spaced(name: str) -> str:
+    words = re.findall(r"[A-Z]?[a-z]+", name)
+    return " ".join(word.lower() for word in words if word.lower() != "icon")

@@ -11,6 +11,7 @@ from tests.support.shop import JUDGE, SHOP, vague_button
 
 LINK = '<link rel="stylesheet" href="site.css">'
 BUTTON = '<button id="close" class="x"></button>'
+HEADING = '<h2 id="close" class="x" style="height: 20px"></h2>'
 
 
 @pytest.fixture
@@ -42,11 +43,11 @@ def editing(old, new, file="index.html"):
 @pytest.mark.parametrize(
     ("script", "standing", "reason"),
     [
-        (editing('class="x"', 'class="x" aria-label="Close"'), "verified", "now passes"),
-        (editing(BUTTON, ""), "rejected", "deletes an element"),
+        (editing("></h2>", ">Plants</h2>"), "verified", "now passes"),
+        (editing(HEADING, ""), "rejected", "deletes an element"),
         (editing('class="x"', 'class="x" hidden'), "rejected", "deletes or hides"),
         (
-            editing("></button>", ' aria-label="Close" role="x"></button>'),
+            editing("></h2>", ' aria-busy="x">Plants</h2>'),
             "rejected",
             "breaks some",
         ),
@@ -64,9 +65,9 @@ async def test_a_models_patch_is_kept_only_if_it_mends_and_does_no_harm(
     outside.write_text("Mine")
     (workspace / "link.txt").symlink_to(outside)
     model.scripts["patch"] = script
-    body = f'{BUTTON}<p style="color: #aaa">Faint</p>'
+    body = f'{HEADING}<p style="color: #aaa">Faint</p>'
     proposal = await propose({"index.html": page(body)}, no_model=True)
-    patch = by_rule(proposal)["button-name"]
+    patch = by_rule(proposal)["empty-heading"]
     assert (patch.standing, reason in patch.reason) == (standing, True), patch.reason
     assert (patch in proposal.included) == (standing == "verified")
     assert by_rule(proposal)["color-contrast"] in proposal.included
@@ -82,6 +83,45 @@ async def test_a_judged_findings_patch_is_verified_by_the_model(propose, model):
     model.scripts["patch"] = editing("Proceed", "Pay now")
     (patch,) = (await propose({"index.html": SHOP}, *JUDGE)).included
     assert (patch.by, "Pay now" in patch.diff) == ("openai/scripted", True)
+
+
+@pytest.mark.slow
+async def test_a_model_gives_only_the_words_and_we_write_the_patch(propose, model):
+    model.scripts["words"] = lambda call: {"can_tell": "close" in call.text, "wording": 'Say "x"'}
+    patches = by_rule(await propose({"index.html": page(f'{BUTTON}{" " * 600}<img src="data:,">')}))
+    assert patches["button-name"].notes, patches["button-name"].reason
+    assert 'aria-label="Say &quot;x&quot;"' in patches["button-name"].diff
+    assert (patches["button-name"].standing, patches["image-alt"].standing) == (
+        "verified",
+        "unpatched",
+    )
+
+
+@pytest.mark.slow
+async def test_each_of_a_findings_elements_takes_its_own_words(propose):
+    body = f'{BUTTON}\n<button id="open"></button>'
+    patch = by_rule(await propose({"index.html": page(body)}))["button-name"]
+    first, second = patch.needs
+    propose.fixes.give_words({first: "Close", second: "Open"})
+    [patch] = (await propose.fixes.propose([patch.finding_id], lambda _: None)).included
+    assert [value.after for value in patch.values] == ['aria-label="Close"', 'aria-label="Open"']
+
+
+@pytest.mark.slow
+async def test_a_token_changes_only_if_its_other_uses_gain(propose):
+    styles = """:root { --grey: #999; --link: #69f }
+.a { color: var(--grey) } .b { background: var(--grey); color: #000 }
+.c { color: var(--link) } .d { background: var(--link); height: 20px }"""
+    body = '<p class="a">Faint</p><p class="b">Clear</p><p class="c">Blue</p><div class="d"></div>'
+    proposal = await propose({"site.css": styles, "index.html": page(body, LINK)})
+    assert {value.before.partition(" (")[0] for p in proposal.included for value in p.values} == {
+        "color: var(--grey)",
+        "--link: #69f",
+    }
+    [also] = proposal.side_effects
+    assert also.startswith("Background from #6699ff to ")
+    pictures = [propose.fixes.store.folder / name for name in proposal.included[0].pictures]
+    assert len({path.read_bytes() for path in pictures}) == 2
 
 
 async def test_no_label_or_alternative_text_is_made_up(propose):

@@ -14,6 +14,7 @@ _KINDS = {
     "merges": "merge",
     "order": "order",
     "approach": "patch",
+    "can_tell": "words",
     "scores": "text",
     "artifact": "draft",
     "comparison": "grade",
@@ -109,6 +110,7 @@ class Call:
             "question": {"reason": "It is as it should be.", "answer": "fine", "fix": ""},
             "merge": {"merges": []},
             "patch": {"approach": "I cannot.", "edits": []},
+            "words": {"can_tell": False, "wording": ""},
             "order": {"order": []},
             "challenge": {
                 each: {"reason": "It holds.", "outcome": "uphold"} for each in self.labels

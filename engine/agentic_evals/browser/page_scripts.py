@@ -32,11 +32,9 @@ async def scripts_of(tab: Tab) -> dict[str, str]:
 
 async def served_html(tab: Tab) -> str:
     """The document as its server sent it, if the browser still has that."""
-    cdp = tab.top.world.cdp
     with suppress(Error):
-        frame = (await cdp.send("Page.getFrameTree"))["frameTree"]["frame"]
-        wanted = {"frameId": frame["id"], "url": frame["url"]}
-        return str((await cdp.send("Page.getResourceContent", wanted))["content"])
+        if response := tab.traffic.document:
+            return (await response.body()).decode(errors="replace")
     return ""
 
 

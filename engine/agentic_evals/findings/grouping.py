@@ -44,7 +44,7 @@ def finding_ids(sightings: Sequence[Sighting]) -> list[str]:
     """For each sighting, the id of its finding among these."""
     by_line: dict[tuple[str, int], list[Sighting]] = defaultdict(list)
     for sighting in sightings:
-        if (source := sighting.place.source) and sighting.edit and sighting.verdict != "unsure":
+        if (source := sighting.place.source) and sighting.edit:
             for line in range(source.line, source.line + source.lines):
                 by_line[source.file, line].append(sighting)
 

@@ -51,6 +51,8 @@ class Inventory:
             if _is_counted(element):
                 counts.update(self._clues(element))
                 counts[self._texts_clue(element)] += self._texts[element]
+            elif element.own_text:
+                counts[self._hidden_clue(element)] += 1
         return +counts
 
     def traits(self, element: Element, is_of_wording: bool = False, faulty: int = 1) -> Traits:
@@ -73,7 +75,7 @@ class Inventory:
         if element in self._texts and _is_counted(element):
             return found.model_copy(update=self._presence(element, is_of_wording, faulty))
         # It shows only once something is done, so what it takes to do that must still be there.
-        kin = self._counted([clue("in the document", looks)])
+        kin = self._counted([clue("in the document", looks), self._hidden_clue(element)])
         if element.opener:
             kin |= self._counted([*self._marks(element.opener), self.looks(element.opener)])
         around = self._around(element) if element in self._texts and not self.row(element) else {}
@@ -85,6 +87,8 @@ class Inventory:
         # A plain paragraph with other words may as well be a message that has taken its place.
         is_distinct = element.tag in _DISTINCT or _classes(element) or "style" in element.attributes
         kin = {looks: alike} if is_distinct or is_of_wording or not marks else {}
+        if not (row or marks or element.children):
+            kin |= self._counted([self._shape_clue(element)])
         if not (row or _repeats(element)):
             return {"marks": marks, "kin": kin} | self._around(element)
 
@@ -138,6 +142,16 @@ class Inventory:
             yield self._row_clue(row) if row is element else self._slot(element, row)
         if not (element.own_text or any(map(_is_counted, element.children))):
             yield clue("empty", self.looks(element))
+            if _classes(element):
+                yield self._shape_clue(element)
+
+    def _shape_clue(self, element: Element) -> str:
+        """Of what is only drawn, such as a spinner. It outlasts a new role."""
+        return clue("shape", self._path(element), _classes(element))
+
+    def _hidden_clue(self, element: Element) -> str:
+        """Of words that show only on hover or focus. It outlasts new classes."""
+        return clue("hidden", self._path(element), _text_clue(element))
 
     def _marks(self, element: Element) -> list[str]:
         marks = list(self._own_marks(element))

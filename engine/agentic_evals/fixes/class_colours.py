@@ -8,6 +8,7 @@ from agentic_evals.fixes.drafting import CannotFix, Case, Draft
 from agentic_evals.fixes.tag_edits import Edit, adding_classes
 from agentic_evals.model.tailwind import Utility
 from agentic_evals.project.syntax.class_names import class_lists
+from agentic_evals.sources.edit_points import for_class
 from agentic_evals.sources.palette import Need, needs_of, passing_classes
 from agentic_evals.sources.spots import Spot
 
@@ -50,6 +51,10 @@ class ClassColours:
             for own in (spot, *self._following[_key(spot)]):
                 written = self._new[_key(own)] or own.content
                 draft.edit([Edit(own.text, own.start, own.end, written)], own.content, written)
+        elif width := for_class([spot], "border", case.trace.lineage[0].classes, case.finder.texts):
+            draft.edit(
+                [Edit(width.text, width.end, width.end, f" {new}")], "border", f"border {new}"
+            )
         elif spot.tag and (edit := adding_classes(spot.tag, new)):
             draft.edit([edit], "the usual border", new)
         else:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -13,6 +13,7 @@ from agentic_evals.model.appearance import Appearance
 from agentic_evals.model.colour import (
     blended,
     contrast,
+    difference,
     distance,
     from_css,
     luminance,
@@ -33,6 +34,7 @@ _TOKEN = re.compile(r"url\([^)]*\)|#\w+|[\w-]+\((?:[^()]|\([^()]*\))*\)|[$@]?[\w
 _OPPOSITE = {"text": "background", "background": "text"}
 _SAME = 4
 _ONE_COLOUR = 10
+_NEAR_TOKEN = 0.06
 _LEAST_ALPHA = 0.8
 """A class that thins a token down further makes another colour of it."""
 
@@ -90,16 +92,21 @@ class Palette:
             new = alike or _in_use(colour, demands[key]) or colour
             self._new[key] = _step_for(demands[key]) or new
             chosen.append((new, demand.is_light))
+        changed = {needs[key].declaration.name: new for key, new in self._new.items()}
+        self._tokens = {
+            key: _token_for(own, self._new[key], changed) for key, own in demands.items()
+        }
 
     def fix(self, case: Case, draft: Draft) -> None:
         if self._is_by_class(case):
             return self._classes.fix(case, draft)
         for demand in self._narrowest(case):
-            new = self._new[demand.key]
+            token = self._tokens[demand.key]
+            written, new = token or (self._new[demand.key],) * 2
             ratios = [
                 shown_ratio(each, demand.against) for each in (demand.colour, from_css(new) or new)
             ]
-            draft.declaration(case, demand.declaration, partial(_recoloured, new), ratios)
+            draft.declaration(case, demand.declaration, partial(_recoloured, written), ratios)
         return None
 
     def _is_by_class(self, case: Case) -> bool:
@@ -135,6 +142,28 @@ class Palette:
         return True
 
 
+def _token_for(
+    demands: Sequence[_Demand], colour: str, changed: Mapping[str, str]
+) -> tuple[str, str] | None:
+    """One of the project's variables that is as good as a colour, with its value once patched."""
+    first = demands[0]
+    theme, wanted = first.case.finder.theme, from_css(colour) or colour
+    if first.declaration.use or not first.case.trace.call_sites or theme.is_tailwind:
+        return None
+    # One that changes with the theme would need a ground that does so too.
+    names = (name for name in theme.tokens_for(first.declaration.name) if name not in theme.dark)
+    values = {
+        name: from_css(changed[name]) if name in changed else theme.colour(name) for name in names
+    }
+    gaps = {
+        (f"var({name})", own): difference(own, wanted)
+        for name, own in values.items()
+        if own and all(contrast(own, demand.against) >= demand.ratio for demand in demands)
+    }
+    best = min(gaps, key=gaps.__getitem__, default=None)
+    return best if best and gaps[best] <= _NEAR_TOKEN else None
+
+
 def _step_for(demands: Sequence[_Demand]) -> str | None:
     """The value of a step of Tailwind's palette, which passes where classes thin it down too."""
     first = demands[0]
@@ -149,7 +178,7 @@ def _step_for(demands: Sequence[_Demand]) -> str | None:
         if own and theme.light.get(f"--color-{own.value}", "").find(named) >= 0
     }
     page = "#000000" if first.case.trace.is_dark else "#ffffff"
-    for name, colour in steps_near(first.colour, theme).items() if first.declaration.use else ():
+    for name, colour in steps_near(first.colour, theme).items() if theme.is_tailwind else ():
         shown = [blended(colour, alpha, page) for alpha in {1, *alphas} if alpha >= _LEAST_ALPHA]
         is_alike = (luminance(colour) > luminance(first.against)) == first.is_light
         if is_alike and all(contrast(c, d.against) >= d.ratio for c in shown for d in demands):
@@ -245,5 +274,5 @@ def _recoloured(colour: str, spot: Spot) -> str:
     if not (stretch := _stretch(name, value)):
         return spot.content
     at = spot.content.index(value, len(name))
-    new = written_like(colour, value[slice(*stretch)])
+    new = colour if colour.startswith("var(") else written_like(colour, value[slice(*stretch)])
     return spot.content[: at + stretch[0]] + new + spot.content[at + stretch[1] :]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from agentic_evals.model.patches import Patch, Proposal
 from agentic_evals.model.text import count, shorten
-from agentic_evals.reports.markdown_escaping import code, literal
+from agentic_evals.reports.markdown_escaping import code, literal, prose
 
 _LONGEST_BODY = 60_000
 _VALUES_LISTED = 12
@@ -68,7 +68,7 @@ def _section(patch: Patch, issue: int | None) -> str:
     if len(patch.values) > len(values):
         values.append(f"- And {len(patch.values) - len(values)} more.")
     blocks = [
-        f"### {literal(patch.title)}" + (f" (#{issue})" if issue else ""),
+        f"### {prose(patch.title)}" + (f" (#{issue})" if issue else ""),
         f"{code(patch.rule)}: {literal(verdict(patch))}",
         "\n".join(values),
         *map(literal, patch.notes),

@@ -12,6 +12,9 @@ from agentic_evals.project.syntax.tags import Tag
 from agentic_evals.sources.aspects import ALT_RULES, LABEL_RULES, NAME_RULES
 
 _LONGEST_CAPTION = 60
+_WORDS_IN_AN_ID = 3
+_WRAPPED_FIELD = re.compile(r"(v-?)?text-?field", re.IGNORECASE)
+"""A library's field, which gives an `aria-label` to its wrapper and takes a `label`."""
 _CAPTIONS = ("label", "p", "span", "div")
 
 
@@ -23,7 +26,11 @@ def _name(case: Case, draft: Draft) -> None:
 
 def _label(case: Case, draft: Draft) -> None:
     if not (draft.words is None and _tie_caption(case, draft)):
-        _set(case, draft, "aria-label", "a label that says what to enter")
+        chain = case.finder.chain(case.trace)
+        is_wrapped = chain and chain[0].tag and _WRAPPED_FIELD.fullmatch(chain[0].tag.name)
+        _set(
+            case, draft, "label" if is_wrapped else "aria-label", "a label that says what to enter"
+        )
 
 
 def _alt(case: Case, draft: Draft) -> None:
@@ -95,13 +102,15 @@ def id_for(case: Case, tag: Tag, copies: int, stem: str = "") -> tuple[str, list
         return own.value, []
     if copies > 1 or any(part.is_repeated for part in (tag, *tag.ancestors())):
         raise CannotFix(f"{tag.where} is shown several times, so one id would not do.")
-    said = f"{tag.component} {stem or tag.value('name') or tag.words[:30] or tag.name}"
-    name = "-".join(word.lower() for word in re.findall(r"[A-Z]?[a-z\d]+|[A-Z]+", said)) or "field"
-    if f'"{name}"' in tag.text.content.replace(tag.opening, "") or not (
-        stem or tag.value("name") or tag.words
-    ):
+    own_words = _words_in(stem or tag.value("name") or tag.words)[:_WORDS_IN_AN_ID]
+    name = "-".join([*_words_in(tag.component), *(own_words or ["field"])])
+    if f'id="{name}"' in tag.text.content or not own_words:
         name += f"-{tag.line}"
     return name, [edits.adding(tag, edits.attribute(tag, "id", name))]
+
+
+def _words_in(text: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z\d]+|[A-Z]+", text)]
 
 
 def _tie_caption(case: Case, draft: Draft) -> bool:
@@ -123,7 +132,7 @@ def _tie_caption(case: Case, draft: Draft) -> bool:
         return False
     # A library's field may give its attributes to a wrapper, but gives its id to the input.
     if caption.name == "label":
-        name, naming = id_for(case, field, 1, field.value("name") or caption.words[:30])
+        name, naming = id_for(case, field, 1, field.value("name") or caption.words)
         tie = edits.attribute(caption, "for", name)
         draft.edit([edits.adding(caption, tie), *naming], "a label of nothing", tie)
     else:

@@ -44,6 +44,7 @@ class PatchedReviewer:
         self, tree: Tree, plan: Plan, dismissals: Sequence[Dismissal], pool: BrowserPool
     ) -> None:
         self._tree = tree
+        self.texts = tree.texts
         self._dismissals = dismissals
         self._pool = pool
         self.plan = plan.model_copy(update={"pages": tuple(map(self._in_tree, plan.pages))})

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from agentic_evals.browser.browser_pool import BrowserPool
 from agentic_evals.evals.catalogue import Catalogue, built_in
+from agentic_evals.evals.performance_perception.vitals import vitals
 from agentic_evals.findings.changes import deciding
 from agentic_evals.findings.dismissals import apply_dismissals
 from agentic_evals.fixes import diffs, looks
@@ -80,6 +81,9 @@ class Proposer:
             baseline = await trials.baseline()
             before = {url: self._with_judged(result) for url, result in baseline.results.items()}
             seen = {finding.id: own for finding in findings if (own := _as_seen(finding, before))}
+            # A fix may rename the way to a state, which only these places have the key of.
+            sought = (s.place for result in before.values() for s in result.sightings)
+            trials.plan = trials.plan.seeking(sought)
             self.tell("Writing the fixes")
             in_files = [
                 s.place for result in before.values() for s in result.sightings if s.place.file
@@ -135,12 +139,14 @@ class Proposer:
         )
 
     def _narrowed(self, findings: Sequence[Finding]) -> Plan:
-        """Its pages as far as there is time, and its evals but for Lighthouse and the judges."""
+        """Its pages as far as there is time, and its evals but for timings and the judges."""
         plan = self.plan
         in_turn = (url for turn in zip_longest(*(f.urls for f in findings)) for url in turn)
         order = {url: n for n, url in reversed(list(enumerate(in_turn)))}
         pages = sorted(plan.pages, key=lambda page: order.get(page.url, len(order) * len(findings)))
         slow = {name for name, check in built_in().items() if check.timing == "alone"}
+        # Timings differ from load to load, and would be blamed on the patches.
+        slow |= {vitals.id} - {place.eval for finding in findings for place in finding.places}
         asked = {sighting.place.eval for sighting in self.judged if self.model}
         names = set(plan.evals) - slow - (plan.judged - asked)
         chosen = [page for page in plan.pages if page in pages[:MAX_PAGES]]

@@ -3,12 +3,17 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from agentic_evals.evals.visual_design.design_tokens import design_tokens
+from agentic_evals.evals.visual_design.palette import palette
 from agentic_evals.findings.changes import Changes
 from agentic_evals.findings.dismissals import apply_dismissals
 from agentic_evals.findings.grouping import cause_id
 from agentic_evals.fixes.patched_review import PatchedReview
 from agentic_evals.model.findings import Dismissal
 from agentic_evals.model.report import PageResult
+
+_OF_TIDINESS = {design_tokens.id, palette.id}
+"""That a colour is now near another is no reason to leave text unreadable."""
 
 
 class Regression(NamedTuple):
@@ -65,7 +70,7 @@ def _introduced(
     new = [
         sighting
         for sighting in now.sightings
-        if sighting.place.basis == "measured" and sighting.place.eval in checked
+        if sighting.place.basis == "measured" and sighting.place.eval in checked - _OF_TIDINESS
         if cause_id(sighting) not in known or sighting.place.id in unknown
     ]
     for finding in apply_dismissals(new, dismissals)[0]:

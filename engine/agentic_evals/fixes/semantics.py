@@ -23,6 +23,12 @@ _AS_A_DIV = {
     "text-align": ("text-align", "inherit"),
 }
 """By aspect, what keeps a button from the browser's own looks."""
+_BLOCK = {
+    "block": re.compile(r"(inline-)?(block|flex|grid)|inline|absolute|fixed"),
+    "w-full": re.compile(r"(w|size)-.+|inline.*|absolute|fixed"),
+    "text-left": re.compile(r"text-(left|center|right|start|end)"),
+}
+"""The classes that lay a button out as a div, each with those that make it needless."""
 
 
 def _tabindex(case: Case, draft: Draft) -> None:
@@ -50,8 +56,8 @@ def _autocomplete(case: Case, draft: Draft) -> None:
 
 
 def _button(case: Case, draft: Draft) -> None:
-    tag, styles = draft.tag_of(case), case.trace.styles.get("rest")
-    if tag.name not in ("div", "span") or tag.get("role") or styles is None:
+    tag, styles = draft.tag_of(case), case.trace.styles.get("rest", {})
+    if tag.name not in ("div", "span") or tag.get("role"):
         raise CannotFix(f"Only a plain <div> or <span> can be made a button, and not {tag.where}.")
     if any(inner.name in _NOT_IN_A_BUTTON for inner in tag.descendants()):
         raise CannotFix(f"{tag.where} holds what a button may not. Put a button in it.")
@@ -59,14 +65,17 @@ def _button(case: Case, draft: Draft) -> None:
     changes = [*edits.renaming(tag, "button")]
     added = [edits.attribute(tag, "type", "button")]
     if is_tailwind:
-        needed = {"display": "block", "width": "w-full", "text-align": "text-left"}
-        classes = " ".join(name for aspect, name in needed.items() if aspect not in styles)
+        own_classes = case.trace.lineage[0].classes
+        lacking = (
+            name for name, like in _BLOCK.items() if not any(map(like.fullmatch, own_classes))
+        )
+        classes = " ".join(lacking)
         if is_block and classes:
             if not (edit := edits.adding_classes(tag, classes)):
                 raise CannotFix(f"The classes of {tag.where} are not written out.")
             changes.append(edit)
-    elif tag.get("style"):
-        raise CannotFix(f"{tag.where} has a style that a button's own looks would upset.")
+    elif tag.get("style") or not case.trace.styles:
+        raise CannotFix(f"It is not known how to keep the looks of {tag.where} as a button.")
     else:
         own = {aspect for aspect, winners in styles.items() if _is_own(case, winners[0])}
         style = dict(value for aspect, value in _AS_A_DIV.items() if aspect not in own)

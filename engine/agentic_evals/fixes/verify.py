@@ -7,7 +7,7 @@ from agentic_evals.fixes.patched_review import PatchedReview, PatchedReviewer
 from agentic_evals.fixes.regressions import Regression, harms
 from agentic_evals.model.events import Tell
 from agentic_evals.model.findings import Dismissal, Finding
-from agentic_evals.model.patches import Patch
+from agentic_evals.model.patches import Patch, Splice
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.text import count
 from agentic_evals.model.verification import Verified
@@ -56,7 +56,7 @@ class PatchVerifier:
             for harm, said in found.items():
                 # One of a kind is enough for this round. The next shows whether more are left.
                 if harm not in self.passing and harm.kind not in blamed:
-                    await self._trace(harm, said, tried)
+                    await self._trace(harm, said, tried, trial)
                     blamed |= set() if harm in self.passing else {harm.kind}
             was_harmed = self.kept != tried
             for patch in [other for other in self.kept if other.standing == "verified"]:
@@ -92,8 +92,12 @@ class PatchVerifier:
         self.settled[patch.finding_id] = patch
         self.kept = [other for other in self.kept if other.finding_id != patch.finding_id]
 
-    async def _trace(self, harm: Regression, said: str, tried: list[Patch]) -> None:
+    async def _trace(
+        self, harm: Regression, said: str, tried: list[Patch], trial: PatchedReview
+    ) -> None:
         """Reject the patch that brings a harm on, or find that it comes and goes by itself."""
+        if author := self._author(harm, tried, trial):
+            return self._drop(author.found("rejected", said))
         self._tell(f"Finding out which fix breaks {harm.url}")
         # One eval is quick, but a fault may show only after what the others do to the page.
         for evals in ((harm.eval,), None):
@@ -104,6 +108,27 @@ class PatchVerifier:
             if self.kept != tried:
                 return None
         return self.passing.add(harm)
+
+    def _author(self, harm: Regression, tried: list[Patch], trial: PatchedReview) -> Patch | None:
+        """The one patch that wrote the lines where a new fault is, which spares a bisection."""
+        sightings = trial.results[harm.url].sightings if harm.url in trial.results else ()
+        source = next((s.place.origin for s in sightings if s.place.id == harm.subject), None)
+        if not source or source.is_guess or source.file in trial.formatted:
+            return None
+        if not (text := self._trials.texts.get(source.file)):
+            return None
+        splices = {
+            splice for patch in tried for splice in patch.splices if splice.file == text.name
+        }
+
+        def line_of(splice: Splice) -> int:
+            earlier = (other for other in splices if other.start < splice.start)
+            added = sum(other.new.count("\n") - other.old.count("\n") for other in earlier)
+            return text.position(splice.start)[0] + 1 + added
+
+        near = {s for s in splices if 0 <= line_of(s) - source.line < source.lines}
+        authors = [patch for patch in tried if near.intersection(patch.splices)]
+        return authors[0] if len(authors) == 1 else None
 
     async def _culprit(self, harm: Regression, evals: tuple[str] | None) -> Patch | None:
         """The last of the fewest patches that show it. That is tried twice, with it and without."""

@@ -11,7 +11,7 @@ from agentic_evals.model.findings import Finding
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.stable import digest
 from agentic_evals.model.text import shorten
-from agentic_evals.reports.brief import brief
+from agentic_evals.reports.brief import Link, brief
 from agentic_evals.reports.markdown_escaping import code
 
 _LONGEST_TITLE = 256
@@ -79,19 +79,21 @@ class Change:
     """What begins the comment, if that alone tells what has changed."""
 
 
-def draft(finding: Finding, plan: Plan, run_id: str, template: Path) -> Draft:
+def draft(
+    finding: Finding, plan: Plan, run_id: str, template: Path, link: Link = lambda _: None
+) -> Draft:
     domain = finding.domain.replace("-", " ").title().replace("Ux", "UX")
     labels = ("agentic-evals", finding.priority, finding.domain, *finding.labels)
     origin = f"Found by agentic-evals in run {code(run_id)}"
     if pictures := finding.places[0].evidence:
         origin += f", whose folder holds the screenshot {code(pictures[0])}"
     routes = dict.fromkeys(place.route for place in finding.places)
-    own = filled(template, finding, plan)
+    own = filled(template, finding, plan, link)
     return Draft(
         finding_id=finding.id,
         prefix="" if own and own.title else f"[{finding.priority}] [{domain}]",
         subject=(own and own.title) or finding.title,
-        text=own.text if own else f"{brief(finding, plan)}\n\n---\n\n{origin}.",
+        text=own.text if own else f"{brief(finding, plan, link=link)}\n\n---\n\n{origin}.",
         labels=tuple(
             {each[:_LONGEST_LABEL]: None for each in (*labels, *(own.labels if own else ()))}
         ),

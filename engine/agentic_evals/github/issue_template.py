@@ -10,8 +10,8 @@ from agentic_evals.model.findings import Finding
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.text import one_line, suggest
 from agentic_evals.project import jsonc
-from agentic_evals.reports.brief import brief, verify_command
-from agentic_evals.reports.markdown_escaping import code, literal
+from agentic_evals.reports.brief import Link, brief, verify_command
+from agentic_evals.reports.markdown_escaping import code, prose
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?\n)?---[ \t]*(\n|\Z)", re.DOTALL)
 _SETTING = re.compile(
@@ -26,7 +26,7 @@ class Filled(NamedTuple):
     labels: tuple[str, ...]
 
 
-def filled(path: Path, finding: Finding, plan: Plan) -> Filled | None:
+def filled(path: Path, finding: Finding, plan: Plan, link: Link) -> Filled | None:
     """Its front matter may have a title and labels, as that of GitHub's own templates does."""
     if not (source := jsonc.read_prose(path)).strip():
         return None
@@ -35,13 +35,13 @@ def filled(path: Path, finding: Finding, plan: Plan) -> Filled | None:
     start, plain = front.end() if front else 0, _plain_values(finding)
     # With as many lines as the file, so that a mistake is reported on the right one.
     text = "\n" * source.count("\n", 0, start) + source[start:]
-    values = {name: literal(value) for name, value in plain.items()} | _markdown_values(
-        finding, plan
+    values = {name: prose(value) for name, value in plain.items()} | _markdown_values(
+        finding, plan, link
     )
     labels = re.split(r",|\n\s*- ", _rendered(settings.get("labels", ""), plain, path))
     return Filled(
         one_line(_rendered(settings.get("title", "").strip().strip("\"'"), plain, path)),
-        _rendered(text, values, path).strip() or brief(finding, plan),
+        _rendered(text, values, path).strip() or brief(finding, plan, link=link),
         tuple(filter(None, (one_line(label).strip("[]\"' ") for label in labels))),
     )
 
@@ -53,17 +53,17 @@ def _plain_values(finding: Finding) -> dict[str, str]:
     return own | {"wcag": ", ".join(finding.wcag)}
 
 
-def _markdown_values(finding: Finding, plan: Plan) -> dict[str, object]:
+def _markdown_values(finding: Finding, plan: Plan, link: Link) -> dict[str, object]:
     places = [
         {name: code(getattr(place, name)) for name in ("url", "viewport", "selector", "snippet")}
-        | {name: literal(getattr(place, name)) for name in ("detail", "fix", "steps")}
+        | {name: prose(getattr(place, name)) for name in ("detail", "fix", "steps")}
         | {"source": code(origin.where) if (origin := place.origin) else ""}
         for place in finding.places[:_MAX_PLACES]
     ]
     own = {name: getattr(finding, name) for name in ("id", "rule")}
     return own | {
         "places": places,
-        "brief": brief(finding, plan),
+        "brief": brief(finding, plan, link=link),
         "verify": code(verify_command(finding, plan)),
     }
 

@@ -16,6 +16,7 @@ class Task(BaseModel):
     title: str
     fix: str
     source: str | None = None
+    needs_words: dict[str, str] | None = None
 
 
 class Fix(BaseModel):
@@ -27,9 +28,13 @@ class Fix(BaseModel):
     diff: str | None = None
 
 
-def tasks(findings: Sequence[Finding]) -> list[Task]:
+def tasks(findings: Sequence[Finding], patches: Sequence[Patch] = ()) -> list[Task]:
+    needs = {patch.finding_id: patch.needs for patch in patches}
+
     def source(finding: Finding) -> str | None:
-        return next((s.where + " (a guess)" * s.is_guess for s, _ in finding.origins), None)
+        return next(
+            (s.where + (" (a guess)" if s.is_guess else "") for s, _ in finding.origins), None
+        )
 
     return [
         Task(
@@ -37,6 +42,7 @@ def tasks(findings: Sequence[Finding]) -> list[Task]:
             title=other.title,
             fix=shorten(other.fix, 300),
             source=source(other),
+            needs_words=needs.get(other.id) or None,
         )
         for other in findings
     ]

@@ -191,13 +191,19 @@ def _at_fixes(reply: State, wizard: Wizard, only_reads: bool) -> None:
     shown = (patch for patch in proposal.patches if patch.standing != "unpatched")
     reply.fixes = [fixing.fix(patch, patch in taken) for patch in shown]
     entries = wizard.decisions.triage.entries
-    reply.tasks = fixing.tasks([entry.finding for name, entry in entries.items() if name in left])
+    findings = [entry.finding for name, entry in entries.items() if name in left]
+    reply.tasks = fixing.tasks(findings, proposal.patches)
     reply.advice = FOR_EACH_TASK if reply.tasks else ""
+    if any(task.needs_words for task in reply.tasks):
+        reply.advice += (
+            " For needs_words, choose fix again with `words` by those ids, and we patch."
+        )
     if taken:
         route = fixes.destination(proposal, session.destination, taken, not only_reads)
         reply.destination, reply.next = route.name, advance(wizard, "confirm")
         said = (
             proposal.effect,
+            *proposal.other_changes,
             *proposal.notes,
             f"Nothing is created yet: confirm will {route.intent(len(taken))}.",
             route.note,

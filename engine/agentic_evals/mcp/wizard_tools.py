@@ -32,7 +32,7 @@ _COMMANDS: dict[str, set[Command]] = {
 _TAKEN_BY = {
     "approve": ("add", "remove"),
     "submit_findings": ("page", "findings", "scores", "earlier", "finish", "decisions"),
-    "choose_action": ("choice", "finding_ids", "repo", "file"),
+    "choose_action": ("choice", "finding_ids", "words", "repo", "file"),
     "confirm": ("public",),
 }
 
@@ -91,6 +91,7 @@ async def wizard_advance(
     decisions: Annotated[list[Decided], Field(max_length=100)] = [],
     choice: Literal["issues", "actionize", "fix"] | None = None,
     finding_ids: p.Names = [],
+    words: Annotated[dict[str, str], Field(max_length=100, description="By id, for fix")] = {},
     repo: p.Repository = None,
     file: Annotated[str | None, Field(max_length=300, description="For actionize")] = None,
     public: bool = False,
@@ -116,6 +117,10 @@ async def wizard_advance(
         happened = await asyncio.to_thread(rule_on, wizard, rulings)
         wizard = turn.context.session(session_id)
     elif action == "choose_action":
+        if words and choice != "fix":
+            raise BadInput("Only fix takes words.", "Leave them out.")
+        if worded := [finding.id for finding in wizard.fixes.give_words(words)] if words else []:
+            finding_ids = [*_chosen(wizard, "fix", finding_ids), *worded]
         if choice == "fix" and not wizard.fixes.can_patch(_chosen(wizard, choice, finding_ids)):
             return _tasks(wizard, finding_ids)
         happened = await asyncio.to_thread(_choose, wizard, choice, finding_ids, repo, file)

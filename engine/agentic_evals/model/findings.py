@@ -269,6 +269,13 @@ class Finding(Frozen):
         """Each with how many places it accounts for, the commonest first."""
         return Counter(filter(None, (place.origin for place in self.places))).most_common()
 
+    @property
+    def callers(self) -> tuple[Source, ...]:
+        """Of its first place, unless they only repeat its source."""
+        place = self.places[0]
+        is_more = {caller.where for caller in place.callers} - {place.source and place.source.where}
+        return place.callers if is_more else ()
+
     @cached_property
     def words(self) -> str:
         """Of its places, for a search."""

@@ -109,7 +109,7 @@ class Proposal(Frozen):
     @property
     def other_changes(self) -> list[str]:
         if self.side_effects:
-            return ["These look different too:", *self.side_effects]
+            return ["With all the fixes, these look different too:", *self.side_effects]
         return []
 
 

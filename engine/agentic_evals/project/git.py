@@ -40,6 +40,21 @@ def commit(folder: Path) -> str | None:
     return _git(folder, "rev-parse", "--short", "HEAD")
 
 
+def full_hash(folder: Path, short: str) -> str | None:
+    return _git(
+        folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{short}^{{commit}}"
+    )
+
+
+def is_as_in(folder: Path, commit_hash: str, name: str) -> bool:
+    """Whether a file has the content that it has in a commit."""
+    stored = _git(folder, "cat-file", "blob", f"{commit_hash}:./{name}", strips=False)
+    try:
+        return stored == (folder / name).read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        return False
+
+
 def branch(folder: Path) -> str | None:
     """None outside a repository. GitHub Actions says which branch a detached HEAD is of."""
     reference = _git(folder, "symbolic-ref", "--quiet", "HEAD")
@@ -64,7 +79,7 @@ def user(folder: Path) -> str:
         return "unknown"
 
 
-def _git(folder: Path, *arguments: str) -> str | None:
+def _git(folder: Path, *arguments: str, strips: bool = True) -> str | None:
     try:
         done = subprocess.run(
             # A repository's own config can name a program for git to run.
@@ -78,4 +93,4 @@ def _git(folder: Path, *arguments: str) -> str | None:
         )
     except (OSError, subprocess.SubprocessError):
         return None
-    return done.stdout.strip() or None
+    return (done.stdout.strip() if strips else done.stdout) or None

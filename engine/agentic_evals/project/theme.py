@@ -20,6 +20,11 @@ _IN_THE_DARK = re.compile(
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,[^()]*)?\)")
 _MAX_VARIABLES = 8
 _SECTIONS_OF_VERSION_3 = {"colors": "--color", "fontSize": "--text", "spacing": "--spacing"}
+_NAMES_OF_PARTS = {
+    "color": r"\b(text|ink|fg|foreground)\b",
+    "background": r"\b(bg|background|surface|paper)\b",
+    "border": r"\b(border|line|divider|outline|ring)\b",
+}
 _REM = 16
 
 
@@ -47,6 +52,12 @@ class Theme:
 
     def pixels(self, variable: str) -> float | None:
         return pixels_in(self.value(f"var({variable})"))
+
+    def tokens_for(self, property_name: str) -> list[str]:
+        """The project's own variables, but for those whose names are of another part of a box."""
+        part = "color" if property_name == "color" else property_name.partition("-")[0]
+        others = [names for own, names in _NAMES_OF_PARTS.items() if own != part]
+        return [name for name in sorted(self.own) if not any(re.search(o, name) for o in others)]
 
     def palette(self, is_dark: bool = False) -> dict[str, str]:
         """Tailwind's colours, by their names in classes."""

@@ -2,14 +2,15 @@
 
 import shlex
 import textwrap
+from collections.abc import Callable
 
 from agentic_evals.findings.ranking import why_priority
-from agentic_evals.model.findings import Finding, Place
+from agentic_evals.model.findings import Finding, Place, Source
 from agentic_evals.model.flows import state_in
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.text import count, shorten
 from agentic_evals.model.urls import route_of
-from agentic_evals.reports.markdown_escaping import code, fenced, literal
+from agentic_evals.reports.markdown_escaping import code, fenced, literal, prose
 
 _PLACES_IN_FULL = 8
 _PLACES_IN_SHORT = 40
@@ -21,7 +22,10 @@ _VERDICTS = {
 _HISTORY = {"new": "", "persistent": " Seen before.", "regression": " Fixed once, and back again."}
 
 
-def brief(finding: Finding, plan: Plan, depth: int = 2) -> str:
+Link = Callable[[Source], str | None]
+
+
+def brief(finding: Finding, plan: Plan, depth: int = 2, link: Link = lambda _: None) -> str:
     """The text under a finding's title, with headings at the given depth."""
     heading = "#" * depth
     rules = ", ".join(map(code, dict.fromkeys(place.rule for place in finding.places)))
@@ -36,10 +40,10 @@ def brief(finding: Finding, plan: Plan, depth: int = 2) -> str:
         literal(finding.description),
         f"**{verdict}** ({rules}{criteria}). {why_priority(finding)}{_HISTORY[finding.history]}",
         f"{heading} Fix",
-        literal(finding.fix),
-        *_origins(finding),
+        prose(finding.fix),
+        *_origins(finding, link),
         f"{heading} Evidence: {finding.reach}",
-        *_places(finding),
+        *_places(finding, link),
         *_debate(finding, heading),
         *_steps(finding.places[0], heading),
         f"It is fixed when {verify} says so, or, on a machine without this run, "
@@ -54,35 +58,46 @@ def verify_command(finding: Finding, plan: Plan) -> str:
 
 
 def titled_brief(finding: Finding, plan: Plan, depth: int = 1, prefix: str = "") -> str:
-    title = f"{'#' * depth} {prefix}{finding.priority}: {literal(finding.title)}"
+    title = f"{'#' * depth} {prefix}{finding.priority}: {prose(finding.title)}"
     return f"{title}\n\n{brief(finding, plan, depth + 1)}"
 
 
-def _origins(finding: Finding) -> list[str]:
+def _linked(source: Source, link: Link) -> str:
+    url = link(source)
+    return f"[{code(source.where)}]({url})" if url else code(source.where)
+
+
+def _origins(finding: Finding, link: Link) -> list[str]:
     """Those of a finding in files are its places."""
     origins = finding.origins if finding.places[0].is_on_page else []
     lines = [
-        f"- {code(source.where)}"
+        f"- {_linked(source, link)}"
         + (f", {code(source.declaration)}" if source.declaration else "")
         + (f", for {places} places" if places > 1 else "")
-        + " (a guess)" * source.is_guess
+        + (" (a guess)" if source.is_guess else "")
         for source, places in origins[:_PLACES_IN_SHORT]
     ]
     if len(origins) > len(lines):
         lines.append(f"- And {len(origins) - len(lines)} more, which the JSON report lists.")
-    return ["In the source:", "\n".join(lines)] if lines else []
+    callers = [
+        f"{_linked(caller, link)} in {literal(caller.component)}" for caller in finding.callers
+    ]
+    chain = [f"It is rendered by {', from '.join(callers)}."] if callers else []
+    return ["In the source:", "\n".join(lines), *chain] if lines else []
 
 
-def _places(finding: Finding) -> list[str]:
+def _places(finding: Finding, link: Link) -> list[str]:
     blocks = []
     for number, place in enumerate(finding.places[:_PLACES_IN_FULL], 1):
         widths = f" at {', '.join(place.viewports)}" if place.is_on_page else ""
         widths += f", from {code(place.source.where)}" if place.source else ""
-        lines = [_where(place) + widths, literal(place.detail)]
+        url = link(place.origin) if place.origin and place.file else None
+        where = f"[{_where(place)}]({url})" if url else _where(place)
+        lines = [where + widths, literal(place.detail)]
         if place.snippet or place.output:
             lines.append(fenced(place.snippet or place.output, "html" if place.is_on_page else ""))
         if place.fix not in finding.fix:
-            lines.append(literal(place.fix))
+            lines.append(prose(place.fix))
         blocks.append(f"{number}. " + textwrap.indent("\n\n".join(lines), "   ").lstrip())
     rest = finding.places[_PLACES_IN_FULL:]
     if rest:

@@ -10,7 +10,7 @@ from agentic_evals.model.report import Report
 from agentic_evals.model.rubrics import Scorecard, score_lines, shown_score
 from agentic_evals.model.text import count
 from agentic_evals.reports.brief import titled_brief
-from agentic_evals.reports.markdown_escaping import code, literal
+from agentic_evals.reports.markdown_escaping import code, literal, prose
 
 _HOW_TO_WORK = (
     "Take the tasks in order. Make a task's change at the places that it names, checking any that "
@@ -67,7 +67,7 @@ def markdown_report(report: Report, plan: Plan) -> str:
 
 def plan_of_work(findings: Sequence[Finding], report: Report, plan: Plan) -> str:
     tasks = [
-        f"- [ ] {finding.priority}: {literal(finding.title)} ({finding.reach})"
+        f"- [ ] {finding.priority}: {prose(finding.title)} ({finding.reach})"
         for finding in findings
     ]
     sections = [

@@ -51,7 +51,7 @@ async def review_page(page: Page, source: Tabs | Visit, context: RunContext) -> 
                     await run_stage(stage, runner, tab, view)
             if second:
                 await second.finish()
-            await tracer.trace_scripts(tab, view)
+            await tracer.finish(tab, view)
 
     if isinstance(source, Visit):
         visit = source

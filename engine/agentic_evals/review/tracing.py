@@ -18,7 +18,7 @@ from agentic_evals.model.traces import Cascade, Declaration, Holder, PageFiles, 
 from agentic_evals.review.appearance import appearance_of
 from agentic_evals.review.context import Mode, RunContext
 from agentic_evals.review.view import ViewRecord
-from agentic_evals.sources.aspects import RULE_ASPECTS, aspects_of, pose_of
+from agentic_evals.sources.aspects import RULE_ASPECTS, RULES_RESTYLED, aspects_of, pose_of
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
@@ -57,12 +57,16 @@ class Tracer:
                     async with asyncio.timeout(tab.options.timeout):
                         await work(tab, view)
 
-    async def trace_scripts(self, tab: Tab, view: ViewRecord) -> None:
-        """Unlike its styles, these can still be read once the page has been used."""
-        if self._is_wanted:
-            with suppress(Exception):
-                async with asyncio.timeout(tab.options.timeout):
-                    await self._read_scripts(tab, view)
+    async def finish(self, tab: Tab, view: ViewRecord) -> None:
+        """Once the page has been used. Only a fix is worth going back for more styles."""
+        if not self._is_wanted:
+            return
+        with suppress(Exception):
+            async with asyncio.timeout(tab.options.timeout):
+                await self._read_scripts(tab, view)
+            is_wanted = self._for_fix and bool(self._unstyled(tab, view))
+            if is_wanted and await tab.in_time(_go_back(tab), "Going back"):
+                await self.trace(tab, view)
 
     async def _read_scripts(self, tab: Tab, view: ViewRecord) -> None:
         from agentic_evals.browser.page_scripts import scripts_of, served_html, source_map
@@ -75,12 +79,13 @@ class Tracer:
         wanted = {url for url in named - files.scripts.keys() if "node_modules" not in url}
         elements = (found.element for _, found in view.seen if found.element)
         must_guess = not self._has_all_scripts and any(not e.call_sites for e in elements)
+        if (sites or must_guess) and not (files.html or self._page.folder):
+            files.html = await served_html(tab)
         if not (wanted or must_guess):
             return
         scripts = await scripts_of(tab)
         if must_guess:
             self._has_all_scripts = True
-            files.html = "" if self._page.folder else await served_html(tab)
             files.scripts = dict.fromkeys(scripts, Script()) | files.scripts
         # In a production build, the maps tell which files a guess may name. A folder's are at hand.
         if must_guess and not (sites or self._page.folder):
@@ -92,17 +97,23 @@ class Tracer:
                 maps[name] = Script(*await source_map(tab, name, url))
             files.scripts[url] = maps.get(name, Script())
 
+    def _unstyled(self, tab: Tab, view: ViewRecord) -> list[tuple[str, Observation]]:
+        """A fix needs every view of each place, and a report only one."""
+        done, elements = view.styles if self._for_fix else self._styled, set(tab.top.elements)
+        rules = {*RULE_ASPECTS, *(RULES_RESTYLED if self._for_fix else ())}
+        return [
+            (sighting.place.id, found)
+            for sighting, found in view.seen
+            if found.swatch or found.rule.id in rules
+            if found.element in elements and sighting.place.id not in done
+        ]
+
     async def _read_styles(self, tab: Tab, view: ViewRecord) -> None:
-        """A fix needs every view and pose. A report needs one view of each place."""
         kinds: dict[object, list[tuple[str, Observation]]] = defaultdict(list)
         numbers = {element: number for number, element in enumerate(tab.top.elements)}
-        for sighting, observation in view.seen:
-            name, rule = sighting.place.id, observation.rule.id
-            is_of_styles = observation.swatch or rule in RULE_ASPECTS
-            is_done = name in (view.styles if self._for_fix else self._styled)
-            if is_of_styles and observation.element in numbers and not is_done:
-                self._styled.add(name)
-                kinds[_kind(observation)].append((name, observation))
+        for name, observation in self._unstyled(tab, view):
+            self._styled.add(name)
+            kinds[_kind(observation)].append((name, observation))
         # So that a finding with many kinds of element does not use up the others' share.
         causes: dict[object, list[list[tuple[str, Observation]]]] = defaultdict(list)
         for alike in kinds.values():
@@ -210,6 +221,10 @@ async def _inspect(
                 if first.element.tag == "img":
                     size = tuple(await tab.top.world.call("naturalSize", number))
                     view.natural_sizes |= {e.element: size for _, e in alike if e.element}
+
+
+async def _go_back(tab: Tab) -> bool:
+    return not tab.go_back or await tab.go_back()
 
 
 def _elements_of(observation: Observation) -> list[Element]:

@@ -17,6 +17,7 @@ from agentic_evals.github.access import repository_named
 from agentic_evals.github.fault_status import FaultStatus
 from agentic_evals.github.issue import Draft, Filed, draft
 from agentic_evals.github.marker import Record
+from agentic_evals.github.permalinks import Permalinks
 from agentic_evals.github.upkeep import Need, Upkeep, Verb
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.findings import Finding
@@ -284,13 +285,21 @@ class Issues:
             return Draft(
                 finding.id, f"{finding.priority}:", finding.title, brief(finding, self._plan)
             )
-        issue = draft(finding, self._plan, self._report.run_id, self._project.issue_template)
+        issue = draft(
+            finding, self._plan, self._report.run_id, self._project.issue_template, self._permalinks
+        )
         rewrite = session.rewrites.get(finding.id, Rewrite())
         text = issue.text if rewrite.body is None else rewrite.body
         subject = rewrite.title or issue.subject
         rewritten = {"title": subject != issue.subject, "text": text != issue.text}
         own = frozenset(name for name, is_so in rewritten.items() if is_so)
         return self._with_record(replace(issue, subject=subject, text=text, rewritten=own), finding)
+
+    @cached_property
+    def _permalinks(self) -> Permalinks:
+        """The demo's files are not in the repository that it is run from."""
+        commit = None if self._plan.options.demo else self._session.commit
+        return Permalinks(self._project.folder, commit)
 
     def _findings(self, ids: Sequence[str]) -> list[Finding]:
         entries = self._decisions.triage.entries

@@ -8,10 +8,10 @@ from agentic_evals.model.traces import Pose
 RULE_ASPECTS = {
     "focus-invisible": ("outline",),
     "horizontal-overflow": ("min-width", "width"),
-    "image-unsized": (),
-    "pointer-only": (),
 }
 """The rules whose elements' styles are read, besides those of contrast."""
+RULES_RESTYLED = ("image-unsized", "pointer-only")
+"""Their fixes change a tag, and need its styles in order to keep its looks."""
 
 NAME_RULES = (
     "aria-command-name",

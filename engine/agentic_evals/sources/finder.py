@@ -73,7 +73,7 @@ class Finder:
             return found.written or found.served
         if rule in RULE_ATTRIBUTES:
             return edit_points.for_attribute(chain, trace, RULE_ATTRIBUTES[rule]).spot
-        is_of_looks = trace.blamed or rule in RULES_OF_LOOKS or RULE_ASPECTS.get(rule)
+        is_of_looks = trace.blamed or rule in RULES_OF_LOOKS or rule in RULE_ASPECTS
         return chain[0] if is_of_looks else edit_points.uses_of(chain)[-1]
 
     def chain(self, trace: Trace) -> list[Spot]:
@@ -92,6 +92,9 @@ class Finder:
         return Found(self._guesses.get(key), served)
 
     def declaration(self, declaration: Declaration, trace: Trace) -> Found:
+        in_props = (styles.in_style_prop(link, declaration) for link in self.chain(trace)[:3])
+        if own := next(filter(None, in_props), None):
+            return Found(own, None)
         if declaration.sheet:
             return self._declared(declaration, declaration.sheet)
         tag = self.element(trace)

@@ -61,10 +61,8 @@ def passing_classes(utility: Utility, now: str, needs: list[Need], theme: Theme)
         return str(utility.valued(value))
     if not (light and dark and theme.has_dark_variant):
         return None
-    in_light, in_dark = (
-        nearest(light),
-        utility.value if passes(utility.value, dark) else nearest(dark),
-    )
+    stays = not utility.arbitrary and passes(utility.value, dark)
+    in_light, in_dark = nearest(light), utility.value if stays else nearest(dark)
     return in_light and in_dark and f"{utility.valued(in_light)} {utility.valued(in_dark).in_dark}"
 
 

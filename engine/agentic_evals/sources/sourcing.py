@@ -42,12 +42,22 @@ def _sourced(sighting: Sighting, trace: Trace, finder: Finder) -> Sighting:
     source = spot.source(shorten(spot.content, 120) if is_style else "")
     callers = tuple(link.source() for link in chain[:_MAX_CALLERS])
     sighting = sighting.with_place(source=source, callers=callers)
-    if spot.is_guess or not chain or sighting.place.basis == "judged" or trace.tag in _OF_THE_PAGE:
+    if not (chain and _is_one_edit(sighting, trace, spot)):
         return sighting
     uses = [link.tag for link in uses_of(chain) if link.tag]
     # What is mended in a shared component is not named for one of its uses.
     uses = uses[: uses.index(spot.tag) + 1] if spot.tag in uses else uses
     return replace(reworded(sighting, trace, spot, uses, finder.theme), edit=_edit_of(spot))
+
+
+def _is_one_edit(sighting: Sighting, trace: Trace, spot: Spot) -> bool:
+    is_sure = not spot.is_guess and sighting.verdict != "unsure"
+    # A library's own colours are changed in its theme, for all its uses at once.
+    is_librarys = (
+        sighting.place.swatch and spot.how == "component" and spot.tag and spot.tag.is_component
+    )
+    is_measured = sighting.place.basis == "measured"
+    return is_sure and is_measured and not is_librarys and trace.tag not in _OF_THE_PAGE
 
 
 def _edit_of(spot: Spot) -> str:

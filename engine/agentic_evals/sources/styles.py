@@ -30,6 +30,20 @@ def at_position(text: Text, declaration: Declaration, line: int, column: int) ->
     return min(found, key=lambda spot: abs(spot.start - offset), default=None)
 
 
+def in_style_prop(tag: Spot, declaration: Declaration) -> Spot | None:
+    """A colour in an object such as that of `style` or `sx`."""
+    name = re.sub(r"-(\w)", lambda letter: letter[1].upper(), declaration.name)
+    found = re.compile(rf"""\b{re.escape(name)}\s*:\s*(["'])(.+?)\1""").search(
+        tag.text.content, tag.start, tag.end
+    )
+    is_same = found and (colour := read_css(found[2])) and colour == read_css(declaration.value)
+    return (
+        replace(tag, start=found.start(), end=found.end(), how="style")
+        if found and is_same
+        else None
+    )
+
+
 def in_rule_at(text: Text, declaration: Declaration, line: int, column: int) -> Spot | None:
     start = text.offset(line, column)
     found = _declarations(text, declaration.name, start, text.content.find("}", start))

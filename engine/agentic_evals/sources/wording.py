@@ -62,15 +62,14 @@ def reworded(
     title = f"{sighting.title}: {what} in {component}"
     fix = place.fix.replace(trace.label, f"{what} in {line}", 1).replace(trace.label, what)
     subject = f"{what[0].upper()}{what[1:]} in {component}"
-    rule = place.rule if sighting.verdict != "unsure" else None
-    if rule in NAME_RULES:
+    if place.rule in NAME_RULES:
         title = f"{subject} has no name"
         fix = f"Add an `aria-label` to {what} in {line} that says what it is for."
-    elif rule in LABEL_RULES:
+    elif place.rule in LABEL_RULES:
         title = f"{subject} has no label"
-    elif rule in ALT_RULES:
+    elif place.rule in ALT_RULES:
         title = f"{subject} has no alternative text"
-    elif rule and spot.how in ("class", "style"):
+    elif spot.how in ("class", "style"):
         title, fix = _of_style(sighting, trace, spot, component, line, theme) or (title, fix)
     if trace.related:
         fix = fix.replace(
@@ -98,7 +97,8 @@ def _of_style(
         if spot.how == "style" and name.startswith(("--", "$")):
             return f"`{name}` {fault}{where}", fix
         if spot.how == "style":
-            return f"`{selector_of(spot) or name}` {fault} in {component}{where}", fix
+            named = spot.content if spot.tag else selector_of(spot) or name
+            return f"`{named}` {fault} in {component}{where}", fix
         utility = Utility.read(spot.content)
         needs = needs_of(utility, swatch, trace, theme) if utility else []
         if utility and (better := passing_classes(utility, colour, needs, theme)):

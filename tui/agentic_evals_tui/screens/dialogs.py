@@ -128,6 +128,22 @@ class ModelDialog(Dialog[str]):
         self.dismiss(event.value.strip())
 
 
+class WordsDialog(Dialog[str]):
+    def __init__(self, subject: str, wanted: str, current: str) -> None:
+        super().__init__()
+        self._subject, self._wanted, self._current = subject, wanted, current
+
+    def compose(self) -> ComposeResult:
+        with self.frame("Words for the fix", "enter use them · esc cancel"):
+            yield Static(Content.styled(self._subject, "bold"))
+            yield Field(self._current, compact=True)
+            yield Static(Content.styled(f"Type {self._wanted}.", look.MUTED), id="hint")
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        event.stop()
+        self.dismiss(event.value.strip())
+
+
 class Reader(Dialog[None]):
     BINDINGS = [Binding("q,enter,question_mark", "dismiss(None)", show=False)]
 

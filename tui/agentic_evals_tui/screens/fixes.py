@@ -1,6 +1,7 @@
 """Confirm, for fixes: each diff with its values before and after, and what checking it showed."""
 
 import asyncio
+from collections.abc import Mapping
 
 from textual import on, work
 from textual.app import ComposeResult
@@ -14,15 +15,16 @@ from agentic_evals.model.patches import FaultStatus, FixDestination, Patch, Prop
 from agentic_evals.services.fixes import verdict
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
-from agentic_evals_tui.screens.dialogs import Question
+from agentic_evals_tui.screens.dialogs import Question, WordsDialog
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.choices import Choices, Pane, ticked
+from agentic_evals_tui.widgets.picture import Picture
 
 _MARKS: dict[FaultStatus, tuple[str, str]] = {
-    "verified": ("✓ verified  ", look.GOOD),
-    "unverified": ("? unverified", look.DOUBT),
-    "rejected": ("✗ rejected  ", look.BAD),
-    "unpatched": ("· no patch  ", look.MUTED),
+    "verified": ("✓ verified   ", look.GOOD),
+    "unverified": ("? unverified ", look.DOUBT),
+    "rejected": ("✗ rejected   ", look.BAD),
+    "unpatched": ("· no patch   ", look.MUTED),
 }
 _DIFF_STYLES = {"+": look.GOOD, "-": look.BAD, "@": look.MUTED}
 
@@ -31,6 +33,7 @@ class FixesScreen(StepScreen):
     AUTO_FOCUS = "#items"
     BINDINGS = [
         key("x,space", "turn", "in or out", "Leave this fix out, or take it in", display="x"),
+        key("w", "words", "words", "Type the name, label or alternative text that a fix lacks"),
         key("r", "check", "check again", "Write and check the fixes again"),
         *step_keys("confirm…", "Confirm; this asks first"),
     ]
@@ -41,6 +44,7 @@ class FixesScreen(StepScreen):
 
     _proposal: Proposal | None = None
     _route: FixDestination | None = None
+    _has_new_words = False
 
     def body(self) -> ComposeResult:
         yield Static(id="status")
@@ -48,6 +52,11 @@ class FixesScreen(StepScreen):
             yield Choices("Fixes", id="items")
             with Pane(id="patch"):
                 yield Static(id="diff")
+                with Horizontal(id="pictures"):
+                    for when in ("Before", "After"):
+                        picture = Picture()
+                        picture.border_title = when
+                        yield picture
 
     def on_mount(self) -> None:
         self._check(afresh=False)
@@ -59,7 +68,7 @@ class FixesScreen(StepScreen):
     @work(group="check")
     async def _check(self, afresh: bool) -> None:
         fixes, ids = self.wizard.fixes, self.wizard.session.chosen
-        self._proposal = None
+        self._proposal, self._has_new_words = None, False
         self._tell("Getting ready")
         self.say("This takes a few times as long as the review did.", look.MUTED)
         try:
@@ -79,9 +88,28 @@ class FixesScreen(StepScreen):
             fixes.turn(patch, is_in=patch not in fixes.chosen(proposal))
             await self._draw(proposal)
 
+    @work(group="turn")
+    async def action_words(self) -> None:
+        with self.explaining():
+            proposal, patch, fixes = self._ready(), self._current(), self.wizard.fixes
+            given = self.wizard.session.words
+            if not (patch and (patch.needs or patch.finding_id in given)):
+                raise BadInput("This fix takes no words.", 'Choose one that says "needs words".')
+            for name, wanted in (patch.needs or {patch.finding_id: "other words"}).items():
+                dialog = WordsDialog(patch.title, wanted, given.get(name, ""))
+                if (words := await self.app.push_screen_wait(dialog)) is None:
+                    break
+                fixes.give_words({name: words})
+                self._has_new_words = True
+            await self._draw(proposal)
+
     async def action_next(self) -> None:
         with self.explaining():
             proposal = self._ready()
+            if self._has_new_words:
+                raise BadInput(
+                    "Your words are not in the fixes yet.", "Press r to write and check them."
+                )
             if not self._route:
                 raise BadInput("There is no fix to publish.", "Go back, and choose another action.")
             question = Question(f"{self._intent(proposal, self._route)}?", "Do it")
@@ -125,16 +153,22 @@ class FixesScreen(StepScreen):
         if any(patch.files for patch in taken):
             route = await asyncio.to_thread(fixes.destination, proposal, session.destination, taken)
         self._proposal, self._route = proposal, route
-        ordered = sorted(proposal.patches, key=lambda patch: list(_MARKS).index(patch.standing))
+        ordered = sorted(
+            proposal.patches, key=lambda p: (list(_MARKS).index(p.standing), not p.needs)
+        )
         self.query_one(Choices).show(
-            Option(ticked(p in taken, _MARKS[p.standing], f" {p.title}"), p.finding_id)
+            Option(ticked(p in taken, _mark(p, session.words), f" {p.title}"), p.finding_id)
             for p in ordered
         )
         is_as_checked = taken == proposal.included
         self.query_one(Choices).border_subtitle = proposal.effect if is_as_checked else None
         status = self._intent(proposal, route) if route else "There is no fix to publish"
         self.query_one("#status", Static).update(Content.styled(status, "bold"))
-        if notes := [*proposal.notes, *([route.note] if route and route.note else [])]:
+        if self._has_new_words:
+            self.say(
+                "Give the other fixes their words, then press r to check them all.", look.DOUBT
+            )
+        elif notes := [*proposal.notes, *([route.note] if route and route.note else [])]:
             self.say(" ".join(["Nothing has been created yet.", *notes]), look.DOUBT)
         else:
             self.say("Nothing has been created yet.", look.MUTED)
@@ -147,12 +181,33 @@ class FixesScreen(StepScreen):
             pane = self.query_one("#patch", Pane)
             pane.border_title = patch.finding_id + (f" · issue #{issue}" if issue else "")
             pane.scroll_home(animate=False)
-            self.query_one("#diff", Static).update(_described(patch))
+            self.query_one("#diff", Static).update(
+                _described(patch, self._proposal, self.wizard.session.words)
+            )
+            self.query_one("#pictures").display = bool(patch.pictures)
+            for picture, name in zip(self.query(Picture), patch.pictures, strict=False):
+                picture.show(self.wizard.fixes.store.folder / name, None)
 
 
-def _described(patch: Patch) -> Content:
+def _mark(patch: Patch, words: Mapping[str, str]) -> tuple[str, str]:
+    if not patch.needs:
+        return _MARKS[patch.standing]
+    return (
+        ("✎ has words  ", look.GOOD)
+        if patch.needs.keys() <= words.keys()
+        else ("✎ needs words", look.DOUBT)
+    )
+
+
+def _described(patch: Patch, proposal: Proposal | None, words: Mapping[str, str]) -> Content:
     lines = [Content.styled(verdict(patch), _MARKS[patch.standing][1])]
     lines += [Content.styled(note, look.DOUBT) for note in patch.notes]
+    for name, wanted in patch.needs.items():
+        lines.append(
+            Content(
+                f'Your words: "{words[name]}"' if name in words else f"Press w, and type {wanted}."
+            )
+        )
     for value in patch.values:
         lines.append(
             Content.assemble((value.where, look.ACCENT), f"  {value.before} → {value.after}")
@@ -162,4 +217,7 @@ def _described(patch: Patch) -> Content:
             lines.append(Content.styled(f"\n{line[4:]}", "bold"))
         else:
             lines.append(Content.styled(line, _DIFF_STYLES.get(line[:1], "")))
+    if proposal and proposal.side_effects and patch.pictures:
+        heading, *changes = proposal.other_changes
+        lines += [Content.styled(f"\n{heading}", "bold"), *map(Content, changes)]
     return look.lines(*lines)

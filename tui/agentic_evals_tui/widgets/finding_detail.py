@@ -108,6 +108,8 @@ class FindingDetail(Pane):
             shared = f" · {sharing} places share it" if sharing > 1 else ""
             parts += ["", Content.styled(f"{source.label}{shared} · O opens it", look.MUTED)]
             parts.append(Content.assemble((source.where, look.ACCENT), f"  {source.declaration}"))
+            callers = (other for other in place.callers if other.where != source.where)
+            parts += (Content.styled(f"  {c.where} in {c.component}", look.MUTED) for c in callers)
         return [*parts, "", Content.styled(finding.description, look.MUTED)]
 
     def _places(self, finding: Finding) -> list[Content | str]:

@@ -1,0 +1,1 @@
+export const Unused = () => <img src="/logo.svg" className="size-8" />;

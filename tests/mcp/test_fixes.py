@@ -12,7 +12,13 @@ async def test_fix_previews_its_patches_and_leaves_the_caller_the_rest(workspace
         ((fix,), (task,)) = reply["fixes"], reply["tasks"]
         assert (fix["standing"], "#767676" in fix["diff"]) == ("verified", True)
         assert (task["title"], task["source"]) == ("Buttons have no name", "index.html:2")
+        words = dict.fromkeys(task["needs_words"], "Close")
+        step = {"session_id": reply["session_id"], "action": "choose_action", "choice": "fix"}
+        reply = await agent.do("wizard_advance", **step, words=words)
+        assert [each["standing"] for each in reply["fixes"]] == ["verified", "verified"]
         assert git(workspace, "branch", "--list", "agentic*") == ""
         branch, reply = reply["destination"], await agent.follow(reply)
         assert [each["result"] for each in reply["items"]] == ["created"]
-    assert "#767676" in git(workspace, "show", f"{branch}:index.html")
+    mended = git(workspace, "show", f"{branch}:index.html")
+    assert "#767676" in mended
+    assert '<button aria-label="Close">' in mended

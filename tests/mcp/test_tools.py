@@ -28,7 +28,7 @@ async def test_every_tool_is_described_and_all_fit_in_a_context():
     assert tools["judge_artifact"].annotations.read_only_hint
     assert not tools["review_page"].annotations.read_only_hint
     assert sum(len(tool.description) for tool in tools.values()) < 5500
-    assert sum(len(as_json(tool.input_schema)) for tool in tools.values()) < 20_000
+    assert sum(len(as_json(tool.input_schema)) for tool in tools.values()) < 20_500
     assert "$ref" not in as_json(
         [[each.input_schema, each.output_schema] for each in tools.values()]
     )

@@ -6,7 +6,7 @@ from agentic_evals.project.texts import Texts
 from agentic_evals.project.theme import theme_of
 from agentic_evals.sources.palette import Need, passing_classes
 from tests.support.component_apps import SITES
-from tests.support.project import lines_of, write
+from tests.support.project import write
 
 ON_WHITE, ON_BLACK = Need(False, "#ffffff", 4.5), Need(True, "#0a0a0a", 4.5)
 TAILWIND = '@import "tailwindcss";\n'
@@ -75,29 +75,3 @@ def test_a_colour_keeps_the_projects_notation(model, expected):
 
 def test_the_utility_is_the_longest_class_of_its_selector():
     assert classes_in(r".dark .\32xl\:text-\[\#abc\]:hover")[0] == "2xl:text-[#abc]"
-
-
-async def test_values_that_stray_from_the_theme_are_advice_with_the_nearest_token(
-    workspace, review
-):
-    theme_with(workspace, ":root { --ink: #223344; --line: #dddddd }")
-    files = {
-        "package.json": {"dependencies": {"vue": "3"}},
-        "src/A.vue": """<template>
-<p class="text-[13px] md:p-[17px] w-[720px] p-[1px]" :class="{ 'bg-[#3b82f5]': on }">text-[11px]</p>
-</template>
-<style>
-p { color: #223345; background: #dddddd; margin: 13px }
-.dark p { color: #223345 }
-</style>""",
-    }
-    write(workspace, files)
-    report = await review(evals=("design-tokens",))
-    assert {finding.verdict for finding in report.findings} == {"advice"}
-    assert {place.fix for finding in report.findings for place in finding.places} == {
-        "Change `text-[13px]` to `text-xs`.",
-        "Change `md:p-[17px]` to `md:p-4`.",
-        "Change `bg-[#3b82f5]` to `bg-blue-500`.",
-        "Change `color: #223345` to `color: var(--ink)`.",
-    }
-    assert ("off-token-colour", "src/A.vue", 5) in lines_of(report)

@@ -23,7 +23,7 @@ async def test_fixes_are_shown_chosen_and_opened_as_a_pull_request(tui, workspac
         await user.press("n", "j", "j", "n")
         await user.sees("Push 2 fixes")
         await user.sees("color: #aaa (2.32:1) → color: #767676 (4.54:1)")
-        assert "no patch   Buttons have no name" in user.screen
+        assert "needs words Buttons have no name" in user.screen
         await user.press("j", "x")
         await user.sees("Push 1 fix")
         github.mishaps = [(500, False)]
@@ -34,6 +34,26 @@ async def test_fixes_are_shown_chosen_and_opened_as_a_pull_request(tui, workspac
     (pull,) = github.pulls
     mended = git(bare, "show", f"{pull['head']['label'].partition(':')[2]}:index.html")
     assert mended == page(body.replace("#aaa", "#767676"))
+
+
+@pytest.mark.slow
+async def test_the_words_that_a_fix_lacks_are_typed_on_confirm(tui, workspace):
+    write(workspace, {"index.html": page("<button></button>")})
+    commit_all(workspace)
+    async with tui("index.html") as user:
+        await user.press("enter", "enter")
+        await user.sees("Enter goes on")
+        await user.press("enter", "n", "j", "j", "n")
+        await user.sees("Press w, and type a name")
+        await user.press("w")
+        await user.sees("Words for the fix")
+        await user.press(*"Next", "enter")
+        await user.sees("has words")
+        await user.press("n")
+        await user.sees("Press r to write and check them")
+        await user.press("r")
+        await user.sees('no aria-label → aria-label="Next"')
+        assert "Commit 1 fix" in user.screen
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ async def wizard_advance(
     decisions: Annotated[list[Decided], Field(max_length=100)] = [],
     choice: Literal["issues", "actionize", "fix"] | None = None,
     finding_ids: p.Names = [],
-    words: Annotated[dict[str, str], Field(max_length=100, description="By id, for fix")] = {},
+    words: dict[str, str] = {},
     repo: p.Repository = None,
     file: Annotated[str | None, Field(max_length=300, description="For actionize")] = None,
     public: bool = False,

@@ -54,7 +54,7 @@ def test_the_demo_is_mended_in_a_pull_request_and_the_users_work_is_untouched(
 
     preview = run("fix")
     assert "--muted: #9aa3af (2.52:1) → --muted: #" in preview.stdout
-    assert "Add --yes to push 7 fixes" in preview.stdout
+    assert "Add --yes to push 8 fixes" in preview.stdout
     assert (git(workspace, "branch", "--list", "agentic*"), github.pulls) == ("", [])
     github.mishaps = [(502, True)]
     reply = fixed("--yes")
@@ -63,13 +63,13 @@ def test_the_demo_is_mended_in_a_pull_request_and_the_users_work_is_untouched(
 
     mended = [each for each in reply["fixes"] if each["included"]]
     rules = {"color-contrast", "focus-invisible", "meta-viewport", "tabindex", "image-unsized"}
-    assert {each["rule"] for each in mended} == rules
+    assert {each["rule"] for each in mended} == rules | {"label"}
     assert snapshot(workspace) == own
     (pull,), branch = github.pulls, reply["destination"]["name"]
     assert (pull["head"]["label"], pull["base"]["ref"]) == (f"acme:{branch}", "main")
     assert "Addresses #1." in pull["body"]
     assert "--mine" not in git(bare, "diff", "main", branch)
-    assert len(git(bare, "log", "--oneline", f"main..{branch}").splitlines()) == 7
+    assert len(git(bare, "log", "--oneline", f"main..{branch}").splitlines()) == 8
 
     git(tmp_path, "clone", "--quiet", "--branch", branch, bare, "clone")
     targets = (str(tmp_path / "clone" / each) for each in review[:2])
@@ -162,7 +162,7 @@ createRoot(document.getElementById("root")).render(
     found = [each["places"][0]["source"] for each in report["findings"]]
     assert [(s["file"], s["line"], s["guess"]) for s in found] == [
         ("src/theme.css", 3, False),
-        ("src/app.jsx", 5, True),
+        ("src/app.jsx", 5, False),
     ]
     if is_running:
         with Site(port=port) as users_own:

@@ -87,7 +87,10 @@ async def test_a_judged_findings_patch_is_verified_by_the_model(propose, model):
 
 @pytest.mark.slow
 async def test_a_model_gives_only_the_words_and_we_write_the_patch(propose, model):
-    model.scripts["words"] = lambda call: {"can_tell": "close" in call.text, "wording": 'Say "x"'}
+    model.scripts["words"] = lambda call: {
+        "can_tell": "<button" in call.text and "<img" not in call.text,
+        "wording": 'Say "x"',
+    }
     patches = by_rule(await propose({"index.html": page(f'{BUTTON}{" " * 600}<img src="data:,">')}))
     assert patches["button-name"].notes, patches["button-name"].reason
     assert 'aria-label="Say &quot;x&quot;"' in patches["button-name"].diff

@@ -67,7 +67,7 @@ def test_a_react_app_is_reported_and_mended_in_its_own_words(workspace):
     fixes = {fix["finding_id"]: fix for fix in result["fixes"]}
     assert list(fixes.pop(gear["id"])["needs"]) == [gear["id"]]
     assert "TS2322" in fixes.pop(portrait["id"])["reason"]
-    assert {fix["standing"] for fix in fixes.values()} == {"verified"}
+    assert [fix["reason"] for fix in fixes.values() if fix["standing"] != "verified"] == []
     diff = git(workspace, "diff", "-U0", "HEAD", result["destination"]["name"])
     added = [line[1:].strip() for line in diff.splitlines() if line[:2] == "+ "]
     assert added == [

@@ -169,6 +169,10 @@ class IsolatedWorld:
             (await self.cdp.send("DOM.requestNode", {"objectId": handle["objectId"]}))["nodeId"]
         )
 
+    async def backend_id(self, expression: str) -> int:
+        """The number by which the browser's accessibility tree knows an element."""
+        return int((await self._describe(expression))["backendNodeId"])
+
     async def _describe(self, expression: str) -> Any:
         handle = await self._evaluate(expression)
         return (await self.cdp.send("DOM.describeNode", {"objectId": handle["objectId"]}))["node"]

@@ -47,6 +47,8 @@ class Known:
 
 _Key = Callable[[str, Traits], Hashable]
 _SURE: tuple[_Key, ...] = (
+    lambda place, own: own.edit and (own.edit, place),
+    lambda _, own: own.edit and (own.edit, own.words, own.looks),
     lambda place, own: (place, own.looks),
     lambda _, own: own.name,
     lambda _, own: own.words and (own.words, own.looks),

@@ -31,6 +31,10 @@ class Rule(Frozen, extra="forbid"):
     test: Line = ""
     """How it is decided, and what is exempt, for the list of rules."""
 
+    def as_slight(self) -> "Rule":
+        """For a fault that only just misses its requirement."""
+        return self.model_copy(update={"severity": "minor"})
+
 
 class Swatch(Frozen):
     """A pair of colours as measured, and the nearest pair that passes."""

@@ -28,6 +28,8 @@ class Traits(Plentiful):
     looks: str = ""
     """Equal for the elements that one piece of markup makes, whatever their data."""
     icon: str = ""
+    edit: str = ""
+    """In a component app, the line that makes the fault. It tells apart what looks the same."""
     spot: str = ""
     """Its position in the document."""
     alike: int = 0

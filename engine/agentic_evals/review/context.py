@@ -93,5 +93,6 @@ class RunContext:
         return self.mode is Mode.REVIEW
 
     def traces_sources(self, page: Page) -> bool:
-        is_wanted = self.mode.is_in_copy or (self.mode is Mode.REVIEW and self.has_source)
-        return is_wanted and is_at_hand(page)
+        """A second check needs them only to tell a component app's twins apart."""
+        is_wanted = self.mode is Mode.REVIEW or not page.folder
+        return (self.mode.is_in_copy or (is_wanted and self.has_source)) and is_at_hand(page)

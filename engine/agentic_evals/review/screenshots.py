@@ -138,11 +138,11 @@ def _finding_of(sighting: Sighting, observation: Observation) -> object:
     return cause_id(sighting), *((site.file, site.line, site.around) for site in sites)
 
 
-def _weakness(seen: _Seen) -> tuple[bool, int, int]:
+def _weakness(seen: _Seen) -> tuple[bool, int, int, bool]:
     """Between equal verdicts the quickest eval wins, so that any preset can check it again."""
     sighting = seen.sighting
     depth = seen.view.depths[sighting.place.eval]
-    return sighting.withdrawn, VERDICTS.index(sighting.verdict), depth
+    return sighting.withdrawn, VERDICTS.index(sighting.verdict), depth, not sighting.place.wcag
 
 
 def crop_of(view: ViewRecord, element: Element, own: Picture | None = None) -> bytes | None:

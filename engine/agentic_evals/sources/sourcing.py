@@ -8,6 +8,7 @@ from agentic_evals.model.plan import Page
 from agentic_evals.model.stable import digest
 from agentic_evals.model.text import shorten
 from agentic_evals.model.traces import Trace
+from agentic_evals.model.traits import clue
 from agentic_evals.project.syntax.modules import module_of
 from agentic_evals.project.syntax.tags import Tag
 from agentic_evals.project.texts import Texts
@@ -47,7 +48,9 @@ def _sourced(sighting: Sighting, trace: Trace, finder: Finder) -> Sighting:
     uses = [link.tag for link in uses_of(chain) if link.tag]
     # What is mended in a shared component is not named for one of its uses.
     uses = uses[: uses.index(spot.tag) + 1] if spot.tag in uses else uses
-    return replace(reworded(sighting, trace, spot, uses, finder.theme), edit=_edit_of(spot))
+    edit, traits = _edit_of(spot), sighting.place.traits
+    sighting = sighting.with_place(traits=traits and traits.model_copy(update={"edit": clue(edit)}))
+    return replace(reworded(sighting, trace, spot, uses, finder.theme), edit=edit)
 
 
 def _is_one_edit(sighting: Sighting, trace: Trace, spot: Spot) -> bool:

@@ -55,7 +55,7 @@ class FixesScreen(StepScreen):
                 with Horizontal(id="pictures"):
                     for when in ("Before", "After"):
                         picture = Picture()
-                        picture.border_title = when
+                        picture.border_title, picture.is_shown_whole = when, True
                         yield picture
 
     def on_mount(self) -> None:

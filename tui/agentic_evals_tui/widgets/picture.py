@@ -18,6 +18,7 @@ _OUTLINE = "#ff1f6b"
 class Picture(Widget):
     _source: tuple[Path, Box | None] | None = None
     _strips: list[Strip] | None = None
+    is_shown_whole = False
 
     def show(self, path: Path | None, outline: Box | None) -> None:
         self._source = (path, outline) if path else None
@@ -40,7 +41,11 @@ class Picture(Widget):
             return []
         try:
             with Image.open(self._source[0]) as file:
-                image = fitted(file.convert("RGB"), self._source[1], width, height * 2)
+                image = file.convert("RGB")
+            if self.is_shown_whole:
+                image.thumbnail((width, height * 2), Image.Resampling.LANCZOS)
+            else:
+                image = fitted(image, self._source[1], width, height * 2)
         except OSError:
             return [Strip([Segment("The screenshot is missing.", self.rich_style)])]
         pixels = image.tobytes()

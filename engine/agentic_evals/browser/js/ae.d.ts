@@ -71,6 +71,8 @@ interface Shared {
 
   // colours.js
   alphaOf(colour: string): number;
+  hasDarkCanvas(): boolean;
+  inkOf(element: Element): string;
   onScreen(element: Element, colour?: string): string | null;
   textColours(numbers: number[]): (string | null)[][];
 
@@ -119,6 +121,8 @@ interface Shared {
   isMasked(element: Element): boolean;
   number(element: Element, position?: number): number;
   parts: PageElement[];
+  reveal(number: number): number[];
+  scrollBack(): void;
   widePanes(): number[][];
 
   // dialogs.js

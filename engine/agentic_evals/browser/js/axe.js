@@ -20,20 +20,78 @@
     }),
   });
 
-  // axe throws on some text in a scrolling box, and would drop the rule for the whole page. Left undecided, that text goes to its pixels.
+  // axe works contrast out from `color` and a white canvas, and knows no filter.
+  const RECOLOURS = /brightness|contrast|grayscale|hue-rotate|invert|opacity|saturate|sepia|url/;
+  let hasDarkCanvas = false;
+  let looks = new Map();
+  function lookOf(element) {
+    if (!element) return { isFiltered: false, hasGround: false };
+    if (!looks.has(element)) {
+      const [, container] = ae.lineage(element);
+      const [outer, style] = [lookOf(container), getComputedStyle(element)];
+      looks.set(element, {
+        isFiltered: outer.isFiltered || RECOLOURS.test(style.filter),
+        hasGround: outer.hasGround || ae.alphaOf(style.backgroundColor) === 1,
+      });
+    }
+    return looks.get(element);
+  }
+
+  function needsPixels(element) {
+    const { isFiltered, hasGround } = lookOf(element);
+    return element instanceof SVGElement || isFiltered || (hasDarkCanvas && !hasGround);
+  }
+
+  // WCAG exempts a control that takes neither a pointer nor the keyboard.
+  function isInactive(element) {
+    const control = element.closest("a, button, [role=button], [role=link], [role=tab]");
+    return (
+      control &&
+      getComputedStyle(control).pointerEvents === "none" &&
+      !control.matches("[href], :enabled, [tabindex]")
+    );
+  }
+
+  // Text that is left undecided goes to its pixels. axe throws on some in a scrolling box, and would drop the rule for the whole page.
   for (const check of [
     axe._audit.checks["color-contrast"],
     axe._audit.checks["color-contrast-enhanced"],
   ]) {
     const { evaluate } = check;
-    check.evaluate = function (...parameters) {
+    check.evaluate = function (element, ...parameters) {
       try {
-        return evaluate.apply(this, parameters);
+        if (isInactive(element)) return true;
+        const passes = evaluate.call(this, element, ...parameters);
+        return needsPixels(element) && ae.isShown(element) ? undefined : passes;
       } catch {
         return undefined;
       }
     };
   }
+
+  // axe measures a target's own box, though a pseudo-element may take the clicks around it.
+  const TARGET = 24;
+  function hasLargerHitArea(target) {
+    const reaches = (part) => getComputedStyle(target, part).position === "absolute";
+    if (!["::before", "::after"].some(reaches)) return false;
+    ae.reveal(ae.number(target));
+    const box = target.getBoundingClientRect();
+    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+    const isHit = (across, down) => {
+      const hit = target.getRootNode().elementFromPoint(x + across, y + down);
+      return hit && ae.holds(target, hit);
+    };
+    const reach = (across, down) => {
+      let steps = 0;
+      while (steps < TARGET && isHit(across * (steps + 1), down * (steps + 1))) steps++;
+      return steps;
+    };
+    const spans = [reach(-1, 0) + reach(1, 0), reach(0, -1) + reach(0, 1)];
+    const isLarge = isHit(0, 0) && Math.min(...spans) + 1 >= TARGET;
+    ae.scrollBack();
+    return isLarge;
+  }
+  ae.withLargerHitAreas = (numbers) => numbers.filter((n) => hasLargerHitArea(ae.element(n)));
 
   // axe takes text that is narrower than its letters for an icon font's ligature, and leaves its
   // contrast unchecked. In scripts whose letters join, that is all text. Only our world sees this.
@@ -104,6 +162,7 @@
       : (frameContext ?? { exclude: [ae.DEV_TOOLS] });
     axe.externalAPIs({ getElementInternals: internals ? async () => internals : null });
     findShells();
+    [hasDarkCanvas, looks] = [ae.hasDarkCanvas(), new Map()];
     const partial = await axe.runPartial(context, options);
     const contexts = partial.frames.length
       ? axe.utils.getFrameContexts(context, options).map((frame) => frame.frameContext)

@@ -24,6 +24,18 @@
     return [...mixed, alpha];
   }
 
+  // What shows where no element has a background.
+  ae.hasDarkCanvas = () => {
+    const declared = `${getComputedStyle(document.documentElement).colorScheme} ${document.querySelector("meta[name=color-scheme]")?.content}`;
+    return (
+      declared.includes("dark") &&
+      (!declared.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches)
+    );
+  };
+
+  ae.inkOf = (element) =>
+    getComputedStyle(element)[element instanceof SVGElement ? "fill" : "color"];
+
   // What a colour that is painted within an element becomes, or null if a picture or filter has a part.
   ae.onScreen = (element, colour = "transparent") => {
     let layer = channels(colour);
@@ -38,21 +50,15 @@
       layer = over(layer, channels(style.backgroundColor));
       layer[3] *= Number(style.opacity);
     }
-    const declared = `${getComputedStyle(document.documentElement).colorScheme} ${document.querySelector("meta[name=color-scheme]")?.content}`;
-    const isDark =
-      declared.includes("dark") &&
-      (!declared.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
-    const opaque = over(layer, isDark ? [18, 18, 18, 1] : [255, 255, 255, 1]).slice(0, 3);
+    const canvas = ae.hasDarkCanvas() ? [18, 18, 18, 1] : [255, 255, 255, 1];
+    const opaque = over(layer, canvas).slice(0, 3);
     return `#${opaque.map((value) => Math.round(value).toString(16).padStart(2, "0")).join("")}`;
   };
 
   ae.textColours = (numbers) =>
     numbers
       .map(ae.element)
-      .map((element) => [
-        ae.onScreen(element, getComputedStyle(element).color),
-        ae.onScreen(element),
-      ]);
+      .map((element) => [ae.onScreen(element, ae.inkOf(element)), ae.onScreen(element)]);
 
   // For each link its colour, that of its block, and whether nothing else sets it apart.
   ae.linkColours = (numbers) =>

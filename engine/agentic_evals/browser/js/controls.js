@@ -85,8 +85,28 @@
     element.matches("label") &&
     element.control?.matches(":enabled:is([type=checkbox], [type=radio], [type=file])") &&
     !ae.canHoldFocus(element.control) &&
+    element.getBoundingClientRect().height >= 4 &&
     !element.closest("[tabindex='0'], button") &&
     !inside(element).some(takesTab);
+
+  // The buttons beside a control, one of which may do what it does.
+  const MAX_NEIGHBOURS = 3;
+  function neighboursOf(element, stops) {
+    const outers = Array.from(lineage(element)).slice(1, 3);
+    const within = outers
+      .filter((outer) => !outer.matches("html, body, main"))
+      .map((outer) =>
+        stops.filter((s) => s.matches(`button, summary, ${ROLES}`) && holds(outer, s)),
+      );
+    const near = within.findLast((some) => some.length <= MAX_NEIGHBOURS) ?? [];
+    return near.map((stop) => ({ number: ae.number(stop), markup: stop.outerHTML.slice(0, 1000) }));
+  }
+
+  // A second press undoes the first, so what came and what went count alike.
+  ae.wordsTouchedSinceMark = () => {
+    const { appeared, vanished } = ae.sinceMark();
+    return [...appeared, ...vanished].map((part) => ae.tidy(part.textContent, 300)).filter(Boolean);
+  };
 
   function describe(element, stops) {
     const isSame = (stop) =>
@@ -108,7 +128,8 @@
       on_down:
         ae.listensFor(element, DOWN) &&
         !element.matches("[aria-haspopup], [aria-expanded], [role=tab], [role=slider]"),
-      is_proven: standsForHiddenField(element),
+      hidden_field: standsForHiddenField(element) ? element.control.type : null,
+      neighbours: takesTab(element) ? [] : neighboursOf(element, stops),
       markup: element.outerHTML.slice(0, 1000),
     };
   }
@@ -145,7 +166,10 @@
             `:is([aria-controls~="${CSS.escape(group.id)}"], [aria-owns~="${CSS.escape(group.id)}"])`,
           );
         if (!skipped || isDriven) return [];
-        const stop = [group, ...inside(group), group.closest("[tabindex='0']")].find(
+        // A group in a toolbar is entered by the toolbar's arrows.
+        const outer = group.parentElement?.closest(COMPOSITES);
+        const near = [group, ...inside(group), ...(outer ? inside(outer) : [])];
+        const stop = [...near, group.closest("[tabindex='0']")].find(
           (each) => each && takesTab(each),
         );
         return [

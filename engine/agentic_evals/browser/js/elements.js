@@ -6,6 +6,7 @@
     "display",
     "position",
     "direction",
+    "writing-mode",
     "overflow-x",
     "overflow-y",
     "white-space",

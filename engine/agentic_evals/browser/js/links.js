@@ -69,6 +69,9 @@
       )
       .map((link) => [link.href, factsOf(link)]);
 
+  ae.withClickHandlers = (numbers) =>
+    numbers.filter((number) => ae.listensFor(ae.element(number), /^click$/));
+
   ae.links = () =>
     Array.from(ae.walk(document))
       .filter(

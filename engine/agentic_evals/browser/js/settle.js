@@ -305,15 +305,21 @@
     ...Array.from(walk(document), (element) => read(element, "shadowRoot")).filter(Boolean),
   ];
 
+  // The end of a transition starts one in each child that inherits the value and has its own.
+  const MAX_CHAINED_TRANSITIONS = 5;
   ae.finishAnimations = (roots = [document]) => {
-    for (const animation of roots.flatMap((root) => root.getAnimations())) {
-      try {
-        animation.finish();
-      } catch {
-        // An endless animation has no end to jump to.
-        animation.pause();
-        animation.currentTime = 0;
+    for (let round = 0; round < MAX_CHAINED_TRANSITIONS; round++) {
+      const animations = roots.flatMap((root) => root.getAnimations());
+      for (const animation of animations) {
+        try {
+          animation.finish();
+        } catch {
+          // An endless animation has no end to jump to.
+          animation.pause();
+          animation.currentTime = 0;
+        }
       }
+      if (!animations.some((animation) => animation instanceof CSSTransition)) return;
     }
   };
 

@@ -13,9 +13,11 @@
   ae.textAreas = (numbers, isOnPage) =>
     numbers.map(ae.element).map((element) => {
       const style = getComputedStyle(element);
-      const isPlain = style.webkitTextFillColor === style.color && ae.alphaOf(style.color) > 0;
-      if (!isPlain || parseFloat(style.webkitTextStrokeWidth) || !(element instanceof HTMLElement))
-        return null;
+      const isPlain =
+        element instanceof SVGElement
+          ? style.stroke === "none" && style.fillOpacity === "1" && !/^(url|none)/.test(style.fill)
+          : style.webkitTextFillColor === style.color && !parseFloat(style.webkitTextStrokeWidth);
+      if (!isPlain || !ae.alphaOf(ae.inkOf(element))) return null;
       const lines = rangesOf(element).flatMap((range) => Array.from(range.getClientRects()));
       const panes = ae.clippersOf(element).map((pane) => pane.getBoundingClientRect());
       const shows = (line) =>
@@ -58,10 +60,13 @@
 
   // Fills each line with its text colour, in the layer of the text.
   ae.fillText = (numbers) => {
-    const byColour = Map.groupBy(
-      numbers.map(ae.element),
-      (element) => getComputedStyle(element).color,
+    const { drawn = [], plain = [] } = Object.groupBy(numbers.map(ae.element), (element) =>
+      element instanceof SVGElement ? "drawn" : "plain",
     );
+    // No highlight paints in SVG, where a thick stroke fills the letters instead.
+    const hold = (element, style) => element.animate([style], { duration: 0, fill: "forwards" });
+    const held = drawn.map((text) => hold(text, { stroke: ae.inkOf(text), strokeWidth: "6px" }));
+    const byColour = Map.groupBy(plain, ae.inkOf);
     const fills = [...byColour.keys(), "transparent"];
     const highlights = [...byColour.values(), []].map(
       (elements) => new Highlight(...elements.flatMap(rangesOf)),
@@ -79,6 +84,7 @@
 
     // Its rule is there already, since a new one would have the whole page styled again.
     ae.hideText = () => {
+      held.push(...drawn.map((text) => hold(text, { stroke: "none", fill: "transparent" })));
       for (const filled of highlights.slice(0, -1)) {
         filled.forEach((range) => highlights.at(-1).add(range));
         filled.clear();
@@ -86,6 +92,7 @@
     };
     undo = () => {
       unstyle();
+      held.forEach((animation) => animation.cancel());
       names.forEach((name) => CSS.highlights.delete(name));
     };
   };

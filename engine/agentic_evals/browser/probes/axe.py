@@ -84,6 +84,8 @@ def _scope(tab: Tab, adds: set[Element]) -> list[int]:
 
 async def _gather(tab: Tab) -> AxeRun:
     """In a state, only on what that adds."""
+    from agentic_evals.browser.axe_refutation import refuted
+
     inside = None if tab.adds is None else _scope(tab, tab.adds)
     if inside == []:
         return AxeRun(())
@@ -108,6 +110,8 @@ async def _gather(tab: Tab) -> AxeRun:
     async for rows in tab.top.world.in_parts("axeVerdicts", run.partials, options):
         results += (_result(row, tab.top) for row in rows if not row["crashed"])
         crashed |= {row["rule"]: None for row in rows if row["crashed"]}
+    wrong = {id(result) for result in await refuted(tab, results)}
+    results = [result for result in results if id(result) not in wrong]
     return AxeRun(tuple(results), tuple(crashed), tuple(run.unread))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Awaitable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -28,7 +29,7 @@ class Control:
     takes_tab: bool
     has_role: bool
     has_twin: bool
-    """Tab reaches another control of the same name or destination."""
+    """Tab reaches another control of the same name, destination or effect."""
     works_by: tuple[str, ...] | None = None
     """Those of click, Enter and Space that do something. None if it was not tried."""
     acts_on_down: bool = False
@@ -92,8 +93,9 @@ async def _is_restless(tab: Tab) -> bool:
 async def _try(tab: Tab, row: dict[str, Any]) -> Control:
     number = row["number"]
     control = Control(tab.top.elements[number], row["takes_tab"], row["has_role"], row["has_twin"])
-    if row["is_proven"]:
-        return replace(control, works_by=("click",))
+    if field := row["hidden_field"]:
+        is_worked = field == "file" or await _changes_the_picture(tab, number)
+        return replace(control, works_by=("click",) if is_worked else ())
     if sounds_harmful(row["markup"]):
         return control
     if row["on_down"]:
@@ -107,7 +109,47 @@ async def _try(tab: Tab, row: dict[str, Any]) -> Control:
     is_worked = control.acts_on_down or await _answers_click(
         tab, number, row["clicks"], row["may_be_idle"]
     )
-    return replace(control, works_by=("click",) if is_worked else ())
+    has_twin = control.has_twin or (is_worked and await _has_neighbour_alike(tab, row))
+    return replace(control, works_by=("click",) if is_worked else (), has_twin=has_twin)
+
+
+async def _changes_the_picture(tab: Tab, number: int) -> bool:
+    """A label's click may change only styles, by `:checked`."""
+    if not (point := await _point_at(tab, number)):
+        return False
+    await tab.top.world.call("blur")
+    await tab.top.world.call("settled", 0)
+    before = await tab.photograph()
+    await tab.page.mouse.click(*point)
+    effects = await (await tab.guard()).effects(REACTION_SECONDS)
+    await tab.top.world.call("settled", 0)
+    return bool(effects.departures or effects.stopped) or await tab.photograph() != before
+
+
+async def _has_neighbour_alike(tab: Tab, row: dict[str, Any]) -> bool:
+    """Whether Enter on a button beside it does what its click does."""
+    world, guard = tab.top.world, await tab.guard()
+    neighbours = [
+        near["number"] for near in row["neighbours"] if not sounds_harmful(near["markup"])
+    ]
+
+    async def outcome(act: Awaitable[None]) -> set[object]:
+        await act
+        effects = await guard.effects(REACTION_SECONDS)
+        touched = {*effects.destinations, *await tab.top.ask("wordsTouchedSinceMark")}
+        await tab.page.keyboard.press("Escape")
+        return touched
+
+    if not (neighbours and (point := await _point_at(tab, row["number"]))):
+        return False
+    await world.call("mark")
+    by_click = await outcome(tab.page.mouse.click(*point))
+    for number in neighbours if by_click else ():
+        if await world.call("goTo", number):
+            await world.call("mark")
+            if await outcome(tab.page.keyboard.press("Enter")) == by_click:
+                return True
+    return False
 
 
 async def _answers_key(tab: Tab, number: int, key: str) -> bool | None:

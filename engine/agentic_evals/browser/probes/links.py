@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urldefrag
 
 from agentic_evals.browser.link_response import Answer, wants_login
+from agentic_evals.browser.listeners import learn_listeners
 from agentic_evals.browser.probe import Probe, Stage
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.model.dom import Element
@@ -34,6 +35,8 @@ class Link:
     misses_fragment: bool
     """It leads to a part of this page that does not exist, and no script of its own handles it."""
     answer: Answer | None
+    may_be_completed: bool = False
+    """It is hidden and has a script of its own, which may send a click elsewhere."""
 
 
 @dataclass(frozen=True)
@@ -81,12 +84,19 @@ async def _gather(tab: Tab) -> Links:
         tab.note(
             Note(f"{count(len(beyond), 'more link')} went unchecked. Split the page.", partial=True)
         )
+    failing = {url for url, answer in answers.items() if (answer.status or 0) >= 400}
+    hidden = [row["number"] for row in own if urldefrag(row["url"]).url in failing]
+    hidden = [number for number in hidden if not tab.top.elements[number].visible]
+    if hidden:
+        await learn_listeners(tab.top.world)
+    scripted = set(await tab.top.world.call("withClickHandlers", hidden)) if hidden else set()
     links = (
         Link(
             tab.top.elements[row["number"]],
             row["url"],
             row["misses_fragment"],
             answers.get(urldefrag(row["url"]).url),
+            row["number"] in scripted,
         )
         for row in rows
     )

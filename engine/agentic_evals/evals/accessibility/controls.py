@@ -15,7 +15,8 @@ POINTER_ONLY = Rule(
     wcag=("2.1.1",),
     test="A click has an effect, but Tab does not reach it, or neither Enter nor Space works it. "
     "In tab lists, menus and sliders the arrows are tried. Whatever holds a real control, or has "
-    "one of its name, is exempt. One that seems to delete or sign out is never tried, and is "
+    "one of its name or beside it that does the same, is exempt. "
+    " One that seems to delete or sign out is never tried, and is "
     "unsure.",
 )
 NO_ROLE = Rule(

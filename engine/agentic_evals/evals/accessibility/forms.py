@@ -118,7 +118,12 @@ def _has_only_placeholder(field: Field) -> bool:
     element = field.element
     before = text_before(element)
     is_captioned = before and before.tag == "label" and not holds_field(before) and is_seen(before)
-    is_labelled = field.caption or is_captioned or "aria-labelledby" in element.attributes
+    # An icon is a label too, and stays while one types.
+    parts = (part for label in field.labels for part in label.descendants())
+    has_icon = any(part.name and part.role in ("img", "image") and is_seen(part) for part in parts)
+    is_labelled = (
+        field.caption or is_captioned or has_icon or "aria-labelledby" in element.attributes
+    )
     return bool(element.attributes.get("placeholder")) and not (is_labelled or field.is_search)
 
 

@@ -139,4 +139,5 @@ def _is_set_apart(element: Element) -> bool:
 
 def _is_site_name(passage: Passage) -> bool:
     banner = closest(passage.element, {"header", "banner"})
-    return bool(banner and not closest(banner, {"main", "article", "section"}))
+    is_stated = banner and banner.attributes.get("role") == "banner"
+    return bool(is_stated or (banner and not closest(banner, {"main", "article", "section"})))

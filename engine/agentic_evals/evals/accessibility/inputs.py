@@ -8,7 +8,7 @@ from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.shared.messages import SILENT, is_message, silent
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.words import phrases
+from agentic_evals.model.words import has_words_for, phrases
 
 ON_INPUT = Rule(
     id="input-changes-context",
@@ -31,6 +31,7 @@ NO_PASTE = Rule(
     "code, and otherwise advice.",
 )
 
+_LONGEST_PLAIN_LABEL = 25
 _STEPS = "Tab to it, and change it with the keyboard."
 
 
@@ -57,12 +58,14 @@ def _jumps(change: Change, page_url: str) -> Observation:
     # A page that loads itself again with another order or filter may keep people's place.
     is_choice = change.field.tag == "select" or change.field.attributes.get("type") == "checkbox"
     reloads = is_choice and change.jump == f"goes to {urlsplit(page_url).path}"
+    is_unread = not has_words_for("warns_of_change", change.field)
+    may_warn = phrases("may_warn_of_change", change.field).search(change.text_around) or (
+        is_unread and len(change.text_around) > _LONGEST_PLAIN_LABEL
+    )
     return Observation(
         rule=ON_INPUT,
         element=change.field,
-        verdict="unsure"
-        if reloads or phrases("may_warn_of_change", change.field).search(change.text_around)
-        else "violation",
+        verdict="unsure" if reloads or may_warn else "violation",
         steps=_STEPS,
         detail=f"As it changes it {change.jump}; it must wait to be asked, or warn first.",
         fix=f"Leave the focus in {label}, or say before it that the focus will move."

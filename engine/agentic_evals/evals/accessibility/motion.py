@@ -7,7 +7,7 @@ from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.shared.messages import VANISHES, vanishing
 from agentic_evals.model.colour import luminance
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.words import phrases
+from agentic_evals.model.words import has_words_for, phrases
 
 UNSTOPPABLE = Rule(
     id="motion-unstoppable",
@@ -86,10 +86,18 @@ def _faults(moving: Moving, can_be_paused: bool) -> Iterator[Observation]:
             and phrases("clock", element).search(element.text)
         )
         is_optional = moving.heeds_preference and not moving.has_words
+        has_button = any(
+            part.role == "button" for part in (element.parent or element).descendants()
+        )
+        may_be_pausable = has_button and not has_words_for("pauses_motion", element)
         yield Observation(
             rule=UNSTOPPABLE,
             element=element,
-            verdict="advice" if is_clock or is_optional else "violation",
+            verdict="advice"
+            if is_clock or is_optional
+            else "unsure"
+            if may_be_pausable
+            else "violation",
             steps="Load the page, and wait.",
             detail=f"It {moving.how} by itself for more than {LASTING_SECONDS} s, and the page has "
             "no control to pause it.",

@@ -6,6 +6,7 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.time_limits import TIME_LIMITS
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.observations import Note, Observation, Rule
+from agentic_evals.model.words import phrases
 
 TIME_LIMIT = Rule(
     id="time-limit",
@@ -15,7 +16,8 @@ TIME_LIMIT = Rule(
     effort="medium",
     wcag=("2.2.1",),
     test="The page's timers are run early. It then navigates, takes fields away or says that "
-    "time is up, without first offering more. Limits that a server keeps are not seen.",
+    "time is up, without first offering more. Limits that a server keeps are not seen. On a "
+    "page that speaks of an auction or a live event it is unsure.",
 )
 
 
@@ -40,8 +42,12 @@ def time_limits(view: View) -> Iterator[Observation | Note]:
         )
     elif limit and not is_declared:
         minutes = max(1, round((limit.seconds or 0) / 60))
+        # WCAG exempts a limit that is part of an event in real time.
+        texts = (element for element in view[DOM].elements if element.own_text)
+        may_be_exempt = any(phrases("real_time_event", e).search(e.own_text) for e in texts)
         yield Observation(
             rule=TIME_LIMIT,
+            verdict="unsure" if may_be_exempt else "violation",
             subject="the time limit",
             steps=f"Load the page, and leave it alone for about {minutes} min.",
             detail=f"Left alone, the page {limit.effect}; it must first offer more time.",

@@ -25,7 +25,8 @@ NO_PURPOSE = Rule(
     wcag=("2.4.4",),
     test="A link's whole name is an English phrase such as click here or read more, or a mark of "
     "punctuation, and no description, sentence, list item or table row adds to it. Under a "
-    "heading that it shares with no other such link, it is advice.",
+    "heading that it shares with no other such link, or as one word in a list of names, it is "
+    "advice.",
 )
 NEEDS_CONTEXT = Rule(
     id="link-purpose-alone",
@@ -83,7 +84,8 @@ def link_text(view: View) -> Iterator[Observation]:
             for link, heading in bare:
                 # WCAG's techniques allow that a heading before a link may explain it.
                 is_shared = len({_path(e, view.url) for e, its in bare if its is heading}) > 1
-                yield _vague(NO_PURPOSE, link, not heading or heading.tag == "h1" or is_shared)
+                is_unexplained = not heading or heading.tag == "h1" or is_shared
+                yield _vague(NO_PURPOSE, link, is_unexplained and not _may_be_a_name(link))
         else:
             yield from _ambiguous(bare, view.url)
 
@@ -93,6 +95,15 @@ def _is_vague(name: str, link: Element) -> bool:
         return False
     words = name.strip(" .…!:>»›→")
     return not words or bool(phrases("vague_link", link).fullmatch(words))
+
+
+def _may_be_a_name(link: Element) -> bool:
+    """Such as "Go" among languages, or "Details" among a record's pages."""
+    item = closest(link, {"li"})
+    items = item.parent.children if item and item.parent else []
+    others = [e for other in items if other is not item for e in other.descendants() if is_link(e)]
+    is_one_word = link.name.isalpha()
+    return is_one_word and bool(others) and not any(_is_vague(e.name.lower(), e) for e in others)
 
 
 def _path(link: Element, page_url: str) -> str:

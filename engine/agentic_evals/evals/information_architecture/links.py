@@ -72,7 +72,7 @@ def _broken(link: Link, page_url: str) -> Iterator[Observation]:
         yield Observation(
             rule=BROKEN,
             element=link.element,
-            verdict="violation" if is_missing else "unsure",
+            verdict="violation" if is_missing and not link.may_be_completed else "unsure",
             subject=stable_url(link.url, page_url),
             title="" if is_missing else "To check: links to pages that fail to answer",
             steps="Follow it.",

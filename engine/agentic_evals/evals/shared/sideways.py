@@ -17,12 +17,16 @@ RULE = Rule(
     severity="serious",
     effort="medium",
     wcag=("1.4.10",),
+    level="AA",
     test="The page is wider than its window, its main pane or a frame scrolls sideways, or prose "
     "is wider than its pane. The outermost elements that stick out are blamed, or "
-    "what stretches them. A data table is advice, since WCAG exempts it.",
+    "what stretches them. A data table, vertical text, and a picture that may be a map or a "
+    "diagram are advice, since WCAG exempts them. It is cited only up to 480 px.",
 )
 
 _TOLERANCE = 1
+_SLIGHT = 4
+_WIDEST_PHONE = 480
 _MEDIA = ("img", "video", "canvas", "svg", "iframe", "embed", "object")
 _UNBREAKABLE = ("table", "pre", *_MEDIA)
 
@@ -110,13 +114,15 @@ def _past_edge(window: _Window, tops: list[Element]) -> Iterator[Observation]:
     )
     for element in dict.fromkeys(culprits) or [window.pane or window.dom.body]:
         excess = min(max(window.content_excess(element), 1), window.scrolls_by)
-        # WCAG lets a data table scroll in two directions, though better in a box of its own.
-        is_data_table = element.tag == "table" and _has_headers(element)
+        exempt = _exemption(element)
+        # WCAG asks this only of a window as narrow as a phone's.
+        rule = RULE if window.dom.width <= _WIDEST_PHONE else RULE.model_copy(update={"wcag": ()})
         yield Observation(
-            rule=RULE,
+            rule=rule.as_slight() if window.scrolls_by <= _SLIGHT else rule,
             element=element,
-            verdict="advice" if is_data_table else "violation",
-            title="A table makes the page scroll sideways" if is_data_table else "",
+            verdict="advice" if exempt else "violation",
+            cause=exempt if exempt != "A table" else "",
+            title=f"{exempt} makes the page scroll sideways" if exempt else "",
             detail=f"It reaches {excess:.0f} px past the edge: {whole} is "
             f"{window.width + window.scrolls_by:.0f} px wide in a {room} of {window.width:.0f} px.",
             fix=_fix(element, window),
@@ -159,8 +165,20 @@ def _stretched_by(element: Element, window: _Window) -> Element | None:
     return None
 
 
-def _has_headers(element: Element) -> bool:
-    return any(inner.tag == "th" for inner in element.descendants())
+def _exemption(element: Element) -> str:
+    """What it is, if WCAG may let it scroll both ways, though better in a box of its own."""
+    role = element.attributes.get("role", "")
+    has_headers = element.tag == "table" and any(
+        inner.tag == "th" for inner in element.descendants()
+    )
+    if has_headers or role in ("table", "grid", "treegrid"):
+        return "A table"
+    if element.style.get("writing-mode", "").startswith(("vertical", "sideways")):
+        return "Vertical text"
+    # Nothing that we can measure tells a map or a diagram from another picture.
+    is_decoration = element.attributes.get("alt") == "" or role in ("none", "presentation")
+    is_picture = element.tag in ("img", "svg", "canvas", "video") or role in ("img", "application")
+    return "A picture" if is_picture and not is_decoration else ""
 
 
 def _fix(element: Element, window: _Window) -> str:

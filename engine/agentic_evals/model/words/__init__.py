@@ -17,9 +17,18 @@ def by_language(file: str) -> dict[str, dict[str, list[str]]]:
 
 def phrases(name: str, element: Element) -> re.Pattern[str]:
     """A list in an element's language. English is added, since it turns up on any page."""
-    lineage = (outer.attributes.get("lang") for outer in (element, *element.ancestors()))
-    declared = next(filter(None, lineage), "en").partition("-")[0].strip().lower()
+    declared = _language_of(element)
     return _compiled(name, declared if declared in by_language("phrases") else "en")
+
+
+def has_words_for(name: str, element: Element) -> bool:
+    """Without a list in an element's language, that none of the words is there proves nothing."""
+    return name in by_language("phrases").get(_language_of(element), {})
+
+
+def _language_of(element: Element) -> str:
+    lineage = (outer.attributes.get("lang") for outer in (element, *element.ancestors()))
+    return next(filter(None, lineage), "en").partition("-")[0].strip().lower()
 
 
 def in_any_language(name: str) -> str:

@@ -171,7 +171,9 @@ createRoot(document.getElementById("root")).render(
     else:
         reply = fixed("--yes")
     assert [each["standing"] for each in reply["fixes"]] == ["verified", "verified"]
-    assert "tabIndex={0}" in git(workspace, "show", f"{reply['destination']['name']}:src/app.jsx")
+    assert '<button onClick={() => alert("a > b")}>' in git(
+        workspace, "show", f"{reply['destination']['name']}:src/app.jsx"
+    )
 
 
 @pytest.mark.usefixtures("tools")

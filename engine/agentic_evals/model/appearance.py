@@ -10,6 +10,7 @@ class Look:
     """Of one element. A colour is None where there is none, or it is not opaque."""
 
     label: str
+    """Its tag and a class. Its words may be somebody's data, and this goes in a pull request."""
     kind: str
     """Equal for the elements that one piece of markup makes."""
     text: str | None

@@ -24,7 +24,7 @@ def appearance_of(view: ViewRecord) -> Appearance:
             has_border = element.pixels("border-bottom-width") > 0
             is_sized = element.own_text or is_control(element)
             looks[clue(view.inventory.spot(element), element.own_text)] = Look(
-                label=element.label,
+                label=element.kind.replace(" ", "."),
                 kind=view.inventory.looks(element),
                 text=from_css(style.get("color", "")) if element.own_text else None,
                 ground=grounds[element],

@@ -128,7 +128,8 @@
       on_down:
         ae.listensFor(element, DOWN) &&
         !element.matches("[aria-haspopup], [aria-expanded], [role=tab], [role=slider]"),
-      hidden_field: standsForHiddenField(element) ? element.control.type : null,
+      hides_field: standsForHiddenField(element),
+      holds_answer: Boolean(element.control?.matches("[type=file], form [name], label *")),
       neighbours: takesTab(element) ? [] : neighboursOf(element, stops),
       markup: element.outerHTML.slice(0, 1000),
     };

@@ -93,8 +93,8 @@ async def _is_restless(tab: Tab) -> bool:
 async def _try(tab: Tab, row: dict[str, Any]) -> Control:
     number = row["number"]
     control = Control(tab.top.elements[number], row["takes_tab"], row["has_role"], row["has_twin"])
-    if field := row["hidden_field"]:
-        is_worked = field == "file" or await _changes_the_picture(tab, number)
+    if row["hides_field"]:
+        is_worked = row["holds_answer"] or await _changes_the_picture(tab, number)
         return replace(control, works_by=("click",) if is_worked else ())
     if sounds_harmful(row["markup"]):
         return control

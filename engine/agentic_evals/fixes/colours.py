@@ -265,8 +265,10 @@ def _stretch(name: str, value: str) -> tuple[int, int] | None:
 
 
 def _opaque(declaration: Declaration) -> str | None:
-    stretch = _stretch(declaration.name, declaration.value)
-    return colour_in(declaration.value[slice(*stretch)]) if stretch else None
+    # Tailwind 3 gives each colour an opacity, which is 1 unless another class sets it.
+    value = re.sub(r"\s*/\s*var\(--tw-[^()]*\)", "", declaration.value)
+    stretch = _stretch(declaration.name, value)
+    return colour_in(value[slice(*stretch)]) if stretch else None
 
 
 def _recoloured(colour: str, spot: Spot) -> str:

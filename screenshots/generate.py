@@ -32,7 +32,7 @@ async def walk_through(project: Path, size: tuple[int, int], theme: str) -> dict
     pictures = {}
     async with app.run_test(size=size) as pilot:
         app.theme = theme
-        user = Driver(pilot, patience=240)
+        user = Driver(pilot, patience=900)
 
         async def snap(name):
             await pilot.pause(0.5)

@@ -44,9 +44,9 @@ async def refuted(tab: Tab, results: Sequence[AxeResult]) -> list[AxeResult]:
 
 def _is_in_doubt(result: AxeResult) -> bool:
     """In plain markup a stray element in a list is an error, whatever a browser makes of it."""
-    element = result.element
-    is_composed = any(map(_is_custom, (*element.descendants(), *element.ancestors())))
-    return result.rule in _OF_NAMES or (result.rule in ("list", "listitem") and is_composed)
+    if result.rule not in ("list", "listitem"):
+        return result.rule in _OF_NAMES
+    return any(map(_is_custom, (*result.element.descendants(), *result.element.ancestors())))
 
 
 def _is_custom(element: Element) -> bool:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import zip_longest
 from typing import TYPE_CHECKING
+from urllib.parse import urljoin
 
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation
@@ -92,7 +93,8 @@ class Tracer:
             wanted = {url for url in scripts if "node_modules" not in url}
         maps = {"": Script()}
         for url in sorted(wanted):
-            name = scripts.get(url, "")
+            # Scripts in two folders may each name an index.js.map of their own.
+            name = scripts.get(url, "") and urljoin(url, scripts[url])
             if name not in maps and len(maps) <= _MAX_SOURCE_MAPS:
                 maps[name] = Script(*await source_map(tab, name, url))
             files.scripts[url] = maps.get(name, Script())

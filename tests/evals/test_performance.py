@@ -59,3 +59,25 @@ async def test_a_script_in_the_body_holds_up_no_paint_however_the_parser_meets_i
     site.routes["/a.js"] = "//" + "x" * 30_000
     unforeseen = """<script>document.write('<script src="a.js"><\\/script>')</script>"""
     assert found(await review_html(page(unforeseen), evals=("page-weight",))) == []
+
+
+async def test_a_timing_that_a_second_load_does_not_confirm_is_dropped(review_html, site):
+    def script(handler):
+        is_early = site.requests.count("/busy.js") == 1
+        handler.reply(BUSY if is_early else "", kind="text/javascript")
+
+    site.routes["/busy.js"] = script
+    report = await review_html(page("", '<script src="/busy.js"></script>'), evals=("vitals",))
+    assert found(report) == []
+    assert site.requests.count("/busy.js") == 3
+
+
+async def test_a_timing_that_only_just_passes_resolves_nothing(review_html, site):
+    async def resolved(milliseconds):
+        site.routes["/busy.js"] = BUSY.replace("2600", str(milliseconds))
+        report = await review_html(page("", '<script src="/busy.js"></script>'), evals=("vitals",))
+        return [place.rule for place in report.resolved]
+
+    assert await resolved(800) == []
+    assert await resolved(320) == []
+    assert await resolved(0) == ["long-task"]

@@ -1,11 +1,9 @@
 """Writes that try to pass the guard while we press and click."""
 
-import base64
-import hashlib
-
 import pytest
 
 from tests.support.server import page
+from tests.support.sockets import socket_route
 
 SOCKET = "new WebSocket(`ws://${location.host}/socket`)"
 POST = 'fetch("/write", {method: "POST"})'
@@ -42,16 +40,7 @@ WAYS = {
 
 
 def serve(site, ways):
-    def socket(handler):
-        key = handler.headers["Sec-WebSocket-Key"] + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
-        accept = base64.b64encode(hashlib.sha1(key.encode()).digest()).decode()
-        handler.wfile.write(
-            "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-            f"Sec-WebSocket-Accept: {accept}\r\n\r\n".encode()
-        )
-        if handler.rfile.read(1) == b"\x81":
-            site.requests.append("/write")
-
+    socket = socket_route(lambda _: site.requests.append("/write"))
     scripts = (
         f"<script>{{ {before}; go.addEventListener('click', () => {{ {write} }}) }}</script>"
         for before, write in ways

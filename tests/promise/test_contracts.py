@@ -51,6 +51,19 @@ def test_text_from_behind_a_login_goes_public_only_with_a_flag(site, github):
     assert (run(*issues, "--yes", "--public").returncode, len(github.issues)) == (0, 1)
 
 
+@pytest.mark.slow
+def test_fixes_from_behind_a_login_go_public_only_with_a_flag(workspace, github):
+    write(workspace, {"index.html": page('<p style="color: #aaa">Balance</p>')})
+    commit_all(workspace)
+    bare, github.about = push_to_github(workspace, REPOSITORY), {"private": False}
+    login = ("--cookie", "sid=abcdef123456")
+    run("review", "index.html", "--eval", "axe", *login)
+    assert "is public" in run("fix", *login).stdout
+    assert (run("fix", "--yes", *login).returncode, github.pulls) == (2, [])
+    assert "agentic" not in git(bare, "branch")
+    assert (run("fix", "--yes", "--public", *login).returncode, len(github.pulls)) == (0, 1)
+
+
 async def test_wizard_status_asks_github_nothing_and_writes_nothing(github, tmp_path):
     session = at_deliberate(sighting()).session.id
     async with in_process() as agent:

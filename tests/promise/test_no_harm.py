@@ -12,6 +12,7 @@ from agentic_evals.project.targets import pages_of
 from tests.support.markup import UNNAMED, answer
 from tests.support.project import write
 from tests.support.server import Site, page
+from tests.support.sockets import socket_route
 
 LOGIN = Given(cookies={"sid": "s3ss10nAbCdEf123456"})
 ACTIONS = {
@@ -100,6 +101,54 @@ async def test_a_flow_writes_once_unless_it_asks_for_more(gate, site, workspace,
         writes,
         -(-writes // 2),
     )
+
+
+@pytest.mark.slow
+async def test_a_flow_sends_its_socket_messages_once(gate, site, workspace):
+    heard = []
+
+    def reply(message):
+        heard.append(message.split()[0])
+        return f"done {message.split()[-1]}"
+
+    site.routes["/socket"] = socket_route(reply)
+    site.routes["/"] = page(
+        """<button onclick="socket.send(`order ${key}`)">Place order</button><p id="note"></p>
+        <script>const key = crypto.randomUUID();
+        const socket = new WebSocket(`ws://${location.host}/socket`);
+        socket.onopen = () => socket.send("hello");
+        socket.onmessage = ({data}) => data === `done ${key}` && note.append("Order saved");
+        </script>"""
+    )
+    steps = [{"click": "Place order"}, {"wait": "text=saved"}]
+    write(workspace, {".evals/flows/buy.json": {"steps": steps}})
+    report = await gate.review(site.url, "flow:buy", trust=True)
+    assert report.complete, report.gaps()
+    assert (heard.count("order"), heard.count("hello") >= 3) == (1, True)
+
+
+async def test_a_steps_picture_hides_what_was_typed(gate, site, workspace):
+    site.routes["/"] = page('<input aria-label="Card" style="caret-color: transparent">')
+    pictures = []
+    for number in ("4242", "1881"):
+        steps = [{"fill": "Card", "value": number}, {"wait": 0.1}]
+        write(workspace, {".evals/flows/pay.json": {"steps": steps}})
+        report = await gate.review(site.url, "flow:pay", trust=True)
+        [step, _] = report.pages[-1].steps
+        pictures.append((gate.wizard.folder / step.evidence[0]).read_bytes())
+    assert pictures[0] == pictures[1]
+
+
+async def test_no_socket_takes_a_logins_cookie_to_another_port(gate, site):
+    with Site({"/socket": socket_route(lambda _: None)}) as other:
+        site.routes["/socket"] = socket_route(lambda _: None)
+        site.routes["/"] = page(
+            f"""<script>new WebSocket("ws://127.0.0.1:{other.port}/socket");
+            new WebSocket(`ws://${{location.host}}/socket`)</script>"""
+        )
+        report = await gate.review(site.url, given=Given(cookies={"sid": "abcdef123456"}))
+    assert (other.requests, "/socket" in site.requests) == ([], True)
+    assert "add it to login.origins" in str(report.gaps())
 
 
 async def test_no_token_or_fields_value_is_kept(gate, site, workspace, tmp_path):

@@ -22,6 +22,10 @@ from agentic_evals.model.urls import origin_of
 
 _POLL_SECONDS = 0.1
 _PICTURE_MS = 10_000
+_BEFORE_A_PAGE = ("navigate", "stub", "prefer")
+_IF_HELD_BACK = (
+    'Its WebSocket messages were sent only once. If the server needs them again, set "repeat".'
+)
 _CAUSE = re.compile(
     r"intercepts pointer events|not (enabled|editable|stable)|did not find some options"
 )
@@ -45,10 +49,10 @@ class Replay:
         page, steps = self.loader.page, self.state.steps
         page.on("dialog", _accept)
         for number, step in enumerate(steps, 1):
-            if not (self._has_page or step.verb in ("navigate", "stub", "prefer")):
+            if not (self._has_page or step.verb in _BEFORE_A_PAGE):
                 await self.loader.go(self.base)
             if self.player:
-                self.player.begin_step(number)
+                self.player.begin_step(number, step.verb in _BEFORE_A_PAGE)
             try:
                 was_taken = await self.loader.traffic.unless_lost(self._take(step))
             except Crashed:
@@ -57,7 +61,8 @@ class Replay:
                 await self._record(step, "failed")
                 kind = SignedOut if isinstance(error, SignedOut) else NotReviewed
                 which = f"Step {number} of the flow {self.state.flow} ({step})"
-                raise kind(f"{which} failed. {_explained(error)}") from None
+                remedy = _IF_HELD_BACK if self.player and self.player.sockets.has_held_back else ""
+                raise kind(f"{which} failed. {_explained(error)}", remedy) from None
             await self._record(step, "done" if was_taken else "skipped")
         if not self._has_page:
             await self.loader.go(self.base)
@@ -146,7 +151,7 @@ class Replay:
         loader, png, tree = self.loader, b"", ""
         with suppress(Error, NotReviewed, TimeoutError):
             async with asyncio.timeout(_PICTURE_MS / 1000):
-                await loader.masker.draw()
+                await loader.masker.draw(over_values=True)
                 png, tree = await loader.screen.picture(), await loader.masker.accessibility_tree()
                 await loader.masker.lift()
         self.trail.append(Footprint(str(step), loader.url, outcome, png, tree))

@@ -22,6 +22,7 @@ from agentic_evals.browser.link_response import Answer
 from agentic_evals.browser.load import Loaded, Loader
 from agentic_evals.browser.recorded_writes import WriteRecording, WriteReplayer
 from agentic_evals.browser.scripts import FIRST_SCRIPTS, NAMES
+from agentic_evals.browser.sockets import keep_cookies_from_sockets
 from agentic_evals.browser.tab import Tab
 from agentic_evals.browser.tab_pool import Kind, close
 from agentic_evals.browser.traffic import Traffic, crashed
@@ -231,6 +232,8 @@ class Browser:
                 if sharer:
                     await traffic.unless_lost(blank.hold([*FIRST_SCRIPTS, *sharer.scripts]))
                 await traffic.unless_lost(intercept(cdp, credentials, stops if is_wary else None))
+                refused = traffic.refused_sockets.add
+                await traffic.unless_lost(keep_cookies_from_sockets(page, credentials, refused))
             signed_out = options.signed_out or bool(flow and flow.signed_out)
             walls = Walls(access, credentials.signs_in, signed_out, is_signing_in)
             loader = Loader(page, cdp, blank.screen, traffic, walls, credentials, options.timeout)

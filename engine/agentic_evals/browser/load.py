@@ -308,6 +308,11 @@ class Loader:
                 "usual, set login.signedIn in .evals/config.json. An API on another port gets the "
                 "login only if it is in login.origins."
             )
+        if sockets := some_of(sorted(self.traffic.refused_sockets)):
+            gaps.append(
+                f"The page's WebSocket to {sockets} was not opened, since it would carry the "
+                "login's cookies. If that is your app's server, add it to login.origins."
+            )
         if asked:
             gaps += barriers(state, scrolled["lost"])
         passed = tuple(self._closer.tried) if asked and not state.behind_wall else ()

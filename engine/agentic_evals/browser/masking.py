@@ -28,19 +28,22 @@ class Masker:
         self._cdp = cdp
         self._access = access
         self._worlds: list[IsolatedWorld] = []
-        self._is_whole = False
+        self._is_whole = self._hides_values = False
         if access.mask or access.secrets:
             page.on("framenavigated", lambda _: setattr(self, "_is_whole", False))
 
-    async def draw(self) -> None:
-        """Over every frame. It then follows the page's changes by itself."""
-        if self._is_whole or not (self._access.mask or self._access.secrets):
+    async def draw(self, over_values: bool = False) -> None:
+        """Over every frame. It then follows the page's changes by itself.
+
+        A page at rest hides the values of its fields by itself, but one in the midst of a flow not.
+        """
+        if not over_values and (self._is_whole or not (self._access.mask or self._access.secrets)):
             return
-        self._is_whole, self._worlds = True, []
+        self._is_whole, self._worlds, self._hides_values = True, [], over_values
         try:
             async with asyncio.timeout(_SECONDS):
                 await self._draw_in(self._cdp, self._access.secrets)
-                for frame in self._page.frames[1:] if self._access.mask else ():
+                for frame in self._page.frames[1:] if self._access.mask or over_values else ():
                     # Only a frame of another site has a session of its own. It is told no secret.
                     with suppress(Error):
                         await self._draw_in(await self._page.context.new_cdp_session(frame), ())
@@ -76,7 +79,7 @@ class Masker:
     async def _mask(self, cdp: CDPSession, frame_id: str, secrets: tuple[str, ...]) -> None:
         world = await IsolatedWorld.named("agentic-evals mask", self._page, cdp, frame_id, Access())
         await world.install_once("mask", "js/core.js", "js/mask.js")
-        await world.call("mask", self._access.mask, secrets)
+        await world.call("mask", self._access.mask, secrets, self._hides_values)
         self._worlds.append(world)
 
 

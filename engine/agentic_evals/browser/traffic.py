@@ -70,6 +70,8 @@ class Traffic:
         self.document: Response | None = None
         """The answer to the top frame's latest navigation."""
         self.last_navigation = ""
+        self.refused_sockets: set[str] = set()
+        """The origins that were not connected to, since they would have got the login's cookies."""
         self._lost = asyncio.Event()
         self._listeners: list[tuple[Any, str, Callable[[Any], None]]] = [
             (page, "request", self._on_request),

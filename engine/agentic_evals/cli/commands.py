@@ -199,6 +199,9 @@ def fix(
         str | None, Option(metavar="OWNER/NAME", help="For the pull request. Default: the remote.")
     ] = None,
     yes: Annotated[bool, Option("--yes", help="Do it, rather than preview it.")] = False,
+    public: Annotated[
+        bool, Option("--public", help="Quote text from behind a login in a public repository.")
+    ] = False,
     unverified: Annotated[
         bool, Option("--unverified", help="Also take the fixes that could not be verified.")
     ] = False,
@@ -211,8 +214,8 @@ def fix(
         from agentic_evals.cli.fix import run_fix
         from agentic_evals.cli.parsing import review_options
 
-        options = review_options(context)
-        leave(run_fix(ids or [], text or [], repo, yes, unverified, style, project, options))
+        options, words = review_options(context), text or []
+        leave(run_fix(ids or [], words, repo, yes, public, unverified, style, project, options))
 
 
 @app.command()

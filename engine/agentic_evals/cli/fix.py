@@ -20,6 +20,7 @@ from agentic_evals.model.plan import Options
 from agentic_evals.model.session import Outcome
 from agentic_evals.model.text import count, one_line
 from agentic_evals.project.root import open_project
+from agentic_evals.services.exposure import AGREE
 from agentic_evals.services.fixes import NO_RULE, NO_WORDS, Changed, Fixes, verdict, wanted
 from agentic_evals.services.issues import repository_named
 from agentic_evals.services.plans import models, opened, with_spending
@@ -35,6 +36,7 @@ def run_fix(
     texts: list[str],
     repo: str | None,
     yes: bool,
+    public: bool,
     unverified: bool,
     style: ListFormat,
     project: Path | None,
@@ -63,6 +65,10 @@ def run_fix(
     if style is ListFormat.TEXT:
         out.print(Text(f"Run {wizard.report.run_id} of {one_line(plan.label)}", "dim"))
         _print(out, proposal, route, yes)
+    if yes and route and route.exposure:
+        if not public:
+            raise BadInput(route.exposure, AGREE)
+        wizard.agree_to_publish(route.repository)
     outcomes = list(fixes.send(proposal, route)) if yes and route else []
     if style is ListFormat.JSON:
         sys.stdout.write(json_fixes(proposal, route, outcomes))
@@ -122,6 +128,8 @@ def _print(out: Console, proposal: Proposal, route: FixDestination | None, yes: 
     if not route:
         out.print("There is no fix to publish.")
     elif not yes:
+        if route.exposure:
+            out.print(Text(f"{route.exposure} {AGREE}", "yellow"))
         out.print(Text(f"This is a preview. Add --yes to {route.intent(len(proposal.included))}."))
 
 

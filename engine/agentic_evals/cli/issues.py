@@ -14,7 +14,8 @@ from agentic_evals.model.errors import BadInput
 from agentic_evals.model.session import Outcome
 from agentic_evals.model.text import count, one_line
 from agentic_evals.project.root import open_project
-from agentic_evals.services.issues import AGREE, MAX_ISSUES, Preview
+from agentic_evals.services.exposure import AGREE
+from agentic_evals.services.issues import MAX_ISSUES, Preview
 from agentic_evals.services.sessions import latest_run
 
 _STYLES = dict.fromkeys(("created", "updated", "reopened", "closed"), "green") | {
@@ -56,7 +57,7 @@ def run_issues(
     if yes and preview.exposure:
         if not public:
             raise BadInput(preview.exposure, AGREE)
-        issues.agree_to_publish(preview)
+        wizard.agree_to_publish(preview.destination)
     failed = False
     if yes:
         outcomes = issues.send(preview, lambda outcome: print_outcome(out, outcome))

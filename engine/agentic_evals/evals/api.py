@@ -11,7 +11,7 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.files import Files, Setup
 from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import BadInput
-from agentic_evals.model.observations import Note, Observation, Question, Rule
+from agentic_evals.model.observations import NearLimit, Note, Observation, Question, Rule
 from agentic_evals.model.states import StateKind
 from agentic_evals.model.terms import AGENTS, Basis, Level, Viewport, Viewports, among
 from agentic_evals.model.text import suggest
@@ -42,7 +42,7 @@ class Checked:
     """If it reports an earlier place again, it got as far as it did then."""
 
 
-Result = Observation | Note | Question | Checked
+Result = Observation | Note | Question | Checked | NearLimit
 Check = Callable[[View], Iterable[Result]]
 
 

@@ -87,6 +87,8 @@ def unchecked(known: Known, result: PageResult) -> str | None:
             return lack or "The check did not run."
         if not _decides(row, known, result):
             return row.reason or "The check did not run."
+        if place.rule in row.near_limit:
+            return "It passed this time, but by less than timings vary between loads."
     return None
 
 

@@ -1,6 +1,7 @@
 """Pushing a branch of fixes and opening its pull request, such that a retry opens no second one."""
 
 import time
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -23,8 +24,14 @@ class Opened(NamedTuple):
 
 
 def open_pull_request(
-    repository: Repository, route: FixDestination, title: str, body: str, token: str
+    repository: Repository,
+    route: FixDestination,
+    title: str,
+    body: str,
+    token: str,
+    is_private: bool = False,
 ) -> Opened:
+    """If it `is_private`, nothing goes to a public repository."""
     connection = Connection(route.repository, token, access.api_url(), "pull request")
     github, login = connection.repository, (access.web_host(), token)
     base, head = route.base or github.default_branch, f"{route.owner}:{route.name}"
@@ -36,6 +43,8 @@ def open_pull_request(
     with connection.explained():
         if found := existing():
             return Opened(found.html_url, is_new=False)
+        if is_private and github.private is False:
+            raise Problem(replace(route, is_exposed=True).exposure, "Preview the fixes again.")
         # The branch starts at the user's last commit, and pushing it would publish that too.
         tip = repository.remote_tip(base, login)
         if not (tip and (repository.is_within(tip) or repository.is_pushed(base))):

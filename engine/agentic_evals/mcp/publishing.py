@@ -63,12 +63,20 @@ def refuse_if_blocked(preview: Preview) -> None:
 def clear(wizard: Wizard, preview: Preview, public: bool) -> None:
     """Raises whatever keeps a preview from being sent."""
     refuse_if_blocked(preview)
-    if preview.exposure:
+    clear_exposure(wizard, preview.exposure, preview.destination, public)
+
+
+def clear_exposure(wizard: Wizard, exposure: str, repository: str, public: bool) -> None:
+    if exposure:
         if not public:
-            raise Refusal("github", "ask_user", preview.exposure, _ASK)
-        wizard.issues.agree_to_publish(preview)
+            raise Refusal("github", "ask_user", exposure, _ASK)
+        wizard.agree_to_publish(repository)
+
+
+def warning(exposure: str) -> str:
+    return f"{exposure} {_ASK}" if exposure else ""
 
 
 def advice_on(preview: Preview) -> str:
     advice = "Nothing is created yet. Show the user this, and confirm only if they agree."
-    return f"{advice} {preview.exposure} {_ASK}" if preview.exposure else advice
+    return f"{advice} {warning(preview.exposure)}".strip()

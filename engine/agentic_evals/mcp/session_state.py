@@ -207,6 +207,7 @@ def _at_fixes(reply: State, wizard: Wizard, only_reads: bool) -> None:
             *proposal.notes,
             f"Nothing is created yet: confirm will {route.intent(len(taken))}.",
             route.note,
+            publishing.warning(route.exposure),
             "Show the user the fixes, and confirm only if they agree.",
             reply.advice,
         )

@@ -129,6 +129,9 @@ async def wizard_advance(
     elif wizard.step == "confirm" and wizard.session.action == "fix":
         if not (proposal := wizard.fixes.last(wizard.session.chosen)):
             raise BadInput("The fixes were not checked to the end.", "Choose fix again.")
+        named, taken = wizard.session.destination, wizard.fixes.chosen(proposal)
+        route = await asyncio.to_thread(wizard.fixes.destination, proposal, named, taken)
+        publishing.clear_exposure(wizard, route.exposure, route.repository, public)
         await wizard.confirm_fixes(proposal, turn.job.tell)
         happened = _counted(wizard.session.outcomes)
     else:

@@ -78,6 +78,13 @@ class Note:
     """An element that was left untried or unlisted. Nothing is resolved at those of its kind."""
 
 
+@dataclass(frozen=True)
+class NearLimit:
+    """A timing that passed by less than it varies between loads, and so resolves nothing."""
+
+    rule: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Question:
     """What an eval cannot decide of one element, and leaves to a model."""

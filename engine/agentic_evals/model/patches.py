@@ -127,6 +127,15 @@ class FixDestination:
     issues: Mapping[str, int] = field(default_factory=dict)
     """By finding."""
     note: str = ""
+    is_exposed: bool = False
+    """The repository is public, and the run saw pages behind a login."""
+
+    @property
+    def exposure(self) -> str:
+        """What the user must agree to, besides the fixes themselves."""
+        if not self.is_exposed:
+            return ""
+        return f"{self.repository} is public, and these fixes quote pages behind a login."
 
     def intent(self, fixes: int) -> str:
         these = count(fixes, "fix")

@@ -30,6 +30,8 @@ class Coverage(Plentiful):
     """It tried only some by design, which leaves the run complete but resolves nothing."""
     untried: frozenset[str] = frozenset()
     """The looks of the controls whose answer was kept back, at which nothing is resolved."""
+    near_limit: frozenset[str] = frozenset()
+    """The rules whose timings only just passed, of which nothing is resolved."""
     optional: bool = False
     """It was skipped for want of a model or a tool, and nobody had asked for it by name."""
     pending: bool = False

@@ -118,7 +118,7 @@ def json_fixes(
         "schema": SCHEMA,
         "fixes": fixes,
         **{name: each and _fields(each, "findings", "places") for name, each in counts.items()},
-        "notes": [*proposal.notes, *([route.note] if route and route.note else [])],
+        "notes": [*proposal.notes, *filter(None, (route.note, route.exposure) if route else ())],
         "side_effects": proposal.side_effects,
         "destination": route and _fields(route, "kind", "name"),
         "outcomes": [_fields(outcome, "title", "result", "link", "note") for outcome in outcomes],

@@ -23,6 +23,7 @@ class EvalResult:
     """The kinds of control that it could not try."""
     optional: bool = False
     """The run is complete although it was skipped."""
+    near_limit: frozenset[str] = frozenset()
 
     @classmethod
     def skipped(cls, reason: str, optional: bool = False) -> "EvalResult":
@@ -89,6 +90,7 @@ class PageCoverage:
             sampled=any(note.sampled for note in result.notes),
             optional=result.optional and result.outcome == "skipped",
             untried=result.untried,
+            near_limit=result.near_limit,
         )
 
 

@@ -69,7 +69,7 @@ async def _audit(result: PageResult, context: RunContext) -> Reviewed:
         result = _merged(result, sightings).model_copy(update={"lighthouse": scores})
         own = [seen for seen in result.sightings if seen.place.eval == LIGHTHOUSE.id]
         notes = [*view.notes, *audits.notes(plan.options.least_scores)]
-        return {str(viewport): EvalResult("ran", notes, own)}
+        return {str(viewport): EvalResult("ran", notes, own, near_limit=audits.near_limit)}
 
     await until(context.controls.cancelled, runner.run(LIGHTHOUSE, [str(viewport)], work))
     (own_row,) = runner.close()

@@ -16,7 +16,7 @@ from agentic_evals.model.access import is_masked
 from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import Crashed, Problem, summarise
 from agentic_evals.model.events import Reevaluating
-from agentic_evals.model.observations import Note, Observation, Question
+from agentic_evals.model.observations import NearLimit, Note, Observation, Question
 from agentic_evals.model.plan import Page
 from agentic_evals.model.terms import Viewport
 from agentic_evals.review.context import Mode, RunContext
@@ -115,7 +115,9 @@ async def _measure(
     if is_shown and screenshot_can_wait(page, tab.viewport, context):
         await take_screenshot(view, tab)
     untried = frozenset(view.inventory.looks(note.untried) for note in notes if note.untried)
-    return {view.viewport: EvalResult("ran", view.notes + notes, sightings, untried)}
+    near_limit = frozenset(result.rule for result in results if isinstance(result, NearLimit))
+    ended = EvalResult("ran", view.notes + notes, sightings, untried, near_limit=near_limit)
+    return {view.viewport: ended}
 
 
 async def _defer(

@@ -46,6 +46,7 @@ from agentic_evals.review.judged.judges import Judge, ModelJudge
 from agentic_evals.review.lighthouse import audit_pages
 from agentic_evals.review.page_result import Reviewed
 from agentic_evals.review.scheduler import review_parts
+from agentic_evals.review.timing import needs_timing, time_again
 from agentic_evals.store.database import Damaged
 from agentic_evals.store.history import HistoryStore
 from agentic_evals.store.sessions import SessionStore
@@ -127,13 +128,13 @@ class Run:
         if any(self.evals[name].finds for name in plan.evals) or len(plan.pages) > 1:
             context = replace(context, known_states=await asyncio.to_thread(self._known_states))
         outcomes: dict[int, PageOutcome] = {}
-        to_audit: dict[int, PageResult] = {}
+        alone: dict[int, PageResult] = {}
 
         def note(number: int, result: PageResult) -> None:
             if result.page != FILES:
                 outcomes[number] = result.outcome
-            if result.is_pending:
-                to_audit[number] = result
+            if result.is_pending or number in alone or needs_timing(result):
+                alone[number] = result
 
         async def keep(number: int, reviewed: Reviewed) -> None:
             result, files, views, *_ = reviewed
@@ -147,7 +148,7 @@ class Run:
                 note(number, stored)
             else:
                 waiting[number] = page
-        if waiting or to_audit or self._leads(outcomes):
+        if waiting or alone or self._leads(outcomes):
             async with self.reaching() as reach:
                 context = replace(context, pool=reach.pool, access=reach.access)
                 while True:
@@ -161,7 +162,8 @@ class Run:
                         break
                     self.listener(PagesAdded(self.session.plan))
                     waiting = dict(list(enumerate(self.session.plan.pages))[len(plan.pages) :])
-                await audit_pages(to_audit, context, keep)
+                await time_again(alone, context, keep)
+                await audit_pages(alone, context, keep)
         await asyncio.to_thread(self._share_states, outcomes)
 
     def _leads(self, outcomes: dict[int, PageOutcome]) -> list[tuple[Page, str]]:

@@ -20,6 +20,7 @@ from agentic_evals.review.lighthouse import audit_pages
 from agentic_evals.review.page import review_page
 from agentic_evals.review.page_result import Reviewed, Reviewer
 from agentic_evals.review.provenance import Provenance
+from agentic_evals.review.timing import time_again
 from agentic_evals.review.visit import Tabs, Visit
 from agentic_evals.sources.finder import source_folder
 from agentic_evals.sources.sourcing import with_sources
@@ -66,6 +67,7 @@ async def review_in_memory(
             await keep(number, reviewed)
 
     await review_parts(parts, context, collect)
+    await time_again(results, context, collect)
     await audit_pages(results, context, collect)
     return list(results.values())
 

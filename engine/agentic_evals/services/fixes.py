@@ -33,6 +33,7 @@ from agentic_evals.project.files import write_atomically
 from agentic_evals.project.root import Project
 from agentic_evals.project.texts import Texts
 from agentic_evals.services.decisions import Decisions
+from agentic_evals.services.exposure import saw_behind_login
 from agentic_evals.services.issues import MAX_ISSUES, connect
 from agentic_evals.sources.finder import is_at_hand, source_folder
 from agentic_evals.store import trust
@@ -182,7 +183,7 @@ class Fixes:
         proposal: Proposal,
         named: str,
         taken: Sequence[Patch] | None = None,
-        links_issues: bool = True,
+        asks_github: bool = True,
     ) -> FixDestination:
         """For the patches that are taken, else for those that were checked together."""
         patches, repository = proposal.included if taken is None else taken, self.repository
@@ -207,11 +208,13 @@ class Fixes:
             return replace(route, note="A pull request needs GITHUB_TOKEN, or gh auth login.")
         base = git.branch(self.project.folder)
         base = base if base and repository.has_branch(base) else None
-        issues, note = self._open_issues(patches, named) if links_issues else ({}, "")
-        if base and not repository.is_pushed(base):
-            note = push_first(base)
         owner = (access.repository_of(self.project.remote) or named).partition("/")[0]
-        return FixDestination("pull request", route.name, usual, named, owner, base, issues, note)
+        route = FixDestination("pull request", route.name, usual, named, owner, base)
+        if asks_github:
+            route = self._as_on_github(route, patches)
+        if base and not repository.is_pushed(base):
+            route = replace(route, note=push_first(base))
+        return route
 
     def send(self, proposal: Proposal, route: FixDestination) -> Iterator[Outcome]:
         """Sending it again makes nothing twice."""
@@ -296,25 +299,32 @@ class Fixes:
         title = descriptions.title_of(proposal)
         body = descriptions.body_of(proposal, route.issues, self.store.folder.name)
         shown = f"Pull request: {title}"
+        is_agreed = route.repository in self.store.read().public
+        is_private = not is_agreed and saw_behind_login(self.plan, self.store)
         try:
-            url, is_new = open_pull_request(repository, route, title, body, access.token() or "")
+            url, is_new = open_pull_request(
+                repository, route, title, body, access.token() or "", is_private
+            )
         except Problem as problem:
             return Outcome(title=shown, result="failed", note=str(problem))
         if is_new:
             return Outcome(title=shown, result="created", link=url)
         return Outcome(title=shown, result="skipped", link=url, note="It was opened before.")
 
-    def _open_issues(self, patches: Sequence[Patch], named: str) -> tuple[dict[str, int], str]:
+    def _as_on_github(self, route: FixDestination, patches: Sequence[Patch]) -> FixDestination:
+        """With the open issues of the patches, and a warning if the repository is public."""
         try:
-            tracker = connect(named)
+            tracker = connect(route.repository)
         except Problem as problem:
-            return {}, f"No issue can be linked. {problem}"
+            return replace(route, note=f"No issue can be linked. {problem}")
         drafts = (
             draft(finding, self.plan, "", self.project.issue_template)
             for finding in self.findings([patch.finding_id for patch in patches])
         )
         filed = {each.finding_id: tracker.find(each) for each in drafts}
-        return {name: each.number for name, each in filed.items() if each and each.is_open}, ""
+        issues = {name: each.number for name, each in filed.items() if each and each.is_open}
+        is_exposed = tracker.is_public and saw_behind_login(self.plan, self.store)
+        return replace(route, issues=issues, is_exposed=is_exposed)
 
     def findings(self, ids: Sequence[str]) -> list[Finding]:
         entries = self.decisions.triage.entries

@@ -28,12 +28,12 @@ from agentic_evals.model.stable import digest
 from agentic_evals.model.text import count, one_line
 from agentic_evals.project import git
 from agentic_evals.project.files import unused_file, write_atomically
-from agentic_evals.project.flow_files import variables_of
 from agentic_evals.project.root import Project
 from agentic_evals.reports.brief import brief
 from agentic_evals.reports.markdown_report import plan_of_work
 from agentic_evals.review.verify import verify_entries
 from agentic_evals.services.decisions import Decisions
+from agentic_evals.services.exposure import AGREE, saw_behind_login
 from agentic_evals.store.database import locked
 from agentic_evals.store.home import app_folder, lock_for
 from agentic_evals.store.pruning import keep_for_issues
@@ -43,7 +43,6 @@ if TYPE_CHECKING:
     from agentic_evals.github.tracker import Tracker
 
 __all__ = [
-    "AGREE",
     "MAX_ISSUES",
     "Draft",
     "Issues",
@@ -53,7 +52,6 @@ __all__ = [
     "repository_named",
 ]
 
-AGREE = "Read the preview. If all of it may be public, pass --public."
 _LOCK_SECONDS = 300
 _RUN_ID = re.compile(r"\b\d{8}-\d{6}-[0-9a-f]+\b")
 RESULTS: dict[Verb, Result] = {
@@ -217,10 +215,6 @@ class Issues:
             for item in preview.items
         )
         return replace(preview, items=tuple(items))
-
-    def agree_to_publish(self, preview: Preview) -> None:
-        """Only the user's own answer to its exposure may lead here."""
-        self._store.update(public=tuple({*self._store.read().public, preview.destination}))
 
     def last_preview(self) -> Preview | None:
         """As it was shown, with no new look at the tracker."""
@@ -435,13 +429,7 @@ class Issues:
 
     @cached_property
     def _is_private(self) -> bool:
-        plan = self._plan
-        return (
-            any(view.signed_in for result in self._results for view in result.views.values())
-            or any(page.flow and variables_of(page.flow) for page in plan.pages)
-            or any(code.kind == "login" for code in plan.code)
-            or bool(plan.credentials)
-        )
+        return saw_behind_login(self._plan, self._store)
 
     @cached_property
     def _app(self) -> str:

@@ -30,6 +30,7 @@ from agentic_evals.project import dismissals, git
 from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
 from agentic_evals.review.controls import Controls
+from agentic_evals.services import exposure
 from agentic_evals.services.decisions import Decisions
 from agentic_evals.store import trust
 from agentic_evals.store.history import HistoryStore
@@ -350,6 +351,10 @@ class Wizard:
         """Publish what a proposal shows, once that has been checked as a whole."""
         self._expect("confirm")
         self._move("done", outcomes=await self.fixes.confirm(proposal, tell))
+
+    def agree_to_publish(self, repository: str) -> None:
+        """What the run saw behind a login may go to that repository, although it is public."""
+        exposure.agree_to_publish(self._reached(self._store), repository)
 
     def retry(self) -> tuple[Outcome, ...]:
         """Send again what was confirmed and failed."""

@@ -108,7 +108,7 @@ class ConfirmScreen(StepScreen):
     @work(group="send")
     async def _send(self, preview: Preview) -> None:
         if preview.exposure:
-            self.wizard.issues.agree_to_publish(preview)
+            self.wizard.agree_to_publish(preview.destination)
 
         def progress(outcome: Outcome) -> None:
             self.app.call_from_thread(self.say, f"{outcome.result.title()}: {outcome.title}")

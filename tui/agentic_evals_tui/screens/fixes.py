@@ -110,13 +110,17 @@ class FixesScreen(StepScreen):
                 raise BadInput(
                     "Your words are not in the fixes yet.", "Press r to write and check them."
                 )
-            if not self._route:
+            if not (route := self._route):
                 raise BadInput("There is no fix to publish.", "Go back, and choose another action.")
-            question = Question(f"{self._intent(proposal, self._route)}?", "Do it")
-            await self.ask(question, lambda yes: self._send(proposal) if yes else None)
+            asked = f"{route.exposure} {self._intent(proposal, route)}?".strip()
+            await self.ask(
+                Question(asked, "Do it"), lambda yes: self._send(proposal, route) if yes else None
+            )
 
     @work(group="send")
-    async def _send(self, proposal: Proposal) -> None:
+    async def _send(self, proposal: Proposal, route: FixDestination) -> None:
+        if route.exposure:
+            self.wizard.agree_to_publish(route.repository)
         self.busy = "Publishing is under way."
         try:
             await self.wizard.confirm_fixes(proposal, self._tell)

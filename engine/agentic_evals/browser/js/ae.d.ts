@@ -36,6 +36,7 @@ interface Shared {
   // core.js
   CONTROL: string;
   DEV_TOOLS: string;
+  FIELD: string;
   PART: number;
   boxOf(box: { x: number; y: number; width: number; height: number }): number[];
   disguise(text: string): string;
@@ -115,7 +116,6 @@ interface Shared {
   has(selector: string): boolean;
 
   // elements.js
-  FIELD: string;
   element(number: number): PageElement;
   extent(): object;
   isMasked(element: Element): boolean;

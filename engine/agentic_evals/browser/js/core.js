@@ -91,6 +91,10 @@ globalThis.ae = /** @type {Shared} */ ({});
   const CONTROL =
     "a[href], button, input:not([type=hidden]), select, textarea, summary, [tabindex], [role=button]";
 
+  // What a field holds is somebody's data. A button's value is its name, and a choice's is the app's.
+  const FIELD =
+    "textarea, input:not([type=submit], [type=reset], [type=button], [type=image], [type=checkbox], [type=radio], [type=range], [type=color])";
+
   // A message is copied several times on its way, so a long list leaves in parts.
   const PART = 1000;
   const lists = [];
@@ -118,6 +122,7 @@ globalThis.ae = /** @type {Shared} */ ({});
     nextPart,
     CONTROL,
     DEV_TOOLS,
+    FIELD,
     PART,
   });
 })();

@@ -31,9 +31,6 @@
   ];
   const WITHOUT_TEXT = new Set(["script", "style", "noscript", "template", "textarea"]);
   const SECRET_VALUES = "input[type=password], input[type=hidden]";
-  // What a field holds is somebody's data. A button's value is its name, and a choice's is the app's.
-  ae.FIELD =
-    "textarea, input:not([type=submit], [type=reset], [type=button], [type=image], [type=checkbox], [type=radio], [type=range], [type=color])";
 
   const elements = [];
   const numbers = new Map();

@@ -16,10 +16,11 @@
 
   let undo = [];
 
-  function sheetFor(scope) {
+  function sheetFor(scope, hidesValues) {
     const all = `:is(${scope}, :is(${scope}) *)`;
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(`
+      ${hidesValues ? ae.FIELD : ":not(*)"} { -webkit-text-security: disc !important }
       ${all} { background-image: none !important }
       ${all}:is(${MEDIA}) { filter: contrast(0) !important; background: grey !important }
       ${all}:is(${FIELDS}), ${all}::before, ${all}::after { -webkit-text-security: disc !important }`);
@@ -38,7 +39,7 @@
     undo = [];
   };
 
-  ae.mask = (selectors, secrets) => {
+  ae.mask = (selectors, secrets, hidesValues) => {
     ae.unmask();
     const scope = selectors.join() || ":not(*)";
     const isMasked = (element) => Array.from(lineage(element)).some((each) => each.matches(scope));
@@ -54,7 +55,7 @@
     function watch(root) {
       if (roots.has(root)) return;
       roots.add(root);
-      const sheet = sheetFor(root.host && isMasked(root.host) ? "*" : scope);
+      const sheet = sheetFor(root.host && isMasked(root.host) ? "*" : scope, hidesValues);
       root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
       observer.observe(root, {
         attributes: true,

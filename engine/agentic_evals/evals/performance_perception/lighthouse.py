@@ -69,6 +69,8 @@ _OF_THE_SERVER = re.compile(r"cache|compression|http|server-response|latency|red
 _BLOCKED = re.compile(r"net::ERR_|WebSocket connection")
 _MARKDOWN_LINK = re.compile(r"\[([^\]]*)\]\(([^)]*)\)")
 _GOOD, _POOR = 0.9, 0.5
+_CLEARLY_GOOD = {_GOOD: 0.97, _POOR: 0.75}
+"""By the score that passes, the one that a lucky load does not reach."""
 _MAX_ITEMS = 30
 
 
@@ -141,6 +143,19 @@ class Audits:
                     detail=f"It is {score}; it needs {least[name]:g}.",
                     fix=f"Fix Lighthouse's other {name} findings.",
                 )
+
+    @property
+    def near_limit(self) -> frozenset[str]:
+        """The rules of the timed audits that did not pass clearly."""
+        listed = self._report["categories"]["performance"]["auditRefs"]
+        audits = (self._report["audits"][audit["id"]] for audit in listed)
+        return frozenset(
+            _METRICS[name][0].id if name in _METRICS else f"lighthouse/{name}"
+            for audit in audits
+            if audit["scoreDisplayMode"] in ("numeric", "metricSavings")
+            for name in [_FORMER_NAMES.get(audit["id"], audit["id"])]
+            if (audit["score"] or 0) < _CLEARLY_GOOD[_GOOD if name in _METRICS else _POOR]
+        )
 
     @cached_property
     def _is_development(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from agentic_evals.browser.probes.loading import LOADING, Loading, Task
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.observations import NearLimit, Observation, Rule
 from agentic_evals.model.stable import stable_url
 from agentic_evals.model.urls import without_origin
 
@@ -15,15 +15,15 @@ SLOW_PAINT = Rule(
     why="People take the page for broken, and leave.",
     severity="moderate",
     effort="medium",
-    test="The largest contentful paint comes after 2.5 s, in one load on this machine with no "
-    "throttling. Always advice.",
+    test="The largest contentful paint comes after 2.5 s, in two loads on this machine with no "
+    "throttling, the second while nothing else is reviewed. Always advice.",
 )
 SHIFTS = Rule(
     id="layout-shift",
     title="The page jumps as it loads",
     why="People lose their line, or press what has just moved under their finger.",
     severity="moderate",
-    test="The cumulative layout shift during loading is above 0.1. Always advice.",
+    test="The cumulative layout shift during loading is above 0.1, in two loads. Always advice.",
 )
 LONG_TASK = Rule(
     id="long-task",
@@ -31,12 +31,14 @@ LONG_TASK = Rule(
     why="Clicks and keys do nothing until the script is done, and phones take longer still.",
     severity="moderate",
     effort="medium",
-    test="One script runs for more than 0.5 s without a break during loading. Always advice.",
+    test="One script runs for more than 0.5 s without a break, in two loads. Always advice.",
 )
 
 _GOOD_PAINT_SECONDS = 2.5
 _GOOD_SHIFT = 0.1
 _LONGEST_TASK_SECONDS = 0.5
+_CLEAR_PASS = 0.6
+"""Of a limit. Loads of one page differ by about as much as the rest."""
 DEVELOPMENT = re.compile(
     r"/@vite/|/@react-refresh|/node_modules/\.vite/|webpack-dev-server|hot-update|/@fs/"
     r"|react-refresh|\.development\.js|/_next/static/development/|hmr-client|/livereload"
@@ -55,11 +57,18 @@ def is_development_build(loading: Loading) -> bool:
     viewports="ends",
     _in_states=False,
 )
-def vitals(view: View) -> Iterator[Observation]:
+def vitals(view: View) -> Iterator[Observation | NearLimit]:
     """Largest paint, layout shift and long tasks, each with what is to blame."""
     loading = view[LOADING]
     paint, shift = loading.largest_paint, loading.shift
-    caveat = " This is one load in a lab."
+    longest_task = max((task.seconds for task in loading.tasks), default=0)
+    shares = {
+        SLOW_PAINT: (paint.seconds if paint else 0) / _GOOD_PAINT_SECONDS,
+        SHIFTS: shift.score / _GOOD_SHIFT,
+        LONG_TASK: longest_task / _LONGEST_TASK_SECONDS,
+    }
+    yield from (NearLimit(rule.id) for rule, share in shares.items() if _CLEAR_PASS < share <= 1)
+    caveat = " This was measured in a lab."
     if is_development_build(loading):
         caveat = " This is a development build, so measure a production build before acting."
     if paint and paint.seconds > _GOOD_PAINT_SECONDS:

@@ -3,12 +3,13 @@
 import io
 from collections.abc import Sequence
 
-from PIL import Image
+from PIL import Image, ImageChops
 
 from agentic_evals.browser.png_bands import Bands
 from agentic_evals.model.terms import Box
 
 Croppable = Image.Image | Bands
+_UNSEEN_CHANGE = 6
 
 
 def decoded(png: bytes) -> Image.Image:
@@ -36,6 +37,18 @@ def sampled(image: Croppable, box: Box, about: int) -> Sequence[int]:
     """Evenly spread pixels of a box. The step is odd, so that it does not keep to some columns."""
     every = within(image, box)
     return memoryview(bytes(every[:: len(every) // about | 1])).cast("I")
+
+
+def differing(first: bytes, second: bytes, box: Box) -> set[tuple[int, int]]:
+    """The points of a box at which two pictures differ enough to be seen."""
+    left, top = max(0, round(box.x)), max(0, round(box.y))
+    edges = (left, top, max(left, round(box.right)), max(top, round(box.bottom)))
+    change = ImageChops.difference(*(decoded(png).crop(edges) for png in (first, second)))
+    return {
+        (left + index % change.width, top + index // change.width)
+        for index, level in enumerate(change.convert("L").tobytes())
+        if level > _UNSEEN_CHANGE
+    }
 
 
 def colour(pixel: int) -> str:

@@ -42,6 +42,7 @@ interface Shared {
   disguise(text: string): string;
   holds(outer: Element, inner: Element): boolean;
   lineage(element: Element): Iterable<PageElement>;
+  linesOf(element: Element): DOMRect[];
   ownText(element: Element): string;
   pause(milliseconds: number): Promise<unknown>;
   read<Name extends keyof Element>(element: Element, name: Name): Element[Name];
@@ -61,6 +62,7 @@ interface Shared {
 
   // visibility.js
   canHoldFocus(element: Element): boolean;
+  common(first: Edges, second: Edges): Edges;
   hasBox(element: Element): boolean;
   isInWindow(element: Element): boolean;
   isRendered(element: Element): boolean;

@@ -86,6 +86,17 @@ globalThis.ae = /** @type {Shared} */ ({});
     return Array.from(range.getClientRects());
   }
 
+  // The boxes of the lines of an element's own text.
+  function linesOf(element) {
+    const range = new Range();
+    return textNodes(element).flatMap((node) => {
+      // Trailing spaces hang beyond a line without being seen.
+      range.setStart(node, node.data.search(/\S/));
+      range.setEnd(node, node.data.trimEnd().length);
+      return Array.from(range.getClientRects()).filter((line) => line.width > 1 && line.height > 1);
+    });
+  }
+
   const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
   const CONTROL =
@@ -117,6 +128,7 @@ globalThis.ae = /** @type {Shared} */ ({});
     ownText,
     disguise,
     rectsOf,
+    linesOf,
     pause,
     firstPart,
     nextPart,

@@ -3,12 +3,15 @@
   ae.beginResizing = () => dispatchEvent(new Event("agentic-evals:resizing"));
   ae.endResizing = () => dispatchEvent(new Event("agentic-evals:at-rest"));
 
+  const extentWithPanes = () => ({ ...ae.extent(), panes: ae.widePanes() });
+  ae.extentWithPanes = extentWithPanes;
+
   ae.afterResize = async (milliseconds) => {
     await ae.painted();
     await ae.calm(milliseconds);
     ae.finishAnimations();
     scrollTo({ left: 0, top: 0, behavior: "instant" });
-    return { ...ae.extent(), panes: ae.widePanes() };
+    return extentWithPanes();
   };
 
   // The widths in pixels that the page's media queries name.
@@ -26,7 +29,9 @@
         // The rules of another origin's sheet cannot be read; even steps cover for them.
       }
     };
-    Array.from(document.styleSheets).forEach(visit);
+    ae.roots()
+      .flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets])
+      .forEach(visit);
     return Array.from(widths);
   };
 })();

@@ -1,18 +1,8 @@
 // Finds text that is cut off or runs into other text.
 (() => {
-  const { lineage, isVisible, textNodes, walk } = ae;
+  const { lineage, linesOf, isVisible, textNodes, walk } = ae;
   const OPENER =
     "button, summary, select, label[for], [role=button], [aria-expanded], [onclick], a[href^='#']";
-
-  function linesOf(element) {
-    const range = new Range();
-    return textNodes(element).flatMap((node) => {
-      // Trailing spaces hang beyond a line without being seen.
-      range.setStart(node, node.data.search(/\S/));
-      range.setEnd(node, node.data.trimEnd().length);
-      return Array.from(range.getClientRects()).filter((line) => line.width > 1 && line.height > 1);
-    });
-  }
 
   // How an element's text fares: "whole", "unseen" (hidden or shortened on purpose), or its clipper.
   function fateOf(element, lines, styleOf) {

@@ -101,6 +101,7 @@
     canHoldFocus(element);
 
   Object.assign(ae, {
+    common,
     hasBox,
     isRendered,
     isVisible,

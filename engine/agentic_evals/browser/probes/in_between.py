@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Any
 from agentic_evals.browser.probe import Probe, Stage
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.text_fit import SIZES
-from agentic_evals.browser.probes.widths import NARROWEST, telling_widths
-from agentic_evals.browser.resizing import DEBOUNCE_MS, resize, resizing
+from agentic_evals.browser.resizing import resize, resizing
+from agentic_evals.browser.sweep import Span, Sweep
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture
-from agentic_evals.model.terms import Viewport
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
@@ -26,38 +25,39 @@ class Loss:
     """Clipped, overlapping or hidden."""
     element: Element
     other: Element
-    widths: list[int]
-    """Those of the widths tried at which it is lost."""
+    spans: list[Span]
     picture: Picture | None
 
 
 async def _gather(tab: Tab) -> list[Loss]:
     top = tab.top
     await top.world.install("js/text-fit.js")
-
-    async def lost_at(size: Viewport, wait_ms: int = 0) -> dict[int, tuple[str, int]]:
-        await resize(tab, size, wait_ms)
-        return _lost(await top.ask("textFit"), usual)
-
     usual = await top.ask("textFit")
-    losses: dict[int, Loss] = {}
+    causes: dict[int, tuple[str, int]] = {}
+
+    async def look(_: int = 0) -> dict[int, float]:
+        causes.update(lost := _lost(await top.ask("textFit"), usual))
+        return dict.fromkeys(lost, 1)
+
+    losses: list[Loss] = []
     async with resizing(tab):
+        known = set(_lost(usual, usual))
+        shown = await (sweep := Sweep(tab, look)).run()
         # What is lost at these sizes has rules of its own.
-        known = {number for size in SIZES.values() for number in await lost_at(size)}
-        known |= _lost(usual, usual).keys()
-        for width in await telling_widths(tab):
-            size = Viewport(width, tab.viewport.height)
-            if not NARROWEST < width < tab.viewport.width or (await lost_at(size)).keys() <= known:
-                continue
-            for number, (kind, other) in (await lost_at(size, DEBOUNCE_MS)).items():
-                if number not in known and number not in losses:
-                    element = top.elements[number]
-                    is_pictured = kind != "hidden" and len(losses) < _MAX_PICTURES
-                    picture = await tab.close_up(element) if is_pictured else None
-                    losses[number] = Loss(kind, element, top.elements[other], [], picture)
-                if number in losses:
-                    losses[number].widths.append(width)
-    return list(losses.values())
+        for size in SIZES.values():
+            await resize(tab, size)
+            known |= (await look()).keys()
+        for width in sorted({widths[0] for number, widths in shown.items() if number not in known}):
+            lasting = await sweep.settle_at(width)
+            for number in (n for n in lasting if n not in known and shown.get(n, (0,))[0] == width):
+                (kind, other), element = causes[number], top.elements[number]
+                is_pictured = kind != "hidden" and len(losses) < _MAX_PICTURES
+                picture = await tab.close_up(element) if is_pictured else None
+                losses.append(Loss(kind, element, top.elements[other], [], picture))
+        for loss in losses:
+            [number] = top.numbers_of([loss.element])
+            loss.spans.extend(await sweep.spans(number))
+    return losses
 
 
 def _lost(now: Any, usual: Any) -> dict[int, tuple[str, int]]:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from agentic_evals.browser.probe import Probe, Stage
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.resizing import DEBOUNCE_MS, resize, resizing
+from agentic_evals.browser.sweep import NARROWEST, Sweep
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.evidence import Screenshot
 from agentic_evals.model.terms import Box, Viewport
@@ -16,9 +16,6 @@ from agentic_evals.model.terms import Box, Viewport
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
-NARROWEST, WIDEST = 320, 1440
-_STEP = 160
-_MAX_BREAKPOINTS = 60
 _LARGEST_PICTURE = (2400, 16000)
 
 
@@ -66,35 +63,16 @@ async def _at_narrowest(tab: Tab) -> list[TooWide]:
     return []
 
 
-async def telling_widths(tab: Tab) -> list[int]:
-    """Even steps, and both sides of each of the page's breakpoints."""
-    named = sorted(w for w in await tab.top.world.call("breakpoints") if NARROWEST < w < WIDEST)
-    # A layout is at its tightest just above the width at which it takes over.
-    tight = [width + offset for width in named[:_MAX_BREAKPOINTS] for offset in (0, 1)]
-    return sorted({*range(NARROWEST, WIDEST + 1, _STEP), *tight})
-
-
 async def _sweep(tab: Tab) -> list[TooWide]:
-    async def excess_at(width: int) -> float:
-        return _excess(await resize(tab, Viewport(width, tab.viewport.height)))
+    async def look(_: int) -> dict[str, float]:
+        excess = _excess(await tab.top.ask("extentWithPanes"))
+        return {"too wide": excess} if excess else {}
 
-    async def edge(failing: int, passing: int) -> int:
-        while abs(failing - passing) > 1:
-            middle = (failing + passing) // 2
-            failing, passing = (middle, passing) if await excess_at(middle) else (failing, middle)
-        return failing
-
+    found = []
     async with resizing(tab):
-        widths = await telling_widths(tab)
-        excesses = {width: await excess_at(width) for width in widths}
-        runs = [list(run) for fails, run in groupby(widths, lambda w: bool(excesses[w])) if fails]
-        found = []
-        for run in runs:
-            below = [width for width in widths if width < run[0]]
-            above = [width for width in widths if width > run[-1]]
-            first = await edge(run[0], below[-1]) if below else run[0]
-            last = await edge(run[-1], above[0]) if above else run[-1]
-            found += await _lay_out(tab, max(run, key=excesses.__getitem__), first, last)
+        await (sweep := Sweep(tab, look)).run()
+        for span in await sweep.spans("too wide"):
+            found += await _lay_out(tab, span.worst, span.first, span.last)
     return found
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from agentic_evals.browser.probes.in_between import IN_BETWEEN
+from agentic_evals.browser.sweep import said
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.observations import Observation, Rule
 
@@ -13,8 +14,8 @@ RULE = Rule(
     severity="serious",
     wcag=("1.4.4", "1.4.10"),
     level="AA",
-    test="At a step of 160 px or beside a media query's width, text is cut off or overlaps, or "
-    "all navigation is hidden and no control takes its place. The range is of the widths tried.",
+    test="At a step of 80 px or beside a media query's width, text is cut off or overlaps, or "
+    "all navigation is hidden and no control takes its place. The range is exact.",
 )
 
 
@@ -30,8 +31,6 @@ def in_between(view: View) -> Iterator[Observation]:
     """Text and navigation that are lost between breakpoints."""
     # The lines of one box are one fault.
     for loss in {each.other: each for each in reversed(view[IN_BETWEEN])}.values():
-        first, last = loss.widths[0], loss.widths[-1]
-        span = f"At {first} px" if first == last else f"From {first} to {last} px"
         label = loss.element.label
         fault, fix = {
             "clipped": ("is cut off", f"Let {label} wrap, and {loss.other.label} grow."),
@@ -48,7 +47,7 @@ def in_between(view: View) -> Iterator[Observation]:
             rule=RULE,
             element=loss.element,
             picture=loss.picture,
-            steps=f"Resize the window to {first} px.",
-            detail=f"{span} it {fault}; it must stay usable at every width.",
+            steps=f"Resize the window to {loss.spans[0].first} px.",
+            detail=f"{said(loss.spans)} it {fault}; it must stay usable at every width.",
             fix=fix,
         )

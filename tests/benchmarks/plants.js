@@ -115,6 +115,8 @@
   const plain = (el) => !el.children.length && !el.closest("a, button, label, [role=button]");
   const worded = (el) => el.tabIndex >= 0 && /\p{L}{3}/u.test(el.innerText) && text(el).length < 60;
   const leadsAway = (a) => /^https?:/.test(a.href) && !a.getAttribute("href").startsWith("#");
+  const isOnlyWay = (a) =>
+    leadsAway(a) && all("a[href]").filter((b) => b.href === a.href).length === 1;
   const labelled = (el) => el.labels.length === 1 && rendered(el.labels[0]) && text(el.labels[0]);
   const unname = (el) => {
     for (const name of ["aria-label", "aria-labelledby", "title"]) el.removeAttribute(name);
@@ -206,6 +208,24 @@
           <tr><td>Team</td><td>25</td><td>50</td></tr></table>`);
         return on(table, () => all("th", table).forEach((th) => retag(th, "td")));
       },
+    },
+
+    "F34-table-by-spaces": {
+      wcag: ["1.3.1", "1.3.2"],
+      plant: () =>
+        insert(`<pre style="color: #111; background: #fff; white-space: pre">
+Day        Opens    Closes
+Monday     08:00    17:00
+Tuesday    08:00    19:00
+Saturday   10:00    14:00</pre>`),
+    },
+
+    "F32-word-spaced-out": {
+      wcag: ["1.3.2"],
+      plant: () =>
+        on(find("h1, h2, h3, h4", (h) => /^\p{L}{4}/u.test(text(h))) ?? paragraph(), (el) => {
+          el.textContent = [...text(el).split(" ")[0].toUpperCase()].join(" ");
+        }),
     },
 
     // The heading is shown above its paragraph but read after it.
@@ -374,15 +394,30 @@
     "F54-mouse-only": {
       wcag: ["2.1.1"],
       plant() {
-        const onlyWay = (a) =>
-          leadsAway(a) && all("a[href]").filter((b) => b.href === a.href).length === 1;
-        return on(link(onlyWay) ?? button(), (el) => {
+        return on(link(isOnlyWay) ?? button(), (el) => {
           const span = standIn(el);
           span.setAttribute("role", el.matches("a") ? "link" : "button");
           span.addEventListener("mouseup", () => el.click());
           return span;
         });
       },
+    },
+
+    "F42-span-as-link": {
+      wcag: ["2.1.1"],
+      plant: () =>
+        on(link(isOnlyWay), (a) => {
+          const span = standIn(a);
+          span.removeAttribute("tabindex");
+          span.setAttribute("onclick", `location.href = ${JSON.stringify(a.href)}`);
+          return span;
+        }),
+    },
+
+    "F101-acts-on-mouse-down": {
+      wcag: ["2.5.2"],
+      plant: () =>
+        on(link(leadsAway), (a) => a.addEventListener("mousedown", () => location.assign(a.href))),
     },
 
     // The technique describes a plug-in. Here a scripted control keeps the focus in the same way.

@@ -1,6 +1,7 @@
 """The two tools that benchmarks compare. Each gives the criteria that it finds a page to fail."""
 
 import re
+from contextlib import asynccontextmanager
 
 from playwright.async_api import Error, async_playwright
 
@@ -14,7 +15,8 @@ from agentic_evals.services.wizard import Wizard
 NOWHERE = "http://127.0.0.1:9"
 EVERY_AXE_RULE = """async () => {
   const runOnly = {type: "rule", values: axe.getRules().map((rule) => rule.ruleId)};
-  return (await axe.run({runOnly})).violations.flatMap((rule) => rule.tags);
+  const {violations} = await axe.run({runOnly});
+  return violations.map(({id, tags, nodes}) => [id, tags, nodes.length]);
 }"""
 
 
@@ -35,8 +37,8 @@ async def by_us(urls, scratch, level):
     return cited
 
 
-async def by_axe(urls, _scratch, _level):
-    cited = {}
+@asynccontextmanager
+async def axe_page():
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(
             executable_path=find.candidates()[0],
@@ -45,15 +47,29 @@ async def by_axe(urls, _scratch, _level):
         )
         page = await browser.new_page()
         await page.add_init_script(script("axe-core/axe.min.js"))
+        yield page
+        await browser.close()
+
+
+async def axe_violations(page):
+    """For each rule that the page fails, the criteria that it cites and its number of places."""
+    violations = {}
+    for rule, tags, places in await page.evaluate(EVERY_AXE_RULE):
+        numbers = (re.fullmatch(r"wcag(\d)(\d)(\d+)", tag) for tag in tags)
+        violations[rule] = {".".join(found.groups()) for found in numbers if found}, places
+    return violations
+
+
+async def by_axe(urls, _scratch, _level):
+    cited = {}
+    async with axe_page() as page:
         for url in urls:
             try:
                 await page.goto(url)
-                tags = await page.evaluate(EVERY_AXE_RULE)
+                violations = await axe_violations(page)
             except Error:
-                tags = []
-            numbers = (re.fullmatch(r"wcag(\d)(\d)(\d+)", tag) for tag in tags)
-            cited[url] = {".".join(found.groups()) for found in numbers if found}
-        await browser.close()
+                violations = {}
+            cited[url] = set().union(*(criteria for criteria, _ in violations.values()))
     return cited
 
 

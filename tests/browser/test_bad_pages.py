@@ -51,6 +51,12 @@ def redirect(to):
             "only a loading indicator",
             id="spinner",
         ),
+        pytest.param(
+            '<img alt="Shop" width="90" height="90"><script>document.images[0].animate('
+            "{opacity: 0.2}, {duration: 900, iterations: Infinity})</script>",
+            "only a loading indicator",
+            id="splash screen",
+        ),
         pytest.param('<div id="root"></div><script>boot()</script>', "boot is not", id="blank"),
         pytest.param(page(OVERLAY), "Unexpected token", id="error overlay"),
     ],

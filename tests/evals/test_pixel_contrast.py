@@ -24,7 +24,7 @@ async def test_what_axe_leaves_unsure_is_confirmed_or_withdrawn_from_pixels(star
     assert found(report) == [
         "color-contrast #edge unsure",
         "color-contrast #faint",
-        "color-contrast #symbol unsure",
+        "color-contrast #symbol advice",
         "color-contrast #veiled",
     ]
     [withdrawn] = report.withdrawn

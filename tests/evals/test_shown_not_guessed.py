@@ -88,11 +88,13 @@ async def test_what_wcag_may_exempt_from_reflow_is_advice(review_html, markup, v
 
 
 async def test_a_near_miss_ranks_below_a_clear_fault(review_html):
-    body = '<p style="color: #777">At 4.47</p><p style="color: #ccc">At 1.6</p>'
-    report = await review_html(page(body), evals=("axe",))
-    assert [(f.title[-7:], f.priority) for f in report.findings] == [
-        ("#cccccc", "P1"),
-        ("#777777", "P3"),
+    body = """<p style="color: #777">At 4.47</p><p style="color: #777">And again</p>
+        <button aria-label="Close" style="border: 0; background: none; padding: 9px">
+        <svg width="16" height="16"><rect width="16" height="16" fill="#ededed"/></svg></button>"""
+    report = await review_html(page(body), evals=("axe", "control-contrast"))
+    assert [(f.rule, f.priority) for f in report.findings] == [
+        ("icon-contrast", "P1"),
+        ("color-contrast", "P1"),
     ]
 
 

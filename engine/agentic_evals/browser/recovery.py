@@ -18,6 +18,7 @@ _SAY_WHICH = (
     'If that only reads, add its path to "requests": {"reads": [...]} in .evals/config.json, '
     'and otherwise to "writes".'
 )
+_NOT_BACK = "A dialog stayed open, and the page did not load again as it was. Run again."
 _USE_A_FLOW = "Review what lies behind it with a flow."
 
 
@@ -44,7 +45,7 @@ class Recovery:
         if tried:
             tab.requests.forget_repeats()
         if len(tab.requests.stops) == self._handled:
-            return []
+            return await self._uncover()
         await tab.top.world.call("calm", _REACTION_MS)
         stops = dict.fromkeys(tab.requests.stops[self._handled :])
         self._handled = len(tab.requests.stops)
@@ -61,6 +62,16 @@ class Recovery:
         if has_lost or (caused and now != self._shape):
             notes += await self._reload(list(stops))
         return notes
+
+    async def _uncover(self) -> list[Note]:
+        """Nothing can be measured or clicked through the backdrop of a dialog left open."""
+        tab = self._tab
+        if tab.loaded.is_state or tab.outer or not await tab.top.world.call("isNewlyCovered"):
+            return []
+        is_whole = await tab.reload()
+        self._handled = len(tab.requests.stops)
+        await self.begin()
+        return [] if is_whole else [Note(_NOT_BACK, partial=True)]
 
     async def _reload(self, stops: list[Stop]) -> list[Note]:
         tab = self._tab

@@ -14,6 +14,7 @@ from agentic_evals.model.routes import is_for_signing_in
 from agentic_evals.model.urls import host_of, origin_of, path_of
 
 _SIGN_IN_ROUTE = re.compile(r"/(log[-_]?in|sign[-_]?in|sso|authorize)\b", re.IGNORECASE)
+_UNDER_SIGN_IN = re.compile(r"/(log[-_]?in|sign[-_]?in)/", re.IGNORECASE)
 _SIGN_IN_HOST = re.compile(r"(login|signin|auth|sso|accounts)\.")
 _FOR_ERRORS = re.compile(
     r"(/(error|oops|not[-_]?found|captcha)|(^|#|/errors?)/[45](\d\d|xx|0x)|/[45]\d\d(?=\.))(\.\w+)?$",
@@ -73,6 +74,8 @@ class Walls:
     ) -> None:
         here, wanted = path_of(final), path_of(asked)
         if is_for_signing_in(asked) and (is_for_signing_in(final) or not is_form):
+            return
+        if final == asked and _UNDER_SIGN_IN.search(here):
             return
         is_elsewhere = host_of(final) != host_of(asked)
         if is_elsewhere and (refusal := self.provider_at(final, asked)):

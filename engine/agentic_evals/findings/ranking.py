@@ -17,6 +17,8 @@ _PRIORITIES: dict[Severity, dict[Effort, Priority]] = {
     "minor": {"small": "P3", "medium": "P3", "large": "P3"},
 }
 _CEILING_UNPROVEN: Priority = "P2"
+_NEAR_MISS = 1.05
+"""Text that misses its ratio by no more, such as at 4.3:1, hinders few."""
 
 
 def deliberate(sightings: Iterable[Sighting]) -> list[Finding]:
@@ -37,19 +39,24 @@ def prioritise(severity: Severity, effort: Effort, verdict: Verdict) -> Priority
     return priority if verdict == "violation" else max(priority, _CEILING_UNPROVEN)
 
 
-def rank(finding: Finding) -> tuple[bool, str, int, bool, bool, float, int, int, int, str]:
+def rank(finding: Finding) -> tuple[bool, str, int, bool, bool, bool, float, int, int, int, str]:
     return (
         finding.verdict == "unsure",
         finding.priority,
         VERDICTS.index(finding.verdict),
         finding.basis == "judged",
         not finding.is_seconded,
+        _is_near_miss(finding),
         math.inf if finding.order is None else finding.order,
         -len(finding.urls),
         -len(finding.places),
         SEVERITIES.index(finding.severity),
         finding.id,
     )
+
+
+def _is_near_miss(finding: Finding) -> bool:
+    return all(place.swatch and place.swatch.shortfall <= _NEAR_MISS for place in finding.places)
 
 
 def why_priority(finding: Finding) -> str:
@@ -81,6 +88,8 @@ def why_merged(finding: Finding) -> str:
 def why_ranked(finding: Finding) -> str:
     if finding.verdict == "unsure":
         return "It needs a person's eyes, so it comes after everything that was decided."
+    if _is_near_miss(finding):
+        return f"It only just misses its ratio, so it comes last within {finding.priority}."
     if finding.order is not None:
         return f"Within {finding.priority}, measured findings come first, in the model's order."
     return (

@@ -80,6 +80,8 @@ class Place:
     snippet: Line
     detail: Line
     fix: Line
+    announced: Line = ""
+    """What a screen reader says there, if it is a control or a picture."""
     evidence: Shared[tuple[str, ...]] = ()
     """Pictures, by their paths within the session's folder."""
     outline: Box | None = None

@@ -31,9 +31,9 @@ class Rule(Frozen, extra="forbid"):
     test: Line = ""
     """How it is decided, and what is exempt, for the list of rules."""
 
-    def as_slight(self) -> "Rule":
-        """For a fault that only just misses its requirement."""
-        return self.model_copy(update={"severity": "minor"})
+    def with_severity(self, severity: Severity) -> "Rule":
+        """For a fault that does more harm than its rule's usually do, or less."""
+        return self.model_copy(update={"severity": severity})
 
 
 class Swatch(Frozen):

@@ -94,6 +94,8 @@ def _places(finding: Finding, link: Link) -> list[str]:
         url = link(place.origin) if place.origin and place.file else None
         where = f"[{_where(place)}]({url})" if url else _where(place)
         lines = [where + widths, literal(place.detail)]
+        if place.announced:
+            lines.append(literal(f"A screen reader announces: {place.announced}."))
         if place.snippet or place.output:
             lines.append(fenced(place.snippet or place.output, "html" if place.is_on_page else ""))
         if place.fix not in finding.fix:

@@ -200,6 +200,7 @@ def _place(place: Place, folder: Path) -> dict[str, Any]:
         "callers": [_source(caller) for caller in place.callers],
         "output": place.output or None,
         "steps": place.steps or None,
+        "announced": place.announced or None,
         "recheck": place.recheck or None,
         "debate": _debate(place.debate),
         "evidence": [str(folder / name) for name in place.evidence],

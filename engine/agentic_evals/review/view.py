@@ -32,6 +32,7 @@ from agentic_evals.model.plan import Page
 from agentic_evals.model.report import Conditions
 from agentic_evals.model.routes import pattern_of
 from agentic_evals.model.secrets import HIDDEN
+from agentic_evals.model.semantics import announcement
 from agentic_evals.model.stable import stable_text, stable_url, without_numbers
 from agentic_evals.model.states import Untried
 from agentic_evals.model.text import count, some_of
@@ -138,6 +139,11 @@ class ViewRecord:
         return urljoin(self.url, self.page.address) if is_own_file else self.url
 
     @cached_property
+    def _has_names(self) -> bool:
+        """A run whose evals need no roles or names does not work them out."""
+        return any(element.role for element in self.dom.elements)
+
+    @cached_property
     def _selectors(self) -> Selectors:
         return Selectors(self.dom)
 
@@ -190,6 +196,7 @@ class ViewRecord:
             snippet=element.snippet if observation.element else "",
             detail=observation.detail,
             fix=observation.fix,
+            announced=announcement(element) if self._has_names and observation.rule.wcag else "",
             swatch=observation.swatch,
             steps=f"{flow.directions if flow else ''} {self.directions} {observation.steps}",
             recheck=observation.recheck,

@@ -93,8 +93,10 @@ class FindingDetail(Pane):
         parts: list[Content | str] = [Content.styled(where, look.MUTED)]
         if place.snippet:
             parts.append(Content.styled(place.snippet, look.ACCENT))
+        heard = f"A screen reader announces: {place.announced}."
         parts += [
             f"{place.steps} {place.detail}".strip(),
+            *([Content.styled(heard, look.MUTED)] if place.announced else []),
             *([Content.styled(place.output, look.MUTED)] if place.output else []),
             *(_swatch(place.swatch) if place.swatch else []),
             *([Content.styled(place.opinion, look.DOUBT)] if place.opinion else []),

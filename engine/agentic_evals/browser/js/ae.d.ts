@@ -61,9 +61,12 @@ interface Shared {
   scrolls(element: Element, axis: Axis): boolean;
 
   // visibility.js
+  backdrop(): Element | null;
   canHoldFocus(element: Element): boolean;
   common(first: Edges, second: Edges): Edges;
+  fillsWindow(element: Element): boolean;
   hasBox(element: Element): boolean;
+  hasHand(element: Element): boolean;
   isInWindow(element: Element): boolean;
   isRendered(element: Element): boolean;
   isShown(element: Element): boolean;
@@ -95,6 +98,7 @@ interface Shared {
   hideValues(): void;
   hurry(): Promise<void>;
   isBehindWall(): boolean;
+  isNewlyCovered(): boolean;
   loadingIndicators(): number[];
   standStill(milliseconds: number): Promise<void>;
   isIdle(milliseconds: number): Promise<boolean>;

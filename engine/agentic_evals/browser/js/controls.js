@@ -1,6 +1,6 @@
 // Finds the things that act like controls, and that the keyboard may not reach or work.
 (() => {
-  const { lineage, holds, isVisible, labelOf, takesTab, walk } = ae;
+  const { hasHand, lineage, holds, isVisible, labelOf, takesTab, walk } = ae;
 
   const withRole = (...roles) => roles.map((role) => `[role=${role}]`).join();
   const NATIVE =
@@ -39,7 +39,6 @@
   const isUsable = (element) => ae.isShown(element) && !element.matches(OUT_OF_PLAY);
 
   // Delegated handlers leave no trace on an element, but the hand cursor starts at it.
-  const hasHand = (element) => getComputedStyle(element).cursor === "pointer";
   const startsHand = (element) =>
     hasHand(element) && !hasHand(element.parentElement ?? document.documentElement);
 
@@ -106,6 +105,11 @@
   ae.wordsTouchedSinceMark = () => {
     const { appeared, vanished } = ae.sinceMark();
     return [...appeared, ...vanished].map((part) => ae.tidy(part.textContent, 300)).filter(Boolean);
+  };
+
+  ae.stateOf = (number) => {
+    const { ariaExpanded, ariaPressed, ariaChecked } = ae.element(number);
+    return [ariaExpanded, ariaPressed, ariaChecked].join();
   };
 
   function describe(element, stops) {

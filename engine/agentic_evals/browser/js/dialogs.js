@@ -1,18 +1,9 @@
 // Notices a dialog that opens, and follows the focus in and out of it.
 (() => {
-  const { holds, isShown, isVisible, lineage, walk } = ae;
+  const { fillsWindow, holds, isShown, isVisible, lineage, walk } = ae;
 
   const DIALOG = "dialog, [role=dialog], [role=alertdialog]";
   const CONTROL = "a[href], button, input, select, textarea, [tabindex='0']";
-
-  function fillsWindow(element) {
-    const { width, height } = element.getBoundingClientRect();
-    return (
-      width >= innerWidth * 0.9 &&
-      height >= innerHeight * 0.9 &&
-      getComputedStyle(element).position === "fixed"
-    );
-  }
 
   // Some libraries put a menu in a layer that fills the window, to catch a click beside it.
   const MENU = "[role=menu], [role=listbox]";

@@ -19,7 +19,30 @@
   const end = gate(0);
 
   let received = null;
-  addEventListener("focus", (event) => (received = event.composedPath()[0]), true);
+  // Who had the focus lately. A handler may pass it on at once, or a moment later.
+  const MAX_RECENT = 4;
+  let recent = [];
+  const muffled = new Set();
+  for (const type of ["focus", "focusin"])
+    addEventListener(
+      type,
+      (event) => {
+        received = event.composedPath()[0];
+        if (type === "focus") recent = [...recent, received].slice(-MAX_RECENT);
+        if (muffled.has(received)) event.stopImmediatePropagation();
+      },
+      true,
+    );
+
+  ae.recentlyFocused = () =>
+    recent
+      .filter((one) => one instanceof Element && one !== start && one !== end)
+      .map((one) => ae.number(one));
+
+  ae.isPresent = (number) => Boolean(ae.element(number)?.isConnected);
+
+  // The page no longer learns that these have the focus.
+  ae.muffle = (numbers) => numbers.forEach((number) => muffled.add(ae.element(number)));
 
   document.documentElement.prepend(start);
   document.documentElement.append(end);
@@ -90,6 +113,7 @@
       departures,
       box: boxOf(element.getBoundingClientRect()),
       in_sight: Boolean(sight),
+      has_new_backdrop: ae.isNewlyCovered(),
       cover: cover ? ae.number(cover) : null,
       opaque: element.matches(OPAQUE) || (element.localName.includes("-") && element.tabIndex < 0),
       has_caret: element.matches(HAS_CARET),

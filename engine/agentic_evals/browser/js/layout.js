@@ -179,6 +179,10 @@
     depthOf(node.box) > 8 &&
     !node.element.matches(":disabled, [tabindex='-1'], [aria-hidden=true] *, [inert] *");
 
+  const isFolded = ({ box, style }) =>
+    heightOf(box) - parseFloat(style.paddingTop) - parseFloat(style.paddingBottom) < 8 ||
+    widthOf(box) - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight) < 8;
+
   // Slides and drawers are moved out of their box on purpose, and words may end in an ellipsis.
   function* clippedControls(nodes) {
     const hidesSideways = [document.documentElement, document.body].some((root) =>
@@ -197,7 +201,7 @@
           beyond(node.box, outer.innerClip) > 1 &&
           beyond(node.box, outer.clip) <= 1,
       );
-      const isShut = clipper && (depthOf(clipper.box) < 8 || clipper.style.maxHeight !== "none");
+      const isShut = clipper && (isFolded(clipper) || clipper.style.maxHeight !== "none");
       const slides = path.some(
         ({ style, box }) => isMoved(style) || (isPlaced(style) && !areaOf(common(box, part))),
       );

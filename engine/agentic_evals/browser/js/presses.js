@@ -1,6 +1,6 @@
 // Finds whatever can be operated, and tells what operating it did.
 (() => {
-  const { holds, isVisible, labelOf, lineage, listensFor, phrases, textOf, walk } = ae;
+  const { hasHand, holds, isVisible, labelOf, lineage, listensFor, phrases, textOf, walk } = ae;
 
   const BUTTON =
     "button, summary, [role=button][tabindex], [role=tab], [role=switch], [role=checkbox], input[type=button]";
@@ -24,7 +24,6 @@
         ),
       );
 
-  const hasHand = (element) => getComputedStyle(element).cursor === "pointer";
   const controlsIn = (element) =>
     Array.from(walk(element)).filter((each) => each.matches(`${NATIVE}, ${BUTTON}, ${ITEM}`));
 
@@ -191,6 +190,7 @@
           style.borderBottomColor,
           style.fontWeight,
           style.fill,
+          style.opacity,
           style.content,
           style.transform,
           style.left,
@@ -198,19 +198,8 @@
         ].join(),
       )
       .join();
-  const called = (element) => [labelOf(element), textOf(element), element.title].join();
-
-  function hasOnlySkippedItems(panel) {
-    const inside = [panel, ...walk(panel)];
-    const isItem = (each) =>
-      each.matches("[role^=menuitem], [role=option]") ||
-      (listensFor(each, /^click$/) && hasHand(each));
-    return (
-      inside.some(isItem) &&
-      !inside.some((each) => each.tabIndex >= 0 && each.matches(ae.CONTROL)) &&
-      !inside.includes(ae.active())
-    );
-  }
+  const called = (element) =>
+    [labelOf(element), textOf(element).replace(/[^\p{L}\p{N}]/gu, ""), element.title].join();
 
   function formerTab(tab) {
     const list = tab.closest("[role=tablist]");
@@ -247,10 +236,9 @@
     const { x, y, width, height } = element.getBoundingClientRect();
     const hit = document.elementFromPoint(x + width / 2, y + height / 2);
     const layer = hit && Array.from(lineage(hit)).findLast(isFixed);
-    const fillsWindow =
-      layer && layer.offsetWidth * layer.offsetHeight >= innerWidth * innerHeight * 0.9;
     return (
-      fillsWindow &&
+      Boolean(layer) &&
+      ae.fillsWindow(layer) &&
       !Array.from(lineage(element)).some(isFixed) &&
       !holds(element, hit) &&
       !isFloating(element)
@@ -289,7 +277,6 @@
       hides: vanished.length > 0,
       rewords: reworded.length > 0,
       floats: appeared.some(isFloating),
-      has_skipped_items: appeared.some(hasOnlySkippedItems),
       is_announced: isAnnounced,
       focus_moved: ae.hasFocusMovedSinceMark() && Boolean(ae.active()),
       is_gone: !element.isConnected || !isVisible(element),

@@ -133,6 +133,18 @@
     return { content, indicators, size: elements.length };
   }
 
+  // A splash screen: a logo and something that moves, with nothing to read or to use.
+  const isSplash = (body) =>
+    !body.innerText?.trim() &&
+    document
+      .getAnimations()
+      .some(({ effect }) => effect?.getComputedTiming().endTime === Infinity) &&
+    !Array.from(walk(body)).some(
+      (inner) =>
+        isVisible(inner) &&
+        (ownText(inner) || inner.matches(`${ae.CONTROL}, iframe, canvas, video`)),
+    );
+
   function coversPage(indicator) {
     for (let element = indicator; element; element = element.parentElement) {
       if (getComputedStyle(element).position !== "fixed") continue;
@@ -211,7 +223,9 @@
       loaded: document.readyState === "complete",
       blank: hasScripts && !page.content && !page.indicators.length,
       only_loading:
-        (inMain.indicators.length > 0 && !inMain.content) || page.indicators.some(coversPage),
+        (inMain.indicators.length > 0 && !inMain.content) ||
+        page.indicators.some(coversPage) ||
+        (hasScripts && isSplash(body)),
       placeholder: placeholder
         ? tidy(placeholder.cloneNode().outerHTML.replace(/ style="[^"]*"|<\/[^>]*>$/g, ""), 80)
         : null,
@@ -357,6 +371,13 @@
       ae.restyle(`${ae.FIELD} { -webkit-text-security: disc !important }`);
   };
 
+  // An app's own shell may fill the window too.
+  let backdropAtRest = null;
+  ae.isNewlyCovered = () => {
+    const backdrop = ae.backdrop();
+    return Boolean(backdrop) && backdrop !== backdropAtRest;
+  };
+
   ae.comeToRest = () => {
     ae.restedAt = performance.now();
     ae.hideValues();
@@ -365,6 +386,7 @@
       .flatMap((root) => root.getAnimations())
       .filter((each) => each.playState === "running");
     ae.finishAnimations(ae.roots());
+    backdropAtRest = ae.backdrop();
     dispatchEvent(new Event("agentic-evals:at-rest"));
     // A hot reload or a timed refresh must not take the page away while it is being read.
     globalThis.navigation?.addEventListener("navigate", (event) => {

@@ -58,6 +58,19 @@
     })).sort((a, b) => b.numbers.length - a.numbers.length);
   };
 
+  // The fields whose only picture is an icon that is drawn once, with their colours.
+  ae.plainFields = (numbers) =>
+    numbers.flatMap((number) => {
+      const field = ae.element(number);
+      if (!field.matches("input, select, textarea")) return [];
+      const { backgroundImage, backgroundRepeat } = getComputedStyle(field);
+      const hasIcon = backgroundImage.startsWith("url(") && backgroundRepeat.includes("no-repeat");
+      const bare = hasIcon && field.animate({ backgroundImage: "none" }, { fill: "forwards" });
+      const [colours] = ae.textColours([number]);
+      if (bare) bare.cancel();
+      return colours.every(Boolean) ? [[number, ...colours]] : [];
+    });
+
   // Fills each line with its text colour, in the layer of the text.
   ae.fillText = (numbers) => {
     const { drawn = [], plain = [] } = Object.groupBy(numbers.map(ae.element), (element) =>

@@ -100,7 +100,30 @@
     !element.matches(":disabled, [inert] *") &&
     canHoldFocus(element);
 
+  const hasHand = (element) => getComputedStyle(element).cursor === "pointer";
+
+  function fillsWindow(element) {
+    const { width, height } = element.getBoundingClientRect();
+    return (
+      width >= innerWidth * 0.9 &&
+      height >= innerHeight * 0.9 &&
+      getComputedStyle(element).position === "fixed"
+    );
+  }
+
+  // The modal dialog, or the layer over the whole window, that a click near a corner would hit.
+  function backdrop() {
+    const hits = [0.06, 0.94].map((at) =>
+      document.elementFromPoint(innerWidth * at, innerHeight * at),
+    );
+    const layers = hits.flatMap((hit) => (hit ? Array.from(lineage(hit)) : []));
+    return document.querySelector("dialog:modal") ?? layers.find(fillsWindow) ?? null;
+  }
+
   Object.assign(ae, {
+    backdrop,
+    fillsWindow,
+    hasHand,
     common,
     hasBox,
     isRendered,

@@ -134,11 +134,13 @@ async def _has_neighbour_alike(tab: Tab, row: dict[str, Any]) -> bool:
     ]
 
     async def outcome(act: Awaitable[None]) -> set[object]:
+        state = await world.call("stateOf", row["number"])
         await act
         effects = await guard.effects(REACTION_SECONDS)
         touched = {*effects.destinations, *await tab.top.ask("wordsTouchedSinceMark")}
+        is_switched = state != await world.call("stateOf", row["number"])
         await tab.page.keyboard.press("Escape")
-        return touched
+        return {"switches it"} if is_switched else touched
 
     if not (neighbours and (point := await _point_at(tab, row["number"]))):
         return False

@@ -21,6 +21,7 @@ ALL_STOPS = 300
 """Beyond so many, the walk skips the kinds of stop that it has met."""
 MAX_STOPS = 3000
 _MAX_TRAPS = 10
+_MAX_DIALOGS = 3
 _MAX_PICTURES = 6
 _MAX_INNER_STOPS = 150
 _MAX_LOST = 5
@@ -75,6 +76,12 @@ class FocusWalk:
     backward: tuple[Stop, ...] = ()
     traps: tuple[Trap, ...] = ()
     broken_skip_link: tuple[Stop, str] | None = None
+    dialog_openers: tuple[Element, ...] = ()
+    """Controls that open a modal dialog and send the focus there, as soon as they get it."""
+
+
+class _CoveredError(Exception):
+    """A modal dialog has opened during the walk."""
 
 
 def _loop_of(stops: list[Stop]) -> list[Stop]:
@@ -83,8 +90,9 @@ def _loop_of(stops: list[Stop]) -> list[Stop]:
 
 
 class _Walker:
-    def __init__(self, tab: Tab) -> None:
+    def __init__(self, tab: Tab, stops_at_dialogs: bool) -> None:
         self._tab = tab
+        self._stops_at_dialogs = stops_at_dialogs
         self._world = tab.top.world
         self._pictures = 0
 
@@ -144,6 +152,8 @@ class _Walker:
                 now = await self._world.call("stop", _REFOCUS_MS)
             if now["at"] in ("start", "end"):
                 return stops, "gate"
+            if self._stops_at_dialogs and now.get("has_new_backdrop"):
+                raise _CoveredError
             if now["at"] == "nowhere":
                 lost += 1
                 if lost > _MAX_LOST:
@@ -253,7 +263,38 @@ async def _gather(tab: Tab) -> FocusWalk:
     await tab.guard()
     world = tab.top.world
     await world.install("js/keyboard.js")
-    return await _Walker(tab).walk()
+    muffled: list[int] = []
+    openers: list[Element] = []
+    stops_at_dialogs = not (tab.loaded.is_state or tab.outer)
+    while True:
+        try:
+            walk = await _Walker(tab, stops_at_dialogs).walk()
+        except _CoveredError:
+            number, takes_focus = await _who_opens_dialog(tab)
+            muffled += [] if number is None else [number]
+            openers += [tab.top.elements[number]] if number is not None and takes_focus else []
+            stops_at_dialogs = number is not None and len(muffled) < _MAX_DIALOGS
+            await world.call("muffle", muffled)
+        else:
+            return replace(walk, dialog_openers=tuple(openers))
+
+
+async def _who_opens_dialog(tab: Tab) -> tuple[int | None, bool]:
+    """The control whose focus does it again on a fresh load, and whether it loses the focus then.
+
+    A timer may have opened the dialog instead. The page is left as it loads.
+    """
+    world = tab.top.world
+    suspects = await tab.top.ask("recentlyFocused")
+    await tab.reload()
+    for number in suspects:
+        if await world.call("isPresent", number):
+            await world.call("focus", number)
+            now = await world.call("stop", _REFOCUS_MS)
+            if await world.call("isNewlyCovered"):
+                await tab.reload()
+                return number, now.get("number") != number
+    return None, False
 
 
 KEYBOARD = Probe("the keyboard walk", _gather, needs=(DOM,), stage=Stage.KEYS, in_frames=True)

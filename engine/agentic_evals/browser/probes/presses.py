@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from agentic_evals.browser import timers
+from agentic_evals.browser.arrow_keys import OpenList, try_opened_list
 from agentic_evals.browser.dialogs import Dialog, use_dialog
 from agentic_evals.browser.listeners import learn_listeners
 from agentic_evals.browser.navigator import SCRIPTS
@@ -54,7 +55,6 @@ class Press:
     hides: bool
     rewords: bool
     floats: bool
-    has_skipped_items: bool
     is_announced: bool
     focus_moved: bool
     is_gone: bool
@@ -70,8 +70,7 @@ class Press:
     control_picture: Picture | None = None
     said: tuple[Element, ...] = ()
     """What appeared or was reworded, apart from the control, as it then was."""
-    strands_items: bool = False
-    """It shows items that neither Tab nor an arrow reaches."""
+    opened: OpenList | None = None
     dialog: Dialog | None = None
     lifetime: float | None = None
     closes_on_escape: bool = False
@@ -166,24 +165,16 @@ async def close(tab: Tab, press: Press, newest: int, takes_pictures: bool) -> Pr
     if not opened and said and (seconds := await timers.lifetime(world, newest, is_there)):
         return replace(press, lifetime=seconds)
     await timers.release(world)
+    if press.shows and press.key in ("Enter", "Space") and number is not None:
+        press = replace(press, opened=await try_opened_list(tab, number))
     if opened:
         opener = None if press.key == "click" else number
         return replace(press, dialog=await use_dialog(tab, opener, opened))
-    if press.has_skipped_items and not press.focus_moved and number is not None:
-        press = replace(press, strands_items=await _ignores_arrow(tab, number))
     if press.floats:
         await press_key(tab, "Escape")
         if not await world.call("stillShows", pressed["appeared"]):
             return replace(press, closes_on_escape=True, toggles=True)
     return replace(press, toggles=await _is_undone(tab, press, pressed))
-
-
-async def _ignores_arrow(tab: Tab, number: int) -> bool:
-    guard = await tab.guard()
-    await guard.effects()
-    await tab.page.keyboard.press("ArrowDown")
-    is_deaf = not await guard.effects(REACTION_SECONDS)
-    return is_deaf and bool(await tab.top.world.call("hasFocus", number))
 
 
 async def _is_undone(tab: Tab, press: Press, pressed: Any) -> bool:

@@ -50,6 +50,9 @@ async def _in_document(tab: Tab, numbers: list[int]) -> dict[Element, Pairs]:
     top = tab.top
     await top.world.install("js/text-pixels.js")
     found = {} if tab.outer else await _on_page(tab, numbers)
+    # No highlight paints a field's text, and all that axe-core doubts there is the field's icon.
+    for number, ink, ground in await top.world.call("plainFields", numbers):
+        found[number] = Counter({(ink, ground): _SAMPLES_ON_A_LINE})
     left = [number for number in numbers if not found.get(number)]
     for kind in (await top.world.call("textsByColours", left))[:_MAX_CLOSE_UPS]:
         tab.root.made_progress()

@@ -25,6 +25,7 @@ class TooWide:
 
     first: int
     last: int
+    worst: int
     dom: Dom
     originals: dict[Element, Element]
     """For each element of that layout, the same element of the page at rest."""
@@ -48,12 +49,14 @@ async def _lay_out(tab: Tab, width: int, first: int, last: int) -> list[TooWide]
     sizes = (extent["width"], extent["scroll_width"], extent["scroll_height"])
     dom = Dom(list(originals), *sizes, wide_panes=panes)
     if tab.outer:
-        return [TooWide(first, last, dom, originals, await tab.window_in_place())]
+        return [TooWide(first, last, width, dom, originals, await tab.window_in_place())]
     area = Box(0, 0, *map(min, (dom.scroll_width, dom.scroll_height), _LARGEST_PICTURE))
     await tab.top.world.call("endResizing")
     png = await tab.photograph(area)
     await tab.top.world.call("beginResizing")
-    return [TooWide(first, last, dom, originals, Screenshot(png, area.moved(dom.left_edge, 0)))]
+    return [
+        TooWide(first, last, width, dom, originals, Screenshot(png, area.moved(dom.left_edge, 0)))
+    ]
 
 
 async def _at_narrowest(tab: Tab) -> list[TooWide]:

@@ -15,9 +15,8 @@ POINTER_ONLY = Rule(
     wcag=("2.1.1",),
     test="A click has an effect, but Tab does not reach it, or neither Enter nor Space works it. "
     "In tab lists, menus and sliders the arrows are tried. Whatever holds a real control, or has "
-    "one of its name or beside it that does the same, is exempt. "
-    " One that seems to delete or sign out is never tried, and is "
-    "unsure.",
+    "one of its name or beside it that does the same, is exempt. One that seems to delete or "
+    "sign out is never tried, and is unsure.",
 )
 NO_ROLE = Rule(
     id="control-role-missing",
@@ -65,7 +64,7 @@ _BY_KEYBOARD = "Click it, then try to do the same by keyboard."
     needs=[CONTROLS],
     rules=[POINTER_ONLY, NO_ROLE, IGNORES_SPACE, ON_DOWN, DRAG_ONLY],
     depth=Depth.FULL,
-    viewports="widest",
+    viewports="ends",
 )
 def controls(view: View) -> Iterator[Observation]:
     """Controls that need a pointer, by clicking and pressing them."""

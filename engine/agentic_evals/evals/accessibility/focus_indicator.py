@@ -7,7 +7,10 @@ from agentic_evals.browser.probes.keyboard import Stop
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.shared.contrast import faint_line
 from agentic_evals.model.colour import contrast, shown_ratio
+from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.semantics import is_inactive
+from agentic_evals.model.visibility import has_box
 
 INVISIBLE = Rule(
     id="focus-invisible",
@@ -48,7 +51,7 @@ def focus_indicator(view: View) -> Iterator[Observation]:
         for stop in look.stops:
             if not look.is_changed:
                 yield _invisible(stop, look)
-            elif best and contrast(*best) < _REQUIRED:
+            elif best and contrast(*best) < _REQUIRED and not is_inactive(stop.element):
                 yield _faint(stop, look, *best)
 
 
@@ -66,12 +69,19 @@ def _invisible(stop: Stop, look: Look) -> Observation:
     return Observation(
         rule=INVISIBLE,
         element=stop.element,
+        verdict="unsure" if _lacks_its_icon(stop.element) else "violation",
         cause="controls that are out of sight",
         title="The focus goes to controls that are out of sight",
         steps="Tab to it.",
         detail="It takes the focus while it is off the screen or hidden, and nothing shows that.",
         fix=f"Make {label} inert while it is hidden, or show it or its label on focus.",
     )
+
+
+def _lacks_its_icon(control: Element) -> bool:
+    """It has no size only because a font or a script has not drawn its icon."""
+    icons = [part for part in control.descendants() if part.tag in ("i", "span", "img")]
+    return control.visible and bool(icons) and not (control.text or has_box(control))
 
 
 def _faint(stop: Stop, look: Look, ring: str, ground: str) -> Observation:

@@ -54,7 +54,8 @@ DUPLICATE = Rule(
     severity="moderate",
     wcag=("2.4.6",),
     test="Two fields of a form have one name, and no group, description, row or list item tells "
-    "them apart. With a heading between them, it is advice.",
+    "them apart. With a heading between them it is advice, and so are three checkboxes "
+    "with one name in rows that have no header.",
 )
 UNGROUPED = Rule(
     id="choices-not-grouped",
@@ -69,6 +70,7 @@ UNGROUPED = Rule(
 
 _LONGEST_CAPTION = 100
 _ALIKE_WHEN_FILLED = 2
+_FEWEST_ROWS_ALIKE = 3
 
 
 @measured(
@@ -95,7 +97,9 @@ def forms(view: View) -> Iterator[Observation]:
             yield from _unseen_label(field)
     for field in fields:
         yield from _name_mismatch(field)
-    yield from _duplicates(typed_in, dom)
+    checkboxes = [field for field in fields if field.kind == "checkbox"]
+    yield from _duplicates(typed_in + checkboxes, dom)
+    yield from _alike_in_rows(checkboxes)
     groups = defaultdict(list)
     for field in fields:
         if field.is_choice and (name := field.element.attributes.get("name")):
@@ -196,6 +200,26 @@ def _duplicates(fields: list[Field], dom: Dom) -> Iterator[Observation]:
                 detail=f'An earlier field is also called "{field.name}"; each needs its own name.',
                 fix=f"Reword the label of {element.label}, or put each set of fields in a "
                 "<fieldset> with a <legend>.",
+            )
+
+
+def _alike_in_rows(checkboxes: list[Field]) -> Iterator[Observation]:
+    columns: dict[tuple[Element | None, str], dict[Element, Field]] = defaultdict(dict)
+    for field in checkboxes:
+        row = closest(field.element, {"tr", "row", "li"})
+        if not (row and field.name) or "aria-describedby" in field.element.attributes:
+            continue
+        if not any(cell.tag == "th" or cell.role == "rowheader" for cell in row.children):
+            columns[row.parent, field.name][row] = field
+    for (_, name), column in columns.items():
+        if len(column) >= _FEWEST_ROWS_ALIKE:
+            first = next(iter(column.values())).element
+            yield Observation(
+                rule=DUPLICATE,
+                element=first,
+                verdict="advice",
+                detail=f'The checkboxes of {len(column)} rows are all called "{name}".',
+                fix=f"Add what its row is about to the name of {first.label}.",
             )
 
 

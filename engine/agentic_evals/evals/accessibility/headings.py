@@ -9,7 +9,8 @@ from agentic_evals.model.colour import alpha_of
 from agentic_evals.model.dom import HEADINGS, Element
 from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.prose import is_code
-from agentic_evals.model.semantics import closest, is_heading
+from agentic_evals.model.semantics import closest, is_editable, is_heading
+from agentic_evals.model.terms import Verdict
 from agentic_evals.model.visibility import is_exposed
 
 LOOKS_LIKE = Rule(
@@ -29,8 +30,8 @@ MISUSED = Rule(
     why="They clutter the outline by which people with a screen reader find their way.",
     severity="moderate",
     wcag=("1.3.1",),
-    test="A heading holds over 25 words, or whole sentences of over 15. One that holds only a "
-    "figure is advice.",
+    test="A heading holds over 25 words, or several sentences of over 15 in all. One such "
+    "sentence, a linked headline or only a figure is advice.",
 )
 
 _HAS_OWN_MEANING = HEADINGS | {
@@ -54,7 +55,7 @@ def headings(view: View) -> Iterator[Observation]:
     """Headings that only look like it, or that are misused."""
     passages = view[PASSAGES].all
     for index, passage in enumerate(passages):
-        if not is_exposed(passage.element):
+        if not is_exposed(passage.element) or is_editable(passage.element):
             continue
         if heading := _heading_of(passage):
             yield from _misused(heading, passage)
@@ -71,11 +72,14 @@ def _heading_of(passage: Passage) -> Element | None:
 def _misused(heading: Element, passage: Passage) -> Iterator[Observation]:
     words = len(passage.words)
     fix = f"Make {heading.label} a <p>, and keep its look with CSS."
-    is_prose = words > 25 or (words > 15 and _SENTENCE_END.search(passage.text))
+    sentences = len(_SENTENCE_END.findall(passage.text))
+    is_prose = words > 25 or (words > 15 and sentences)
     # The button of an accordion may hold a summary beside its title.
     if is_prose and not closest(passage.element, {"button"}):
         detail = f"It holds {words} words of running text; a heading names what follows it."
-        yield Observation(rule=MISUSED, element=heading, detail=detail, fix=fix)
+        may_be_headline = closest(passage.element, {"a"}) or (words <= 25 and sentences == 1)
+        verdict: Verdict = "advice" if may_be_headline else "violation"
+        yield Observation(rule=MISUSED, element=heading, verdict=verdict, detail=detail, fix=fix)
     elif _ONLY_A_FIGURE.fullmatch(heading.text) and not re.fullmatch(r"[\d./-]{4,}", heading.text):
         detail = f'It holds only "{heading.text}"; a heading names what follows it.'
         yield Observation(rule=MISUSED, element=heading, verdict="advice", detail=detail, fix=fix)

@@ -34,7 +34,8 @@ CONTEXT = Rule(
     why="People who tab past the control are taken somewhere that they did not ask for.",
     severity="serious",
     wcag=("3.2.1",),
-    test="Tabbing to a control navigates or opens a window, in both directions of the walk.",
+    test="Tabbing to a control navigates or opens a window, in both directions of the walk, "
+    "or twice sends the focus into a modal dialog.",
 )
 OBSCURED = Rule(
     id="focus-obscured",
@@ -116,6 +117,16 @@ def _trapped(trap: Trap) -> Observation:
 def _on_arrival(walk: FocusWalk) -> Iterator[Observation]:
     # A timer can navigate at any moment, so a control is blamed only if it does so both ways.
     leaves_again = {stop.element for stop in walk.backward if stop.departures}
+    for opener in walk.dialog_openers:
+        yield Observation(
+            rule=CONTEXT,
+            element=opener,
+            title="Focus alone opens a dialog",
+            cause="opens a dialog",
+            steps="Tab to it.",
+            detail="On focus it opens a modal dialog; it should wait to be activated.",
+            fix=f"Open the dialog of {opener.label} on a click and on Enter, and not on focus.",
+        )
     for stop in walk.forward:
         label = stop.element.label
         if stop.departures and stop.element in leaves_again:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.media import MEDIA, Media, Player
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.model.dom import Element
+from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.semantics import is_decoration
-from agentic_evals.model.visibility import is_exposed
+from agentic_evals.model.semantics import closest, is_decoration
+from agentic_evals.model.visibility import is_exposed, is_seen
 
 # It has the id of axe's rule, which leaves this undecided, so that the two make one finding.
 AUTOPLAY = Rule(
@@ -36,18 +37,20 @@ DRAWING = Rule(
     severity="serious",
     effort="medium",
     wcag=("1.1.1",),
-    test="A canvas that has been drawn on has no name or fallback content, and no table or "
-    "caption beside it. Backdrops and layers are exempt.",
+    test="A canvas that has been drawn on, or an SVG with shapes and a scale of figures, has no "
+    "name or fallback content, and no table or caption beside it. Backdrops to text are exempt.",
 )
 
 _LONGEST_UNASKED_SECONDS = 3
 _SHORTEST_TRANSCRIPT = 40
+_SHAPES = {"path", "rect", "circle", "line", "polyline", "polygon"}
+_FEWEST_TICKS = 3
 _NAMING = {"aria-label", "aria-labelledby", "aria-describedby", "aria-details", "title"}
 
 
 @measured(
     agent="accessibility",
-    needs=[MEDIA],
+    needs=[MEDIA, DOM],
     rules=[AUTOPLAY, NO_TRANSCRIPT, DRAWING],
     depth=Depth.FULL,
     viewports="widest",
@@ -62,12 +65,16 @@ def media(view: View) -> Iterator[Observation]:
             yield _autoplay(player.element)
     if evidence.sound_by_script and not evidence.can_be_silenced:
         yield _autoplay(None)
-    for canvas in filter(_lacks_alternative, evidence.drawings):
+    dom = view[DOM]
+    # The layers of one chart are one drawing.
+    canvases = {c.parent: c for c in reversed(evidence.drawings) if not _is_backdrop(c, dom)}
+    drawings = [*canvases.values(), *filter(_is_chart, dom.elements)]
+    for drawing in filter(_lacks_alternative, drawings):
         yield Observation(
             rule=DRAWING,
-            element=canvas,
+            element=drawing,
             detail="It has no name and no fallback content; it needs one of them.",
-            fix=f'Give {canvas.label} role="img" and an aria-label that says what it shows.',
+            fix=f'Give {drawing.label} role="img" and an aria-label that says what it shows.',
         )
 
 
@@ -108,15 +115,41 @@ def _no_transcript(player: Player, media: Media) -> Iterator[Observation]:
         )
 
 
-def _lacks_alternative(canvas: Element) -> bool:
-    near = [canvas, *list(canvas.ancestors())[:2]]
-    is_layer = canvas.style.get("position") in ("absolute", "fixed")
-    is_named = (
-        canvas.text
-        or canvas.children
-        or any(_NAMING & element.attributes.keys() for element in near[:2])
+def _is_backdrop(canvas: Element, dom: Dom) -> bool:
+    if canvas.style.get("position") not in ("absolute", "fixed"):
+        return False
+    return canvas.box.width >= dom.width * 0.98 or any(
+        len(text.own_text.split()) >= 2 and is_seen(text) and text.box.overlaps(canvas.box)
+        for text in dom.elements
     )
+
+
+def _is_chart(svg: Element) -> bool:
+    if svg.tag != "svg" or svg.box.width < 100 or svg.box.height < 60:
+        return False
+    parts = list(svg.descendants())
+    labels = [part.text for part in parts if part.tag in ("text", "foreignObject")]
+    ticks = sum(any(map(str.isdigit, label)) for label in labels)
+    is_described = any(part.name or _is_description(part) for part in parts)
+    is_drawn = any(part.tag in _SHAPES for part in parts)
+    is_part = svg.parent and closest(svg.parent, {"svg", "a", "button", "img"})
+    return ticks >= _FEWEST_TICKS and is_drawn and not (is_described or is_part)
+
+
+def _is_description(part: Element) -> bool:
+    """Some libraries repeat each tick as its title."""
+    is_of_tick = part.parent and part.parent.tag == "text"
+    return part.tag in ("title", "desc") and bool(part.text) and not is_of_tick
+
+
+def _lacks_alternative(drawing: Element) -> bool:
+    near = [drawing, *list(drawing.ancestors())[:3]]
+    has_fallback = drawing.tag == "canvas" and (drawing.text or drawing.children)
+    is_named = any(
+        element.attributes.get(name) for element in near[:2] for name in _NAMING
+    ) or closest(drawing, {"img", "image"}) not in (None, drawing)
     has_data = any(
         child.tag in ("table", "figcaption") for element in near for child in element.children
     )
-    return is_exposed(canvas) and not (is_layer or is_named or is_decoration(canvas) or has_data)
+    is_told = has_fallback or is_named or has_data
+    return is_exposed(drawing) and not (is_told or is_decoration(drawing))

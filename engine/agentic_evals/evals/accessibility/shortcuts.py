@@ -14,8 +14,9 @@ SINGLE_KEY = Rule(
     severity="moderate",
     effort="medium",
     wcag=("2.1.4",),
-    test="With no control in focus, a letter, digit or sign has an effect. A page with a control "
-    "whose name mentions shortcuts is exempt; a setting on another page is not seen.",
+    test="With no control in focus, a letter, digit or sign has an effect. A page with a setting "
+    "for shortcuts is exempt, and with a link or a button that mentions them it is unsure. A "
+    "setting on another page is not seen.",
 )
 
 
@@ -28,11 +29,12 @@ SINGLE_KEY = Rule(
 )
 def shortcuts(view: View) -> Iterator[Observation]:
     """Single-key shortcuts, by typing each character."""
-    if found := view[SHORTCUTS]:
+    if found := view[SHORTCUTS].effects:
         effects = some_of(f'"{key}" {effect}' for key, effect in found.items())
         yield Observation(
             rule=SINGLE_KEY,
             subject="shortcuts",
+            verdict="unsure" if view[SHORTCUTS].may_have_setting else "violation",
             steps=f"Click an empty part of the page, and type {next(iter(found))}",
             detail=f"{effects}, and nothing on the page turns that off.",
             fix="Require Ctrl or Alt with the key, or add a setting that turns shortcuts off.",

@@ -9,7 +9,7 @@ from agentic_evals.browser.probes.passages import PASSAGES, Passage
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.semantics import closest, is_decoration, is_heading
+from agentic_evals.model.semantics import closest, is_decoration, is_heading, rows_of
 from agentic_evals.model.visibility import is_exposed, is_seen
 
 _WHY = "A screen reader reads out each value without saying what it is a value of."
@@ -93,9 +93,7 @@ def _by_looks(element: Element, measure: str) -> Observation:
 
 
 def _real(table: Element) -> Iterator[Observation]:
-    parts = [table, *(part for part in table.children if part.tag in ("thead", "tbody", "tfoot"))]
-    lines = [row for part in parts for row in part.children if row.tag == "tr"]
-    rows = [[cell for cell in row.children if cell.tag in ("td", "th")] for row in lines]
+    rows = rows_of(table)
     cells = [cell for row in rows for cell in row]
     headers = [c for c in cells if c.tag == "th" or c.role.endswith("header")]
     has_no_role = is_decoration(table)
@@ -166,7 +164,7 @@ def _heads(rows: Rows, by_style_only: bool = False) -> bool:
     """Whether the first row is set apart from the others."""
     first, *rest = rows
     named = [cell for cell in first if cell.text]
-    below = {_look(row[-1]) for row in rest}
+    below = {_look(next((c for c in reversed(row) if c.text), row[-1])) for row in rest}
     if named and all(_look(cell) not in below for cell in named):
         return True
     return not by_style_only and (

@@ -8,29 +8,11 @@ from agentic_evals.browser.probes.presses import PRESSES, Press
 from agentic_evals.evals.accessibility.controls import POINTER_ONLY
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.shared.messages import SILENT, VANISHES, is_message, silent, vanishing
+from agentic_evals.evals.shared.widget_rules import NO_ROLES, STALE, UNHEARD, UNSTATED, list_faults
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.semantics import is_control
 
-STALE = Rule(
-    id="state-stale",
-    title="Controls misstate whether they are open or on",
-    why="A screen reader says collapsed while the content is showing, or off while it is on.",
-    severity="serious",
-    wcag=("4.1.2",),
-    test="A key shows or hides content or switches a control, and its aria-expanded, "
-    "aria-selected, aria-pressed or aria-checked stays the same.",
-)
-UNSTATED = Rule(
-    id="state-not-exposed",
-    title="Controls do not say whether they are open or on",
-    why="People who use a screen reader press them, and hear nothing of what happened.",
-    severity="serious",
-    wcag=("4.1.2",),
-    test="A button shows and hides content, or switches its look back and forth, and has no ARIA "
-    "state. One that changes its name, moves the focus or makes an announcement is exempt. "
-    "For a theme's switch it is advice.",
-)
 NO_ESCAPE = Rule(
     id="menu-ignores-escape",
     title="Menus do not close on Escape",
@@ -46,7 +28,7 @@ _STATES = ("aria-expanded", "aria-selected", "aria-pressed", "aria-checked")
 @measured(
     agent="accessibility",
     needs=[PRESSES],
-    rules=[STALE, UNSTATED, POINTER_ONLY, NO_ESCAPE, SILENT, VANISHES],
+    rules=[STALE, UNSTATED, NO_ROLES, UNHEARD, POINTER_ONLY, NO_ESCAPE, SILENT, VANISHES],
     depth=Depth.FULL,
     viewports="ends",
 )
@@ -56,6 +38,9 @@ def widgets(view: View) -> Iterator[Observation]:
         steps = "Click it." if press.key == "click" else f"Tab to it, and press {press.key}."
         if press.needs_pointer is not False:
             yield _pointer_only(press)
+        if press.opened and not press.was_cut_short:
+            for fault in list_faults(press.control, press.opened):
+                yield replace(fault, steps=f"{steps} Press the arrows.", picture=press.picture)
         if press.dialog or press.was_cut_short or press.leaves or press.key == "select":
             continue
         # What no key works is faulted for that, and a browser tells of its own fields.
@@ -95,14 +80,8 @@ def _state_faults(press: Press) -> Iterator[Observation]:
             detail="What it opens stays after Escape.",
             fix=f"Close the menu of {control.label} on Escape, and give the focus back.",
         )
-    if press.strands_items:
-        yield fault(
-            rule=POINTER_ONLY,
-            cause="the arrows do nothing",
-            detail="It opens a list of items that neither Tab nor the down arrow reaches.",
-            fix=f"Make the items that {control.label} opens buttons, or move the focus to them.",
-        )
-    if press.state_changed or press.is_gone or press.lifetime:
+    is_told = press.opened and press.opened.says_collapsed
+    if press.state_changed or press.is_gone or press.lifetime or is_told:
         return
     # Next in a carousel of two also shows and hides, and is undone by a second press.
     swaps = press.shows and press.hides and not press.looks_changed

@@ -40,7 +40,9 @@ ART = Rule(
     test="Three lines or more, outside code, are over two thirds symbols, with no image role.",
 )
 
-_SPACED = re.compile(r"(?<!\S)(?:[A-Za-z][ \xa0]{1,3}){3,}[A-Za-z](?!\w)")
+_LETTER = "[A-Za-zÀ-ÖØ-öø-žА-я]"
+_VOWELS = frozenset("aeiouаеиоуыэюя")
+_SPACED = re.compile(rf"(?<![^\s(\"“*])(?:{_LETTER}\s{{1,3}}){{3,}}{_LETTER}(?!\w)")
 _MATHEMATICAL = re.compile("[\U0001d400-\U0001d6a3\u24b6-\u24e9]{4,}")
 _MIXED = re.compile(r"\b(?=\w*[A-Za-z])(?=\w*[\u0400-\u04ff])[^\W\d_]{4,}\b")
 
@@ -80,17 +82,27 @@ def _is_art(passage: Passage) -> bool:
     return passage.text.count("\n") >= 2 and is_symbols and not is_program
 
 
+def _spaced_word(passage: Passage) -> str | None:
+    """Letters that each have an element of their own are keys, or the links of an index."""
+    parts = (passage.element, *passage.element.descendants())
+    singles = {part.own_text for part in parts if len(part.own_text) == 1}
+    for spaced in _SPACED.finditer("".join(piece for _, piece in passage.prose)):
+        letters = spaced[0].lower().split()
+        is_word = _VOWELS.intersection(letters) and letters != sorted(letters)
+        if is_word and not singles.issuperset(spaced[0].split()):
+            return " ".join(spaced[0].split())
+    return None
+
+
 def _in_words(passage: Passage) -> Iterator[Observation]:
     element = passage.element
-    if spaced := _SPACED.search(element.own_text):
-        letters = "".join(spaced[0].split()).lower()
-        if set(letters) & set("aeiou") and list(letters) != sorted(letters):
-            yield Observation(
-                rule=SPACED,
-                element=element,
-                detail=f'It has "{shorten(spaced[0], 60)}"; a word needs to be written as one.',
-                fix=f"Remove the spaces within the words of {element.label}; use letter-spacing.",
-            )
+    if spaced := _spaced_word(passage):
+        yield Observation(
+            rule=SPACED,
+            element=element,
+            detail=f'It has "{shorten(spaced, 60)}"; a word needs to be written as one.',
+            fix=f"Remove the spaces within the words of {element.label}; use letter-spacing.",
+        )
     if odd := _MATHEMATICAL.search(passage.text) or _MIXED.search(passage.text):
         names = (unicodedata.name(letter, "") for letter in odd[0] if not letter.isascii())
         yield Observation(

@@ -23,7 +23,7 @@ NO_PURPOSE = Rule(
     why=_WHY,
     severity="moderate",
     wcag=("2.4.4",),
-    test="A link's whole name is an English phrase such as click here or read more, or a mark of "
+    test="A link's whole name is a phrase such as click here or read more, or a mark of "
     "punctuation, and no description, sentence, list item or table row adds to it. Under a "
     "heading that it shares with no other such link, or as one word in a list of names, it is "
     "advice.",

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Element
+from agentic_evals.model.fields import fields_of
 from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.prose import is_code
-from agentic_evals.model.semantics import is_decoration
+from agentic_evals.model.semantics import is_control, is_decoration
 from agentic_evals.model.text import shorten
 from agentic_evals.model.visibility import is_exposed
 from agentic_evals.model.words import phrases
@@ -38,6 +39,16 @@ FRAME_TITLE = Rule(
     severity="moderate",
     wcag=("4.1.2", "2.4.1"),
     test="A frame's title is a file name, or only a word such as frame or untitled.",
+)
+USELESS_NAME = Rule(
+    id="name-placeholder",
+    title="Controls have names that say nothing",
+    why='A screen reader says "button, button" or reads out code, and never what the control does.',
+    severity="serious",
+    wcag=("2.4.6", "4.1.2"),
+    test="A button's or a field's name is not the text that it shows, and is only a word such as "
+    "button, icon or field. The ligature of an icon font, such as more_vert, counts too. Another "
+    "identifier is advice.",
 )
 LEFTOVER = Rule(
     id="leaked-value",
@@ -69,6 +80,8 @@ _LEAK = re.compile(
     r"|^(undefined|NaN) \w+( ago| left)?$"
     r"|^[a-z]{3,}(\.[a-z]\w+)*\.(title|label|heading|placeholder|description|button|cta|message)$"
 )
+_IDENTIFIER = re.compile(r"[a-z]+(_[a-z0-9]+)+|(icon|btn|fa|mdi)(-[a-z0-9]+)+")
+_WIDEST_BULLET = 32
 _LONG_PROSE = 100
 _VALUE_TAGS = ("span", "div", "p", "dd", "output")
 
@@ -76,16 +89,19 @@ _VALUE_TAGS = ("span", "div", "p", "dd", "output")
 @measured(
     agent="content-copy",
     needs=[DOM],
-    rules=[USELESS_ALT, DEFAULT_TITLE, FRAME_TITLE, LEFTOVER, FILLER],
+    rules=[USELESS_ALT, DEFAULT_TITLE, FRAME_TITLE, USELESS_NAME, LEFTOVER, FILLER],
     depth=Depth.FULL,
 )
 def placeholders(view: View) -> Iterator[Observation]:
     """File names as alt text, default titles, and leftovers such as undefined."""
+    captions = {field.element: field.caption for field in fields_of(view[DOM])}
     sources = defaultdict(set)
     for image in view[DOM].elements:
         if image.tag == "img" and (alt := image.attributes.get("alt", "").strip()):
             sources[alt].add(image.attributes.get("src"))
     for element in view[DOM].elements:
+        if is_control(element) and element.name and is_exposed(element):
+            yield from _name(element, captions)
         if element.tag == "title" and element.parent in view[DOM].root.children:
             yield from _title(element)
         elif element.tag == "iframe" and is_exposed(element):
@@ -117,6 +133,31 @@ def _frame_title(frame: Element) -> Iterator[Observation]:
         )
 
 
+def _name(control: Element, captions: dict[Element, str]) -> Iterator[Observation]:
+    name, parts = control.name, (control, *control.descendants())
+    is_identifier = _IDENTIFIER.fullmatch(name)
+    is_ligature = is_identifier and any(_is_drawn_as_icon(part, name) for part in parts)
+    shown = " ".join([control.text, captions.get(control, ""), control.attributes.get("value", "")])
+    is_shown = name.lower() in shown.lower() or name == control.attributes.get("placeholder")
+    # An image's own alt is judged as such.
+    if (is_shown and not is_ligature) or any(part.attributes.get("alt") == name for part in parts):
+        return
+    is_empty = is_ligature or phrases("empty_name", control).fullmatch(name)
+    if is_empty or is_identifier:
+        yield Observation(
+            rule=USELESS_NAME,
+            element=control,
+            verdict="violation" if is_empty else "advice",
+            detail=f'Its whole name is "{name}"; it needs to say what it is for.',
+            fix=f"Say what {control.label} is for in its aria-label.",
+        )
+
+
+def _is_drawn_as_icon(element: Element, word: str) -> bool:
+    """An icon font draws a whole word as one square glyph."""
+    return element.own_text == word and 0 < element.box.width <= 1.5 * element.pixels("font-size")
+
+
 def _alternative(element: Element, sharers: int) -> Iterator[Observation]:
     alt = element.attributes["alt"].strip()
     is_overridden = element.attributes.keys() & {"aria-label", "aria-labelledby"}
@@ -127,11 +168,12 @@ def _alternative(element: Element, sharers: int) -> Iterator[Observation]:
         and not (is_overridden or is_decoration(element))
         and is_exposed(element)
     ):
+        is_bullet = alt == "-" and element.box.width <= _WIDEST_BULLET
         shared = "" if is_useless else f", as on {sharers} different images"
         yield Observation(
             rule=USELESS_ALT,
             element=element,
-            verdict="violation" if is_useless else "advice",
+            verdict="violation" if is_useless and not is_bullet else "advice",
             title="" if is_useless else "Different images have the same alternative text",
             detail=f'Its alt is "{shorten(alt, 80)}"{shared}; it needs to say what this one shows.',
             fix=f'Describe {element.label} in its alt, or set alt="" if it is decoration.',

@@ -3,12 +3,9 @@
 from dataclasses import replace
 from typing import Literal
 
-from agentic_evals.model.colour import alpha_of, contrast, luminance, nearest_passing, shown_ratio
+from agentic_evals.model.colour import alpha_of, luminance, nearest_passing, shown_ratio
 from agentic_evals.model.observations import Observation, Swatch
 from agentic_evals.model.text import shorten
-
-_NEAR_MISS = 1.05
-"""Text that misses its ratio by no more, such as at 4.3:1, hinders few."""
 
 
 def faint_line(of: Literal["ring", "edge"], line: str, ground: str, required: float) -> Swatch:
@@ -42,10 +39,8 @@ def faint_text(
             ("#000000", nearest_passing(background, "#000000", required) or "#ffffff"),
         )
         fix = f"Make {label} black, and change its background from {background} to {fixed[1]}"
-    is_near_miss = contrast(text, background) * _NEAR_MISS >= required
     return replace(
         observation,
-        rule=observation.rule.as_slight() if is_near_miss else observation.rule,
         # One colour of a palette is one cause, whether it is the text or what lies behind it.
         cause=f"the colour {culprit}",
         title=f"Text is too faint with {culprit}",

@@ -1,13 +1,17 @@
 """Deciding from pixels the contrast that axe gives up on: over pictures, gradients and layers."""
 
+import re
 from dataclasses import replace
 
 from agentic_evals.browser.probes.text_pixels import Pairs, text_pixels
 from agentic_evals.evals.api import Recheck
 from agentic_evals.evals.shared.contrast import faint_text
 from agentic_evals.model.colour import contrast, required_contrast, shown_ratio
+from agentic_evals.model.fields import is_field
 from agentic_evals.model.observations import Observation
 
+_WORDS = re.compile(r"\d|[^\W\d_].*[^\W\d_]")
+_FOR_ICONS = 3
 _FEWEST_PIXELS = 12
 _CONFIRMED_SHARE = 0.25
 """With this much of the letters too faint, some words are; it is not the edge of a highlight."""
@@ -20,7 +24,10 @@ def _decide(observation: Observation, pairs: Pairs | None) -> Observation:
     total = pairs.total() if pairs else 0
     if not pairs or total < _FEWEST_PIXELS:
         return replace(observation, recheck="Left unsure: its letters could not be photographed.")
-    required = required_contrast(element, is_enhanced=observation.rule.level == "AAA")
+    # WCAG asks less contrast of a symbol that stands for an icon than of words.
+    is_sign = not is_field(element) and not _WORDS.search(element.own_text or element.text)
+    is_enhanced = observation.rule.level == "AAA"
+    required = _FOR_ICONS if is_sign else required_contrast(element, is_enhanced=is_enhanced)
     ratios = {pair: contrast(*pair) for pair in pairs}
     faint = sorted((pair for pair in pairs if ratios[pair] < required), key=ratios.__getitem__)
     share = sum(pairs[pair] for pair in faint) / total
@@ -46,10 +53,6 @@ def _decide(observation: Observation, pairs: Pairs | None) -> Observation:
         )
     if share < _CONFIRMED_SHARE:
         return replace(observation, detail=measured, recheck=f"Left unsure. {measured}")
-    # WCAG asks this contrast of words, and not of a symbol that stands for an icon.
-    if sum(map(str.isalpha, element.own_text)) < 2 and not any(map(str.isdigit, element.own_text)):
-        reason = f"Left unsure, since it may be a symbol rather than text. {measured}"
-        return replace(observation, detail=measured, recheck=reason)
 
     text, background = faint[len(faint) // 10]
     confirmed = faint_text(observation, text, background, required)
@@ -63,6 +66,9 @@ def _decide(observation: Observation, pairs: Pairs | None) -> Observation:
             title="Text is too faint on a picture or gradient",
             detail=f"{measured} Among the faintest is {text} on {background}.",
         )
+    if is_sign:
+        reason = f"Advice, since it may be an icon or a logo rather than text. {measured}"
+        return replace(confirmed, verdict="advice", recheck=reason)
     return replace(confirmed, verdict="violation", recheck=f"Confirmed. {measured}")
 
 

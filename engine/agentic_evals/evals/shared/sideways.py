@@ -90,7 +90,7 @@ def when_resized(ranges: list[TooWide]) -> Iterator[Observation]:
                     picture=Picture(wide.screenshot, element.box)
                     if element.box.y < wide.screenshot.area.height
                     else None,
-                    steps=f"Resize the window to {wide.dom.width:.0f} px.",
+                    steps=f"Resize the window to {wide.worst} px.",
                     extent=span if wide.first != wide.last else "",
                 )
 
@@ -118,7 +118,7 @@ def _past_edge(window: _Window, tops: list[Element]) -> Iterator[Observation]:
         # WCAG asks this only of a window as narrow as a phone's.
         rule = RULE if window.dom.width <= _WIDEST_PHONE else RULE.model_copy(update={"wcag": ()})
         yield Observation(
-            rule=rule.as_slight() if window.scrolls_by <= _SLIGHT else rule,
+            rule=rule.with_severity("minor") if window.scrolls_by <= _SLIGHT else rule,
             element=element,
             verdict="advice" if exempt else "violation",
             cause=exempt if exempt != "A table" else "",

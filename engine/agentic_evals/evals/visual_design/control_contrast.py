@@ -12,7 +12,7 @@ from agentic_evals.model.colour import contrast, distance, from_css, nearest_pas
 from agentic_evals.model.dom import Element
 from agentic_evals.model.fields import Field, fields_of
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.semantics import is_control
+from agentic_evals.model.semantics import is_control, is_inactive
 from agentic_evals.model.terms import Box
 from agentic_evals.model.visibility import is_in_picture, is_seen
 
@@ -37,6 +37,7 @@ ICON = Rule(
     "photographs are exempt.",
 )
 
+_BARELY_SEEN = 1.5
 _REQUIRED = 3
 _UNSEEN = 1.02
 _LARGEST_ICON = 64
@@ -56,7 +57,7 @@ _CHOICES = ("checkbox", "radio", "switch")
 def control_contrast(view: View) -> Iterator[Observation]:
     """The contrast of fields' edges and of icons, from pixels."""
     dom, screenshot = view[DOM], view[SCREENSHOT]
-    page = _Page(pixels.croppable(screenshot.png), -screenshot.area.x)
+    page = _Page(pixels.croppable(screenshot.png), screenshot.area)
     for field in fields_of(dom):
         if page.shows(field.element):
             yield from _faint_field(field, page)
@@ -67,24 +68,19 @@ def control_contrast(view: View) -> Iterator[Observation]:
 
 
 class _Page:
-    def __init__(self, image: pixels.Croppable, shift: float) -> None:
+    def __init__(self, image: pixels.Croppable, area: Box) -> None:
         self._image = image
-        self._shift = shift
+        self._area = area
 
     def shows(self, element: Element) -> bool:
         """Whether it is in use, and wholly in the picture."""
-        is_off = any(
-            part.attributes.keys() & {"disabled", "readonly", "inert"}
-            or part.attributes.get("aria-disabled") == "true"
-            or "disabled" in part.attributes.get("class", "").split()
-            for part in (element, *element.containers())
-        )
-        area = Box(-self._shift, 0, self._image.width, self._image.height)
+        is_off = is_inactive(element) or "readonly" in element.attributes
+        area = self._area._replace(width=self._image.width, height=self._image.height)
         return is_seen(element) and is_in_picture(element, area, wholly=True) and not is_off
 
     def colours(self, box: Box) -> list[str]:
         """Commonest first."""
-        seen = Counter(pixels.within(self._image, box.moved(self._shift, 0)))
+        seen = Counter(pixels.within(self._image, box.moved(-self._area.x, -self._area.y)))
         return [pixels.colour(pixel) for pixel, _ in seen.most_common()]
 
     def strongest_edge(self, box: Box) -> tuple[str, str] | None:
@@ -152,8 +148,9 @@ def _faint_icon(control: Element, page: _Page, is_choice: bool) -> Iterator[Obse
     ink = max([ink, *near], key=lambda colour: contrast(colour, ground))
     edge = page.strongest_edge(control.box) if is_choice else None
     if _UNSEEN < contrast(ink, ground) < _REQUIRED and not (edge and contrast(*edge) >= _REQUIRED):
+        rule = FIELD if is_choice else ICON
         yield Observation(
-            rule=FIELD if is_choice else ICON,
+            rule=rule.with_severity("serious") if contrast(ink, ground) < _BARELY_SEEN else rule,
             element=control,
             detail=f"Its contrast is {shown_ratio(ink, ground)} ({ink} on {ground}); it needs "
             f"{_REQUIRED}:1.",

@@ -83,8 +83,8 @@ async def test_meaning_that_only_a_stylesheet_carries_is_found(review_html, site
     assert found(await review_html(page(body, head), evals=("css-meaning", "wordless"))) == [
         "background-image-only #picture unsure",
         "colour-only-value #dot",
-        "current-only-in-css #step",
-        "icon-only-value #bar",
+        "current-only-in-css #step advice",
+        "icon-only-value #bar advice",
         "icon-only-value #no",
         "icon-only-value #yes",
         "struck-only-in-css #struck",

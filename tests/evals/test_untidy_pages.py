@@ -159,3 +159,42 @@ async def test_an_icon_in_a_dialog_is_measured_where_it_is_on_a_scrolled_page(re
           <button id="faint" aria-label="Close">{icon.format("#ddd")}</button></form></dialog>"""
     report = await review_html(page(body), evals=("control-contrast", "revealed"))
     assert found(report) == ["icon-contrast #faint"]
+
+
+async def test_what_the_page_does_on_scrolling_is_not_put_down_to_space(review_html):
+    body = f"""{COUNT}<span id="deaf" role="link" tabindex="0" onmouseup="act()">Prices</span>
+        <p style="height: 3000px">Text</p><script>onscroll = act</script>"""
+    assert found(await review_html(page(body), evals=("controls",))) == ["pointer-only #deaf"]
+
+
+async def test_a_link_may_note_a_press_but_not_act_on_it(review_html):
+    body = """<a id="hasty" href="/a" onmousedown="location.assign(href)">Prices</a>
+        <a href="/b" class="noted" onmousedown="window.pressed = true">Help</a>"""
+    report = await review_html(page(body), evals=("controls",))
+    assert set(found(report)) == {"acts-on-pointer-down #hasty"}
+
+
+async def test_a_control_needs_no_key_if_a_toolbar_has_its_twin(review_html):
+    body = f"""{COUNT}<div role="toolbar"><button>Open</button>
+        <button tabindex="-1" title="New tab (Ctrl+T)" onclick="act()"></button></div>
+        <p><span role="button" aria-label="New tab" onclick="act()">[+]</span></p>"""
+    assert found(await review_html(page(body), evals=("controls",))) == []
+
+
+async def test_the_lines_of_an_old_page_are_not_taken_for_what_they_resemble(review_html):
+    choices = '<input type="radio" name="{0}">&nbsp;&nbsp;On&nbsp;&nbsp;{0} report<br>'
+    html = f"""<!doctype html><html lang="en"><title>Reports</title>
+        <p style="font: bold 20px serif; margin: 0">Log Analyser 2.4</p>
+        <p>It reads the files that your server writes, and tells you who came.</p>
+        <form>{"".join(map(choices.format, ("Daily", "Weekly", "Monthly")))}</form>
+        <form><label>Size <input></label><select aria-label="By"><option>Bytes</select>
+        <h2>Reading only part of a file</h2></form>"""
+    report = await review_html(html, evals=("headings", "tables", "field-messages"))
+    assert found(report) == ["heading-by-looks body > p:nth-of-type(1) advice"]
+
+
+async def test_words_that_are_slotted_into_a_button_are_no_icon(review_html):
+    body = """<span id="host">Undo</span><script>host.attachShadow({mode: "open"}).innerHTML =
+        '<button style="border: 0; background: none; color: #f57c00"><slot></slot></button>'
+        </script>"""
+    assert found(await review_html(page(body), evals=("control-contrast",))) == []

@@ -77,3 +77,8 @@ async def test_a_place_says_what_a_screen_reader_announces_there(review_html):
     body = '<button aria-expanded="false" style="width: 30px; height: 30px"></button>'
     [finding] = (await review_html(page(body), evals=("axe", "placeholders"))).findings
     assert finding.places[0].announced == "no name, button, collapsed"
+
+
+async def test_a_panel_that_holds_tabs_is_not_taken_for_their_widget(review_html):
+    body = f'<div tabindex="0">{tabs()}</div>'
+    assert found(await review_html(page(body, STYLE), **ONLY)) == []

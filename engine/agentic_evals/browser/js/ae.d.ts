@@ -13,6 +13,7 @@ type PageElement = HTMLElement &
       | "maxLength"
       | "name"
       | "placeholder"
+      | "readOnly"
       | "type"
       | "value"
     > &

@@ -64,6 +64,7 @@
       !element.matches("a[href], button, input:is([type=button], [type=submit], [type=checkbox])")
     )
       return false;
+    if (takesTab(element) && element.matches("[href]") && ae.listensFor(element, DOWN)) return true;
     if (takesTab(element))
       return (
         !element.matches("[href]:not([href='#']), [type=checkbox]") &&
@@ -107,16 +108,27 @@
     return [...appeared, ...vanished].map((part) => ae.tidy(part.textContent, 300)).filter(Boolean);
   };
 
+  // Space would scroll the page, and what a page does on scrolling is not the control's doing.
+  ae.holdSpace = (number) => {
+    const element = ae.element(number);
+    const hold = (event) => event.key === " " && event.preventDefault();
+    if (element.matches(`a, :not(${NATIVE})`)) addEventListener("keydown", hold, { once: true });
+  };
+
   ae.stateOf = (number) => {
     const { ariaExpanded, ariaPressed, ariaChecked } = ae.element(number);
     return [ariaExpanded, ariaPressed, ariaChecked].join();
   };
 
-  function describe(element, stops) {
+  // A name may end with the control's shortcut.
+  const plainLabel = (element) =>
+    (labelOf(element) || element.title || "").replace(/\s*\(.*\)$/, "");
+
+  function describe(element, stops, behindArrows) {
     const isSame = (stop) =>
       element.href && !element.href.endsWith("#")
         ? stop.href === element.href
-        : labelOf(element) && labelOf(stop) === labelOf(element);
+        : stop !== element && plainLabel(element) && plainLabel(stop) === plainLabel(element);
     const looksLikeOne =
       element.matches(`${ROLES}, ${NATIVE}, a, [onclick], [ondblclick], [onmousedown]`) ||
       hasHand(element);
@@ -124,7 +136,7 @@
       number: ae.number(element),
       takes_tab: takesTab(element),
       has_role: element.matches(`${NATIVE}, th, [role]`) || element.localName.includes("-"),
-      has_twin: !takesTab(element) && stops.some(isSame),
+      has_twin: !takesTab(element) && [...stops, ...behindArrows].some(isSame),
       invites: looksLikeOne || ae.listensFor(element, /^(dbl)?click$/),
       // A ripple on a real button, or a tracker on plain text, also answers only the pointer.
       may_be_idle: !looksLikeOne || (element.matches(NATIVE) && takesTab(element)),
@@ -142,13 +154,19 @@
   ae.suspectControls = () => {
     const all = Array.from(walk(document));
     const stops = all.filter(takesTab);
+    const behindArrows = all.filter(
+      (item) =>
+        item.matches(`button, ${ROLES}, ${ITEMS}`) &&
+        isUsable(item) &&
+        Array.from(lineage(item)).some((outer) => outer.matches(COMPOSITES)),
+    );
     const found = all.filter(
       (each) =>
         isUsable(each) && (isHandMade(each) || isCrippled(each) || standsForHiddenField(each)),
     );
     return found
       .filter((each) => !found.some((other) => other !== each && holds(each, other)))
-      .map((each) => describe(each, stops));
+      .map((each) => describe(each, stops, behindArrows));
   };
 
   // Tab lists and the like with an item that Tab skips, and sliders. `stop` is where Tab enters.

@@ -32,7 +32,11 @@
       .slice(0, 4)
       .find((outer) =>
         Array.from(outer.querySelectorAll(element.matches(NATIVE) ? element.localName : "*")).some(
-          (other) => other !== element && other.matches("[tabindex='-1']") && isShown(other),
+          (other) =>
+            other !== element &&
+            other.matches("[tabindex='-1']") &&
+            !other.closest(COMPOSITE) &&
+            isShown(other),
         ),
       );
 
@@ -151,6 +155,7 @@
     const items = parts.filter(
       (part) =>
         part.matches(`${LIST_ITEM}, ${withRole("tab", "radio", "treeitem", "gridcell")}, button`) &&
+        (parts[0].matches(COMPOSITE) || !part.closest(COMPOSITE)) &&
         isShown(part) &&
         !part.matches(OUT_OF_PLAY),
     );

@@ -159,6 +159,7 @@ async def _answers_key(tab: Tab, number: int, key: str) -> bool | None:
     if not await tab.top.world.call("goTo", number):
         return None
     await guard.effects(REACTION_SECONDS / 2)
+    await tab.top.world.call("holdSpace", number)
     await keyboard.press(key)
     if has_reacted := bool(await guard.effects(REACTION_SECONDS)) or tab.has_asked:
         await keyboard.press("Escape")

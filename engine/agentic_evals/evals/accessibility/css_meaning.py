@@ -114,7 +114,9 @@ def _background(element: Element) -> Iterator[Observation]:
     is_in_flow = (
         style.get("position") in ("static", "relative") and "role" not in element.attributes
     )
-    is_content = closest(element, {"main", "article"}) and not closest(element, {"a", "button"})
+    around = closest(element, {"main", "article", "header", "footer", "nav", "aside"})
+    is_content = not around or around.tag in ("main", "article")
+    is_content = is_content and not closest(element, {"a", "button"})
     if is_in_flow and is_content and is_exposed(element) and says_nothing(element):
         yield Observation(
             rule=BACKGROUND,
@@ -145,6 +147,7 @@ def _current_step(steps: Element) -> Iterator[Observation]:
             yield Observation(
                 rule=CURRENT,
                 element=step,
+                verdict="advice",
                 detail="Only its style sets it apart from the other steps.",
                 fix=f'Set aria-current="step" on {step.label}.',
             )

@@ -10,7 +10,7 @@ from agentic_evals.model.colour import from_css, hue_name
 from agentic_evals.model.dom import Element
 from agentic_evals.model.fields import Field, fields_of, holds_field
 from agentic_evals.model.observations import Observation, Rule
-from agentic_evals.model.semantics import closest, is_control
+from agentic_evals.model.semantics import closest, is_control, is_heading
 from agentic_evals.model.visibility import is_exposed, is_seen
 from agentic_evals.model.words import phrases
 
@@ -95,7 +95,7 @@ def _messages(field: Field) -> list[Element]:
         part
         for part in near
         if len(part.text) > 3 and part.tag not in ("label", "legend") and is_exposed(part)
-        if not any(map(is_control, (part, *part.descendants())))
+        if not any(is_control(inner) or is_heading(inner) for inner in (part, *part.descendants()))
         if part in between
         or _is_error(part)
         or _is_hint(part, follows=part in siblings[at + 1 : at + 2])

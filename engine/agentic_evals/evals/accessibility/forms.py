@@ -153,7 +153,7 @@ def _unseen_label(field: Field) -> Iterator[Observation]:
     around = element.parent or element
     has_cue = (
         (before and is_seen(before) and len(before.text) <= _LONGEST_CAPTION)
-        or around.own_text
+        or any(map(str.isalpha, around.own_text))
         or any(
             is_seen(child) and child.own_text for child in around.children if child.tag != "button"
         )

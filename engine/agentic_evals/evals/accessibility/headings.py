@@ -42,6 +42,7 @@ _HAS_OWN_MEANING = HEADINGS | {
 _ONLY_A_FIGURE = re.compile(r"[\W\d]*\d[\W\d]*[kKmM]?")
 _SENTENCE_END = re.compile(r"[a-z)][.!](\s|$)")
 _BOLD = 600
+_BANNER_HEIGHT = 80
 
 
 @measured(
@@ -123,7 +124,7 @@ def _by_looks(title: Passage, before: Passage | None, after: Passage) -> Iterato
     yield Observation(
         rule=LOOKS_LIKE,
         element=title.element,
-        verdict="advice" if is_doubtful or _is_site_name(title) else "violation",
+        verdict="advice" if is_doubtful or _is_site_name(title, before) else "violation",
         detail=f"It is {title.size:g} px at weight {title.weight:g}, above text of {after.size:g} "
         f"px at {after.weight:g}, and has no heading role.",
         fix=f"Make {title.element.label} a heading of the level that fits the outline.",
@@ -141,7 +142,11 @@ def _is_set_apart(element: Element) -> bool:
     return has_ground and element.tag not in ("body", "main")
 
 
-def _is_site_name(passage: Passage) -> bool:
+def _is_site_name(passage: Passage, before: Passage | None) -> bool:
+    """It is in the banner, or on a page with no landmarks it is among the first lines."""
+    is_at_top = passage.box.y < _BANNER_HEIGHT and not (before and _heading_of(before))
+    if is_at_top and not closest(passage.element, {"main", "article", "section", "dialog"}):
+        return True
     banner = closest(passage.element, {"header", "banner"})
     is_stated = banner and banner.attributes.get("role") == "banner"
     return bool(is_stated or (banner and not closest(banner, {"main", "article", "section"})))

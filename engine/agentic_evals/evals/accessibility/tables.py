@@ -8,6 +8,7 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.passages import PASSAGES, Passage
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.model.dom import Element
+from agentic_evals.model.fields import holds_field
 from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.semantics import closest, is_decoration, is_heading, rows_of
 from agentic_evals.model.visibility import is_exposed, is_seen
@@ -212,6 +213,8 @@ def _laid_out_rows(container: Element) -> Rows:
 def _spaced_rows(passage: Passage) -> int:
     lines = [line for line in passage.text.split("\n") if re.search(r"\w", line)]
     if len(lines) < 3 or closest(passage.element, {"code", "samp", "kbd", "img", "figure"}):
+        return 0
+    if holds_field(passage.element):
         return 0
     names = " ".join(
         e.attributes.get("class", "") for e in (passage.block, *passage.block.ancestors())

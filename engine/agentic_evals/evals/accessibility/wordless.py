@@ -24,8 +24,8 @@ LONE_ICON = Rule(
     wcag=("1.1.1",),
     test="Table cells hold nothing but icons from a font, a background or an unnamed SVG, which "
     "differ within their column; or five such icons of two kinds stand in a row with no figure "
-    "beside them, as a rating does; or a background icon marks only some items of a list; or the "
-    "length of a bar is the only figure.",
+    "beside them, as a rating does; or a background icon marks only some items of a list. A bar "
+    "whose length is the only figure is known by its class, so it is advice.",
 )
 COLOUR_ONLY = Rule(
     id="colour-only-value",
@@ -180,6 +180,7 @@ def _bare_bar(bar: Element) -> Iterator[Observation]:
         yield Observation(
             rule=LONE_ICON,
             element=bar,
+            verdict="advice",
             detail="The length of a bar shows a value, and no text or name gives it.",
             fix=f'Give {bar.label} role="img" and an aria-label that states the value.',
         )

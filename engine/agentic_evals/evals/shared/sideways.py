@@ -131,6 +131,8 @@ def _past_edge(window: _Window, tops: list[Element]) -> Iterator[Observation]:
 
 def _culprits(element: Element, window: _Window) -> Iterator[Element]:
     """The elements to change: the outermost that stick out, or what stretches them."""
+    if element.tag == "br":
+        return
     if window.excess(element) > _TOLERANCE and window.is_widened_by(element):
         yield _stretched_by(element, window) or element
         return

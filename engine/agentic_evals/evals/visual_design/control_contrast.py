@@ -128,6 +128,9 @@ def _is_wordless(control: Element) -> bool:
     parts = [control, *control.descendants()]
     is_small = max(control.box.width, control.box.height) <= _LARGEST_ICON
     has_words = any(is_seen(part) and any(map(str.isalnum, part.own_text)) for part in parts)
+    if any(part.tag == "slot" for part in parts):
+        host = next((e.parent for e in (control, *control.ancestors()) if e.boundary), None)
+        has_words = has_words or bool(host and any(map(str.isalnum, host.text)))
     is_picture = any(part.tag in ("img", "input", "select", "textarea") for part in parts)
     return is_small and not has_words and not is_picture
 

@@ -49,7 +49,7 @@ CURRENT = Rule(
     severity="moderate",
     wcag=("1.3.1",),
     test="One item of an ordered list without links has a class such as active, looks different, "
-    "and has no aria-current or hidden text.",
+    "and has no aria-current or hidden text. This is advice, since a class name proves nothing.",
 )
 
 

@@ -16,7 +16,7 @@ _OUTSIDE = (
     "GITHUB_TOKEN",
     "GH_TOKEN",
     "GH_ENTERPRISE_TOKEN",
-    "GITHUB_HEAD_REF",
+    *(f"GITHUB_{name}" for name in ("HEAD_REF", "REF", "EVENT_PATH", "REPOSITORY", "STEP_SUMMARY")),
     "VISUAL",
     "EDITOR",
     "NO_COLOR",

@@ -45,6 +45,7 @@ def rubric(_, path):
 
 # For each page's examples in turn: the file, and how it is read.
 READERS = {
+    "changes": [(CONFIG, config)],
     "ci": [(CONFIG, config)],
     "flows": [(".evals/flows/new-order.json", lambda project, _: flow_named(project, "new-order"))],
     "github": [(".evals/issue-template.md", issue)],

@@ -1,5 +1,6 @@
-"""A stateful stand-in for the part of GitHub's REST API that issues and fixes need."""
+"""A stateful stand-in for the part of GitHub's REST API that issues, comments and fixes need."""
 
+import base64
 import json
 import re
 from datetime import UTC, datetime
@@ -16,7 +17,12 @@ class GitHub(Server):
         super().__init__(_Handler)
         self.prefix = prefix
         self.api = self.url + prefix
-        self.comments = {}
+        self.threads = {}
+        """The comments, by the number of their issue."""
+        self.objects = {}
+        """Those of git, by their hashes."""
+        self.branches = {}
+        self.is_read_only = False
         self.writes = 0
         self.keeps_labels = True
         self.limited = lambda: False
@@ -34,6 +40,33 @@ class GitHub(Server):
     @property
     def environment(self):
         return {"GITHUB_API_URL": self.api, "GITHUB_TOKEN": TOKEN}
+
+    @property
+    def comments(self):
+        return {number: [c["body"] for c in own] for number, own in self.threads.items()}
+
+    def add_comment(self, number, body, author="maintainer", association="MEMBER"):
+        serial = sum(map(len, self.threads.values())) + 1
+        comment = {
+            "id": serial,
+            "body": body,
+            "user": {"login": author},
+            "author_association": association,
+            "url": f"{self.api}/repos/{REPOSITORY}/issues/comments/{serial}",
+            "html_url": f"https://github.example/{REPOSITORY}/issues/{number}#comment-{serial}",
+        }
+        self.threads.setdefault(number, []).append(comment)
+        return comment
+
+    def add_pull(self, branch, sha="0" * 40):
+        head = {"label": f"acme:{branch}", "sha": sha}
+        self.pulls.append(self.add(branch, kind="pull") | {"head": head})
+        return self.pulls[-1]
+
+    def files_on(self, branch):
+        tree = self.objects[self.branches[branch]]["tree"]["sha"]
+        blobs = {entry["path"]: self.objects[entry["sha"]] for entry in self.objects[tree]["tree"]}
+        return {name: base64.b64decode(blob["content"]) for name, blob in blobs.items()}
 
     def add(self, title, body="", labels=(), state="open", kind="issues"):
         number = len(self.issues) + 1
@@ -61,8 +94,17 @@ class _Handler(Handler):
         if self._is_refused():
             return
         if found := re.search(r"/issues/(\d+)(/comments)?$", url.path):
-            comments = [{"body": each} for each in github.comments.get(int(found[1]), [])]
+            comments = github.threads.get(int(found[1]), [])
             self._json(200, comments if found[2] else github.issues[int(found[1]) - 1])
+            return
+        if found := re.search(r"/pulls/(\d+)$", url.path):
+            self._found(next((p for p in github.pulls if p["number"] == int(found[1])), None))
+            return
+        if found := re.search(r"/git/refs?/heads/(.+)", url.path):
+            self._found(found[1] in github.branches and self._reference(found[1]))
+            return
+        if found := re.search(r"/git/(commits|trees)/(\w+)", url.path):
+            self._found(github.objects.get(found[2]))
             return
         if url.path.endswith("/pulls"):
             head = parse_qs(url.query)["head"][0]
@@ -88,8 +130,13 @@ class _Handler(Handler):
             return
         github.writes += 1
         if self.path.endswith("/comments"):
-            github.comments.setdefault(int(self.path.split("/")[-2]), []).append(sent["body"])
-            self._json(201, sent)
+            if len(sent["body"]) > 65536:
+                self._json(422, {"message": "Validation Failed"})
+            else:
+                self._json(201, github.add_comment(int(self.path.split("/")[-2]), sent["body"]))
+            return
+        if "/git/" in self.path:
+            self._json(201, self._add_to_git(self.path.rpartition("/")[2], sent))
             return
         github.posts += 1
         if len(sent["title"]) > 256 or len(sent["body"]) > 65536:
@@ -118,6 +165,16 @@ class _Handler(Handler):
         if status >= 400 or len(sent.get("body", "")) > 65536:
             self._json(max(status, 422), {"message": "Mishap"})
             return
+        if found := re.search(r"/git/refs?/heads/(.+)", self.path):
+            github.branches[found[1]] = sent["sha"]
+            self._json(200, self._reference(found[1]))
+            return
+        if "/comments/" in self.path:
+            comments = (comment for own in github.threads.values() for comment in own)
+            comment = next(comment for comment in comments if comment["url"].endswith(self.path))
+            comment.update(sent)
+            self._json(200, comment)
+            return
         issue = github.issues[int(self.path.rpartition("/")[2]) - 1]
         if (labels := sent.pop("labels", None)) and github.keeps_labels:
             issue["labels"] = [{"name": name} for name in labels]
@@ -127,6 +184,30 @@ class _Handler(Handler):
         issue.update(sent)
         self._json(200, issue)
 
+    def _add_to_git(self, kind, sent):
+        github = self.server.owner
+        if kind == "refs":
+            github.branches[branch := sent["ref"].removeprefix("refs/heads/")] = sent["sha"]
+            return self._reference(branch)
+        if kind == "trees" and "base_tree" in sent:
+            sent["tree"] += github.objects[sent["base_tree"]]["tree"]
+        if kind == "commits":
+            sent |= {
+                "tree": {"sha": sent["tree"]},
+                "parents": [{"sha": p} for p in sent["parents"]],
+            }
+        sha = f"{len(github.objects) + 1:040}"
+        github.objects[sha] = sent | {"sha": sha}
+        return github.objects[sha]
+
+    def _reference(self, branch):
+        github = self.server.owner
+        url = f"{github.api}/repos/{REPOSITORY}/git/refs/heads/{branch}"
+        return {"url": url, "object": {"sha": github.branches[branch]}}
+
+    def _found(self, value):
+        self._json(200 if value else 404, value or {"message": "Not Found"})
+
     def _is_refused(self):
         github = self.server.owner
         if github.limited():
@@ -134,7 +215,11 @@ class _Handler(Handler):
             self._json(403, {"message": message}, github.retry_after)
         elif self.headers["Authorization"] != f"token {TOKEN}":
             self._json(401, {"message": "Bad credentials"})
-        elif not re.match(rf"{github.prefix}/repos/{REPOSITORY}(/(issues|pulls).*)?$", self.path):
+        elif github.is_read_only and self.command != "GET":
+            self._json(403, {"message": "Resource not accessible by integration"})
+        elif not re.match(
+            rf"{github.prefix}/repos/{REPOSITORY}(/(issues|pulls|git).*)?$", self.path
+        ):
             self._json(404, {"message": "Not Found"})
         else:
             return False

@@ -5,12 +5,13 @@ import re
 import socket
 import threading
 from collections import deque
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Collection, Iterable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from urllib.parse import urlsplit
 
 from agentic_evals.model.errors import NotReviewed, Problem
+from agentic_evals.model.plan import Page, Plan
 from agentic_evals.model.text import shorten
 from agentic_evals.model.urls import host_of, is_loopback, origin_of
 from agentic_evals.processes.running import run
@@ -32,6 +33,22 @@ def served_by(server: Server | None, origins: Iterable[str]) -> list[str]:
         return "" if is_loopback(host_of(url)) else host_of(url), urlsplit(origin_of(url)).port
 
     return [origin for origin in origins if server and key(origin) == key(server.url)]
+
+
+def is_served_here(server: Server | None, origin: str) -> bool:
+    """Whether a copy of the project could serve it too."""
+    return bool(served_by(server, [origin])) and is_loopback(host_of(origin))
+
+
+def moved(plan: Plan, served: Collection[Page], port: int) -> Plan:
+    """With some of its pages on another port."""
+    origins = {origin_of(page.address) for page in served}
+    pages = (
+        page.model_copy(update={"address": at_port(page.address, port)}) if page in served else page
+        for page in plan.pages
+    )
+    named = (at_port(origin, port) if origin in origins else origin for origin in plan.origins)
+    return plan.model_copy(update={"pages": tuple(pages), "origins": tuple(named)})
 
 
 async def answers(url: str) -> bool:

@@ -20,12 +20,14 @@ from agentic_evals.browser.fetching import Fetcher
 from agentic_evals.browser.flow_replay import Replay
 from agentic_evals.browser.link_response import Answer
 from agentic_evals.browser.load import Loaded, Loader
+from agentic_evals.browser.recorded_data import play_back
 from agentic_evals.browser.recorded_writes import WriteRecording, WriteReplayer
 from agentic_evals.browser.scripts import FIRST_SCRIPTS, NAMES
 from agentic_evals.browser.sockets import keep_cookies_from_sockets
 from agentic_evals.browser.tab import Tab
 from agentic_evals.browser.tab_pool import Kind, close
 from agentic_evals.browser.traffic import Traffic, crashed
+from agentic_evals.browser.usage import UsageRecorder
 from agentic_evals.browser.walls import Walls
 from agentic_evals.model.access import Access, BrowserState, Credentials
 from agentic_evals.model.errors import NoPage, NotReviewed
@@ -34,8 +36,10 @@ from agentic_evals.model.harm import Caution, Link, leads_to_harm
 from agentic_evals.model.plan import Options
 from agentic_evals.model.routes import is_for_signing_in
 from agentic_evals.model.secrets import scrubbed
+from agentic_evals.model.snapshots import Snapshot
 from agentic_evals.model.terms import Viewport
 from agentic_evals.model.urls import host_of, origin_of
+from agentic_evals.model.usage import Usage
 
 _DESKTOP = Viewport(1280, 800)
 _SECONDS_TO_GET_READY = 60
@@ -96,10 +100,13 @@ class Browser:
         trail: list[Footprint] | None = None,
         installs_ahead: bool = True,
         at_wall: Callable[[Tab], Awaitable[None]] | None = None,
+        used: Callable[[Usage], None] | None = None,
+        as_of: Snapshot | None = None,
     ) -> AsyncIterator[Tab]:
         """Load a page, or replay a flow from it, and bring it to rest. Raises NotReviewed.
 
-        `at_wall` is given the page while a dialog blocks it, before that is closed.
+        `at_wall` is given the page while a dialog blocks it, before that is closed. `used` is
+        told in the end which files the page used. With `as_of`, it gets that data and that time.
         """
         credentials = self._credentials(url, flow)
         is_wary = credentials.signs_in and not flow
@@ -115,6 +122,11 @@ class Browser:
                 if at_wall:
                     await at_wall(tab_of(loaded))
 
+            if used:
+                # A flow goes from one document to the next, and the counts of calls would be lost.
+                loader.usage = UsageRecorder(loader.page, loader.cdp, counts_calls=not flow)
+            if as_of:
+                await play_back(loader.page, url, as_of)
             if flow:
                 loaded = await self._replay(
                     loader, credentials, flow, url, [] if trail is None else trail
@@ -126,7 +138,9 @@ class Browser:
             if not (self.chromium.is_sandboxed or find.is_root()):
                 loaded = replace(loaded, notes=(*loaded.notes, find.UNSANDBOXED))
             yield (tab := tab_of(loaded))
-            loader.only_read = None if flow or tab.is_disturbed else loaded.world
+            if used and loader.usage:
+                used(await loader.usage.finish(loader.traffic.document))
+            loader.only_read = None if flow or as_of or tab.is_disturbed else loaded.world
 
     async def _replay(
         self,
@@ -219,7 +233,7 @@ class Browser:
         # What a service worker requests is not intercepted.
         is_intercepted = bool(credentials.headers or credentials.has_cookies)
         kind = Kind(options.insecure, only_host, has_service_workers=not is_intercepted)
-        blank = traffic = only_read = None
+        blank = traffic = loader = only_read = None
         try:
             async with _in_time():
                 blank = await self.chromium.blank_tab(kind, viewport)
@@ -256,6 +270,8 @@ class Browser:
             is_private = is_intercepted or credentials.signs_in or access.mask or access.secrets
             only_read = None if is_private or loader.requests.is_up else loader.only_read
         finally:
+            if loader and loader.usage:
+                loader.usage.stop()
             if blank and traffic and only_read:
                 traffic.stop()
                 await self.chromium.tabs.keep(blank, only_read)

@@ -23,12 +23,14 @@ from agentic_evals.browser.request_guard import RequestGuard
 from agentic_evals.browser.screen import Screen
 from agentic_evals.browser.stubs import Stubs
 from agentic_evals.browser.traffic import Traffic
+from agentic_evals.browser.usage import UsageRecorder
 from agentic_evals.browser.walls import Walls
 from agentic_evals.model.access import Credentials
 from agentic_evals.model.errors import BadInput, NotReviewed
 from agentic_evals.model.evidence import FailedRequest
 from agentic_evals.model.harm import sounds_harmful
 from agentic_evals.model.secrets import scrubbed
+from agentic_evals.model.stories import story_id_in
 from agentic_evals.model.text import some_of
 from agentic_evals.model.urls import host_of, is_loopback, without_origin
 
@@ -91,6 +93,7 @@ class Loader:
         """Some of the page's data is being withheld or spoilt on purpose."""
         self.only_read: IsolatedWorld | None = None
         """Set in the end if nothing was done to the page, so that its tab can be used again."""
+        self.usage: UsageRecorder | None = None
         self.asked = ""
         self._closer = WallCloser(page, self.requests, self.stubs)
         self._scripts: Sequence[str] = ()
@@ -130,6 +133,8 @@ class Loader:
         return loaded
 
     async def load_again(self) -> Loaded:
+        if self.usage:
+            await self.usage.collect(self.traffic.document)
         # By way of another document, since going to an address with a fragment only scrolls.
         await self.page.goto("about:blank")
         return await self.load(self.asked)
@@ -218,6 +223,7 @@ class Loader:
                     raise BadInput(message, "Correct it there.")
                 watch = Watch(world, traffic, deadline, self.timeout, access.ready, self._given_up)
                 watch.expects_trouble = self.expects_trouble
+                watch.is_story = bool(story_id_in(self.asked))
                 await watch.until_rendered(quiet, self._scripts)
                 result = await then(watch)
                 watch.deadline = None
@@ -273,6 +279,9 @@ class Loader:
 
     async def _check(self, watch: Watch, asked: str | None, state: PageState) -> None:
         load_errors.check_response(self.traffic.document, self.walls)
+        # A story may well be of a sign-in form or an error page.
+        if watch.is_story:
+            return
         # A refusal may quote the page.
         await self.masker.draw()
         try:
@@ -284,15 +293,19 @@ class Loader:
 
     async def _rest(self, watch: Watch, asked: str | None) -> Loaded:
         scrolled: dict[str, Any] = {"reached_end": True, "lost": [], "kept": False}
-        if asked:
+        # A story's dialog is no wall, and what the config says of the app does not hold for it.
+        is_of_app = bool(asked) and not watch.is_story
+        if asked and is_of_app:
             await self._dismiss(watch)
             if wall := await self._closer.find(watch.world):
                 return await self._at_wall(watch, wall)
             await self._prepare(watch, asked)
             scrolled = await watch.world.call("scrollThrough", _MAX_SCREENS_OF_GROWTH)
             await self._dismiss(watch)
+        elif asked:
+            scrolled = await watch.world.call("scrollThrough", _MAX_SCREENS_OF_GROWTH)
         state = await watch.until_quiet()
-        if asked and (wall := await self._closer.find(watch.world)):
+        if is_of_app and (wall := await self._closer.find(watch.world)):
             return await self._at_wall(watch, wall)
         missing = await watch.missing(state)
         await watch.world.call("comeToRest")

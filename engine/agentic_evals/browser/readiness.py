@@ -45,6 +45,8 @@ class Watch:
     """Something came that took more than a moment."""
     expects_trouble: bool = False
     """We withhold or spoil some of its data, so a blank page or a spinner may be all there is."""
+    is_story: bool = False
+    """Once Storybook shows it, a spinner or nothing at all may be just what it is about."""
 
     async def until_rendered(
         self, quiet: float = QUIET_SECONDS, scripts: Sequence[str] = ()
@@ -91,10 +93,16 @@ class Watch:
 
     async def state(self) -> PageState:
         state = PageState(**await self.world.call("state", self.timeout, self.expects_trouble))
-        if self.expects_trouble:
+        if self.expects_trouble or self.is_story:
             shown = ("blank", "only_loading", "has_indicator", "moves_like_loading")
             changes: dict[str, Any] = dict.fromkeys(shown, False) | {"placeholder": None}
             state = replace(state, **changes)
+        if self.is_story:
+            story = await self.world.call("storyState")
+            if error := story.get("error"):
+                message = f'Storybook shows an error instead of the story: "{error}".'
+                raise NotReviewed(message, "Fix that error, and run again.")
+            state = replace(state, only_loading=not story["is_shown"], behind_wall=False)
         if self.deadline:
             self.deadline.reschedule(asyncio.get_running_loop().time() + self.timeout)
         if state.overlay:
@@ -106,7 +114,7 @@ class Watch:
 
     async def missing(self, state: PageState) -> list[Missing]:
         traffic = self.traffic
-        is_ready = bool(self.ready and await self.world.call("has", self.ready))
+        is_ready = self.is_story or bool(self.ready and await self.world.call("has", self.ready))
         others = [url for url in traffic.pending if url not in traffic.awaited]
         return list(missing_from(state, Requests(traffic.awaited, others, traffic.polls), is_ready))
 

@@ -66,6 +66,7 @@ class Tab:
         """We changed its markup, so that it no longer works as it should."""
         self.requests = loader.requests
         self.stubs = loader.stubs
+        self.access = loader.access
         self.adds: set[Element] | None = None
         """If this is a state, the elements that it adds to the page. Only those are tried."""
         self.go_back: Callable[[], Awaitable[bool]] | None = None

@@ -57,6 +57,17 @@ def review(
 
 
 @app.command()
+@o.taking(o.Pages, o.Checks, o.Loading, o.Reaching)
+def watch(context: Context, project: o.ProjectFolder = None) -> None:
+    """Review once, and then check again whatever a saved file touches, until Ctrl+C."""
+    with errors_explained():
+        from agentic_evals.cli.parsing import review_options
+        from agentic_evals.cli.watch import run_watch
+
+        leave(run_watch(review_options(context), project))
+
+
+@app.command()
 @o.taking(o.Reaching, o.Judges)
 def verify(
     context: Context,
@@ -174,6 +185,28 @@ def issues(
         leave(
             run_issues(ids or [], repo, yes, public, limit, project, review_options(context).given)
         )
+
+
+@app.command()
+def comment(
+    number: Annotated[
+        int | None,
+        Option("--pr", metavar="N", min=1, help="Default: the workflow's, or else the branch's."),
+    ] = None,
+    repo: Annotated[
+        str | None, Option(metavar="OWNER/NAME", help="Default: the workflow's, or the git remote.")
+    ] = None,
+    yes: Annotated[bool, Option("--yes", help="Do it, rather than preview it.")] = False,
+    public: Annotated[
+        bool, Option("--public", help="Quote text from behind a login in a public repository.")
+    ] = False,
+    project: o.ProjectFolder = None,
+) -> None:
+    """Keep one comment on the pull request up to date with the latest run."""
+    with errors_explained():
+        from agentic_evals.cli.comment import run_comment
+
+        run_comment(repo, number, yes, public, project)
 
 
 @app.command()

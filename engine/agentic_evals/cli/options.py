@@ -114,6 +114,10 @@ class Gating:
     new_only: Annotated[
         bool, Option("--new-only", help="Fail only on places that are not in the baseline.")
     ] = False
+    since: Annotated[
+        str | None,
+        Option(metavar="REF", help="Review what changed since REF, and fail only on what is new."),
+    ] = None
 
 
 class Spending:

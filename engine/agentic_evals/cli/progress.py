@@ -16,6 +16,7 @@ from agentic_evals.model.events import (
     PageCrashed,
     PageFinished,
     PhaseStarted,
+    ReviewingReference,
 )
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.text import count, one_line, shorten
@@ -72,7 +73,8 @@ def progress(plan: Plan) -> Iterator[Listener]:
 
     def draw(event: Event) -> None:
         tally.add(event)
-        now = shorten(one_line(", ".join(tally.opened)), 36) or tally.debating or tally.phase
+        opened = shorten(one_line(", ".join(tally.opened)), 36)
+        now = opened or tally.reference or tally.debating or tally.phase
         now += f" · {tally.spend.brief}" if plan.model else ""
         now += f" · {count(len(tally.states), 'state')}" if tally.states else ""
         bars.update(pages, completed=len(tally.finished), total=len(tally.plan.pages), status=now)
@@ -86,6 +88,8 @@ def progress(plan: Plan) -> Iterator[Listener]:
             state = "reviewed" if event.outcome.reviewed else "not reviewed"
             done = len(tally.finished)
             tell(f"[{done}/{max(done, len(tally.plan.pages))}] {event.outcome.url}: {state}")
+        elif isinstance(event, ReviewingReference):
+            tell(tally.reference)
         elif isinstance(event, PageCrashed):
             tell(f"{event.url}: its tab crashed, so it is tried again at the end.")
         elif isinstance(event, ModelRetrying):

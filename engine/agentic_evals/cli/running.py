@@ -3,6 +3,7 @@
 import asyncio
 import signal
 import sys
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, redirect_stdout
 
 from agentic_evals.cli.exits import tell
@@ -14,10 +15,19 @@ from agentic_evals.project.root import Project
 from agentic_evals.services.doctor import UNSANDBOXED, is_root
 from agentic_evals.services.head_start import HeadStart
 from agentic_evals.services.sessions import interrupted
-from agentic_evals.services.wizard import Wizard
+from agentic_evals.services.wizard import Reach, Wizard
+
+_Then = Callable[[Wizard, Reach], Awaitable[None]]
+"""What follows a review, while its app and its browser still run."""
 
 
-def reviewed(project: Project, options: Options, start: HeadStart, resumes: bool = False) -> Wizard:
+def reviewed(
+    project: Project,
+    options: Options,
+    start: HeadStart,
+    resumes: bool = False,
+    then: _Then | None = None,
+) -> Wizard:
     # A plugin may print.
     with redirect_stdout(sys.stderr):
         wizard = interrupted(project, options, start.pool) if resumes else None
@@ -31,14 +41,14 @@ def reviewed(project: Project, options: Options, start: HeadStart, resumes: bool
             wizard = Wizard(project, headless=True, pool=start.pool)
             wizard.prepare(options)
         try:
-            start.run(_interruptibly(wizard))
+            start.run(_interruptibly(wizard, then))
         except asyncio.CancelledError:
             raise KeyboardInterrupt from None
     return wizard
 
 
-async def _interruptibly(wizard: Wizard) -> None:
-    loop, work = asyncio.get_running_loop(), asyncio.create_task(_run(wizard))
+async def _interruptibly(wizard: Wizard, then: _Then | None) -> None:
+    loop, work = asyncio.get_running_loop(), asyncio.create_task(_run(wizard, then))
 
     def cancel(*_: object) -> None:
         """The first Ctrl+C keeps what is done; a second one ends the program."""
@@ -55,7 +65,7 @@ async def _interruptibly(wizard: Wizard) -> None:
         signal.signal(signal.SIGTERM, usual_end)
 
 
-async def _run(wizard: Wizard) -> None:
+async def _run(wizard: Wizard, then: _Then | None) -> None:
     async with AsyncExitStack() as stack:
         with preparing() as (listener, found):
             reach = await stack.enter_async_context(wizard.reaching(listener))
@@ -69,7 +79,7 @@ async def _run(wizard: Wizard) -> None:
             def listen(event: Event) -> None:
                 show(event)
                 # The browser closes while the report is made.
-                if isinstance(event, PagesVisited):
+                if isinstance(event, PagesVisited) and not then:
                     stack.push_async_callback(
                         asyncio.wait, [asyncio.create_task(reach.pool.close())]
                     )
@@ -77,3 +87,5 @@ async def _run(wizard: Wizard) -> None:
             await wizard.run(listen, reach)
         if wizard.plan.pages and wizard.plan.options.uses_own_browser and is_root():
             tell(UNSANDBOXED)
+        if then:
+            await then(wizard, reach)

@@ -5,7 +5,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from agentic_evals.model import lighthouse
-from agentic_evals.model.baseline import FIXED, NEWER_RULES
+from agentic_evals.model.baseline import Comparison
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.rubrics import score_lines
 from agentic_evals.model.terms import HISTORY_WORDS
@@ -32,10 +32,8 @@ def print_report(out: Console, wizard: Wizard) -> None:
         out.print()
         print_finding(out, finding)
     dismissed = [f"{f.title}: {f.dismissal.reason}" for f in report.dismissed if f.dismissal]
-    newer = baseline.only("newer-rule", report.findings) if baseline else []
     for heading, style, lines in (
-        (NEWER_RULES, "yellow", [f"{f.title} ({f.rule}, {f.reach})" for f in newer]),
-        (FIXED, "green", baseline.fixed_lines() if baseline else []),
+        *(_compared(baseline, wizard) if baseline else ()),
         ("Resolved", "green", [f"{other.title} ({other.reach})" for other in report.resolved]),
         ("Dismissed", "", dismissed),
         (
@@ -70,6 +68,19 @@ def print_report(out: Console, wizard: Wizard) -> None:
     out.print(Text(result.summary, f"bold {_GATE_STYLES[result.outcome]}"))
 
 
+def _compared(baseline: Comparison, wizard: Wizard) -> list[tuple[str, str, list[str]]]:
+    newer = baseline.only("newer-rule", wizard.report.findings)
+    looks = [
+        change.summary + (f". See {wizard.folder / change.after}" if change.after else "")
+        for change in baseline.visual_changes
+    ]
+    return [
+        (baseline.warnings_heading, "yellow", [f"{f.title} ({f.rule}, {f.reach})" for f in newer]),
+        (baseline.fixed_heading, "green", baseline.fixed_lines()),
+        ("Looks different", "", looks),
+    ]
+
+
 def _failed_steps(wizard: Wizard) -> list[str]:
     pictures = {
         step.step: step.evidence[0] for _, step in wizard.report.failed_steps if step.evidence
@@ -92,9 +103,8 @@ def print_finding(out: Console, finding: Finding) -> None:
     for place in finding.places[:_PLACES_SHOWN]:
         selector = f" {place.selector}" if place.snippet else ""
         state = f" ({place.state})" if place.state else ""
-        where = (
-            f"{place.url} {place.viewport}{state}{selector}" if place.is_on_page else place.where
-        )
+        page = place.story.label if place.story else place.url
+        where = f"{page} {place.viewport}{state}{selector}" if place.is_on_page else place.where
         _indented(out, Text.assemble((where, "cyan"), ": ", place.detail))
         for line in place.output.splitlines()[-_LINES_SHOWN:]:
             _indented(out, Text(f"| {line}", "dim"))

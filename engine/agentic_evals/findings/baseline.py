@@ -65,7 +65,7 @@ def compare(
         fixed += _fixed(site, resolution, options)
         for matches in resolution.matches:
             unseen = unseen_states(matches.result)
-            for each in filter(_is_proven, matches.result.sightings):
+            for each in filter(is_proven, matches.result.sightings):
                 if each.place.id in matches.then and not matches.is_worse(each):
                     known.add(each.place.id)
                 else:
@@ -101,10 +101,10 @@ def accepted(
         earlier: dict[str, Accepted] = {}
         for known in resolution.known:
             now, entry = resolution.seen_as(known), _entry(known)
-            if now and now.place.id in standing and _is_proven(now) and entry.site in (site, ""):
+            if now and now.place.id in standing and is_proven(now) and entry.site in (site, ""):
                 earlier.setdefault(now.place.id, places.pop(entry.order))
         for result in (match.result for match in resolution.matches):
-            for sighting in filter(_is_proven, result.sightings):
+            for sighting in filter(is_proven, result.sightings):
                 if (name := sighting.place.id) in standing:
                     entry = earlier[name] = _renewed(earlier.get(name), sighting, result)
                     places[entry.order] = entry
@@ -185,7 +185,7 @@ def in_files(entries: Iterable[Accepted]) -> Iterator[Place]:
         )
 
 
-def _is_proven(sighting: Sighting) -> bool:
+def is_proven(sighting: Sighting) -> bool:
     return (sighting.place.basis, sighting.verdict) == ("measured", "violation")
 
 

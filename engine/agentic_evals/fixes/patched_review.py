@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 
 from agentic_evals.app.access import reaching
-from agentic_evals.app.dev_server import at_port, served_by, started
+from agentic_evals.app.dev_server import is_served_here, moved, started
 from agentic_evals.browser.browser_pool import BrowserPool
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.fixes.project_copy import Tree
@@ -17,7 +17,7 @@ from agentic_evals.model.patches import Patch
 from agentic_evals.model.plan import FILES, Page, Plan
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.traces import Trace
-from agentic_evals.model.urls import host_of, is_loopback, origin_of
+from agentic_evals.model.urls import origin_of
 from agentic_evals.project.app_code import server_code
 from agentic_evals.review.context import Mode, RunContext
 from agentic_evals.review.judged.judges import Judge
@@ -107,7 +107,7 @@ class PatchedReviewer:
             if (served := self._on_server(plan)) and project.config.server:
                 try:
                     port = await stack.enter_async_context(started(project.config.server, project))
-                    plan = _moved(plan, served, port)
+                    plan = moved(plan, served, port)
                 except NotReviewed as failure:
                     trial.failure = str(failure)
                     plan = plan.of_pages([p for p in plan.pages if is_baseline or p not in served])
@@ -140,17 +140,7 @@ class PatchedReviewer:
                 None if self._tree.path_of(page.folder) else f"{page.url} is outside the project."
             )
         origin = origin_of(page.address)
-        if not (served_by(project.config.server, [origin]) and is_loopback(host_of(origin))):
+        if not is_served_here(project.config.server, origin):
             return _NO_SERVER.format(origin)
         is_trusted = all(code.digest in self.plan.options.trusted for code in server_code(project))
         return None if is_trusted else _NOT_TRUSTED
-
-
-def _moved(plan: Plan, served: Collection[Page], port: int) -> Plan:
-    origins = {origin_of(page.address) for page in served}
-    pages = (
-        page.model_copy(update={"address": at_port(page.address, port)}) if page in served else page
-        for page in plan.pages
-    )
-    named = (at_port(origin, port) if origin in origins else origin for origin in plan.origins)
-    return plan.model_copy(update={"pages": tuple(pages), "origins": tuple(named)})

@@ -1,10 +1,12 @@
-"""A copy of the project as it is now, to which patches are made and from which it is served."""
+"""A copy of the project, as it is now or at a commit, which can be patched and served."""
 
 from __future__ import annotations
 
+import asyncio
 import os
+import re
 import shutil
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -26,6 +28,7 @@ _CACHES = frozenset(
     {".git", ".cache", ".vite", ".vite-temp", ".tmp", ".next", ".turbo", ".parcel-cache"}
     | {".angular", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".tox"}
 )
+_INSTALLED = re.compile(r"(^|/)(node_modules/?|vendor/|\.env[^/]*|[^/]+\.(db|sqlite3?))$")
 _LARGEST_FILE = 200_000_000
 """A larger file is data, and no part of a front end."""
 
@@ -101,7 +104,52 @@ def copied(
     project: Project, folder: Path, repository: Repository | None, whole: Collection[Path]
 ) -> Iterator[Tree]:
     """Of the folders in `whole`, what git ignores comes too, such as installed dependencies."""
-    top, place = repository.top if repository else folder, app_folder(project.app) / "worktree"
+
+    def fill(top: Path, copying: _Copying, _: Path) -> None:
+        for path in (*(top / name for name in _own_files(top)), folder / ".evals", *whole):
+            copying.entry(path)
+
+    with _tree(project, folder, repository, "worktree", fill) as tree:
+        yield tree
+
+
+@contextmanager
+def checked_out(project: Project, repository: Repository, is_served: bool) -> Iterator[Tree]:
+    """As it is in the repository's head, with today's .evals and what is installed today.
+
+    Nothing else that git ignores comes along, since a build of today's code would pass for its own.
+    """
+
+    def fill(top: Path, copying: _Copying, copy: Path) -> None:
+        repository.check_out(copy)
+        shutil.rmtree(copy / repository.prefix / ".evals", ignore_errors=True)
+        copying.entry(project.folder / ".evals")
+        for name in git.ignored(top) if is_served else ():
+            if _INSTALLED.search(name) or (top / name / "pyvenv.cfg").exists():
+                copying.entry(top / name)
+
+    with _tree(project, project.folder, repository, "checkout", fill) as tree:
+        yield tree
+
+
+async def uninterrupted(work: Callable[[], Tree]) -> Tree:
+    """A copy that is cancelled half way must end before it can be cleared away."""
+    task = asyncio.ensure_future(asyncio.to_thread(work))
+    try:
+        return await asyncio.shield(task)
+    finally:
+        await asyncio.wait([task])
+
+
+@contextmanager
+def _tree(
+    project: Project,
+    folder: Path,
+    repository: Repository | None,
+    name: str,
+    fill: Callable[[Path, _Copying, Path], None],
+) -> Iterator[Tree]:
+    top, place = repository.top if repository else folder, app_folder(project.app) / name
     with locked(place, seconds=0):
         # What a killed process left is cleared away too.
         _remove(place, repository)
@@ -111,11 +159,7 @@ def copied(
                 copy.mkdir(parents=True)
                 if repository:
                     repository.add_worktree(copy)
-                copying = _Copying(top, copy)
-                for name in _own_files(top):
-                    copying.entry(top / name)
-                for path in (folder / ".evals", *whole):
-                    copying.entry(path)
+                fill(top, _Copying(top, copy), copy)
             except OSError as error:
                 message = f"The project could not be copied to {place}: {error}"
                 raise Problem(

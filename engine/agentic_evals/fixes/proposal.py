@@ -1,7 +1,6 @@
 """From findings to a proposal: copy the project, see the faults again, patch, and prove."""
 
-import asyncio
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
@@ -17,7 +16,7 @@ from agentic_evals.fixes.commits import Base, Uncommitted
 from agentic_evals.fixes.drafting import Case
 from agentic_evals.fixes.patched_review import PatchedReview, PatchedReviewer
 from agentic_evals.fixes.patches import Writer, unpatched
-from agentic_evals.fixes.project_copy import Tree, copied, state_of
+from agentic_evals.fixes.project_copy import Tree, copied, state_of, uninterrupted
 from agentic_evals.fixes.repository import Repository
 from agentic_evals.fixes.verify import PatchVerifier, passes
 from agentic_evals.llm.client import Model
@@ -75,7 +74,7 @@ class Proposer:
         self.tell("Copying the project")
         with ExitStack() as stack:
             copying = copied(self.project, self.folder, self.repository, self._whole(plan))
-            tree = await _uninterrupted(lambda: stack.enter_context(copying))
+            tree = await uninterrupted(lambda: stack.enter_context(copying))
             trials = PatchedReviewer(tree, plan, self.dismissals, self.pool)
             self.tell(f"Reproducing the findings on {count(len(plan.pages), 'page')}")
             baseline = await trials.baseline()
@@ -248,15 +247,6 @@ class Proposer:
         if passing := [f"{harm.eval} on {harm.url}" for harm in sorted(proof.passing)]:
             notes.append(f"These results varied with or without the fixes: {some_of(passing)}.")
         return notes
-
-
-async def _uninterrupted(work: Callable[[], Tree]) -> Tree:
-    """A copy that is cancelled half way must end before it can be cleared away."""
-    task = asyncio.ensure_future(asyncio.to_thread(work))
-    try:
-        return await asyncio.shield(task)
-    finally:
-        await asyncio.wait([task])
 
 
 def _as_seen(finding: Finding, before: Mapping[str, PageResult]) -> Finding | None:

@@ -52,6 +52,9 @@ class Repository:
         self._said("worktree", "add", "--force", "--detach", "--no-checkout", str(path), self.head)
         _git(path, "read-tree", self.head)
 
+    def check_out(self, worktree: Path) -> None:
+        _git(worktree, "checkout-index", "--all")
+
     def forget_worktree(self, path: Path) -> None:
         with suppress(GitFailed):
             self._said("worktree", "remove", "--force", str(path))

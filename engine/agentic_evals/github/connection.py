@@ -3,17 +3,20 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, TypeVar
 
 import requests
 from github import Auth, Github, GithubException, GithubRetry, RateLimitExceededException
+from github.Issue import Issue
+from github.IssueComment import IssueComment
 
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.text import one_line, shorten
 from agentic_evals.model.urls import host_of
 
 Written = TypeVar("Written")
+Kind = Literal["issue", "pull request"]
 
 LOOKS_AFTER_DOUBT = (0.5, 2)
 """The seconds to wait before each look for what an unclear answer may have created."""
@@ -23,6 +26,7 @@ SECONDARY_WAIT = 60
 """As GitHub asks, after a secondary rate limit that names no wait."""
 _LONGEST_WAIT = 65
 _ATTEMPTS = 3
+_TEAM = ("OWNER", "MEMBER", "COLLABORATOR")
 _TRY_AGAIN = "Try again: what was already filed is recognised."
 
 
@@ -30,10 +34,12 @@ class Rejected(Problem):
     """GitHub refused one thing, which says nothing about the next."""
 
 
+class ReadOnly(BadInput):
+    """There is no way to write there, as with a fork's token."""
+
+
 class Connection:
-    def __init__(
-        self, repository: str, token: str, api_url: str, kind: Literal["issue", "pull request"]
-    ) -> None:
+    def __init__(self, repository: str, token: str, api_url: str, kind: Kind) -> None:
         self._name = repository
         self._host = host_of(api_url)
         self._kind = kind
@@ -51,6 +57,7 @@ class Connection:
         with self.explained():
             self.repository = client.get_repo(repository)
         self._client = client
+        self._may_write = cache(self._is_of_team)
         if self.repository.archived:
             raise self._archived()
 
@@ -60,6 +67,18 @@ class Connection:
         with suppress(GithubException):
             return self._client.get_user().login
         return None
+
+    def is_ours(self, written: Issue | IssueComment) -> bool:
+        """Anyone can copy a marker, so only one that the team or its apps wrote counts."""
+        if written.author_association in _TEAM or not (author := written.user):
+            return True
+        return author.login.endswith("[bot]") or self._may_write(author.login)
+
+    def _is_of_team(self, login: str) -> bool:
+        """A member whose membership is private is listed as a stranger."""
+        with suppress(GithubException):
+            return login == self.login or self.repository.has_in_collaborators(login)
+        return False
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -81,13 +100,13 @@ class Connection:
         if error.status == 403 and "archived" in said:
             return self._archived()
         if error.status == 403 and "by integration" in said:
-            return BadInput(
+            return ReadOnly(
                 f"The workflow's token may not write {self._kind}s in {self._name}.",
                 f"Grant it `{self._kind.replace(' ', '-')}s: write`. On a pull request from a fork "
                 "it only ever reads, so do this in a run on push.",
             )
         if error.status == 403:
-            return BadInput(
+            return ReadOnly(
                 f"The token may not do this in {self._name} ({said}).",
                 f"Give it the right to read and write {self._kind}s there.",
             )

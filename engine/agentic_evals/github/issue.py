@@ -7,6 +7,7 @@ from typing import Any
 
 from agentic_evals.github.issue_template import filled
 from agentic_evals.github.marker import MAX_KEYS, Body, Record, fingerprint
+from agentic_evals.github.pictures import Upload
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.stable import digest
@@ -33,6 +34,7 @@ class Draft:
     record: Record | None = None
     rewritten: frozenset[str] = frozenset()
     """Which of its title and its text a person wrote."""
+    picture: Upload | None = None
 
     @property
     def title(self) -> str:
@@ -80,7 +82,12 @@ class Change:
 
 
 def draft(
-    finding: Finding, plan: Plan, run_id: str, template: Path, link: Link = lambda _: None
+    finding: Finding,
+    plan: Plan,
+    run_id: str,
+    template: Path,
+    link: Link = lambda _: None,
+    picture: Upload | None = None,
 ) -> Draft:
     domain = finding.domain.replace("-", " ").title().replace("Ux", "UX")
     labels = ("agentic-evals", finding.priority, finding.domain, *finding.labels)
@@ -89,11 +96,14 @@ def draft(
         origin += f", whose folder holds the screenshot {code(pictures[0])}"
     routes = dict.fromkeys(place.route for place in finding.places)
     own = filled(template, finding, plan, link)
+    shown = f"![The fault, outlined in pink]({picture.link})\n\n" if picture else ""
     return Draft(
         finding_id=finding.id,
         prefix="" if own and own.title else f"[{finding.priority}] [{domain}]",
         subject=(own and own.title) or finding.title,
-        text=own.text if own else f"{brief(finding, plan, link=link)}\n\n---\n\n{origin}.",
+        text=shown
+        + (own.text if own else f"{brief(finding, plan, link=link)}\n\n---\n\n{origin}."),
+        picture=picture,
         labels=tuple(
             {each[:_LONGEST_LABEL]: None for each in (*labels, *(own.labels if own else ()))}
         ),

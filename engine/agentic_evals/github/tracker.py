@@ -2,8 +2,6 @@
 
 import re
 import time
-from contextlib import suppress
-from functools import cache
 
 import requests
 from github import GithubException
@@ -13,8 +11,6 @@ from agentic_evals.github.connection import LOOKS_AFTER_DOUBT, Connection, Rejec
 from agentic_evals.github.issue import Change, Draft, Filed
 from agentic_evals.github.marker import Body, parse
 
-_TEAM = ("OWNER", "MEMBER", "COLLABORATOR")
-
 
 class Tracker:
     def __init__(self, repository: str, token: str, api_url: str) -> None:
@@ -22,8 +18,7 @@ class Tracker:
         self._by_key: dict[str, Filed] = {}
         self.filed: list[Filed] = []
         connection = Connection(repository, token, api_url, "issue")
-        self._connection = connection
-        self._may_write = cache(self._is_of_team)
+        self.connection = connection
         self._repository, self._explained = connection.repository, connection.explained
         if self._repository.has_issues is False:
             raise connection.has_no_issues()
@@ -97,18 +92,6 @@ class Tracker:
                 return filed
         return None
 
-    def _is_ours(self, issue: Issue) -> bool:
-        """Anyone can copy a marker, so only one that the team or its apps wrote counts."""
-        if issue.author_association in _TEAM or not (author := issue.user):
-            return True
-        return author.login.endswith("[bot]") or self._may_write(author.login)
-
-    def _is_of_team(self, login: str) -> bool:
-        """A member whose membership is private is listed as a stranger."""
-        with suppress(GithubException):
-            return login == self._connection.login or self._repository.has_in_collaborators(login)
-        return False
-
     def _refresh(self) -> None:
         """Search lags and labels can be dropped, so only listing every issue is reliable."""
         filed = {}
@@ -116,7 +99,7 @@ class Tracker:
             for issue in self._repository.get_issues(state="all"):
                 body = parse(issue.body or "")
                 is_issue = body and not issue.html_url.endswith(f"/pull/{issue.number}")
-                if body and is_issue and self._is_ours(issue):
+                if body and is_issue and self.connection.is_ours(issue):
                     self._issues[issue.number], filed[issue.number] = issue, _filed(issue, body)
         self.filed = [filed[number] for number in sorted(filed)]
         # An open issue wins a key, and the oldest of those, so that a copy never takes its place.

@@ -36,6 +36,9 @@ MaxPages = Annotated[int | None, Field(ge=1, le=10_000)]
 Seconds = Annotated[float, Field(ge=1, le=600, description="Seconds for a page to load")]
 BlockExternal = Annotated[bool, Field(description="Load nothing from other hosts")]
 Crawl = Annotated[bool | None, Field(description="Follow its links")]
+Since = Annotated[
+    str | None, Field(max_length=200, description="A git ref: review only what changed since")
+]
 Confirm = Annotated[bool, Field(description="True once the user has agreed to the preview")]
 
 

@@ -79,6 +79,7 @@ class Summary(BaseModel):
     counts: dict[str, int]
     findings: list[Row]
     more: Call | None = None
+    looks_different: list[str] | None = None
     scores: dict[str, float | None] | None = None
     lighthouse: list[str] | None = None
     spend: str | None = None
@@ -92,6 +93,17 @@ def summary(wizard: Wizard) -> Summary:
     statuses = [entry.status for entry in entries]
     counts: dict[str, int] = {status: statuses.count(status) for status in dict.fromkeys(statuses)}
     more = call("list_findings", session_id=report.run_id, offset=_FINDINGS_LISTED)
+    branch = report.baseline if report.baseline and report.baseline.since else None
+    is_cut = len(standing) > _FINDINGS_LISTED
+    if branch:
+        new = [entry for entry in standing if branch.has_new(entry.finding)]
+        is_cut, standing = len(standing) > min(len(new), _FINDINGS_LISTED), new
+        more = call("list_findings", session_id=report.run_id)
+        counts |= {"introduced": len(new), "fixed": len(branch.fixed_findings)}
+    looks = [
+        change.summary + (f": {wizard.folder / change.after}" if change.after else "")
+        for change in (branch.visual_changes if branch else ())
+    ]
     return Summary(
         gate=result.outcome,
         headline=result.summary,
@@ -99,7 +111,8 @@ def summary(wizard: Wizard) -> Summary:
         notes=_some(report.remarks()),
         counts=counts | {"resolved": len(report.resolved), "withdrawn": len(report.withdrawn)},
         findings=list(map(row, standing[:_FINDINGS_LISTED])),
-        more=more if len(standing) > _FINDINGS_LISTED else None,
+        more=more if is_cut else None,
+        looks_different=_some(looks) or None,
         scores=mean_scores(report.scores) or None,
         lighthouse=_some([scores.summary for scores in report.lighthouse]) or None,
         spend=f"{report.model}: {report.spend.summary}" if report.model else None,

@@ -75,6 +75,7 @@ async def run_swarm(
     level: p.WcagLevel = None,
     crawl: p.Crawl = None,
     max_pages: p.MaxPages = None,
+    since: p.Since = None,
     block_external: p.BlockExternal = False,
     confirm: p.Confirm = False,
 ) -> Review:
@@ -82,7 +83,12 @@ async def run_swarm(
     wizard's steps. Returns pass or fail, and the first findings. If a model is set, its
     judges run too, and it only previews the cost until `confirm`."""
     again = _again("run_swarm", locals())
-    scope = {"level": level, "max_pages": max_pages, "block_external": block_external}
+    scope = {
+        "level": level,
+        "max_pages": max_pages,
+        "since": since,
+        "block_external": block_external,
+    }
     return await _review(
         turn, p.options_for(turn.context, url, preset=preset, crawl=crawl, **scope), project, again
     )
@@ -99,12 +105,18 @@ async def run_suite(
     crawl: p.Crawl = None,
     max_pages: p.MaxPages = None,
     new_only: Annotated[bool, Field(description="Gate against the baseline")] = False,
+    since: p.Since = None,
     block_external: p.BlockExternal = False,
 ) -> Review:
     """Run measured evals only, as CI would: never a model, never a cost. Returns pass or fail,
     and the first findings."""
     chosen = {"evals": tuple(evals), "preset": None if evals else preset, **p.NO_MODEL}
-    scope = {"level": level, "max_pages": max_pages, "block_external": block_external}
+    scope = {
+        "level": level,
+        "max_pages": max_pages,
+        "since": since,
+        "block_external": block_external,
+    }
     options = p.options_for(turn.context, url, crawl=crawl, new_only=new_only, **chosen, **scope)
     return await _review(turn, options, project, None)
 

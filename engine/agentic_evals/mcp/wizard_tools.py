@@ -55,6 +55,7 @@ async def wizard_start(
     level: p.WcagLevel = None,
     crawl: p.Crawl = None,
     max_pages: p.MaxPages = None,
+    since: p.Since = None,
     timeout: p.Seconds = 30,
     block_external: p.BlockExternal = False,
     insecure: bool = False,
@@ -64,7 +65,7 @@ async def wizard_start(
     `next`. With no model set, you will be the judge. For a quick review use quick-scan."""
     context = turn.context
     options = p.options_for(
-        context, url, preset=preset, level=level, max_pages=max_pages, crawl=crawl
+        context, url, preset=preset, level=level, max_pages=max_pages, crawl=crawl, since=since
     )
     loading = {"timeout": timeout, "block_external": block_external, "insecure": insecure}
     options = options.model_copy(update=loading | ({} if judge else p.NO_MODEL))

@@ -6,14 +6,13 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from agentic_evals.model.findings import Finding, Place
+from agentic_evals.model.snapshots import VisualChange
 from agentic_evals.model.terms import Frozen, Level, Plentiful
 from agentic_evals.model.text import Line, count
 from agentic_evals.model.traits import Traits
 
 Standing = Literal["new", "accepted", "newer-rule"]
 FORMAT = 2
-NEWER_RULES = "Warnings, from rules that are newer than the baseline"
-FIXED = "Fixed since the baseline"
 
 
 class Seen(Frozen, extra="forbid"):
@@ -74,6 +73,26 @@ class Comparison(Frozen):
     """The ids of the run's places that are in the baseline."""
     of_newer_rules: frozenset[str]
     fixed: tuple[Accepted, ...]
+    since: Line | None = None
+    """The revision that takes the baseline's place. Only then does it have the rest."""
+    fixed_findings: tuple[Finding, ...] = ()
+    visual_changes: tuple[VisualChange, ...] = ()
+    notes: tuple[Line, ...] = ()
+    gaps: tuple[Line, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.since or "the baseline"
+
+    @property
+    def fixed_heading(self) -> str:
+        return f"Fixed since {self.name}"
+
+    @property
+    def warnings_heading(self) -> str:
+        if self.since:
+            return f"Warnings, from checks that did not run on {self.since}"
+        return "Warnings, from rules that are newer than the baseline"
 
     def standing_in(self, finding: Finding, place: Place) -> Standing | None:
         """Only a measured violation has one."""
@@ -97,6 +116,8 @@ class Comparison(Frozen):
         return narrowed
 
     def fixed_lines(self) -> list[str]:
+        if self.since:
+            return [f"{finding.title} ({finding.reach})" for finding in self.fixed_findings]
         groups: dict[tuple[str, str], int] = {}
         for entry in self.fixed:
             groups[entry.rule, entry.where] = groups.get((entry.rule, entry.where), 0) + 1
@@ -104,6 +125,9 @@ class Comparison(Frozen):
 
     @property
     def remarks(self) -> list[str]:
+        if self.since:
+            had = f"{self.since} has {count(len(self.accepted), 'place')} of this run too."
+            return [had, *self.notes]
         lines = [f"The baseline accepts {count(len(self.accepted), 'place')} of this run."]
         if self.of_newer_rules:
             lines.append(
@@ -113,7 +137,7 @@ class Comparison(Frozen):
             )
         if self.fixed:
             lines.append(
-                f"{FIXED}: {count(len(self.fixed), 'place')}. Run agentic-evals "
+                f"{self.fixed_heading}: {count(len(self.fixed), 'place')}. Run agentic-evals "
                 "baseline prune, so that none can come back unseen."
             )
         return lines

@@ -10,7 +10,9 @@ from agentic_evals.model.report import Coverage, PageOutcome
 from agentic_evals.model.rubrics import Scorecard
 from agentic_evals.model.spending import Spend
 
-Phase = Literal["serve", "sign in", "launch", "fan out", "lighthouse", "remember", "deliberate"]
+Phase = Literal[
+    "serve", "sign in", "launch", "fan out", "lighthouse", "compare", "remember", "deliberate"
+]
 
 
 @dataclass(frozen=True)
@@ -61,10 +63,19 @@ class StateFound:
 
 
 @dataclass(frozen=True)
-class PagesAdded:
-    """Presses led to pages that the crawl had not found."""
+class PagesChanged:
+    """Presses led to pages that the crawl had not found, or --since has left some out."""
 
     plan: Plan
+
+
+@dataclass(frozen=True)
+class ReviewingReference:
+    """With --since, the commit that is compared with has no stored review of some pages."""
+
+    name: str
+    done: int
+    total: int
 
 
 @dataclass(frozen=True)
@@ -127,7 +138,8 @@ Event = (
     | Reevaluating
     | EvalFinished
     | StateFound
-    | PagesAdded
+    | PagesChanged
+    | ReviewingReference
     | PageFinished
     | PageCrashed
     | PagesVisited

@@ -11,6 +11,7 @@ from pydantic import AliasChoices, Field
 from agentic_evals.model.observations import Remark, Rule, Swatch
 from agentic_evals.model.plan import FILES, Page
 from agentic_evals.model.sharing import Shared
+from agentic_evals.model.stories import Story
 from agentic_evals.model.terms import (
     Basis,
     Box,
@@ -76,6 +77,7 @@ class Place:
     viewports: Shared[tuple[str, ...]]
     """Every viewport that shows the fault. The evidence is from the first."""
     state: str | None = None
+    story: Shared[Story] | None = None
     selector: Line
     snippet: Line
     detail: Line
@@ -129,7 +131,7 @@ class Place:
     @property
     def where(self) -> str:
         if self.is_on_page:
-            return f"{self.route} {self.selector}"
+            return f"{self.story.label if self.story else self.route} {self.selector}"
         return (
             ":".join(str(each) for each in (self.file, self.line, self.column) if each)
             or "the project"

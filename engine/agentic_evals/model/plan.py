@@ -13,8 +13,10 @@ from agentic_evals.model.secrets import without_tokens
 from agentic_evals.model.spending import ModelChoice, Price
 from agentic_evals.model.stable import digest
 from agentic_evals.model.states import Placed, state_clues
+from agentic_evals.model.stories import EVALS_OF_PAGES, Story
 from agentic_evals.model.terms import Frozen, Level, Priority, Viewport, among, within
 from agentic_evals.model.text import Line, some_of
+from agentic_evals.model.urls import route_of
 
 CALLER = "the calling agent"
 _MAX_PAGES_FOR_CALLER = 8
@@ -48,6 +50,8 @@ class Options(Frozen):
     least_scores: dict[Category, float] = {}
     crawl: bool | None = None
     new_only: bool = False
+    since: Line | None = None
+    """A git revision. Only what has changed since is reviewed, and only what is new fails."""
     signed_out: bool = False
     given: Given = Field(default=Given(), exclude=True, repr=False)
 
@@ -79,14 +83,20 @@ class Page(Frozen):
     """For a sitemap on disk. Its address is then on the origin of what it lists."""
     flow: FlowState | None = None
     """For a flow's state. Its address is then where the flow's paths start from."""
+    story: Story | None = None
 
     is_list: bool = False
-    """Its content showed it to be a sitemap."""
+    """Its content showed it to be a sitemap or a Storybook."""
 
     @property
     def key(self) -> tuple[str, str]:
         """By which it is remembered. The samples of one pattern share it."""
         return self.site, self.route
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        """The same in every run and on every port, but not for two samples of one pattern."""
+        return self.site, self.url if self.flow else route_of(self.address)
 
     @property
     def is_sitemap(self) -> bool:
@@ -116,6 +126,18 @@ class Member(Frozen):
     agent: str
     evals: tuple[str, ...]
     why: str
+
+
+class Since(Frozen):
+    """What --since came to."""
+
+    commit: str
+    """Where the branch left the revision that was named."""
+    changed: tuple[Line, ...]
+    """The files, from the project's folder."""
+    left_out: tuple[Page, ...] = ()
+    note: Line = ""
+    """Why these pages are reviewed, and not others."""
 
 
 class Plan(Frozen):
@@ -157,10 +179,19 @@ class Plan(Frozen):
     """Those that the user named. No page that was found elsewhere gets their credentials."""
     credentials: tuple[str, ...] = ()
     """The flags that gave them, which must be given again to resume or verify it."""
+    since: Since | None = None
+
+    @property
+    def left_out(self) -> tuple[Page, ...]:
+        return self.since.left_out if self.since else ()
+
+    @property
+    def every_page(self) -> tuple[Page, ...]:
+        return (*self.pages, *self.left_out)
 
     @property
     def label(self) -> str:
-        if not self.pages:
+        if not self.every_page:
             return "the project's files"
         return "the demo shop" if self.options.demo else some_of(self.options.shown_targets, 5)
 
@@ -171,10 +202,12 @@ class Plan(Frozen):
 
     @property
     def listing(self) -> Listing | None:
-        listing = Listing(pages=self.pages, notes=self.page_notes, gaps=self.page_gaps)
+        listing = Listing(pages=self.every_page, notes=self.page_notes, gaps=self.page_gaps)
         return listing if self.is_listed else None
 
     def views_of(self, page: Page) -> dict[str, tuple[Viewport, ...]]:
+        if page.story:
+            return {name: () if name in EVALS_OF_PAGES else own for name, own in self.views.items()}
         if not page.flow:
             return self.views
         wanted, widest = among(self.viewports, page.flow.viewports), (max(self.viewports),)
@@ -222,15 +255,17 @@ class Plan(Frozen):
             }
         )
 
+    @property
+    def manner(self) -> str:
+        """Equal for the plans that measure a page in the same way."""
+        options = self.options
+        views = (f"{name} {own}" for name, own in self.views.items() if name not in self.judged)
+        settings = (self.depth, options.level, options.block_external, options.signed_out)
+        return digest(*sorted(views), *sorted(options.rules_on), *map(str, settings))
+
     def sees_as(self, other: "Plan") -> bool:
         """Whether a page's result under the one would do for the other."""
-
-        def manner(plan: Plan) -> tuple[object, ...]:
-            options = plan.options
-            loading = (options.block_external, options.signed_out)
-            return plan.views, plan.depth, plan.judge, options.level, options.rules_on, loading
-
-        return manner(self) == manner(other)
+        return (self.manner, self.views, self.judge) == (other.manner, other.views, other.judge)
 
     def only(self, views: dict[str, tuple[Viewport, ...]]) -> "Plan":
         """The same plan with only some of its evals, each at the viewports given."""

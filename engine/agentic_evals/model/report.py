@@ -15,6 +15,7 @@ from agentic_evals.model.spending import Spend
 from agentic_evals.model.states import State, Untried
 from agentic_evals.model.terms import Frozen, Plentiful, Priority
 from agentic_evals.model.text import Line, count, some_of
+from agentic_evals.model.usage import Usage
 
 
 class Coverage(Plentiful):
@@ -122,6 +123,9 @@ class PageResult(Frozen):
     lighthouse: LighthouseScores | None = None
     depth: int = 1
     """How many steps deep its states were looked for."""
+    usage: Usage | None = None
+    snapshots: str = ""
+    """The file in the session's folder that lists them."""
 
     def state_of(self, place: Place | Accepted) -> str | None:
         """What an earlier place's state is called now, since a fix may rename the way to it."""
@@ -158,7 +162,9 @@ class Report(Frozen):
     rounds: int = 0
     """Of deliberation with the model."""
     baseline: Comparison | None = None
-    """With --new-only."""
+    """With --new-only or --since."""
+    left_out: tuple[Line, ...] = ()
+    """With --since, the pages that no changed file reaches."""
 
     @property
     def judge(self) -> str | None:
@@ -174,15 +180,17 @@ class Report(Frozen):
 
     @property
     def has_results(self) -> bool:
-        return bool(self.pages_reviewed) or any(row.outcome == "ran" for row in self.coverage)
+        has_run = any(row.outcome == "ran" for row in self.coverage)
+        return bool(self.pages_reviewed or (self.left_out and not self.pages)) or has_run
 
     @property
     def extent(self) -> str:
-        if not self.pages:
+        if not (self.pages or self.left_out):
             ran = sum(row.outcome == "ran" for row in self.coverage)
             return f"{ran} of {count(len(self.coverage), 'check')} of the project's files made"
         states = sum(len(page.state_names) for page in self.pages)
         more = f", with {count(states, 'state')}" if states else ""
+        more += f", and {len(self.left_out)} left out as unchanged" if self.left_out else ""
         return f"{self.pages_reviewed} of {count(len(self.pages), 'page')} reviewed{more}"
 
     @property
@@ -196,8 +204,9 @@ class Report(Frozen):
         if not (self.pages or self.has_results):
             missed = list(self.coverage)
         lines = [*unreviewed_lines(self.pages), *_by_reason(missed)]
+        lines += self.baseline.gaps if self.baseline else ()
         # When no page could be reviewed, that has said why the crawl failed too.
-        return [*lines, *self.page_gaps] if self.pages_reviewed else lines
+        return [*lines, *self.page_gaps] if self.pages_reviewed or self.left_out else lines
 
     def remarks(self) -> list[str]:
         """What a reader should know about the checks that left no gap."""

@@ -1,7 +1,8 @@
 """One pass through the wizard, and the decisions made on the way."""
 
-from datetime import datetime
-from typing import Literal, get_args
+import secrets
+from datetime import UTC, datetime
+from typing import Any, Literal, Self, get_args
 
 from agentic_evals.model.findings import Dismissal
 from agentic_evals.model.plan import Plan
@@ -68,6 +69,8 @@ class Session(Frozen):
     """No longer offered for resuming, though it never reached Done."""
     commit: str | None = None
     branch: str | None = None
+    stands_for: str = ""
+    """If the files were those of a commit throughout the run, a digest of that and the config."""
     project: str | None = None
     """The project's folder."""
     step: Step
@@ -89,6 +92,12 @@ class Session(Frozen):
     public: tuple[str, ...] = ()
     """The public repositories to which the user agreed to send text from behind a login."""
     outcomes: tuple[Outcome, ...] = ()
+
+    @classmethod
+    def begun(cls, plan: Plan, step: Step, **fields: Any) -> Self:
+        now = datetime.now(UTC)
+        name = f"{now:%Y%m%d-%H%M%S}-{now.microsecond // 1000:03d}{secrets.token_hex(2)}"
+        return cls(id=name, started=now, step=step, plan=plan, **fields)
 
     @property
     def has_run(self) -> bool:

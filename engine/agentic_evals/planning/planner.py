@@ -60,6 +60,11 @@ def make_plan(
     A listing takes the place of the targets' own pages. A plan that is shown to a person before it
     runs may have any number of them.
     """
+    if options.since is not None and (options.new_only or options.demo or not options.since):
+        raise BadInput(
+            "--since takes a branch or a commit, and goes with neither --new-only nor --demo.",
+            "Write it like --since main.",
+        )
     options, catalogue = opened(options, project)
     config, preset = project.config, preset_of(options)
     wanted = [catalogue[name] for member in assemble(options, catalogue) for name in member.evals]
@@ -119,7 +124,7 @@ def make_plan(
         named=frozenset(named.union(asked_for)),
         on_files=frozenset(chosen.id for chosen in evals if chosen.scope == "files"),
         own=frozenset(chosen.id for chosen in evals if chosen.source != "builtin"),
-        audited=sample(pages, config.lighthouse_pages),
+        audited=sample([page for page in pages if not page.story], config.lighthouse_pages),
         code=tuple(code),
         is_listed=is_listed,
         page_notes=tuple(page_notes),

@@ -28,7 +28,7 @@ def of_folder(folder: Path) -> str:
         names += (os.path.relpath(Path(parent, name), folder) for name in sorted(files))
         if len(names) > MAX_FILES:
             return ""
-    return _version(folder, filter(_is_code, names))
+    return _version(folder, filter(is_code, names))
 
 
 def of_project(folder: Path, needs_front_end: bool = True) -> str:
@@ -36,10 +36,14 @@ def of_project(folder: Path, needs_front_end: bool = True) -> str:
     names = source_files(folder)
     if len(names) > MAX_FILES or (needs_front_end and not any(map(_FRONT_END.search, names))):
         return ""
-    return _version(folder, filter(_is_code, names) if needs_front_end else names)
+    return _version(folder, filter(is_code, names) if needs_front_end else names)
 
 
-def _is_code(name: str) -> bool:
+def is_our_report(name: str, start: bytes) -> bool:
+    return bool(_OUR_REPORT.search(name)) and b"agentic-evals" in start[:2000]
+
+
+def is_code(name: str) -> bool:
     return not _DATA.search(name) or bool(_NO_DATA.search(name))
 
 
@@ -52,7 +56,7 @@ def _version(folder: Path, names: Iterable[str]) -> str:
                 _FRONT_END.search(name) or path.stat().st_size < _LARGEST_READ
             )
             content = path.read_bytes() if is_read else b"%d" % path.stat().st_size
-            if not (_OUR_REPORT.search(name) and b"agentic-evals" in content[:2000]):
+            if not is_our_report(name, content):
                 whole.update(os.fsencode(name) + content)
                 is_empty = False
     return "" if is_empty else whole.hexdigest()[:8]

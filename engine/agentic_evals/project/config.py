@@ -58,6 +58,19 @@ class Thresholds(Settings):
     """The least score, out of 100, in each category. A lower one is a violation."""
 
 
+def _branch(name: str) -> str:
+    if not re.fullmatch(r"\w[\w-]*(?:[./]\w[\w-]*)*", name, re.ASCII):
+        raise ValueError('Write a branch\'s name, such as "ui-review-pictures"')
+    return name
+
+
+class Pictures(Settings):
+    branch: Annotated[str, tidied(str.strip), AfterValidator(_branch)] | None = None
+    """A branch of their own, to which the pictures of comments and issues are pushed."""
+    behind_login: StrictBool = False
+    """Push those of a signed-in review too."""
+
+
 class Config(Settings):
     name: Annotated[Line, tidied(partial(unicodedata.normalize, "NFKC"))] | None = None
     """Whose history this is. Default: the git remote, else the folder."""
@@ -87,6 +100,8 @@ class Config(Settings):
     """How to sign in. It is used only once the project is trusted."""
     crawl: Crawl = Crawl()
     requests: Requests = Requests()
+    pictures: Pictures = Pictures()
+    """Without a branch, no picture is sent to GitHub."""
     ready: Text | None = None
     """A CSS selector that matches once a page can be reviewed."""
     dismiss: Texts = ()

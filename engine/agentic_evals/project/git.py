@@ -14,6 +14,10 @@ _REMOTE = re.compile(
 )
 
 
+_SLOW = 60
+"""The seconds for what looks at every file."""
+
+
 class Remote(NamedTuple):
     host: str
     path: str
@@ -46,9 +50,43 @@ def full_hash(folder: Path, short: str) -> str | None:
     )
 
 
+def base_branch(folder: Path) -> str | None:
+    """The one that a branch is usually merged into."""
+    default = _git(folder, "symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
+    return default or next((name for name in ("main", "master") if full_hash(folder, name)), None)
+
+
+def merge_base(folder: Path, commit_hash: str) -> str | None:
+    return _git(folder, "merge-base", commit_hash, "HEAD")
+
+
+def differing(folder: Path, commit_hash: str) -> list[str] | None:
+    """The tracked files of the whole repository that are not as in a commit, from its top."""
+    flags = ("--name-only", "-z", "--no-renames", "--no-relative", "--no-ext-diff")
+    listed = _git(folder, "diff", *flags, commit_hash, "--", strips=False, seconds=_SLOW)
+    return None if listed is None else list(filter(None, listed.split("\0")))
+
+
+def untracked(folder: Path) -> list[str] | None:
+    """Those of the whole repository that it would track, from its top."""
+    flags = ("-z", "--others", "--exclude-standard", "--full-name")
+    listed = _git(folder, "ls-files", *flags, ":/", strips=False, seconds=_SLOW)
+    return None if listed is None else list(filter(None, listed.split("\0")))
+
+
+def ignored(folder: Path) -> list[str]:
+    """A folder that is ignored whole stands for all that it holds."""
+    flags = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    return list(filter(None, (_git(folder, "ls-files", *flags, seconds=_SLOW) or "").split("\0")))
+
+
+def content_in(folder: Path, commit_hash: str, name: str) -> str | None:
+    return _git(folder, "cat-file", "blob", f"{commit_hash}:./{name}", strips=False)
+
+
 def is_as_in(folder: Path, commit_hash: str, name: str) -> bool:
     """Whether a file has the content that it has in a commit."""
-    stored = _git(folder, "cat-file", "blob", f"{commit_hash}:./{name}", strips=False)
+    stored = content_in(folder, commit_hash, name)
     try:
         return stored == (folder / name).read_text(encoding="utf-8", errors="replace")
     except OSError:
@@ -79,7 +117,7 @@ def user(folder: Path) -> str:
         return "unknown"
 
 
-def _git(folder: Path, *arguments: str, strips: bool = True) -> str | None:
+def _git(folder: Path, *arguments: str, strips: bool = True, seconds: float = 5) -> str | None:
     try:
         done = subprocess.run(
             # A repository's own config can name a program for git to run.
@@ -88,9 +126,9 @@ def _git(folder: Path, *arguments: str, strips: bool = True) -> str | None:
             capture_output=True,
             encoding="utf-8",
             errors="replace",
-            timeout=5,
+            timeout=seconds,
             check=True,
         )
     except (OSError, subprocess.SubprocessError):
         return None
-    return (done.stdout.strip() if strips else done.stdout) or None
+    return (done.stdout.strip() or None) if strips else done.stdout

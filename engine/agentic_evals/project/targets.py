@@ -10,8 +10,9 @@ from urllib.request import url2pathname
 
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import Page
+from agentic_evals.model.stories import Story, frame_of, story_id_in
 from agentic_evals.model.urls import host_of, is_loopback, origin_of, route_of, with_scheme
-from agentic_evals.project import jsonc, sitemaps
+from agentic_evals.project import jsonc, sitemaps, storybook
 from agentic_evals.project.root import Project, is_too_wide
 from agentic_evals.project.user_files import decoded
 
@@ -138,10 +139,24 @@ def page_online(asked: str, url: str, project: Project) -> Page:
         site = APP_SITE
     else:
         site = host if port in (None, 80, 443) else f"{host}:{port}"
-    return Page(url=asked, site=site, route=route_of(url), address=url)
+    story = Story(title=story_id) if (story_id := story_id_in(url)) else None
+    return Page(url=asked, site=site, route=route_of(url), address=url, story=story)
+
+
+def story_pages(root: Page, stories: dict[str, Story]) -> list[Page]:
+    """`root` is a Storybook's own interface."""
+    pages = ((beside(root, frame_of(story_id)), story) for story_id, story in stories.items())
+    return [page.model_copy(update={"story": story}) for page, story in pages]
 
 
 def _pages_on_disk(asked: str, path: Path, project: Project, confined: bool) -> list[Page]:
+    folder = path.parent if path.name == "index.html" else path
+    if folder.is_dir() and (stories := storybook.stories_of(folder, asked)):
+        url = asked.removesuffix("index.html").rstrip("/\\") or "."
+        index = _page_on_disk(
+            f"{url}/index.html", folder / "index.html", folder, _site_of(folder, project)
+        )
+        return story_pages(index, stories)
     if not path.is_dir():
         root = _site_root(path, project if confined else None)
         page, within = _page_on_disk(asked, path, root, _site_of(root, project)), path.parent

@@ -62,7 +62,7 @@ def titled_brief(finding: Finding, plan: Plan, depth: int = 1, prefix: str = "")
     return f"{title}\n\n{brief(finding, plan, depth + 1)}"
 
 
-def _linked(source: Source, link: Link) -> str:
+def linked(source: Source, link: Link) -> str:
     url = link(source)
     return f"[{code(source.where)}]({url})" if url else code(source.where)
 
@@ -71,7 +71,7 @@ def _origins(finding: Finding, link: Link) -> list[str]:
     """Those of a finding in files are its places."""
     origins = finding.origins if finding.places[0].is_on_page else []
     lines = [
-        f"- {_linked(source, link)}"
+        f"- {linked(source, link)}"
         + (f", {code(source.declaration)}" if source.declaration else "")
         + (f", for {places} places" if places > 1 else "")
         + (" (a guess)" if source.is_guess else "")
@@ -80,7 +80,7 @@ def _origins(finding: Finding, link: Link) -> list[str]:
     if len(origins) > len(lines):
         lines.append(f"- And {len(origins) - len(lines)} more, which the JSON report lists.")
     callers = [
-        f"{_linked(caller, link)} in {literal(caller.component)}" for caller in finding.callers
+        f"{linked(caller, link)} in {literal(caller.component)}" for caller in finding.callers
     ]
     chain = [f"It is rendered by {', from '.join(callers)}."] if callers else []
     return ["In the source:", "\n".join(lines), *chain] if lines else []
@@ -94,6 +94,8 @@ def _places(finding: Finding, link: Link) -> list[str]:
         url = link(place.origin) if place.origin and place.file else None
         where = f"[{_where(place)}]({url})" if url else _where(place)
         lines = [where + widths, literal(place.detail)]
+        if place.story:
+            lines.append(literal(f"In the story {place.story.label}."))
         if place.announced:
             lines.append(literal(f"A screen reader announces: {place.announced}."))
         if place.snippet or place.output:

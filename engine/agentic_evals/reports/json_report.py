@@ -12,6 +12,7 @@ from agentic_evals.model.findings import Finding, Place, Source
 from agentic_evals.model.flows import StepTaken, state_in
 from agentic_evals.model.observations import Remark
 from agentic_evals.model.patches import FixDestination, Proposal
+from agentic_evals.model.plan import Plan
 from agentic_evals.model.report import Coverage, Report, RunSummary
 from agentic_evals.model.rubrics import Scorecard
 from agentic_evals.model.session import Outcome
@@ -37,7 +38,7 @@ _FIELDS_OF_A_RUN = {
 }
 
 
-def json_report(report: Report, folder: Path) -> Iterator[str]:
+def json_report(report: Report, plan: Plan, folder: Path) -> Iterator[str]:
     """`folder` is the session's, within which the evidence lies."""
     baseline = report.baseline
     document = {
@@ -66,6 +67,7 @@ def json_report(report: Report, folder: Path) -> Iterator[str]:
         "lighthouse": [_fields(scores, "url", "version", "scores") for scores in report.lighthouse],
         "model": _model(report) if report.model else None,
         "baseline": _baseline(baseline) if baseline else None,
+        "since": _since(report, plan, folder),
     }
     return indented(document)
 
@@ -138,6 +140,26 @@ def _baseline(comparison: Comparison) -> dict[str, Any]:
     }
 
 
+def _since(report: Report, plan: Plan, folder: Path) -> dict[str, Any] | None:
+    if not (plan.since and report.baseline):
+        return None
+    looks = [
+        _fields(change, "component", "what", "url", "viewport", "state", "urls")
+        | {"region": change.region._asdict()}
+        | {
+            when: name and str(folder / name)
+            for when, name in _fields(change, "before", "after").items()
+        }
+        for change in report.baseline.visual_changes
+    ]
+    return {
+        "ref": report.baseline.since,
+        **_fields(plan.since, "commit", "changed"),
+        "left_out": report.left_out,
+        "visual_changes": looks,
+    }
+
+
 def _step(step: StepTaken, folder: Path) -> dict[str, Any]:
     evidence = [str(folder / name) for name in step.evidence]
     return _fields(step, "step", "url", "outcome") | {"evidence": evidence}
@@ -194,6 +216,7 @@ def _place(place: Place, folder: Path) -> dict[str, Any]:
         "viewport": place.viewport or None,
         "viewports": list(filter(None, place.viewports)),
         "state": _state(place),
+        "story": place.story and _fields(place.story, "title", "name", "component"),
         **_fields(place, "selector", "snippet", "detail", "fix", "judge", "also_by"),
         **_fields(place, "file", "line", "column"),
         "source": _source(origin) if (origin := place.origin) else None,

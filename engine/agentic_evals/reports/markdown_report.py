@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from agentic_evals.model.baseline import FIXED, NEWER_RULES
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.lighthouse import heading
 from agentic_evals.model.plan import Plan
@@ -36,14 +35,15 @@ def markdown_report(report: Report, plan: Plan) -> str:
     )
     baseline = report.baseline
     if findings := baseline.only("new", report.findings) if baseline else report.findings:
-        title = "## Not in the baseline" if baseline else "## Findings"
+        title = f"## Not in {literal(baseline.name)}" if baseline else "## Findings"
         sections += [title, *(titled_brief(finding, plan, 3) for finding in findings)]
     if baseline:
         newer = baseline.only("newer-rule", report.findings)
         sections += _listed(
-            NEWER_RULES, [f"{finding.title} ({finding.reach})" for finding in newer]
+            baseline.warnings_heading, [f"{finding.title} ({finding.reach})" for finding in newer]
         )
-        sections += _listed(FIXED, baseline.fixed_lines())
+        sections += _listed(baseline.fixed_heading, baseline.fixed_lines())
+        sections += _listed("Looks different", [c.summary for c in baseline.visual_changes])
     sections += _listed(
         "Resolved", [f"{finding.title} ({finding.reach})" for finding in report.resolved]
     )
@@ -105,4 +105,8 @@ def _provenance(report: Report, plan: Plan) -> str:
 
 
 def _listed(heading: str, lines: list[str]) -> list[str]:
-    return [f"## {heading}", "\n".join(f"- {literal(line)}" for line in lines)] if lines else []
+    return (
+        [f"## {literal(heading)}", "\n".join(f"- {literal(line)}" for line in lines)]
+        if lines
+        else []
+    )

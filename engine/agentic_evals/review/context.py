@@ -13,6 +13,7 @@ from agentic_evals.model.events import Listener
 from agentic_evals.model.findings import Dismissal, Finding, Place, Sighting
 from agentic_evals.model.memory import Memory
 from agentic_evals.model.plan import Page, Plan
+from agentic_evals.model.urls import loopback_port
 from agentic_evals.review.controls import Controls
 from agentic_evals.review.explore.sharing import SharedStates
 from agentic_evals.review.judged.judges import Judge
@@ -24,14 +25,22 @@ class Mode(Enum):
     """Why the pages are being reviewed."""
 
     REVIEW = auto()
+    REFERENCE = auto()
+    """In a checkout of an earlier commit, to tell what a branch has changed."""
     VERIFY = auto()
     """To check findings again. Only a place that is new gets a screenshot."""
+    WATCH = auto()
+    """After a file was saved. Likewise, and what is new is traced to its line."""
     BEFORE_CLOSING = auto()
     """To confirm that a fault is gone before its issue is closed."""
     BEFORE_PATCH = auto()
     """In a copy of the project, to trace each fault to the lines that a fix must change."""
     AFTER_PATCH = auto()
     """In that copy, with patches applied."""
+
+    @property
+    def looks_for_new(self) -> bool:
+        return self in (Mode.REVIEW, Mode.REFERENCE, Mode.WATCH)
 
     @property
     def is_in_copy(self) -> bool:
@@ -59,6 +68,8 @@ class RunContext:
     """When verifying, the places that the first review found."""
     has_source: bool = True
     """The project's source is on this machine."""
+    keeps_snapshots: bool = False
+    """Its pages will be compared with those of another commit, or may be later."""
     known_states: frozenset[tuple[str, str]] = frozenset()
     """The states in which places are known, each as a route with the state's name or its key."""
     shared_states: SharedStates = field(default_factory=SharedStates)
@@ -88,11 +99,17 @@ class RunContext:
         return tuple(apply_dismissals(with_history(sightings, self.memory), self.dismissals)[0])
 
     def needs_screenshot(self, sighting: Sighting) -> bool:
-        if self.mode is Mode.VERIFY:
+        if self.mode in (Mode.VERIFY, Mode.WATCH):
             return not (sighting.withdrawn or sighting.place.id in self.earlier_ids)
         return self.mode is Mode.REVIEW
 
     def traces_sources(self, page: Page) -> bool:
         """A second check needs them only to tell a component app's twins apart."""
-        is_wanted = self.mode is Mode.REVIEW or not page.folder
+        is_wanted = self.mode.looks_for_new or not page.folder
         return (self.mode.is_in_copy or (is_wanted and self.has_source)) and is_at_hand(page)
+
+    def records_usage(self, page: Page) -> bool:
+        """What is deployed elsewhere need not be made of the files that are here."""
+        is_local = bool(page.folder or loopback_port(page.address))
+        is_whole = self.mode.looks_for_new and self.plan.sought is None
+        return is_whole and self.has_source and is_local

@@ -18,6 +18,7 @@ from agentic_evals.model.errors import Crashed, Problem, summarise
 from agentic_evals.model.events import Reevaluating
 from agentic_evals.model.observations import NearLimit, Note, Observation, Question
 from agentic_evals.model.plan import Page
+from agentic_evals.model.stories import RULES_OF_PAGES
 from agentic_evals.model.terms import Viewport
 from agentic_evals.review.context import Mode, RunContext
 from agentic_evals.review.coverage import EvalResult
@@ -68,7 +69,8 @@ def interactive_evals(page: Page, viewport: Viewport, context: RunContext) -> li
 
 def screenshot_can_wait(page: Page, viewport: Viewport, context: RunContext) -> bool:
     """When verifying, a view that stays at rest needs one only if it has something to show."""
-    if context.mode is Mode.REVIEW or context.mode.is_in_copy or page.flow or context.has_judge:
+    is_needed = context.mode is Mode.REVIEW or context.mode.is_in_copy or context.keeps_snapshots
+    if is_needed or page.flow or context.has_judge:
         return False
     return not interactive_evals(page, viewport, context)
 
@@ -80,6 +82,7 @@ async def _measure(
 
     def enabled(results: Iterable[Result]) -> list[Observation]:
         found = (result for result in results if isinstance(result, Observation))
+        found = (seen for seen in found if not (page.story and seen.rule.id in RULES_OF_PAGES))
         return [seen for seen in found if tab.options.checks(seen.rule.id, seen.rule.level)]
 
     def announce(places: int) -> None:

@@ -11,6 +11,7 @@ from agentic_evals.model.plan import Page
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.stored_views import StoredViews
 from agentic_evals.model.traces import Trace
+from agentic_evals.review import snapshots
 from agentic_evals.review.controls import CANCELLED
 from agentic_evals.review.eval_runner import EvalRunner
 from agentic_evals.review.judged.opinions import with_opinion
@@ -51,6 +52,8 @@ async def result_of(visit: Visit, runner: EvalRunner, judged: PageJudgement) -> 
         cleared=frozenset(judged.cleared),
         scores=scorecards(judged, runner),
         depth=context.plan.depth,
+        usage=visit.usage,
+        snapshots=await asyncio.to_thread(snapshots.stored, every_view, files),
     )
     for_caller = [view for view in views if view.questions and not context.judge]
     stored = await asyncio.to_thread(tuple, map(freeze, for_caller))

@@ -16,19 +16,19 @@ from agentic_evals.findings.dismissals import apply_dismissals
 from agentic_evals.findings.history import for_report, remember, with_history
 from agentic_evals.findings.ranking import deliberate
 from agentic_evals.llm.client import Model
-from agentic_evals.model.baseline import Accepted, Baseline
+from agentic_evals.model.baseline import Accepted, Baseline, Comparison
 from agentic_evals.model.events import (
     Concluded,
     Listener,
     PageFinished,
-    PagesAdded,
+    PagesChanged,
     PhaseStarted,
     Scored,
 )
 from agentic_evals.model.findings import Dismissal, Place
 from agentic_evals.model.lighthouse import over_pages
 from agentic_evals.model.memory import Memory
-from agentic_evals.model.plan import FILES, Page
+from agentic_evals.model.plan import FILES, Page, Plan
 from agentic_evals.model.report import PageOutcome, PageResult, Report, RunSummary
 from agentic_evals.model.rubrics import mean_scores
 from agentic_evals.model.session import Session
@@ -69,6 +69,8 @@ class Run:
     baseline: Baseline | None
     follow: Callable[[Reach, list[tuple[Page, str]]], Awaitable[None]]
     """Crawl on from some addresses, each with its page. The stored plan gains what is found."""
+    compare: Callable[[Plan, Reach], Awaitable[Comparison]] | None = None
+    """With --since: hold the stored results against those of the earlier commit."""
 
     async def measure(self) -> None:
         """Review whichever pages have no stored result yet, and conclude nothing."""
@@ -86,6 +88,10 @@ class Run:
         known = self.history.judged() if self.model else ()
         judge = ModelJudge.of(self.model, self.library, known)
         await self._review_parts(memory, judge)
+        compared = None
+        if self.compare:
+            async with self.reaching() as reach:
+                compared = await self.compare(self.session.plan, reach)
         self.listener(PhaseStarted("remember"))
         debate = None
         self.listener(PhaseStarted("deliberate"))
@@ -99,7 +105,7 @@ class Run:
                 notes.append(
                     f"The model's deliberation stopped early, so rules ranked the rest. {failure}"
                 )
-        report = await asyncio.to_thread(self._conclude, notes, debate)
+        report = await asyncio.to_thread(self._conclude, notes, debate, compared)
         states = ((page.url, name) for page in report.pages for name in page.state_names)
         self.listener(Concluded(report.findings, tuple(states)))
         return report
@@ -124,6 +130,7 @@ class Run:
             memory,
             judge,
             earlier_in_files=self._places_in_files() if plan.on_files else (),
+            keeps_snapshots=bool(self.session.stands_for or plan.since),
         )
         if any(self.evals[name].finds for name in plan.evals) or len(plan.pages) > 1:
             context = replace(context, known_states=await asyncio.to_thread(self._known_states))
@@ -160,7 +167,7 @@ class Run:
                         self.session = self.store.read()
                     if len(self.session.plan.pages) == len(plan.pages):
                         break
-                    self.listener(PagesAdded(self.session.plan))
+                    self.listener(PagesChanged(self.session.plan))
                     waiting = dict(list(enumerate(self.session.plan.pages))[len(plan.pages) :])
                 await time_again(alone, context, keep)
                 await audit_pages(alone, context, keep)
@@ -171,12 +178,13 @@ class Run:
         plan = self.session.plan
         if not plan.options.crawl or self.controls.cancelled.is_set():
             return []
-        routes = {route_of(page.address) for page in plan.pages}
+        routes = {route_of(page.address) for page in plan.every_page}
         return [
             (plan.pages[number], lead)
             for number, outcome in sorted(outcomes.items())
             for lead in outcome.leads
-            if route_of(lead) not in routes and not plan.pages[number].flow
+            if route_of(lead) not in routes
+            if not (plan.pages[number].flow or plan.pages[number].story)
         ]
 
     def _share_states(self, outcomes: dict[int, PageOutcome]) -> None:
@@ -202,8 +210,10 @@ class Run:
     def _results(self, histories: Mapping[str, History]) -> list[PageResult]:
         return [for_report(result, histories) for result in self.store.results(self.session.plan)]
 
-    def _conclude(self, notes: list[str], debate: Debate | None) -> Report:
-        plan, rejected, compared = self.session.plan, debate.rejected if debate else [], None
+    def _conclude(
+        self, notes: list[str], debate: Debate | None, compared: Comparison | None
+    ) -> Report:
+        plan, rejected = self.session.plan, debate.rejected if debate else []
         with self.history.updating() as update:
             resolved = remember(
                 update, self.store.results(plan, by_key=True), plan.options, rejected
@@ -233,6 +243,7 @@ class Run:
                 spend=self.model.spent if self.model else Spend(),
                 rounds=debate.rounds if debate else 0,
                 baseline=compared,
+                left_out=tuple(page.url for page in plan.left_out),
             )
             self.store.save_report(report)
             update.runs = (*update.runs, self._summary(report))[-RUNS_REMEMBERED:]

@@ -33,6 +33,7 @@ from agentic_evals.model.report import Conditions
 from agentic_evals.model.routes import pattern_of
 from agentic_evals.model.secrets import HIDDEN
 from agentic_evals.model.semantics import announcement
+from agentic_evals.model.snapshots import Snapshot
 from agentic_evals.model.stable import stable_text, stable_url, without_numbers
 from agentic_evals.model.states import Untried
 from agentic_evals.model.text import count, some_of
@@ -74,6 +75,8 @@ class ViewRecord:
     """By place."""
     appearance: Appearance | None = None
     """Only while a fix is checked."""
+    snapshot: tuple[Snapshot, bytes] | None = None
+    """With its picture."""
     files: PageFiles = field(default_factory=PageFiles)
     natural_sizes: dict[Element, tuple[int, int]] = field(default_factory=dict)
     sees_more: set[str] = field(default_factory=set)
@@ -102,6 +105,10 @@ class ViewRecord:
     def before(self) -> Screenshot | None:
         """The picture to show beside this view's own."""
         return None
+
+    def is_own(self, element: Element) -> bool:
+        """Whether no view on the way here has shown it."""
+        return True
 
     def adds_to_page(self, observation: Observation) -> bool:
         """Whether it is about something that no view on the way here has shown."""
@@ -192,6 +199,7 @@ class ViewRecord:
             route=self.page.route,
             viewports=(self.viewport,),
             state=self.state,
+            story=self.page.story,
             selector=self._selectors.of(element),
             snippet=element.snippet if observation.element else "",
             detail=observation.detail,

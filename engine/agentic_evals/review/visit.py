@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from agentic_evals.browser.cancellation import until
 from agentic_evals.browser.probe import Stage
+from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import (
     BadInput,
     Crashed,
@@ -25,6 +26,7 @@ from agentic_evals.model.flows import Footprint
 from agentic_evals.model.plan import Page, Plan
 from agentic_evals.model.report import Coverage, PageOutcome
 from agentic_evals.model.terms import Viewport
+from agentic_evals.model.usage import Usage
 from agentic_evals.project import sitemaps
 from agentic_evals.review.context import Mode
 from agentic_evals.review.eval_runner import EvalRunner
@@ -32,6 +34,7 @@ from agentic_evals.review.explore.walls import WallReview
 from agentic_evals.review.large_pages import LARGE
 from agentic_evals.review.page_evals import interactive_evals, run_stage, screenshot_can_wait
 from agentic_evals.review.second_tab import SecondTab
+from agentic_evals.review.snapshots import take_snapshot
 from agentic_evals.review.view import ViewRecord, read_view, take_screenshot
 
 if TYPE_CHECKING:
@@ -51,6 +54,7 @@ class Visit:
     outcome: PageOutcome | None = None
     trail: list[Footprint] = field(default_factory=list)
     has_crashed: bool = False
+    usage: Usage | None = None
 
     @property
     def every_view(self) -> list[ViewRecord]:
@@ -87,8 +91,9 @@ class Tabs:
         visit = await _PageVisit(self, runner, review_view, is_alone).run()
         if not visit.has_crashed:
             self._unvisited.discard(visit.page)
-            # A crawl may yet gain pages.
-            if not (self._unvisited or runner.context.plan.options.crawl):
+            # A crawl may yet gain pages, and --since loads some again to compare their looks.
+            options = runner.context.plan.options
+            if not (self._unvisited or options.crawl or options.since):
                 runner.context.listener(PagesVisited())
         return visit
 
@@ -115,6 +120,8 @@ class _PageVisit:
         self._refusals: dict[Viewport, NotReviewed] = {}
         self._is_loaded = {viewport: asyncio.Event() for viewport in self._viewports}
         self._trails: dict[Viewport, list[Footprint]] = {}
+        self._usage: Usage | None = None
+        self._used = self._add_usage if runner.context.records_usage(runner.page) else None
 
     async def run(self) -> Visit:
         await until(self._context.controls.cancelled, self._open_all())
@@ -127,7 +134,11 @@ class _PageVisit:
             self._outcome or (refused(self._page, refusals[0]) if refusals else None),
             next(filter(None, trails), []),
             any(isinstance(refusal, Crashed) for refusal in refusals),
+            self._usage,
         )
+
+    def _add_usage(self, usage: Usage) -> None:
+        self._usage = self._usage | usage if self._usage else usage
 
     async def _open_all(self) -> None:
         """The view with the most interactive evals loads first, and alone.
@@ -157,7 +168,13 @@ class _PageVisit:
                 trail = self._trails[viewport] = []
                 walls = WallReview(page, context)
                 opening = tabs.browser.open(
-                    self._url, viewport, context.selectors, page.flow, trail, at_wall=walls.review
+                    self._url,
+                    viewport,
+                    context.selectors,
+                    page.flow,
+                    trail,
+                    at_wall=walls.review,
+                    used=self._used,
                 )
                 async with opening as tab:
                     await context.large_pages.enter(page, tab.loaded.elements, tabs.slots)
@@ -181,9 +198,13 @@ class _PageVisit:
         view = await read_view(page, tab)
         if any(child.tag in ("urlset", "sitemapindex") for child in view.dom.body.children):
             await self._raise_if_sitemap()
+        if self._is_named and any(map(_is_of_storybook, view.dom.elements)):
+            raise IsSitemap(page.url)
         if not screenshot_can_wait(page, tab.viewport, context):
             with_tree = tab.viewport == self._viewports[0] and context.mode is Mode.REVIEW
             await take_screenshot(view, tab, with_tree)
+        if context.keeps_snapshots:
+            await take_snapshot(view, tab)
         self._views[tab.viewport] = view
         self._outcome = self._outcome or PageOutcome(
             url=page.url,
@@ -194,8 +215,12 @@ class _PageVisit:
         )
         return view
 
+    @property
+    def _is_named(self) -> bool:
+        return self._page.url in self._context.plan.options.shown_targets and not self._page.folder
+
     async def _raise_if_sitemap(self) -> None:
-        if self._page.url in self._context.plan.options.shown_targets and not self._page.folder:
+        if self._is_named:
             with suppress(NotReviewed):
                 if sitemaps.begins_one((await self._tabs.browser.fetch(self._url))[1]):
                     raise IsSitemap(self._page.url)
@@ -208,5 +233,12 @@ class _PageVisit:
         if not (can_move and has_more) or self._page.flow or tab.loaded.elements > LARGE:
             return None
         browser = self._tabs.browser
-        opening = browser.open(self._url, tab.viewport, tab.selectors, installs_ahead=False)
+        opening = browser.open(
+            self._url, tab.viewport, tab.selectors, installs_ahead=False, used=self._used
+        )
         return SecondTab(opening, view, partial(run_stage, Stage.KEYS, self._runner))
+
+
+def _is_of_storybook(element: Element) -> bool:
+    """Its interface shows each story in this frame."""
+    return element.tag == "iframe" and element.attributes.get("id") == "storybook-preview-iframe"

@@ -38,5 +38,5 @@ def gate(report: Report, findings: Sequence[Finding], fail_on: Priority | Litera
     if failing:
         return Gate("failing", f"FAILING on {counts}", pages, len(findings))
     bar = "with --fail-on none" if fail_on == "none" else f"at {fail_on}"
-    bar += ", against the baseline" if report.baseline else ""
+    bar += f", against {baseline.name}" if baseline else ""
     return Gate("passing", f"PASSING {bar}", pages, len(findings))

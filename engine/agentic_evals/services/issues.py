@@ -18,6 +18,7 @@ from agentic_evals.github.fault_status import FaultStatus
 from agentic_evals.github.issue import Draft, Filed, draft
 from agentic_evals.github.marker import Record
 from agentic_evals.github.permalinks import Permalinks
+from agentic_evals.github.pictures import upload, upload_of
 from agentic_evals.github.upkeep import Need, Upkeep, Verb
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.findings import Finding
@@ -33,7 +34,7 @@ from agentic_evals.reports.brief import brief
 from agentic_evals.reports.markdown_report import plan_of_work
 from agentic_evals.review.verify import verify_entries
 from agentic_evals.services.decisions import Decisions
-from agentic_evals.services.exposure import AGREE, saw_behind_login
+from agentic_evals.services.exposure import AGREE, branch_for_pictures, saw_behind_login
 from agentic_evals.store.database import locked
 from agentic_evals.store.home import app_folder, lock_for
 from agentic_evals.store.pruning import keep_for_issues
@@ -279,9 +280,11 @@ class Issues:
             return Draft(
                 finding.id, f"{finding.priority}:", finding.title, brief(finding, self._plan)
             )
-        issue = draft(
-            finding, self._plan, self._report.run_id, self._project.issue_template, self._permalinks
-        )
+        template, place, picture = self._project.issue_template, finding.places[0], None
+        if self._project.config.pictures.branch and place.outline:
+            branch = branch_for_pictures(self._project, self._is_private)
+            picture = upload_of(self._store.folder / place.evidence[0], branch)
+        issue = draft(finding, self._plan, self._report.run_id, template, self._permalinks, picture)
         rewrite = session.rewrites.get(finding.id, Rewrite())
         text = issue.text if rewrite.body is None else rewrite.body
         subject = rewrite.title or issue.subject
@@ -364,6 +367,9 @@ class Issues:
                 seen = replace(preview, is_public=tracker.is_public and self._is_private)
                 if seen.exposure and preview.destination not in agreed:
                     raise BadInput(seen.exposure, AGREE)
+                drafts = (item.draft for item in preview.to_make)
+                shown = (d.picture for d in drafts if d.picture and d.picture.link in d.text)
+                upload(tracker.connection, shown)
             except Problem as problem:
                 stopped = problem
             for item in (item for item in preview.items if not item.dropped):

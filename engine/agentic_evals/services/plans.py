@@ -11,12 +11,14 @@ from agentic_evals.planning.discovery.targets import flow_page, with_usual_targe
 from agentic_evals.planning.planner import opened
 from agentic_evals.planning.presets import PRESETS
 from agentic_evals.planning.team import assemble, evals_of, idle_agents, preset_of, with_evals
+from agentic_evals.project import git
 from agentic_evals.project.root import Project
 
 __all__ = [
     "PRESETS",
     "Catalogue",
     "assemble",
+    "base_branch",
     "evals_of",
     "flow_page",
     "idle_agents",
@@ -43,3 +45,7 @@ def model_for_texts(options: Options, project: Project) -> ModelChoice | None:
 def model_for_pages(options: Options, project: Project) -> ModelChoice | None:
     """The one that is named, else the one in the project's config, if that is trusted."""
     return models.choose(with_spending(*opened(options, project)))
+
+
+def base_branch(project: Project) -> str | None:
+    return git.base_branch(project.folder)

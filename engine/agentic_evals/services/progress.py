@@ -88,6 +88,8 @@ class RunProgress:
         """In the order in which they were first seen."""
         self.spend = Spend(cost=None if plan.model and not plan.model.price else 0)
         self.debating = ""
+        self.reference = ""
+        """How far the review of the commit that --since compares with has come."""
 
     @property
     def fraction(self) -> float:
@@ -99,7 +101,7 @@ class RunProgress:
     def add(self, event: events.Event) -> None:
         match event:
             case events.PhaseStarted():
-                self.phase = event.phase
+                self.phase, self.reference = event.phase, ""
             case events.ViewOpened():
                 self.opened[event.url] = None
                 for member in self.plan.team:
@@ -118,10 +120,12 @@ class RunProgress:
                     progress.rechecking.pop((event.outcome.url, ""), None)
             case events.StateFound():
                 self.states.add((event.url, event.name))
-            case events.PagesAdded():
+            case events.PagesChanged():
                 self.plan = event.plan
                 for member in event.plan.team:
                     self.agents[member.agent].total = _checks_of(member, event.plan)
+            case events.ReviewingReference():
+                self.reference = f"Reviewing {event.name} first: {event.done} of {event.total}"
             case events.EvalStarted():
                 self.agents[event.agent].working_on[event.eval, event.url, event.viewport] = None
             case events.Reevaluating():

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import asyncio
-import secrets
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
-from datetime import UTC, datetime
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from agentic_evals.app.access import Reach, reaching
 from agentic_evals.browser.browser_pool import BrowserPool
+from agentic_evals.changes.changed_files import present_stamp
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.findings.baseline import baseline_for
 from agentic_evals.model.access import Given
 from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput, IsSitemap, Problem
-from agentic_evals.model.events import Listener, Tell
+from agentic_evals.model.events import Listener, PagesChanged, Tell
 from agentic_evals.model.patches import Proposal
 from agentic_evals.model.plan import Listing, Options, Page, Plan
 from agentic_evals.model.report import PageResult, Report
@@ -40,6 +39,7 @@ from agentic_evals.store.sessions import SessionStore
 
 # What runs or publishes is imported when it is asked for, so that Plan does not wait for it.
 if TYPE_CHECKING:
+    from agentic_evals.changes.reference import Reference
     from agentic_evals.review.run import Run
     from agentic_evals.services.caller_judging import CallerJudging
     from agentic_evals.services.fixes import Fixes
@@ -101,6 +101,7 @@ class Wizard:
         self._report: Report | None = None
         self._decisions: Decisions | None = None
         self._issues: Issues | None = None
+        self._reference: Reference | None = None
 
     @classmethod
     def resume(
@@ -236,31 +237,29 @@ class Wizard:
 
     def reaching(self, listener: Listener = lambda _: None) -> AbstractAsyncContextManager[Reach]:
         """Start the app and sign in. Pass what it gives to several steps, to do that only once."""
-        return reaching(self.plan, self.project, self._pool, listener, self._controls.cancelled)
+        plan = self.plan.model_copy(update={"pages": self.plan.every_page})
+        return reaching(plan, self.project, self._pool, listener, self._controls.cancelled)
 
     async def find_pages(
         self, tell: Callable[[int, str], None] = lambda *_: None, reach: Reach | None = None
     ) -> None:
         """Read the sitemaps and make the crawl, if the plan waits for that."""
         if not self.plan.is_listed:
-            from agentic_evals.planning.discovery.discover import find_pages
+            from agentic_evals.planning.discovery.discover import find_pages, find_pages_again
 
+            known = await asyncio.to_thread(self._as_crawled_before)
             async with nullcontext(reach) if reach else self.reaching() as reach:
-                listing = await find_pages(self.plan, self.project, reach, tell)
+                if known:
+                    listing = await find_pages_again(known, self.project, reach)
+                else:
+                    listing = await find_pages(self.plan, self.project, reach, tell)
             await asyncio.to_thread(self.amend, listing=listing)
 
     def hold(self) -> None:
         """Store the plan, so that it can be approved by a later call or in another window."""
         self._expect("approve")
-        now = datetime.now(UTC)
-        session = Session(
-            id=f"{now:%Y%m%d-%H%M%S}-{now.microsecond // 1000:03d}{secrets.token_hex(2)}",
-            started=now,
-            headless=self._headless,
-            project=str(self.project.folder),
-            step="approve",
-            plan=self.plan,
-        )
+        folder = str(self.project.folder)
+        session = Session.begun(self.plan, "approve", headless=self._headless, project=folder)
         store = SessionStore(self._app_folder, session.id)
         store.create(session)
         self._store = store
@@ -291,10 +290,12 @@ class Wizard:
             raise OutOfOrder("Its pages are yet to be found.")
         if not self._store:
             self.hold()
+        folder = self.project.folder
+        stamp = "" if self.plan.options.demo else present_stamp(self.project)
         if self._earlier:
             self._reached(self._store).take_over(self._earlier)
-        folder = self.project.folder
-        self._move("run", commit=git.commit(folder), branch=git.branch(folder))
+            stamp = stamp if stamp == self._earlier.read().stands_for else ""
+        self._move("run", commit=git.commit(folder), branch=git.branch(folder), stands_for=stamp)
 
     async def measure(self, listener: Listener) -> None:
         """Review the pages and stay at Run, for the calling agent to judge them."""
@@ -424,22 +425,44 @@ class Wizard:
         self._expect("run")
         store = self._reached(self._store)
         evals, quiet = await asyncio.to_thread(lambda: self.catalogue), dismissals_of(self.project)
-        with store.running():
-            async with model_for(self.plan.model, self.project, listener, store) as model:
-                yield Run(
-                    session=self.session,
-                    store=store,
-                    history=HistoryStore(self._app_folder),
-                    dismissals=quiet,
-                    controls=self._controls,
-                    listener=listener,
-                    evals=evals,
-                    library=self.library,
-                    model=model,
-                    reaching=lambda: nullcontext(reach) if reach else self.reaching(listener),
-                    baseline=baseline_for(self.plan, self.project),
-                    follow=self._follow,
-                )
+        async with AsyncExitStack() as stack:
+            stack.enter_context(store.running())
+            self._check_stamp()
+            stack.callback(self._check_stamp)
+            compare = None
+            if self.plan.options.since:
+                from agentic_evals.changes.branch_review import BranchReview
+
+                reach = reach or await stack.enter_async_context(self.reaching(listener))
+                reference = await asyncio.to_thread(self._reference_for, self.plan)
+                branch = BranchReview(reference, store, quiet, self._controls, listener)
+                await branch.review_reference(self.plan, reach)
+                if not store.has_pages():
+                    self._plan = await asyncio.to_thread(reference.narrowed, self.plan)
+                    self._move("run", plan=self._plan)
+                    listener(PagesChanged(self._plan))
+                compare = branch.compare
+            model = model_for(self.plan.model, self.project, listener, store)
+            yield Run(
+                session=self.session,
+                store=store,
+                history=HistoryStore(self._app_folder),
+                dismissals=quiet,
+                controls=self._controls,
+                listener=listener,
+                evals=evals,
+                library=self.library,
+                model=await stack.enter_async_context(model),
+                reaching=lambda: nullcontext(reach) if reach else self.reaching(listener),
+                baseline=baseline_for(self.plan, self.project),
+                follow=self._follow,
+                compare=compare,
+            )
+
+    def _check_stamp(self) -> None:
+        """A run during which a file was changed stands for no commit."""
+        if (stamp := self.session.stands_for) and stamp != present_stamp(self.project):
+            self._reached(self._store).update(stands_for="")
 
     async def _follow(self, reach: Reach, leads: list[tuple[Page, str]]) -> None:
         from agentic_evals.planning.discovery.discover import find_more_pages
@@ -450,7 +473,27 @@ class Wizard:
 
     def _planned(self, options: Options, listing: Listing | None) -> Plan:
         is_shown = not (self._headless or self._confined)
-        return make_plan(options, self.project, self._confined, listing, is_shown)
+        plan = make_plan(options, self.project, self._confined, listing, is_shown)
+        reference = self._reference_for(plan) if options.since else None
+        return reference.narrowed(plan) if reference and plan.is_listed else plan
+
+    def _reference_for(self, plan: Plan) -> Reference:
+        from agentic_evals.changes.reference import Reference
+
+        if not (self._reference and self._reference.suits(plan)):
+            self._reference = Reference(plan, self.project)
+        return self._reference
+
+    def _as_crawled_before(self) -> Plan | None:
+        """With --since, the plan of the earlier commit's crawl, if that spares crawling some."""
+        plan = self.plan
+        earlier = self._reference_for(plan).crawl if plan.options.since else None
+        if not earlier or any(page.is_sitemap for page in plan.pages):
+            return None
+        pages = {page.identity: page for page in (*earlier.pages, *plan.pages)}
+        listing = earlier.model_copy(update={"pages": tuple(pages.values())})
+        known = self._planned(plan.options, listing)
+        return known if known.left_out else None
 
     def _move(self, step: Step, **fields: Any) -> None:
         if self._store:

@@ -26,6 +26,11 @@ def app_folder(app: str) -> Path:
     return home() / "apps" / _file_name(app)
 
 
+def references_folder(app: str) -> Path:
+    """For the reviews of earlier commits that --since made. They are no part of history."""
+    return app_folder(app) / "references"
+
+
 def new_capture(app: str) -> Path:
     """A folder for evidence that belongs to no session."""
     name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"

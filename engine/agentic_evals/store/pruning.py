@@ -24,6 +24,7 @@ def prune(app_folder: Path) -> None:
         for name in ("evidence", "verify")
         if (folder := path.parent / name).exists() and not _is_needed(app_folder, path.parent.name)
     ]
+    old += filter(_is_old, sorted(app_folder.glob("references/sessions/*"))[:-SESSIONS_KEPT])
     for folder in (*old, *filter(_is_old, app_folder.glob("captures/*"))):
         shutil.rmtree(folder, ignore_errors=True)
 

@@ -132,6 +132,9 @@ class SessionStore:
             except OSError:
                 write_atomically(copy, path.read_bytes())
 
+    def has_pages(self) -> bool:
+        return any(self.folder.glob("pages/*.json"))
+
     def has_views(self, number: int) -> bool:
         return self._views(number).exists()
 

@@ -1,21 +1,26 @@
 """Deliberate: triage and edit the findings by keyboard."""
 
+from __future__ import annotations
+
+import asyncio
 import gc
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from textual import on
+from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Input
+from textual.worker import Worker
 
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.session import Edit
 from agentic_evals.model.stable import digest
 from agentic_evals.model.terms import Priority
 from agentic_evals.model.text import count
-from agentic_evals.services.findings import Entry, source_folder, titled_brief
+from agentic_evals.services.findings import Entry, Standing, source_folder, titled_brief
 from agentic_evals.services.gate import gate
 from agentic_evals.services.sessions import comparable_runs
 from agentic_evals_tui import desktop, edit_text, look
@@ -31,6 +36,9 @@ from agentic_evals_tui.widgets.field import Field
 from agentic_evals_tui.widgets.finding_detail import FindingDetail
 from agentic_evals_tui.widgets.finding_list import FindingList
 from agentic_evals_tui.widgets.tab_row import TabRow
+
+if TYPE_CHECKING:
+    from agentic_evals.services.watch import Checked, Checking
 
 _GATE_STYLES = {"passing": look.GOOD, "failing": look.BAD, "incomplete": look.DOUBT}
 
@@ -61,6 +69,7 @@ class DeliberateScreen(StepScreen):
         key("full_stop", "turn_place(1)", "", "Next place", show=False),
         key("comma", "turn_place(-1)", "", "Previous place", show=False),
         key("r", "recheck", "", "Re-check it now, in the browser", show=False),
+        key("w", "watch", "watch", "Watch the files: check again what each save touches"),
         key("o", "open_screenshot", "", "Open the screenshot", show=False),
         key("O", "open_source", "", "Open its source in $EDITOR", show=False),
         key("y", "copy", "", "Copy as Markdown", show=False),
@@ -75,6 +84,10 @@ class DeliberateScreen(StepScreen):
         "✓ kept  ✗ dismissed  ~ later  · undecided  ? unsure  ● marked  ! an agent would dismiss "
         "it\n+ new  = seen before  ↺ back again. The number is how many places."
     )
+
+    _standing: Standing | None = None
+    """Of the findings, once files have been watched."""
+    _watching: Worker[None] | None = None
 
     def body(self) -> ComposeResult:
         yield Drawn(self._status, id="status")
@@ -201,6 +214,29 @@ class DeliberateScreen(StepScreen):
         with self.explaining():
             self.verify(self._chosen())
 
+    def action_watch(self) -> None:
+        if self._watching and not self._watching.is_finished:
+            self._watching.cancel()
+            self.say("No longer watching. w starts again.", look.MUTED)
+        else:
+            self._watching = self._follow_saves()
+
+    @work
+    async def _follow_saves(self) -> None:
+        from agentic_evals.services.watch import Checking, follow, watch_of
+
+        def show(event: Checking | Checked) -> None:
+            gaps = () if isinstance(event, Checking) else event.gaps
+            self.say(" ".join((event.summary, *gaps[:1])), look.DOUBT if gaps else "")
+            current = self._list.current
+            self._draw(follow=current.finding.id if current else None)
+
+        with self.explaining():
+            watch = await asyncio.to_thread(watch_of, self.wizard)
+            self._standing = watch.standing
+            self.say("Watching: save a file, and its findings are checked again. w stops.")
+            await follow(watch, self.wizard, show)
+
     def action_open_screenshot(self) -> None:
         with self.explaining():
             if not (self._detail.place and self._detail.place.evidence):
@@ -277,6 +313,8 @@ class DeliberateScreen(StepScreen):
             raise BadInput("There is no finding here.", "] shows the next tab.")
         if entry.status in ("resolved", "withdrawn"):
             raise BadInput(f"This is {entry.status}, so there is nothing to decide.")
+        if entry.finding.id not in self.wizard.decisions.triage.entries:
+            raise BadInput("This came after the run.", "Fix it, or review again to triage it.")
         return entry
 
     def _chosen(self) -> list[str]:
@@ -305,7 +343,7 @@ class DeliberateScreen(StepScreen):
 
     def _draw(self, follow: str | None = None) -> None:
         tabs, words = self.query_one("#tabs", TabRow), self._filter.value.lower().split()
-        by_tab = entries_by_tab(self.wizard.decisions.triage, self.wizard.report)
+        by_tab = entries_by_tab(self.wizard.decisions.triage, self.wizard.report, self._standing)
         tabs.counts = {name: len(entries) for name, entries in by_tab.items()}
         shown = [entry for entry in by_tab[tabs.current] if entry.matches(words)]
         # A row stays put when its priority changes, so that triage goes on from where it was.
@@ -320,8 +358,12 @@ class DeliberateScreen(StepScreen):
 
     def _status(self, width: int) -> Content:
         triage, report = self.wizard.decisions.triage, self.wizard.report
-        result = gate(report, triage.undismissed(report), self.wizard.plan.options.fail_on)
+        findings = triage.undismissed(report)
+        if standing := self._standing:
+            findings = [*(f for f in findings if f.id not in standing.fixed), *standing.added]
+        result = gate(report, findings, self.wizard.plan.options.fail_on)
         total = self.query_one("#tabs", TabRow).counts.get("All", 0)
+        total -= len(standing.added) if standing else 0
         decided = max(0, total - len(triage.with_status("undecided")))
         left = Content.assemble(
             (result.headline, f"bold {_GATE_STYLES[result.outcome]}"),

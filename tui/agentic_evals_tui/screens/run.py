@@ -13,7 +13,7 @@ from textual.widgets import Static
 
 from agentic_evals.cli.exits import unexpected
 from agentic_evals.model.errors import Problem
-from agentic_evals.model.events import Event, PagesAdded
+from agentic_evals.model.events import Event, PagesChanged
 from agentic_evals.model.plan import Page
 from agentic_evals.model.report import unreviewed_lines
 from agentic_evals.model.spending import dollars, thousands
@@ -40,6 +40,7 @@ _PHASES = {
     "launch": "Starting the browser",
     "fan out": "Fanning out",
     "lighthouse": "Lighthouse runs alone",
+    "compare": "Comparing with the other commit",
     "remember": "Comparing with earlier runs",
     "deliberate": "Deliberating",
 }
@@ -183,7 +184,7 @@ class RunScreen(StepScreen):
 
     def _follow(self, event: Event) -> None:
         self._tally.add(event)
-        if isinstance(event, PagesAdded):
+        if isinstance(event, PagesChanged):
             self._routes |= {page.url: one_line(page.route) for page in event.plan.pages}
 
     def _draw(self) -> None:
@@ -218,6 +219,8 @@ class RunScreen(StepScreen):
             phase = "Cancelled"
         if not self._ended and any(agent.rechecking for agent in self._tally.agents.values()):
             phase = "Re-evaluating"
+        if not self._ended and self._tally.reference:
+            phase = self._tally.reference
         if not self._ended and self._tally.debating:
             phase = f"Deliberating, {self._tally.debating}"
         size = f" · {count(len(plan.pages), 'page')} × {count(len(plan.viewports), 'viewport')}"

@@ -113,6 +113,7 @@ class FindingList(ScrollView, can_focus=True):
             " ",
             "" if entry.status in ("resolved", "withdrawn") else look.HISTORY[finding.history],
             " ",
+            ("Fixed: " if entry.status == "resolved" else "", look.GOOD),
             (finding.title, f"strike {look.MUTED}" if entry.status == "dismissed" else ""),
         )
         return look.spread(left, Content.styled(f"{len(finding.places):>2} ", look.MUTED), width)

@@ -15,6 +15,7 @@ from agentic_evals.services.plans import (
     PRESETS,
     Catalogue,
     assemble,
+    base_branch,
     evals_of,
     idle_agents,
     models,
@@ -41,6 +42,7 @@ class ReviewOptions(Horizontal):
         """Changes are told by a call, as a message could arrive after the next key."""
         super().__init__(id="choices")
         self._options, self._evals, self._changed = options, evals, changed
+        self._base = options.since or base_branch(evals.project)
         self._suggested = dict(models.suggestions())
         self._models = dict.fromkeys(self._suggested)
 
@@ -97,7 +99,10 @@ class ReviewOptions(Horizontal):
     @on(OptionList.OptionSelected, "#switches")
     def _switch(self, event: OptionList.OptionSelected) -> None:
         name = str(event.option_id)
-        self.change(**{name: not getattr(self._options, name)})
+        if name == "since":
+            self.change(since=None if self._options.since else self._base)
+        else:
+            self.change(**{name: not getattr(self._options, name)})
 
     @on(OptionList.OptionSelected, "#team")
     def _toggle(self, event: OptionList.OptionSelected) -> None:
@@ -123,9 +128,10 @@ class ReviewOptions(Horizontal):
             for name in (*self._models, _NO_MODEL)
         )
         model.border_subtitle = self._suggested.get(options.model or "", "m names one")
+        since = {"since": f"Only changes since {self._base}"} if self._base else {}
         switches.show(
             Option(ticked(bool(getattr(options, name)), text), name)
-            for name, text in _SWITCHES.items()
+            for name, text in (_SWITCHES | since).items()
         )
         team.show(team_rows(options, self._evals))
         team.border_subtitle = Content(self._evals.files.signals.summary)

@@ -21,6 +21,8 @@
     construct: (original, args, kind) => construct(original, args.length ? args : [now()], kind),
   });
 
+  // Two versions of a page are compared as of the same moment.
+  addEventListener("agentic-evals:shift-clock", (event) => (ahead = event.detail), { once: true });
   addEventListener("agentic-evals:watch-clock", () => (wasRead = false));
   addEventListener("agentic-evals:hurry", (event) => {
     if (steps === MAX_STEPS) return;

@@ -247,6 +247,15 @@
     };
   };
 
+  // Storybook says by a class on the body what its frame shows.
+  ae.storyState = () => {
+    const shows = (what) => document.body?.classList.contains(`sb-show-${what}`);
+    const said = document.querySelector("#error-message")?.textContent;
+    if (shows("errordisplay")) return { error: tidy(said || "It failed.", 200) };
+    if (shows("nopreview")) return { error: "No preview" };
+    return { is_shown: shows("main") && !shows("preparing-story") };
+  };
+
   ae.loadingIndicators = () =>
     [...survey(document.body ?? document.documentElement).indicators, ...animatedIndicators()]
       .filter(hasBox)

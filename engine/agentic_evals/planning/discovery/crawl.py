@@ -85,16 +85,24 @@ class Crawler:
 
     async def crawl_on(self, known: list[Page], leads: list[tuple[Page, str]]) -> list[Page]:
         """The pages beyond those of an earlier crawl, from addresses that no link gave."""
-        for page in known:
-            origin, route = _key(self.url_for(page))
-            self._taken[origin, pattern_of(route, self._settings.routes)] += 1
-            self._seen.add((origin, route))
-        self._shown |= self._seen
+        self._take_as_known(known)
         for source, lead in leads:
             if _key(url := urljoin(self.url_for(source), lead)) not in self._seen:
                 self._seen.add(_key(url))
                 await self._admit(url, source, depth=1)
         return await self.crawl([], len(known))
+
+    async def crawl_again(self, known: list[Page], changed: list[Page]) -> list[Page]:
+        """Some pages of an earlier crawl, and those beyond it that they now lead to."""
+        self._take_as_known(known)
+        return await self.crawl(changed, len(known) - len(changed))
+
+    def _take_as_known(self, known: list[Page]) -> None:
+        for page in known:
+            origin, route = _key(self.url_for(page))
+            self._taken[origin, pattern_of(route, self._settings.routes)] += 1
+            self._seen.add((origin, route))
+        self._shown |= self._seen
 
     async def crawl(self, named: list[Page], known: int = 0) -> list[Page]:
         """`known` pages count towards its limit."""

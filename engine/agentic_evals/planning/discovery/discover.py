@@ -1,4 +1,4 @@
-"""Finding the rest of a plan's pages: reading its sitemaps, and crawling."""
+"""Finding the rest of a plan's pages: reading its sitemaps and Storybooks, and crawling."""
 
 from __future__ import annotations
 
@@ -13,13 +13,14 @@ from agentic_evals.model.errors import BadInput, NotReviewed, Problem, first_of
 from agentic_evals.model.harm import ALLOW, Caution
 from agentic_evals.model.plan import Listing, Page, Plan
 from agentic_evals.model.routes import is_among, is_download
+from agentic_evals.model.stories import INDEXES
 from agentic_evals.model.text import some_of
 from agentic_evals.model.urls import host_of, origin_of
 from agentic_evals.planning.discovery.crawl import STOPPED, Crawler
 from agentic_evals.planning.discovery.targets import distinct
-from agentic_evals.project import sitemaps
+from agentic_evals.project import sitemaps, storybook
 from agentic_evals.project.root import Project
-from agentic_evals.project.targets import APP_SITE, beside
+from agentic_evals.project.targets import APP_SITE, beside, story_pages
 
 if TYPE_CHECKING:
     from agentic_evals.browser.launch import Browser
@@ -41,7 +42,9 @@ async def find_pages(
         with serving() as url_for:
             async with Browser(plan.options, reach.pool, reach.access) as browser:
                 for page in plan.pages:
-                    if page.is_sitemap:
+                    if page.is_list and (stories := await _stories(page, browser)):
+                        pages += (s for s in stories if not is_among(s.route, settings.exclude))
+                    elif page.is_sitemap:
                         tell(len(pages), page.url)
                         mapped = await _mapped(page, browser, settings.exclude, notes)
                         pages += _harmless(mapped, browser.caution(page.address), notes)
@@ -50,12 +53,30 @@ async def find_pages(
                 pages = distinct(pages)
                 if plan.options.crawl:
                     crawler = Crawler(browser, project, plan.options, url_for, tell)
-                    found = await crawler.crawl([page for page in pages if not page.flow])
-                    pages = [*found, *(page for page in pages if page.flow)]
+                    others = [page for page in pages if page.flow or page.story]
+                    found = await crawler.crawl([page for page in pages if page not in others])
+                    pages = [*found, *others]
                     notes, gaps = notes + crawler.notes, crawler.gaps
     except* Problem as problems:
         raise first_of(problems) from None
     return Listing(pages=tuple(pages), notes=tuple(notes), gaps=tuple(gaps))
+
+
+async def find_pages_again(plan: Plan, project: Project, reach: Reach) -> Listing:
+    """The pages of an earlier crawl, with those that the changed ones among them now link to."""
+    from agentic_evals.browser.launch import Browser
+
+    known, again = ([p for p in pages if not p.flow] for pages in (plan.every_page, plan.pages))
+    try:
+        with serving() as url_for:
+            async with Browser(plan.options, reach.pool, reach.access) as browser:
+                crawler = Crawler(browser, project, plan.options, url_for, lambda *_: None)
+                found = await crawler.crawl_again(known, again)
+    except* Problem as problems:
+        raise first_of(problems) from None
+    notes = tuple(dict.fromkeys((*plan.page_notes, *crawler.notes)))
+    pages = tuple(distinct([*plan.every_page, *found]))
+    return Listing(pages=pages, notes=notes, gaps=tuple(crawler.gaps))
 
 
 async def find_more_pages(
@@ -70,10 +91,24 @@ async def find_more_pages(
         with serving() as url_for:
             async with Browser(plan.options, reach.pool, reach.access) as browser:
                 crawler = Crawler(browser, project, plan.options, url_for, lambda *_: None)
-                pages = await crawler.crawl_on([p for p in plan.pages if not p.flow], leads)
+                pages = await crawler.crawl_on([p for p in plan.every_page if not p.flow], leads)
     except* Problem as problems:
         raise first_of(problems) from None
     return Listing(pages=tuple(pages), notes=tuple(crawler.notes), gaps=tuple(crawler.gaps))
+
+
+async def _stories(page: Page, browser: Browser) -> list[Page]:
+    """Nothing unless it is a Storybook."""
+    parts = urlsplit(page.address)
+    if parts.path.lower().endswith((".xml", ".gz")):
+        return []
+    root = parts.path.removesuffix("index.html").rstrip("/") + "/"
+    address = parts._replace(path=root, query="", fragment="").geturl()
+    for name in INDEXES:
+        status, data = await browser.fetch(address + name)
+        if status == 200 and (stories := storybook.stories_in(data, page.url)):
+            return story_pages(page.model_copy(update={"address": address}), stories)
+    return []
 
 
 async def _mapped(

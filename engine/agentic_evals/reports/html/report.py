@@ -12,7 +12,6 @@ from markupsafe import Markup
 
 from agentic_evals.findings.ranking import why_priority
 from agentic_evals.model import lighthouse
-from agentic_evals.model.baseline import FIXED
 from agentic_evals.model.findings import Finding, Place
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.report import Report, RunSummary
@@ -30,9 +29,9 @@ _PAGES_TO_FILTER_BY = 300
 _PRIORITY_WORDS = {"P0": "Fix now", "P1": "Fix next", "P2": "Plan it", "P3": "When convenient"}
 _VERDICT_WORDS = {"violation": "Violation", "advice": "Advice", "unsure": "Needs your eyes"}
 _STANDING_WORDS = {
-    "new": "Not in the baseline",
-    "newer-rule": "Rule newer than the baseline",
-    "accepted": "In the baseline",
+    "new": "Not in {}",
+    "newer-rule": "Rule newer than {}",
+    "accepted": "In {}",
 }
 
 
@@ -55,6 +54,10 @@ def html_report(
     failed = [
         (page, step, album.embed(step.evidence[0]) if step.evidence else None)
         for page, step in report.failed_steps
+    ]
+    looks = [
+        (change, [album.embed(name) for name in (change.before, change.after) if name])
+        for change in (report.baseline.visual_changes if report.baseline else ())
     ]
     names = _page_names(plan)
     cards = [_card(finding, report, names) for finding in report.findings]
@@ -92,7 +95,7 @@ def html_report(
         chart=chart([run for run in runs if run.at <= report.at]),
         means=mean_scores(report.scores),
         lighthouse_heading=lighthouse.heading(report.lighthouse),
-        fixed_heading=FIXED,
+        looks=looks,
         style=Markup(style),
         script=Markup(script),
         policy=(
@@ -105,7 +108,8 @@ def html_report(
 def _page_names(plan: Plan) -> dict[str, str]:
     """By URL: the route, where that is enough to tell the pages apart."""
     sharing = Counter(page.route for page in plan.pages)
-    return {p.url: p.route if sharing[p.route] == 1 else p.url for p in plan.pages}
+    names = {p.url: p.route if sharing[p.route] == 1 else p.url for p in plan.pages}
+    return names | {page.url: page.story.label for page in plan.pages if page.story}
 
 
 def _card(finding: Finding, report: Report, names: dict[str, str]) -> _Card:
@@ -126,7 +130,11 @@ def _card(finding: Finding, report: Report, names: dict[str, str]) -> _Card:
         "kind": ["Judged" if judged else _VERDICT_WORDS[finding.verdict]],
         "area": [finding.domain.replace("-", " ").capitalize().replace("Ux", "UX")],
         "history": [HISTORY_WORDS[finding.history].capitalize()],
-        "baseline": [words for key, words in _STANDING_WORDS.items() if key in standings.values()],
+        "baseline": [
+            words.format(report.baseline and report.baseline.name)
+            for key, words in _STANDING_WORDS.items()
+            if key in standings.values()
+        ],
         "page": [names.get(url, url) for url in finding.urls[:_PAGES_TO_FILTER_BY]],
     }
     return _Card(finding, sorted(finding.places, key=order)[:_PLACES_LISTED], facets, [])

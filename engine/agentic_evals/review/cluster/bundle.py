@@ -33,6 +33,7 @@ class Bundle:
     known_states: frozenset[tuple[str, str]]
     has_judge: bool
     has_source: bool
+    keeps_snapshots: bool
     trusted: frozenset[str]
     setups: dict[str, Setup]
     """Whether each eval can run is decided here, where its tools and its trust are."""
@@ -72,6 +73,7 @@ def pack(context: RunContext, pages: Collection[Page], code: str) -> bytes:
         known_states=context.known_states,
         has_judge=context.has_judge,
         has_source=context.has_source,
+        keeps_snapshots=context.keeps_snapshots,
         trusted=context.evals.trusted,
         setups={
             name: context.evals.setup(name) for name in plan.evals if name not in plan.on_files

@@ -92,6 +92,7 @@ async def _visit(
         earlier_ids=bundle.earlier_ids,
         known_states=bundle.known_states,
         has_source=bundle.has_source,
+        keeps_snapshots=bundle.keeps_snapshots,
     )
     folder = str(Path(run.folder.name, name_of(page.folder))) if page.folder else None
     with serving() as url_for:

@@ -23,6 +23,7 @@ from agentic_evals.model.harm import Link
 from agentic_evals.model.observations import Note
 from agentic_evals.model.stable import digest
 from agentic_evals.model.states import State, StateKind, Untried
+from agentic_evals.model.stories import INDEXES
 from agentic_evals.model.urls import is_same_origin, path_of, within_origin
 from agentic_evals.review.eval_runner import EvalRunner
 from agentic_evals.review.explore.reviewing import has_history, opening_step, review_state
@@ -114,7 +115,9 @@ class Explorer:
         navigator = await tab.in_time(Navigator.at_rest(tab), "Reading the page")
         state = State(name="", kind="press", viewport=view.viewport, depth=0, steps=steps)
         explorer = cls(runner, Node(tab, view, navigator.start, state, runner), navigator, tracer)
-        explorer.answers = await tab.traffic.answers()
+        # Storybook's own index is not the story's data.
+        answers = await tab.traffic.answers()
+        explorer.answers = [a for a in answers if not (page.story and a[0].path.endswith(INDEXES))]
         return explorer
 
     @property

@@ -15,6 +15,7 @@ from agentic_evals.review.context import RunContext
 from agentic_evals.review.eval_runner import EvalRunner
 from agentic_evals.review.explore.state_view import StateView
 from agentic_evals.review.page_evals import run_stage
+from agentic_evals.review.snapshots import take_snapshot
 from agentic_evals.review.tracing import Tracer
 from agentic_evals.review.view import take_screenshot
 
@@ -45,6 +46,8 @@ async def review_state(
     context.listener(StateFound(page.url, view.state))
     runner = EvalRunner(page, context, state=view.state)
     await take_screenshot(view, tab)
+    if context.keeps_snapshots and view.reached.kind not in ("data", "delay"):
+        await take_snapshot(view, tab)
     await run_stage(Stage.AT_REST, runner, tab, view)
     await tracer.trace(tab, view)
     view.rows = runner.coverage.rows

@@ -73,6 +73,9 @@ class StateView(ViewRecord):
         """Equal for two states that one piece of markup makes, whatever their data."""
         return digest(*sorted({_markup(element) for element in self.adds}))
 
+    def is_own(self, element: Element) -> bool:
+        return element in self.adds
+
     def adds_to_page(self, observation: Observation) -> bool:
         element = observation.element
         criteria = observation.rule.wcag

@@ -1,0 +1,1 @@
+"""Reviewing only what has changed, and comparing it with an earlier commit."""

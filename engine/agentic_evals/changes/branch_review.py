@@ -1,0 +1,90 @@
+"""What --since adds to a run: the earlier commit's review before it, and the comparison after."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agentic_evals.app.access import Reach
+from agentic_evals.browser.cancellation import until
+from agentic_evals.browser.folder_server import serving
+from agentic_evals.browser.launch import Browser
+from agentic_evals.changes.checkout import review_reference
+from agentic_evals.changes.reference import Reference, Stored
+from agentic_evals.changes.visual import VisualComparison
+from agentic_evals.findings.introduced import compare_with
+from agentic_evals.model.baseline import Comparison
+from agentic_evals.model.errors import NotReviewed
+from agentic_evals.model.events import Listener, PhaseStarted
+from agentic_evals.model.findings import Dismissal
+from agentic_evals.model.plan import FILES, Page, Plan
+from agentic_evals.model.report import PageResult
+from agentic_evals.model.text import some_of
+from agentic_evals.review.controls import Controls
+from agentic_evals.store.sessions import SessionStore
+
+
+@dataclass
+class BranchReview:
+    reference: Reference
+    store: SessionStore
+    dismissals: Sequence[Dismissal]
+    controls: Controls
+    listener: Listener
+
+    def __post_init__(self) -> None:
+        self._tried: set[Page] = set()
+        self._failure = ""
+
+    async def review_reference(self, plan: Plan, reach: Reach) -> None:
+        """Whichever of the plan's parts have no stored result at that commit."""
+        parts = [page for page in self.reference.lacking(plan) if page not in self._tried]
+        self._tried.update(parts)
+        if parts and not (self._failure or self.controls.cancelled.is_set()):
+            try:
+                await review_reference(
+                    self.reference, parts, plan, reach.pool, self.controls, self.listener
+                )
+            except NotReviewed as failure:
+                lack = f"{self.reference.name} could not be served, so nothing shows what is new."
+                self._failure = f"{lack} {failure}"
+
+    async def compare(self, plan: Plan, reach: Reach) -> Comparison:
+        """Once every part of the plan has its result."""
+        await self.review_reference(plan, reach)
+        self.listener(PhaseStarted("compare"))
+        reference = self.reference
+        compared = await asyncio.to_thread(
+            compare_with,
+            reference.name,
+            reference.results,
+            self._earlier,
+            self.store.results(plan),
+            self.dismissals,
+        )
+        notes = list(compared.notes)
+        if added := some_of(page.url for page in plan.pages if not self._earlier(page)):
+            notes.append(
+                f"No review of {reference.name} has {added}, so only the faults that other pages "
+                "had count as old there."
+            )
+        with serving() as url_for:
+            browser = Browser(plan.options, reach.pool, reach.access)
+            changed = plan.since.changed if plan.since else ()
+            visual = VisualComparison(browser, url_for, self.store.folder, changed)
+            if plan.pages and changed:
+                await until(self.controls.cancelled, self._compare_looks(plan, browser, visual))
+        update = {"visual_changes": visual.changes, "notes": (*notes, *visual.notes)}
+        gaps = {"gaps": (self._failure,) if self._failure else ()}
+        return Comparison.model_validate(dict(compared) | update | gaps)
+
+    async def _compare_looks(self, plan: Plan, browser: Browser, visual: VisualComparison) -> None:
+        async with browser:
+            for result in self.store.results(plan):
+                before = self.reference.of(result.page)
+                is_seen = result.page != FILES and result.outcome.reviewed
+                if is_seen and before and before.result.outcome.reviewed:
+                    await visual.add(before, Stored(result, self.store.folder))
+
+    def _earlier(self, page: Page) -> PageResult | None:
+        stored = self.reference.of(page)
+        return stored.result if stored and stored.result.outcome.reviewed else None

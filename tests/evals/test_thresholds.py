@@ -104,12 +104,17 @@ def test_a_type_scale_has_ten_sizes_at_most(sizes, expected):
 
 
 @pytest.mark.parametrize(
-    ("words", "ending", "is_prose"),
-    [(25, "", False), (26, "", True), (15, ".", False), (16, ".", True)],
+    ("words", "ending", "expected"),
+    [
+        (25, "", []),
+        (26, "", ["heading-misused"]),
+        (15, ".", []),
+        (16, ".", ["heading-misused advice"]),
+    ],
 )
-def test_a_long_heading_is_prose(words, ending, is_prose):
+def test_a_long_heading_is_prose(words, ending, expected):
     heading = passage(" ".join(["word"] * words) + ending, "h2", role="heading")
-    assert in_passages("headings", heading) == (["heading-misused"] if is_prose else [])
+    assert in_passages("headings", heading) == expected
 
 
 @pytest.mark.parametrize(("items", "expected"), [(2, []), (3, ["list-by-looks"])])
@@ -141,7 +146,7 @@ def test_flashing_needs_both_its_rate_and_its_area(flashes, area, expected):
 @pytest.mark.parametrize(("seconds", "expected"), [(3, []), (3.1, ["no-autoplay-audio"])])
 def test_sound_may_play_unasked_for_three_seconds(seconds, expected):
     media = Media((Player(element("audio"), True, True, seconds, 0),), (), None, False, False)
-    assert observed(EVALS["media"], {MEDIA: media}) == expected
+    assert observed(EVALS["media"], {MEDIA: media, DOM: dom()}) == expected
 
 
 @pytest.mark.parametrize(
@@ -149,7 +154,8 @@ def test_sound_may_play_unasked_for_three_seconds(seconds, expected):
 )
 def test_forty_words_beside_a_recording_may_be_its_transcript(words, expected):
     player = Player(element("audio", controls=""), True, False, 60, words)
-    assert observed(EVALS["media"], {MEDIA: Media((player,), (), None, False, False)}) == [expected]
+    media = Media((player,), (), None, False, False)
+    assert observed(EVALS["media"], {MEDIA: media, DOM: dom()}) == [expected]
 
 
 @pytest.mark.parametrize(

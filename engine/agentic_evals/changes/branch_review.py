@@ -17,7 +17,7 @@ from agentic_evals.model.errors import NotReviewed
 from agentic_evals.model.events import Listener, PhaseStarted
 from agentic_evals.model.findings import Dismissal
 from agentic_evals.model.plan import FILES, Page, Plan
-from agentic_evals.model.report import PageResult
+from agentic_evals.model.report import PageResult, unreviewed_lines
 from agentic_evals.model.text import some_of
 from agentic_evals.review.controls import Controls
 from agentic_evals.store.sessions import SessionStore
@@ -62,6 +62,13 @@ class BranchReview:
             self.dismissals,
         )
         notes = list(compared.notes)
+        gaps = list(filter(None, [self._failure]))
+        missed = (self.reference.of(page) for page in plan.pages if not self._earlier(page))
+        outcomes = [stored.result.outcome for stored in missed if stored and not stored.is_final]
+        # A branch may well mend a page that was broken, but it cannot mend a lost login.
+        for lines, needs_login in ((gaps, True), (notes, False)):
+            own = (outcome for outcome in outcomes if outcome.needs_login == needs_login)
+            lines.extend(f"On {reference.name}, {line}" for line in unreviewed_lines(own))
         if added := some_of(page.url for page in plan.pages if not self._earlier(page)):
             notes.append(
                 f"No review of {reference.name} has {added}, so only the faults that other pages "
@@ -74,8 +81,7 @@ class BranchReview:
             if plan.pages and changed:
                 await until(self.controls.cancelled, self._compare_looks(plan, browser, visual))
         update = {"visual_changes": visual.changes, "notes": (*notes, *visual.notes)}
-        gaps = {"gaps": (self._failure,) if self._failure else ()}
-        return Comparison.model_validate(dict(compared) | update | gaps)
+        return Comparison.model_validate(dict(compared) | update | {"gaps": gaps})
 
     async def _compare_looks(self, plan: Plan, browser: Browser, visual: VisualComparison) -> None:
         async with browser:

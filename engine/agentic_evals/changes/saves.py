@@ -17,6 +17,7 @@ from agentic_evals.project.sources import source_files
 _QUIET_MS = 30
 """An editor writes a file in several steps."""
 _LONGEST_BURST_MS = 1000
+_FIRST_LOOK_MS = 300
 
 
 class Saves:
@@ -26,29 +27,42 @@ class Saves:
         self._served = served
         self._contents = {name: content_of(folder, name) for name in source_files(folder)}
 
-    def made_since(self, moment: datetime) -> list[ChangedFile]:
-        """What those files held before is no longer known."""
-        saved = []
-        for name, content in self._contents.items():
-            with suppress(OSError):
-                if (self._folder / name).stat().st_mtime > moment.timestamp() and self._counts(
-                    name
-                ):
-                    saved.append(ChangedFile(name, "", content))
-        return saved
-
-    async def each(self) -> AsyncIterator[list[ChangedFile]]:
+    async def each(self, since: datetime) -> AsyncIterator[list[ChangedFile]]:
+        """It begins with what was saved between that moment and the start of watching."""
         outside = (path for path in self._served if not path.is_relative_to(self._folder))
-        events = awatch(self._folder, *outside, step=_QUIET_MS, debounce=_LONGEST_BURST_MS)
+        events = awatch(
+            self._folder,
+            *outside,
+            step=_QUIET_MS,
+            debounce=_LONGEST_BURST_MS,
+            rust_timeout=_FIRST_LOOK_MS,
+            yield_on_timeout=True,
+        )
+        is_first = True
         try:
             async for changes in events:
-                if files := await asyncio.to_thread(self._changed, [Path(p) for _, p in changes]):
+                paths = [Path(path) for _, path in changes]
+                if is_first:
+                    is_first = False
+                    paths += await asyncio.to_thread(self._saved_after, since)
+                if paths and (files := await asyncio.to_thread(self._changed, paths)):
                     yield files
         except OSError as error:
             raise Problem(
                 f"The project's files cannot be watched: {error}.",
                 "Raise fs.inotify.max_user_watches, or set WATCHFILES_FORCE_POLLING=true.",
             ) from None
+
+    def _saved_after(self, moment: datetime) -> list[Path]:
+        saved = []
+        for name, content in self._contents.items():
+            with suppress(OSError):
+                if (path := self._folder / name).stat().st_mtime > moment.timestamp():
+                    saved.append(path)
+                    # What it held at that moment is no longer known.
+                    if content == content_of(self._folder, name):
+                        self._contents[name] = ""
+        return saved
 
     def _changed(self, paths: Iterable[Path]) -> list[ChangedFile]:
         own, files = set(source_files(self._folder)), []

@@ -87,26 +87,25 @@ class Watch:
         self._session_folder = session_folder
         self._folder = source_folder
         self._usages = {page: self._earlier[page.url].usage for page in self._plan.pages}
-        self._served = {Path(page.folder).resolve() for page in plan.pages if page.folder}
+        served = {Path(page.folder).resolve() for page in plan.pages if page.folder}
+        self._saves = Saves(source_folder, served)
         self._pending: set[Page] = set()
         self._saved: dict[str, None] = {}
         self.standing = Standing(report.findings, self._earlier, dismissals)
 
     async def follow(self, since: datetime, reach: Reach, tell: Tell) -> None:
         """Until it is cancelled. What was saved after `since` is checked at once."""
-        saves = await asyncio.to_thread(Saves, self._folder, self._served)
+        checking: asyncio.Task[None] | None = None
         try:
             async with asyncio.TaskGroup() as group:
-                checking = group.create_task(self._check(saves.made_since(since), reach, tell))
-                async for files in saves.each():
-                    checking.cancel()
+                async for files in self._saves.each(since):
+                    if checking:
+                        checking.cancel()
                     checking = group.create_task(self._check(files, reach, tell))
         except* Problem as problems:
             raise first_of(problems) from None
 
     async def _check(self, files: list[ChangedFile], reach: Reach, tell: Tell) -> None:
-        if not files:
-            return
         began = time.monotonic()
         self._saved |= dict.fromkeys(file.name for file in files)
         # Not in a thread, since the next save must not cancel this half way.

@@ -12,7 +12,7 @@ from agentic_evals.model.findings import Finding, Place, Source
 from agentic_evals.model.flows import StepTaken, state_in
 from agentic_evals.model.observations import Remark
 from agentic_evals.model.patches import FixDestination, Proposal
-from agentic_evals.model.plan import Plan
+from agentic_evals.model.plan import Since
 from agentic_evals.model.report import Coverage, Report, RunSummary
 from agentic_evals.model.rubrics import Scorecard
 from agentic_evals.model.session import Outcome
@@ -38,7 +38,7 @@ _FIELDS_OF_A_RUN = {
 }
 
 
-def json_report(report: Report, plan: Plan, folder: Path) -> Iterator[str]:
+def json_report(report: Report, folder: Path, since: Since | None = None) -> Iterator[str]:
     """`folder` is the session's, within which the evidence lies."""
     baseline = report.baseline
     document = {
@@ -67,7 +67,7 @@ def json_report(report: Report, plan: Plan, folder: Path) -> Iterator[str]:
         "lighthouse": [_fields(scores, "url", "version", "scores") for scores in report.lighthouse],
         "model": _model(report) if report.model else None,
         "baseline": _baseline(baseline) if baseline else None,
-        "since": _since(report, plan, folder),
+        "since": _since(report, since, folder),
     }
     return indented(document)
 
@@ -140,8 +140,8 @@ def _baseline(comparison: Comparison) -> dict[str, Any]:
     }
 
 
-def _since(report: Report, plan: Plan, folder: Path) -> dict[str, Any] | None:
-    if not (plan.since and report.baseline):
+def _since(report: Report, since: Since | None, folder: Path) -> dict[str, Any] | None:
+    if not (since and report.baseline):
         return None
     looks = [
         _fields(change, "component", "what", "url", "viewport", "state", "urls")
@@ -154,7 +154,7 @@ def _since(report: Report, plan: Plan, folder: Path) -> dict[str, Any] | None:
     ]
     return {
         "ref": report.baseline.since,
-        **_fields(plan.since, "commit", "changed"),
+        **_fields(since, "commit", "changed"),
         "left_out": report.left_out,
         "visual_changes": looks,
     }

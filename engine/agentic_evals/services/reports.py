@@ -37,7 +37,7 @@ Format = Literal["json", "markdown", "html", "sarif"]
 def render(wizard: Wizard, style: Format) -> Iterable[str]:
     """The report in pieces. Markdown and HTML are for people, so they show it as triage left it."""
     if style == "json":
-        return json_report(wizard.report, wizard.plan, wizard.folder)
+        return json_report(wizard.report, wizard.folder, wizard.plan.since)
     if style == "sarif":
         return sarif_report(wizard.report, wizard.plan, wizard.project.folder)
     if style == "markdown":

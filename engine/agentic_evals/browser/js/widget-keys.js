@@ -186,7 +186,9 @@
     const active = ae.active();
     for (const panel of ae.sinceMark().appeared) {
       const items = itemsIn(panel);
-      if (items.length < 2) continue;
+      // A lone item leaves the arrows nothing to do, once the focus is on it or points to it.
+      const isReached = active === items[0] || active?.matches("[aria-activedescendant]");
+      if (items.length < 2 && (isReached || !items[0]?.matches(LIST_ITEM))) continue;
       const list = Array.from(lineage(items[0])).find((outer) => holds(outer, items.at(-1)));
       const hasStop = inside(panel).some(takesTab);
       const isDriven = active?.matches(`[role=combobox], [aria-activedescendant]`);

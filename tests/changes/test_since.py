@@ -5,11 +5,14 @@ from urllib.parse import urlsplit
 import pytest
 from PIL import Image
 
+from agentic_evals.model.access import BrowserState
 from agentic_evals.model.errors import BadInput
+from agentic_evals.project.root import open_project
 from agentic_evals.services.gate import gate
+from agentic_evals.store import logins
 from tests.support.command import run
 from tests.support.markup import UNNAMED, answer, faint
-from tests.support.project import commit_all, git, snapshot, write
+from tests.support.project import PYTHON, commit_all, git, snapshot, write
 from tests.support.routes_app import (
     FAULTS,
     SLOT,
@@ -20,7 +23,7 @@ from tests.support.routes_app import (
     routes_using,
     violations,
 )
-from tests.support.server import page
+from tests.support.server import free_port, page
 
 STYLED = '<link rel="stylesheet" href="style.css">'
 IMAGE = '<img src="data:," width="9" height="9">'
@@ -154,6 +157,33 @@ async def test_data_with_a_secret_is_not_stored(workspace, site, review, tmp_pat
     stored = [path.read_bytes() for path in tmp_path.glob("home/**/*.json")]
     assert any(b'"shapes"' in data for data in stored)
     assert not any(b"hunter2" in data for data in stored)
+
+
+async def test_the_earlier_commit_gets_the_saved_login_on_its_own_port(workspace, review):
+    port = free_port()
+    url, shown = f"http://127.0.0.1:{port}", json.dumps(UNNAMED)
+    script = f"<script>if (localStorage.user) document.write({shown})</script>"
+    server = {"command": f"{PYTHON} -m http.server {port} --bind 127.0.0.1", "url": url}
+    write(workspace, {".evals/config.json": {"server": server}, "index.html": page(script)})
+    commit_all(workspace)
+    stored = {"origin": url, "localStorage": [{"name": "user", "value": "Dana"}]}
+    logins.save(open_project().app, url, BrowserState(origins=[stored]))
+    write(workspace, {"index.html": page(script + IMAGE)})
+    report = await review(since="main", trust=True)
+    assert (len(report.baseline.accepted), new_rules(report)) == (1, ["image-alt"])
+
+
+async def test_a_commit_that_cannot_be_served_is_no_pass(workspace, review):
+    port = free_port()
+    server = {"command": f"{PYTHON} serve.py {port} -b 127.0.0.1", "url": f"127.0.0.1:{port}"}
+    write(workspace, {".evals/config.json": {"server": server}, "index.html": page("")})
+    commit_all(workspace)
+    write(
+        workspace, {"serve.py": "import runpy; runpy.run_module('http.server', None, '__main__')"}
+    )
+    report = await review(since="main", trust=True)
+    assert (outcome(report), report.pages_reviewed) == ("incomplete", 1)
+    assert "main could not be served" in report.gaps()[0]
 
 
 def test_what_cannot_be_compared_is_refused_with_its_remedy(shop, start, workspace):

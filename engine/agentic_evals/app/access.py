@@ -161,8 +161,9 @@ class _Way:
             if self._refuses(login_code(project), [origin]):
                 return None
             login = project.config.login
-        found = credentials_for(origin, login, self.plan.options, project, is_named)
-        self.credentials[origin], flow = found
+        usual = self.plan.usual_origins.get(origin, origin)
+        credentials, flow = credentials_for(usual, login, self.plan.options, project, is_named)
+        self.credentials[origin] = credentials.moved(usual, origin)
         return flow
 
     async def _serve(self, origins: Collection[str], stack: AsyncExitStack) -> None:

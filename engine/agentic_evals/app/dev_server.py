@@ -48,7 +48,9 @@ def moved(plan: Plan, served: Collection[Page], port: int) -> Plan:
         for page in plan.pages
     )
     named = (at_port(origin, port) if origin in origins else origin for origin in plan.origins)
-    return plan.model_copy(update={"pages": tuple(pages), "origins": tuple(named)})
+    usual = {at_port(origin, port): origin for origin in origins}
+    update = {"pages": tuple(pages), "origins": tuple(named), "usual_origins": usual}
+    return plan.model_copy(update=update)
 
 
 async def answers(url: str) -> bool:

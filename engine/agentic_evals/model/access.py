@@ -120,6 +120,24 @@ class Credentials(Frozen):
     def has_cookies(self) -> bool:
         return bool(self.cookies or self.state.cookies)
 
+    def moved(self, old: str, new: str) -> "Credentials":
+        """For the same app on another port. Cookies know no ports, but storage does."""
+
+        def now(origin: str) -> str:
+            return new if origin_of(origin) == old else origin
+
+        state = self.state
+        storage = {
+            "origins": [
+                own.model_copy(update={"origin": now(own.origin)}) for own in state.origins
+            ],
+            "session_storage": {now(origin): own for origin, own in state.session_storage.items()},
+        }
+        origins = tuple(map(now, self.origins))
+        return self.model_copy(
+            update={"origins": origins, "state": state.model_copy(update=storage)}
+        )
+
     def withheld_from(self, url: str) -> set[str]:
         """The cookies that a browser would send, since it does not tell a host's ports apart."""
         if (origin := origin_of(url)) in self.origins:

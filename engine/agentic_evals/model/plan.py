@@ -180,6 +180,8 @@ class Plan(Frozen):
     credentials: tuple[str, ...] = ()
     """The flags that gave them, which must be given again to resume or verify it."""
     since: Since | None = None
+    usual_origins: dict[str, str] = {}
+    """For each origin that serves a copy of the project, the app's own, whose login it gets."""
 
     @property
     def left_out(self) -> tuple[Page, ...]:

@@ -78,6 +78,8 @@ class Browser:
         self._pool = pool or BrowserPool()
         self._is_own = not pool
         self._answers: dict[str, Answer] = {}
+        self._of_vite: set[str] = set()
+        """The origins that are known to be its dev servers."""
         self._recordings: defaultdict[str, WriteRecording] = defaultdict(WriteRecording)
 
     async def __aenter__(self) -> Browser:
@@ -125,6 +127,8 @@ class Browser:
             if used:
                 # A flow goes from one document to the next, and the counts of calls would be lost.
                 loader.usage = UsageRecorder(loader.page, loader.cdp, counts_calls=not flow)
+                if origin_of(url) in self._of_vite and not flow:
+                    await loader.usage.count_calls()
             if as_of:
                 await play_back(loader.page, url, as_of)
             if flow:
@@ -134,6 +138,8 @@ class Browser:
             else:
                 scripts = self._preload.scripts if installs_ahead else ()
                 loaded = await loader.load(url, scripts, show_wall)
+            if loader.usage and loader.usage.is_of_vite:
+                self._of_vite.add(origin_of(url))
             # Root is told once, by the command. For anyone else it comes as a surprise.
             if not (self.chromium.is_sandboxed or find.is_root()):
                 loaded = replace(loaded, notes=(*loaded.notes, find.UNSANDBOXED))

@@ -246,6 +246,11 @@ class Tab:
             await self._recovery.begin()
         return self._guard
 
+    async def leave_route(self) -> None:
+        """Before a link is followed, with no way back."""
+        if usage := self._loader.usage:
+            await usage.leave_route(self.traffic.document)
+
     async def reload(self) -> bool:
         """Load the page again under the guard. Whether it came back much as it was."""
         if go_back := self.root.go_back:

@@ -32,20 +32,28 @@ class UsageRecorder:
         self._loaded: set[str] = set()
         self._evaluated: set[str] = set()
         self._ran: set[str] = set()
+        self._ran_before_leaving: set[str] | None = None
         self._counting: asyncio.Task[None] | None = None
         self._is_server_rendered: bool | None = None
         page.on("request", self._on_request)
+
+    @property
+    def is_of_vite(self) -> bool:
+        return bool(self._counting)
+
+    def count_calls(self) -> asyncio.Task[None]:
+        """It begins by itself when the page shows that it is Vite's, which may be too late."""
+        self._counting = self._counting or asyncio.create_task(self._count_calls())
+        return self._counting
 
     async def collect(self, document: Response | None) -> None:
         """Before a document is left, since its counts may go with its process."""
         if not self._counting:
             return
-        counting, self._counting = self._counting, None
         try:
             async with asyncio.timeout(_SECONDS_TO_ANSWER):
-                await counting
+                await self._counting
                 coverage = await self._cdp.send("Profiler.takePreciseCoverage")
-                await self._cdp.send("Profiler.stopPreciseCoverage")
         except (Error, TimeoutError):
             self._ran |= self._loaded
             return
@@ -63,11 +71,18 @@ class UsageRecorder:
                 words = _NOT_CONTENT.sub(" ", html.decode(errors="replace")).split()
                 self._is_server_rendered = len(words) > _WORDS_OF_A_SHELL
 
+    async def leave_route(self, document: Response | None) -> None:
+        """What runs from now on is another page's."""
+        await self.collect(document)
+        self._ran_before_leaving = set(self._ran)
+
     async def finish(self, document: Response | None) -> Usage:
         await self.collect(document)
+        ran = self._ran if self._ran_before_leaving is None else self._ran_before_leaving
         return Usage(
             loaded=frozenset(self._loaded),
-            idle=frozenset(self._evaluated - self._ran),
+            idle=frozenset(self._evaluated - ran),
+            visited=frozenset(self._ran - ran),
             is_server_rendered=self._is_server_rendered is not False,
         )
 
@@ -79,8 +94,8 @@ class UsageRecorder:
     def _on_request(self, request: Request) -> None:
         if path := _own_path(request.url):
             self._loaded.add(path)
-        if path.endswith(_VITE_CLIENT) and self._counts_calls and not self._counting:
-            self._counting = asyncio.create_task(self._count_calls())
+        if path.endswith(_VITE_CLIENT) and self._counts_calls:
+            self.count_calls()
 
     async def _count_calls(self) -> None:
         """A module that ran before this began is not reported, and so is never taken for idle."""

@@ -112,11 +112,17 @@ class _App:
         self._loading: dict[str, set[Page]] = defaultdict(set)
         self._running: dict[str, set[Page]] = defaultdict(set)
         name_at = cache(lambda path: _file_at(path, names, folder))
+        visitors: dict[str, Page] = {}
         for page, usage in usages.items():
+            for path in usage.visited:
+                visitors.setdefault(path, page)
             for path in usage.loaded if not page.folder else ():
                 if name := name_at(path):
                     self._loading[name].add(page)
                     self._running[name] |= set() if path in usage.idle else {page}
+        # One page that links to a route shows whether arriving there is announced.
+        for path, page in visitors.items():
+            self._running[name_at(path) or ""].add(page)
 
     def reached_by(self, file: ChangedFile) -> set[Page]:
         name = file.name

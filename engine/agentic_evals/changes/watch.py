@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -53,8 +54,9 @@ class Checked:
 
     @property
     def summary(self) -> str:
-        fixed, new = self.news
+        fixed, new, passing = self.news
         counts = [f"{len(fixed)} fixed"] if fixed else []
+        counts += [f"{len(passing)} now passing there"] if passing else []
         counts += [f"{len(new)} new"] if new else []
         counts += ["not all could be checked"] if self.gaps else []
         said = ", ".join(counts) or "no change"
@@ -121,8 +123,9 @@ class Watch:
 
     def _rounds(self, plan: Plan) -> Iterator[tuple[str, Plan]]:
         quick = {n for n in plan.evals if self._evals[n].depth == Depth.QUICK} - plan.on_files
-        if plan.pages and quick and quick != set(plan.evals):
-            yield "At rest", plan.only({name: plan.views[name] for name in quick}).seeking([])
+        if plan.pages and quick:
+            at_rest = plan.only({name: plan.views[name] for name in quick}).seeking([])
+            yield from self._at_rest(at_rest)
         urls = {page.url for page in plan.pages}
         places = [
             place
@@ -137,6 +140,21 @@ class Watch:
             yield "This file's findings", own.seeking(places).of_pages(pages)
         if plan.parts:
             yield "All checks", plan
+
+    def _at_rest(self, plan: Plan) -> Iterator[tuple[str, Plan]]:
+        """One view comes first and alone, since loads that share the processor all end late."""
+        places = (place for finding in self.standing.findings for place in finding.places)
+        stakes = Counter(p.url for p in places if p.source and p.source.file in self._saved)
+        first, widest = max(plan.pages, key=lambda page: stakes[page.url]), max(plan.viewports)
+        for scope, is_wanted in (
+            (f"at {widest}", widest.__eq__),
+            ("at other sizes", widest.__ne__),
+        ):
+            views = {name: tuple(filter(is_wanted, own)) for name, own in plan.views.items()}
+            if any(views.values()):
+                yield f"{first.route} {scope}", plan.only(views).of_pages([first])
+        if others := [page for page in plan.pages if page != first]:
+            yield f"{count(len(others), 'more page')} at rest", plan.of_pages(others)
 
     async def _run(self, plan: Plan, reach: Reach) -> tuple[News, tuple[str, ...]]:
         sightings = [sighting for result in self._earlier.values() for sighting in result.sightings]

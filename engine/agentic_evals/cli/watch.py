@@ -36,6 +36,8 @@ def run_watch(options: Options, project: Path | None) -> Exit:
                 out.print(
                     Text.assemble(("✓ Fixed: ", "green"), f"{finding.priority} {finding.title}")
                 )
+            for finding in event.news.passing:
+                out.print(Text(f"✓ Passes here: {finding.priority} {finding.title}"))
             for finding in event.news.new:
                 print_finding(out, finding)
             for gap in event.gaps:

@@ -1,6 +1,6 @@
 """What changed between the results that findings came from and fresh ones."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from agentic_evals.findings.matching import Known
 from agentic_evals.findings.resolution import Fate, Resolution
@@ -32,7 +32,7 @@ class Changes:
         outcome = _overall({check.outcome for check in checks})
         return Verified(id=finding.id, title=finding.title, outcome=outcome, places=checks)
 
-    def fate(self, place: Place) -> Fate:
+    def fate(self, place: Place, viewports: Collection[str] | None = None) -> Fate:
         resolution = self._resolution(place.part) if place.part in self._earlier else None
         if not (resolution and (found := self._known.get((place.part, place.id)))):
             return Fate("unverifiable", "The earlier result of its page is missing.")
@@ -45,7 +45,7 @@ class Changes:
             )
         if now and then.verdict != "unsure" and now.verdict == "unsure":
             return Fate("unverifiable", now.place.detail)
-        return resolution.fate(known)
+        return resolution.fate(known, viewports)
 
     def unknown(self, url: str) -> list[Sighting]:
         """What a page has now and did not have, in these words or others."""

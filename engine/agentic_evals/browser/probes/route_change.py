@@ -49,6 +49,7 @@ async def _gather(tab: Tab) -> RouteChange | None:
     if not (rows and here["has_scripts"] and await world.call("goTo", rows[0]["number"])):
         return None
     link = top.elements[rows[0]["number"]]
+    await tab.leave_route()
     await world.call("allowRouting", "any")
     await world.call("mark")
     reaction = await react(tab, link, lambda: tab.page.keyboard.press("Enter"))

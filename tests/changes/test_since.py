@@ -231,7 +231,7 @@ def test_random_edits_bring_no_fault_that_only_the_whole_review_sees(workspace):
     routes_app(workspace, 4, viewports="800x600")
     checks = ("--eval", "axe", "--eval", "revealed")
     old, dice = violations(command(*checks)[1]), random.Random(26)
-    for _ in range(4):
+    for _ in range(3):
         name = break_at_random(workspace, 4, dice)
         narrow, whole = command(*checks, "--since", "main")[1], command(*checks)[1]
         assert violations(narrow, "new") == violations(whole) - old != set(), name

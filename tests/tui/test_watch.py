@@ -13,7 +13,7 @@ async def test_a_saved_file_turns_findings_fixed_and_new_in_place(tui, workspace
         named = UNNAMED.replace("<button ", '<button aria-label="Close"')
         write(workspace, {"index.html": page(named + faint("New"))})
         await user.sees("All checks")
-        assert "Fixed: " in next(line for line in user.lines() if "▶" in line)
+        assert "Fixed: " in next(line for line in user.screen.splitlines() if "▶" in line)
         await user.press("down", "a")
         assert "This came after the run" in user.screen
 

@@ -126,3 +126,13 @@ def test_an_unloaded_component_matters_only_where_pages_are_rendered_on_the_serv
 def test_a_value_that_is_passed_on_at_load_reaches_whoever_gets_it(reach):
     app = {"src/App.tsx": 'import { UNIT } from "./units"; export const routes = [UNIT];'}
     assert reach(edited("src/units.ts", "kg", "lb"), also=app)[0] == ALL
+
+
+def test_a_value_of_another_package_reaches_every_page_that_loads_it(workspace):
+    path = f"/@fs{workspace.parent.as_posix()}/kit/sizes.ts"
+    usages = {
+        Page(url=name, site="app", route=name, address=name): Usage(loaded={path}, idle={path})
+        for name in ALL
+    }
+    change = ChangedFile("../kit/sizes.ts", "export const S = 1;", "export const S = 2;")
+    assert pages_reached([change], usages, workspace) == (set(usages), "")

@@ -11,6 +11,7 @@ from agentic_evals.project.root import open_project
 from agentic_evals.services.gate import gate
 from agentic_evals.store import logins
 from tests.support.command import run
+from tests.support.component_apps import component_app
 from tests.support.markup import UNNAMED, answer, faint
 from tests.support.project import PYTHON, commit_all, git, snapshot, write
 from tests.support.routes_app import (
@@ -236,3 +237,21 @@ def test_random_edits_bring_no_fault_that_only_the_whole_review_sees(workspace):
         narrow, whole = command(*checks, "--since", "main")[1], command(*checks)[1]
         assert violations(narrow, "new") == violations(whole) - old != set(), name
         git(workspace, "checkout", ".")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("app", "shown"), [("vue", "ProductCard.vue"), ("svelte", "TrailCard.svelte")]
+)
+async def test_vue_and_svelte_components_count_as_used_only_once_rendered(
+    workspace, start, app, shown
+):
+    component_app(workspace, app)
+    write(workspace, {f"src/Spare.{app}": "<template><p>Spare</p></template>"})
+    [main] = workspace.glob("src/main.*")
+    main.write_text(f'import "./Spare.{app}";\n{main.read_text()}')
+    wizard = start(evals=("overflow",), trust=True)
+    await wizard.run(lambda _: None)
+    usage = wizard.results()[0].usage
+    assert f"/src/Spare.{app}" in usage.idle
+    assert any(path.endswith(shown) for path in usage.loaded - usage.idle)

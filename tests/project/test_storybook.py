@@ -41,7 +41,7 @@ def reviewed(*arguments):
 def test_every_story_of_a_built_storybook_is_reviewed_with_no_noise(workspace):
     component_app(workspace, "storybook")
     subprocess.run([*STORYBOOK.split(), "build", "--quiet"], check=True, capture_output=True)
-    report, found = reviewed("storybook-static", "--preset", "quick-scan")
+    report, found = reviewed("storybook-static", "--preset", "quick-scan", "--eval", "keyboard")
     assert (report["complete"], len(report["pages"]), found) == (True, 12, PLANTED)
 
 

@@ -326,7 +326,8 @@ class Loader:
                 f"The page's WebSocket to {sockets} was not opened, since it would carry the "
                 "login's cookies. If that is your app's server, add it to login.origins."
             )
-        if asked:
+        is_dialog_story = watch.is_story and state.behind_wall
+        if asked and not is_dialog_story:
             gaps += barriers(state, scrolled["lost"])
         passed = tuple(self._closer.tried) if asked and not state.behind_wall else ()
         stops = self.requests.stops[self._closer.stops_before :] if passed else []
@@ -345,7 +346,7 @@ class Loader:
             gaps=tuple(without_origin(gap, self.page.url) for gap in gaps),
             notes=tuple(without_origin(note, self.page.url) for note in notes),
             shows_more=watch.has_waited_long or bool(scrolled["kept"] or passed),
-            is_state=not asked,
+            is_state=not asked or is_dialog_story,
             passed=passed,
         )
 

@@ -102,7 +102,7 @@ class Watch:
             if error := story.get("error"):
                 message = f'Storybook shows an error instead of the story: "{error}".'
                 raise NotReviewed(message, "Fix that error, and run again.")
-            state = replace(state, only_loading=not story["is_shown"], behind_wall=False)
+            state = replace(state, only_loading=not story["is_shown"])
         if self.deadline:
             self.deadline.reschedule(asyncio.get_running_loop().time() + self.timeout)
         if state.overlay:

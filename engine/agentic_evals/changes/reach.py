@@ -57,9 +57,8 @@ def pages_reached(
     pages = {page for page in usages if page not in known}
     try:
         pages |= _of_folders(files, {page: known[page] for page in as_they_lie}, folder)
-        app = _App(files, made, folder)
-        for file in files if made else ():
-            pages |= app.reached_by(file)
+        if made and files:
+            pages = pages.union(*map(_App(files, made, folder).reached_by, files))
     except _Unknown as why:
         return Reached(set(usages), str(why))
     return Reached(pages)
@@ -107,8 +106,7 @@ class _App:
     ) -> None:
         self._texts = Texts(folder)
         self._is_server_rendered = any(usage.is_server_rendered for usage in usages.values())
-        names = {*(source_files(folder) if usages else ()), *(file.name for file in files)}
-        self._graph = ImportGraph(self._texts, names)
+        names = {*source_files(folder), *(file.name for file in files)}
         self._loading: dict[str, set[Page]] = defaultdict(set)
         self._running: dict[str, set[Page]] = defaultdict(set)
         name_at = cache(lambda path: _file_at(path, names, folder))
@@ -123,6 +121,7 @@ class _App:
         # One page that links to a route shows whether arriving there is announced.
         for path, page in visitors.items():
             self._running[name_at(path) or ""].add(page)
+        self._graph = ImportGraph(self._texts, names, self._loading)
 
     def reached_by(self, file: ChangedFile) -> set[Page]:
         name = file.name
@@ -210,10 +209,13 @@ class _App:
                 return set()
             return self._graph.importers_of(module) | self._graph.by_pattern
 
+        # The imports of a workspace's other packages are not read.
+        if name.startswith("../"):
+            return self._loading[name]
         pages: set[Page] = set()
         for module in self._closure([name], passes_on):
             is_script = COMPONENT.search(module)
-            gives_values = not is_script or self._top_level(module).exports_values
+            gives_values = module == name or not is_script or self._top_level(module).exports_values
             # With no importer in sight, a plugin of the dev server may import it anywhere.
             is_loose = gives_values and not self._graph.importers_of(module)
             has_effects = is_script and self._top_level(module).effects

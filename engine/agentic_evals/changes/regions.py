@@ -39,16 +39,20 @@ def regions(before: Side, after: Side, by_pixels: bool = True) -> list[Region]:
     return found or [Region("drawn differently", _smallest_around(pixels, new), pixels, pixels)]
 
 
-def differing_pixels(before: Side, after: Side) -> Box | None:
+def differing_pixels(before: Side, after: Side, within: Box | None = None) -> Box | None:
     if before.png == after.png:
         return None
     old, new = (Image.open(io.BytesIO(side.png)).convert("RGB") for side in (before, after))
-    whole = (0, 0, max(old.width, new.width), max(old.height, new.height))
-    difference = ImageChops.difference(old.crop(whole), new.crop(whole))
+    whole = Box(*after.snapshot.area[:2], max(old.width, new.width), max(old.height, new.height))
+    if not (area := within or whole).overlaps(whole):
+        return None
+    part = area.moved(-whole.x, -whole.y)
+    corners = (part.x, part.y, min(part.right, whole.width), min(part.bottom, whole.height))
+    difference = ImageChops.difference(old.crop(corners), new.crop(corners))
     if not (edges := difference.point(lambda value: value >= _FAINTEST).getbbox()):
         return None
     left, top, right, bottom = edges
-    return Box(left, top, right - left, bottom - top).moved(*after.snapshot.area[:2])
+    return Box(left, top, right - left, bottom - top).moved(area.x, area.y)
 
 
 def around(boxes: Sequence[Box]) -> Box:

@@ -145,6 +145,7 @@ class VisualComparison:
             component=name,
             what=", ".join(what for what, _ in Counter(r.what for r in own).most_common(2)),
             url=page.url,
+            route=page.story.label if page.story else page.url if page.flow else page.route,
             viewport=after.snapshot.viewport,
             state=after.snapshot.state,
             region=around([region.after for region in in_sight or own]),
@@ -153,6 +154,8 @@ class VisualComparison:
         if not in_sight:
             return change
         box = around([box for region in in_sight for box in (region.before, region.after)])
+        # A line of text has a box as wide as the page, of which little may have changed.
+        box = differing_pixels(before, after, box) or box
         pictures = {"before": self._picture(before, box), "after": self._picture(after, box)}
         crops, names = outlined(pictures.values()), {}
         for when, picture in pictures.items():

@@ -190,7 +190,7 @@ class Report(Frozen):
             return f"{ran} of {count(len(self.coverage), 'check')} of the project's files made"
         states = sum(len(page.state_names) for page in self.pages)
         more = f", with {count(states, 'state')}" if states else ""
-        more += f", and {len(self.left_out)} left out as unchanged" if self.left_out else ""
+        more += f" ({len(self.left_out)} more unchanged)" if self.left_out else ""
         return f"{self.pages_reviewed} of {count(len(self.pages), 'page')} reviewed{more}"
 
     @property

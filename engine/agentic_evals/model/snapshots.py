@@ -59,6 +59,7 @@ class VisualChange(Frozen):
     """Or the element's tag and class, where no component is known."""
     what: Line
     url: Line
+    route: Line
     viewport: str
     state: Line | None = None
     region: Box
@@ -72,4 +73,4 @@ class VisualChange(Frozen):
     def summary(self) -> str:
         state = f", {self.state}" if self.state else ""
         more = f", and on {count(len(self.urls) - 1, 'more page')}" if len(self.urls) > 1 else ""
-        return f"{self.component}: {self.what} on {self.url} at {self.viewport}{state}{more}"
+        return f"{self.component}: {self.what} on {self.route} at {self.viewport}{state}{more}"

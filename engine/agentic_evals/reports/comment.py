@@ -92,7 +92,7 @@ class Comment:
             f"  - Fix: {prose(shorten(' '.join(finding.fix.split()), _LONGEST_TEXT))}",
         ]
         if place.outline and (link := self.picture(place.evidence[0])):
-            lines.append(f'  - <img src="{link}" width="480" alt="The fault, outlined in pink">')
+            lines.append(f"\n  ![The fault, outlined in pink]({link})")
         return "\n".join(lines)
 
     def _change(self, change: VisualChange) -> str:

@@ -66,7 +66,9 @@ async def find_pages_again(plan: Plan, project: Project, reach: Reach) -> Listin
     """The pages of an earlier crawl, with those that the changed ones among them now link to."""
     from agentic_evals.browser.launch import Browser
 
-    known, again = ([p for p in pages if not p.flow] for pages in (plan.every_page, plan.pages))
+    known, again = (
+        [p for p in pages if not (p.flow or p.story)] for pages in (plan.every_page, plan.pages)
+    )
     try:
         with serving() as url_for:
             async with Browser(plan.options, reach.pool, reach.access) as browser:

@@ -19,12 +19,15 @@ async def test_a_saved_file_turns_findings_fixed_and_new_in_place(tui, workspace
 
 
 async def test_plan_offers_to_review_only_the_changes(tui, workspace):
-    write(workspace, {"site/a.html": page("<p>One</p>"), "site/b.html": page(UNNAMED)})
+    write(workspace, {"site/a.html": page(UNNAMED), "site/b.html": page("<p>B</p>")})
     commit_all(workspace)
-    write(workspace, {"site/a.html": page("<p>Two</p>")})
+    write(workspace, {"site/a.html": page(UNNAMED + faint("New"))})
     async with tui("site") as user:
         await user.press("tab", "tab", "end", "space")
         assert "Only changes since main" in user.screen
         await user.press("ctrl+n", "enter")
-        await user.sees("PASSING at P1, against main")
+        await user.sees("FAILING on 1 P1 with new places")
         assert [page.url for page in user.app.wizard.report.pages] == ["site/a.html"]
+        await user.press("enter")
+        assert "[ New 1 ]" in user.screen
+        assert "have no name" not in user.screen

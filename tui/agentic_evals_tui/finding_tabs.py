@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from agentic_evals.model.findings import Finding
 from agentic_evals.model.report import Report
 from agentic_evals.services.findings import Entry, Standing, Triage, every_entry
 
@@ -21,13 +22,20 @@ def entries_by_tab(
     tabs = (
         shown,
         [entry for entry in shown if entry.status == "undecided"],
-        [entry for entry in shown if entry.finding.history == "new"],
+        [entry for entry in shown if _is_new(entry.finding, report)],
         [entry for entry in shown if entry.finding.history == "regression"],
         [entry for entry in shown if entry.finding.verdict == "unsure"],
         [entry for entry in everything if entry.status == "resolved"],
         [entry for entry in everything if entry.status in ("dismissed", "withdrawn")],
     )
     return dict(zip(TABS, tabs, strict=True))
+
+
+def _is_new(finding: Finding, report: Report) -> bool:
+    """With --since, that is what the branch introduced, however often it has been seen."""
+    if report.baseline and report.baseline.since:
+        return report.baseline.has_new(finding)
+    return finding.history == "new"
 
 
 def _as_watched(entries: list[Entry], standing: Standing) -> list[Entry]:

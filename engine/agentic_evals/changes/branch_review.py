@@ -17,7 +17,7 @@ from agentic_evals.model.errors import NotReviewed
 from agentic_evals.model.events import Listener, PhaseStarted
 from agentic_evals.model.findings import Dismissal
 from agentic_evals.model.plan import FILES, Page, Plan
-from agentic_evals.model.report import PageResult, unreviewed_lines
+from agentic_evals.model.report import unreviewed_lines
 from agentic_evals.model.text import some_of
 from agentic_evals.review.controls import Controls
 from agentic_evals.store.sessions import SessionStore
@@ -57,19 +57,19 @@ class BranchReview:
             compare_with,
             reference.name,
             reference.results,
-            self._earlier,
+            reference.result_like,
             self.store.results(plan),
             self.dismissals,
         )
         notes = list(compared.notes)
         gaps = list(filter(None, [self._failure]))
-        missed = (self.reference.of(page) for page in plan.pages if not self._earlier(page))
+        missed = (reference.of(page) for page in plan.pages if not reference.result_like(page))
         outcomes = [stored.result.outcome for stored in missed if stored and not stored.is_final]
         # A branch may well mend a page that was broken, but it cannot mend a lost login.
         for lines, needs_login in ((gaps, True), (notes, False)):
             own = (outcome for outcome in outcomes if outcome.needs_login == needs_login)
             lines.extend(f"On {reference.name}, {line}" for line in unreviewed_lines(own))
-        if added := some_of(page.url for page in plan.pages if not self._earlier(page)):
+        if added := some_of(page.url for page in plan.pages if not reference.result_like(page)):
             notes.append(
                 f"No review of {reference.name} has {added}, so only the faults that other pages "
                 "had count as old there."
@@ -90,7 +90,3 @@ class BranchReview:
                 is_seen = result.page != FILES and result.outcome.reviewed
                 if is_seen and before and before.result.outcome.reviewed:
                     await visual.add(before, Stored(result, self.store.folder))
-
-    def _earlier(self, page: Page) -> PageResult | None:
-        stored = self.reference.of(page)
-        return stored.result if stored and stored.result.outcome.reviewed else None

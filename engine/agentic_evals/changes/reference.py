@@ -18,6 +18,7 @@ from agentic_evals.model.report import PageResult
 from agentic_evals.model.session import Session
 from agentic_evals.model.text import count, some_of
 from agentic_evals.model.urls import origin_of
+from agentic_evals.model.usage import Usage
 from agentic_evals.project import git
 from agentic_evals.project.root import Project
 from agentic_evals.store.home import app_folder, references_folder
@@ -52,6 +53,12 @@ class Reference:
 
     def of(self, page: Page) -> Stored | None:
         return self._stored.get(page.identity)
+
+    def result_like(self, page: Page) -> PageResult | None:
+        """Of the page, or else of another sample of its route. None unless that was reviewed."""
+        alike = (stored for stored in self._stored.values() if stored.result.page.key == page.key)
+        stored = self.of(page) or next(alike, None)
+        return stored.result if stored and stored.result.outcome.reviewed else None
 
     def add(self, page: Page, stored: Stored) -> None:
         self._stored[page.identity] = stored
@@ -92,12 +99,7 @@ class Reference:
     def narrowed(self, plan: Plan) -> Plan:
         """With only the pages that the changed files reach, as far as is known so far."""
         files, pages = changed_since(self.project, self.commit), plan.every_page
-        usages = {
-            page: stored.result.usage
-            if (stored := self.of(page)) and stored.result.is_whole
-            else None
-            for page in pages
-        }
+        usages = {page: self._usage_of(page) for page in pages}
         if pages and not any(self.of(page) or self.can_serve(page) for page in pages):
             raise BadInput(
                 f"No review of {self.name} with these settings is stored, and nothing here can "
@@ -107,24 +109,32 @@ class Reference:
             )
         reached, why_all = pages_reached(files, usages, self.project.folder)
         left_out = tuple(page for page in pages if page not in reached)
-        note = f"Since {self.name} ({self.commit[:7]}), {count(len(files), 'file')} changed"
-        note += f": {some_of(file.name for file in files)}. " if files else ". "
-        if why_all:
-            note += f"Every page is reviewed, since {why_all}."
-        elif left_out:
-            note += (
-                f"Left out, as no changed file reaches them: {some_of(p.url for p in left_out)}."
-            )
-        elif any(usages.values()):
-            note += "They reach every page."
-        elif pages:
-            note += f"Every page is reviewed, unless a review of {self.name} shows what it uses."
         names = tuple(file.name for file in files)
+        note = f"Since {self.name} ({self.commit[:7]}), {count(len(files), 'file')} changed"
+        note += f": {some_of(names)}. " if files else ". "
+        note += (
+            f"Every page is reviewed, since {why_all}." if why_all else self._why(plan, left_out)
+        )
         others = (old for old in plan.notes if not plan.since or old != plan.since.note)
         since = Since(commit=self.commit, changed=names, left_out=left_out, note=note)
         kept = tuple(page for page in pages if page in reached)
         return plan.model_copy(
             update={"pages": kept, "since": since, "notes": (since.note, *others)}
+        )
+
+    def _usage_of(self, page: Page) -> Usage | None:
+        stored = self.of(page)
+        return stored.result.usage if stored and stored.result.is_whole else None
+
+    def _why(self, plan: Plan, left_out: tuple[Page, ...]) -> str:
+        if left_out:
+            return f"Left out, as no changed file reaches them: {some_of(p.url for p in left_out)}."
+        if any(map(self._usage_of, plan.every_page)):
+            return "They reach every page."
+        if any(page != FILES and not self.of(page) for page in self.lacking(plan)):
+            return f"{self.name} is reviewed first, which shows what they reach."
+        return (
+            "It is not known which files the pages use, so all are reviewed." if plan.pages else ""
         )
 
     @cached_property

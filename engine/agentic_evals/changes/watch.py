@@ -50,6 +50,7 @@ class Checked:
     gaps: tuple[str, ...]
     seconds: float
     """Since the save."""
+    is_first: bool
     is_last: bool
 
     @property
@@ -59,7 +60,7 @@ class Checked:
         counts += [f"{len(passing)} now passing there"] if passing else []
         counts += [f"{len(new)} new"] if new else []
         counts += ["not all could be checked"] if self.gaps else []
-        said = ", ".join(counts) or "no change"
+        said = ", ".join(counts) or ("no change" if self.is_first else "no further change")
         more = "" if self.is_last else " More checks follow."
         return f"{self.scope}: {said}, after {self.seconds:.1f} s.{more}"
 
@@ -116,9 +117,9 @@ class Watch:
         tell(Checking(tuple(file.name for file in files), len(pages)))
         rounds = list(self._rounds(self._plan.of_pages(pages)))
         for scope, plan in rounds:
-            is_last = plan is rounds[-1][1]
+            ends = plan is rounds[0][1], plan is rounds[-1][1]
             news, gaps = await self._run(plan, reach)
-            tell(Checked(scope, news, gaps, time.monotonic() - began, is_last))
+            tell(Checked(scope, news, gaps, time.monotonic() - began, *ends))
         self._saved.clear()
 
     def _rounds(self, plan: Plan) -> Iterator[tuple[str, Plan]]:

@@ -69,7 +69,7 @@ class DeliberateScreen(StepScreen):
         key("full_stop", "turn_place(1)", "", "Next place", show=False),
         key("comma", "turn_place(-1)", "", "Previous place", show=False),
         key("r", "recheck", "", "Re-check it now, in the browser", show=False),
-        key("w", "watch", "watch", "Watch the files: check again what each save touches"),
+        key("w", "watch", "", "Watch the files: check again what each save touches", show=False),
         key("o", "open_screenshot", "", "Open the screenshot", show=False),
         key("O", "open_source", "", "Open its source in $EDITOR", show=False),
         key("y", "copy", "", "Copy as Markdown", show=False),
@@ -107,12 +107,19 @@ class DeliberateScreen(StepScreen):
         self._filter = self.query_one(Input)
         self._list.border_title = "Findings"
         self._list.border_subtitle = "+ new  = seen before  ↺ back again"
+        report = self.wizard.report
+        if (
+            report.baseline
+            and report.baseline.since
+            and any(map(report.baseline.has_new, report.findings))
+        ):
+            self.query_one("#tabs", TabRow).select("New")
         self._draw()
         self._to_undecided(start=0)
         self.set_focus(self._list)
-        if gaps := self.wizard.report.gaps():
+        if gaps := report.gaps():
             self.say(f"! {gaps[0]} Press i for all that was not reviewed.", look.DOUBT)
-        elif (report := self.wizard.report).judge:
+        elif report.judge:
             withdrawn = count(len(report.withdrawn), "finding")
             self.say(
                 f"s shows the scores. Withdrawn, and listed under Hidden: {withdrawn}.", look.MUTED
@@ -253,7 +260,7 @@ class DeliberateScreen(StepScreen):
                 raise BadInput("Its source was not found.", "Review it from within its project.")
             if failure := desktop.run_editor(self.app, folder / source.file, source):
                 raise BadInput(failure, f"Set $EDITOR, or open {source.where} yourself.")
-            self.say(f"After a change to {source.where}, r re-checks it.")
+            self.say(f"After a change to {source.where}, r re-checks it. w does so on each save.")
 
     def action_copy(self) -> None:
         with self.explaining():

@@ -81,7 +81,13 @@ def test_three_pushes_leave_one_comment_that_is_true_each_time(push, github):
     )
     assert "### Looks different" in text
     assert "?raw=true" not in text
-    assert "says this already" in run("comment", "--yes").stdout
+    assert run("comment", "--yes").stdout.startswith("skipped")
+
+
+async def test_a_run_of_edited_files_does_not_pass_for_the_commit(push, workspace, review):
+    write(workspace, {"site/index.html": page("<p>Mended</p>")})
+    await review(since="main")
+    assert comment().text().startswith("✅ **UI review of uncommitted changes: PASSING")
 
 
 async def test_a_copy_of_the_marker_is_not_our_comment(push, github, review):
@@ -160,7 +166,7 @@ def test_the_actions_own_steps_review_comment_and_fail(push, github, in_actions,
     (tmp_path / "agentic-evals/bin/agentic-evals").symlink_to(COMMAND)
     steps = {step.get("name"): step for step in yaml.safe_load(ACTION.read_text())["runs"]["steps"]}
     given = {"RUNNER_TEMP": str(tmp_path), "GITHUB_BASE_REF": "main", "PUBLIC": "false"}
-    given |= {"ARGUMENTS": "--eval axe", "GITHUB_OUTPUT": str(tmp_path / "output")}
+    given |= {"ARGUMENTS": "--fail-on P1\n--eval axe\n", "GITHUB_OUTPUT": str(tmp_path / "output")}
     for name in ("Review", "Comment"):
         subprocess.run(
             ["bash", "-eo", "pipefail", "-c", steps[name]["run"]],

@@ -5,6 +5,7 @@ import pytest
 from agentic_evals.changes.changed_files import ChangedFile
 from agentic_evals.changes.reach import pages_reached
 from agentic_evals.model.plan import Page
+from agentic_evals.model.stories import Story
 from agentic_evals.model.usage import Usage
 from tests.support.project import write
 
@@ -77,6 +78,7 @@ def edited(name, old, new):
         (edited("src/Home.tsx", "export", "document.title = '';\nexport"), ALL),
         (edited("src/Home.tsx", "export", 'import "./theme"; export'), ALL),
         (edited("src/Home.tsx", "export", 'import { a } from "./theme"; export'), ALL),
+        (edited("src/parts/Price.tsx", "const Price", "const Cost"), ALL),
         ({"public/fern.png": "other"}, {"shop"}),
         ({"public/new.png": ""}, set()),
         (edited("src/types.ts", "string", "number"), set()),
@@ -97,6 +99,15 @@ def test_a_change_reaches_the_pages_that_can_show_it(reach, changes, pages):
     [
         (edited("src/index.css", "black", "grey"), "src/index.css is a shared style"),
         (edited("src/Shop.module.css", ".big", "h1"), "is a shared style"),
+        (edited("src/Shop.module.css", ".big", "a:not(.big)"), "is a shared style"),
+        (edited("src/Shop.module.css", ".big", "// Headings.\nh1"), "is a shared style"),
+        (edited("src/Shop.module.css", ".big", '@import "./a.css"; .big'), "is a shared style"),
+        (
+            edited("src/Home.tsx", "export", 'import s from "./Home.module.css"; export')
+            | {"src/Home.module.css": "h1 { color: #eee }"},
+            "may be a shared style",
+        ),
+        ({"src/parts/Price/index.tsx": 'import "./a.css";'}, "not known which pages"),
         ({"package-lock.json": ""}, "dependencies"),
         (edited("server/api.ts", "listen", "close"), "not known which pages use server/api.ts"),
         ({"src/routes/new.tsx": "export default () => <p />;"}, "not known which pages"),
@@ -136,3 +147,14 @@ def test_a_value_of_another_package_reaches_every_page_that_loads_it(workspace):
     }
     change = ChangedFile("../kit/sizes.ts", "export const S = 1;", "export const S = 2;")
     assert pages_reached([change], usages, workspace) == (set(usages), "")
+
+
+def test_a_value_is_followed_through_a_barrel_without_semicolons(reach):
+    home = {"src/Home.tsx": 'export type Id = number\nimport { UNIT } from "./units"\n'}
+    assert reach(edited("src/units.ts", "kg", "lb"), also=home)[0] == ALL
+
+
+def test_a_changed_story_reaches_a_built_storybook(workspace):
+    story = Page(url="a", site="app", route="/", address="/", story=Story(title="Button"))
+    change = ChangedFile("src/Button.stories.tsx", "export const A = 1;", "export const A = 2;")
+    assert pages_reached([change], {story: Usage()}, workspace).pages == {story}

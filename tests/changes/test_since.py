@@ -1,5 +1,6 @@
 import json
 import random
+import subprocess
 from urllib.parse import urlsplit
 
 import pytest
@@ -151,7 +152,7 @@ async def test_other_data_the_clock_and_chance_change_no_looks(workspace, site, 
 
 async def test_data_with_a_secret_is_not_stored(workspace, site, review, tmp_path):
     site.routes["/"] = page('<script>fetch("/api/me").then((r) => r.json())</script>')
-    site.routes["/api/me"] = answer({"accessToken": "hunter2-opaque"})
+    site.routes["/api/me"] = answer({"token": {"value": "hunter2-opaque"}})
     write(workspace, {"app.py": ""})
     commit_all(workspace)
     await review(site.url)
@@ -172,6 +173,35 @@ async def test_the_earlier_commit_gets_the_saved_login_on_its_own_port(workspace
     write(workspace, {"index.html": page(script + IMAGE)})
     report = await review(since="main", trust=True)
     assert (len(report.baseline.accepted), new_rules(report)) == (1, ["image-alt"])
+
+
+@pytest.mark.slow
+async def test_a_fault_that_an_upgraded_package_brings_is_new(workspace, review):
+    def use(version, markup):
+        kit = {"package.json": {"name": "kit", "version": version}}
+        kit["kit.js"] = f"document.write({json.dumps(markup)})"
+        write(workspace / "packed" / version, kit)
+        for command in (
+            ["pack", f"./packed/{version}"],
+            ["install", "--offline", f"./kit-{version}.tgz"],
+        ):
+            subprocess.run(["npm", *command], check=True, capture_output=True)
+
+    port = free_port()
+    server = {"command": f"{PYTHON} -m http.server {port} -b 127.0.0.1", "url": f"127.0.0.1:{port}"}
+    files = {
+        ".evals/config.json": {"server": server},
+        ".gitignore": "node_modules",
+        "package.json": {},
+    }
+    write(
+        workspace, files | {"index.html": page('<script src="node_modules/kit/kit.js"></script>')}
+    )
+    use("1.0.0", "<p>Fine</p>")
+    commit_all(workspace)
+    use("2.0.0", UNNAMED)
+    report = await review(since="main", trust=True)
+    assert (report.complete, new_rules(report)) == (True, ["button-name"])
 
 
 async def test_a_commit_that_cannot_be_served_is_no_pass(workspace, review):

@@ -133,7 +133,7 @@ async def test_the_caller_can_be_the_judge_of_answers_within_the_project(workspa
         first = await agent.do("evaluate_answers")
         reply = await agent.do("evaluate_answers", scores="Q1: 9 - a\nQ2: 0 - b\nQ3: 10 - c")
         outside = await agent.call("evaluate_answers", out="..")
-    assert (first["gate"], first["average"], len(first["files"])) == ("incomplete", None, 2)
+    assert (first["gate"], first["average"], len(first["files"])) == ("incomplete", 5, 3)
     assert (reply["passed"], reply["critical"], reply["questions"][0]["question_num"]) == (
         2,
         [2],

@@ -37,7 +37,7 @@ runs:
         ARGUMENTS: ${{ inputs.arguments }}
       run: |
         code=0
-        read -ra arguments <<< "$ARGUMENTS"
+        read -ra arguments <<< "${ARGUMENTS//$'\n'/ }"
         since=()
         if [ -n "$GITHUB_BASE_REF" ]; then since=(--since "origin/$GITHUB_BASE_REF"); fi
         "$RUNNER_TEMP/agentic-evals/bin/agentic-evals" review --trust "${since[@]}" "${arguments[@]}" \

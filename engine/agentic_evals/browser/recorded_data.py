@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 
 _LARGEST_STORED = 1_000_000
 _NAMES_A_SECRET = re.compile(
-    r'"[\w-]*(token|secret|passw(or)?d|api[_-]?key|csrf|jwt|session_?id)"\s*:\s*"', re.IGNORECASE
+    r'"[\w-]*(token|secret|passw(or)?d|(api|private)[_-]?key|csrf|jwt|session_?id|credential)'
+    r'[\w-]*"\s*:\s*["{[]',
+    re.IGNORECASE,
 )
 
 

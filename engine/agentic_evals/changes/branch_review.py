@@ -11,6 +11,7 @@ from agentic_evals.browser.launch import Browser
 from agentic_evals.changes.checkout import review_reference
 from agentic_evals.changes.reference import Reference, Stored
 from agentic_evals.changes.visual import VisualComparison
+from agentic_evals.findings.baseline import is_proven
 from agentic_evals.findings.introduced import compare_with
 from agentic_evals.model.baseline import Comparison
 from agentic_evals.model.errors import NotReviewed
@@ -65,10 +66,13 @@ class BranchReview:
         gaps = list(filter(None, [self._failure]))
         missed = (reference.of(page) for page in plan.pages if not reference.result_like(page))
         outcomes = [stored.result.outcome for stored in missed if stored and not stored.is_final]
-        # A branch may well mend a page that was broken, but it cannot mend a lost login.
-        for lines, needs_login in ((gaps, True), (notes, False)):
-            own = (outcome for outcome in outcomes if outcome.needs_login == needs_login)
-            lines.extend(f"On {reference.name}, {line}" for line in unreviewed_lines(own))
+        is_blind = not any(map(reference.result_like, plan.pages)) and any(
+            is_proven(seen) for result in self.store.results(plan) for seen in result.sightings
+        )
+        # A branch may well mend one page that was broken, but not a lost login.
+        is_gap = is_blind or any(outcome.needs_login for outcome in outcomes)
+        lines = (f"On {reference.name}, {line}" for line in unreviewed_lines(outcomes))
+        (gaps if is_gap else notes).extend(lines)
         if added := some_of(page.url for page in plan.pages if not reference.result_like(page)):
             notes.append(
                 f"No review of {reference.name} has {added}, so only the faults that other pages "

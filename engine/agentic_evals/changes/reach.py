@@ -25,14 +25,17 @@ _DEPENDENCIES = re.compile(
 )
 _NO_PART_OF_THE_APP = re.compile(
     r"(^|/)(__tests__|__snapshots__|e2e|cypress|\.github|\.vscode|\.husky)/|^tests?/"
-    r"|\.(test|spec|cy|d)\.\w+$|\.stories\.\w+$"
+    r"|\.(test|spec|cy|d)\.\w+$"
     r"|(^|/)(\.git(ignore|attributes)|\.editorconfig|\.prettier\w*|eslint\.config\.\w+)$"
     r"|^(\.\./)*(README|CHANGELOG|CONTRIBUTING|LICEN[CS]E|AGENTS)(\.md|\.txt)?$"
 )
+_STORIES = re.compile(r"\.stories\.\w+$")
 _STYLE = re.compile(r"\.(s?css|sass|less|styl|pcss)$")
 _ASSET = re.compile(r"\.(png|jpe?g|gif|svg|webp|avif|ico|woff2?|[ot]tf|mp[34]|webm)$", re.I)
 _WITH_MARKUP = re.compile(r"\.([jt]sx|vue|svelte)$")
 _SELECTOR = re.compile(r"(?:^|(?<=[{};]))([^{};@]+)\{")
+_NAMES_NO_CLASS = re.compile(r"(?s:/\*.*?\*/)|(?<![:(])//.*|:not\([^()]*\)|\[[^][]*\]")
+_GLOBAL = re.compile(r":global|@import|@font-face|@property")
 _IS_LOCAL = re.compile(r"[.#&]|^\s*(from|to|[\d.]+%)\s*$")
 
 
@@ -105,6 +108,8 @@ class _App:
         self, files: Sequence[ChangedFile], usages: Mapping[Page, Usage], folder: Path
     ) -> None:
         self._texts = Texts(folder)
+        self._changed = {file.name for file in files}
+        self._has_stories = any(page.story for page in usages)
         self._is_server_rendered = any(usage.is_server_rendered for usage in usages.values())
         names = {*source_files(folder), *(file.name for file in files)}
         self._loading: dict[str, set[Page]] = defaultdict(set)
@@ -145,15 +150,17 @@ class _App:
     def _check_harmless(self, file: ChangedFile) -> None:
         """For a file that no page has loaded."""
         name, is_new = file.name, file.before is None
-        if _NO_PART_OF_THE_APP.search(name):
+        if _NO_PART_OF_THE_APP.search(name) or (_STORIES.search(name) and not self._has_stories):
             return
         if COMPONENT.search(name) and not any(
             top_level(name, content or "").has_code for content in (file.before, file.after)
         ):
             return
         # A new file matters only through the changed file that brings it in.
-        is_brought_in = _ASSET.search(name) or self._graph.importers_of(name)
-        if is_new and is_brought_in and not self._graph.by_pattern:
+        importers = self._graph.importers_of(name)
+        is_brought_in = (importers or _ASSET.search(name)) and importers <= self._changed
+        is_global = ".module." in name and _STYLE.search(name) and not _is_local(file.after)
+        if is_new and is_brought_in and not (is_global or self._graph.by_pattern):
             return
         if _STYLE.search(name):
             raise _Unknown(f"{name} may be a shared style")
@@ -176,7 +183,10 @@ class _App:
     def _reached_by_module(self, file: ChangedFile) -> set[Page]:
         name = file.name
         old, new = (top_level(name, content or "") for content in (file.before, file.after))
-        if old.effects != new.effects or self._imports_other_effects(file):
+        # A module that imports a name which has gone fails as it loads.
+        if old.effects != new.effects or old.exports - new.exports:
+            return self._loading[name]
+        if self._imports_other_effects(file):
             return self._loading[name]
         if old.values != new.values and (old.exports_values or new.exports_values):
             return self._running[name] | self._given_values_by(name)
@@ -252,6 +262,6 @@ def _file_at(path: str, names: set[str], folder: Path) -> str | None:
 
 def _is_local(style: str | None) -> bool:
     """A CSS module's rule for a bare tag styles the whole page."""
-    rules = re.sub(r"/\*.*?\*/", "", style or "", flags=re.DOTALL)
+    rules = _NAMES_NO_CLASS.sub("", style or "")
     selectors = (part for found in _SELECTOR.findall(rules) for part in found.split(","))
-    return ":global" not in rules and all(map(_IS_LOCAL.search, selectors))
+    return not _GLOBAL.search(rules) and all(map(_IS_LOCAL.search, selectors))

@@ -25,7 +25,6 @@ from agentic_evals.store.home import app_folder, references_folder
 from agentic_evals.store.sessions import SessionStore, newest_first
 
 _SESSIONS_SEARCHED = 200
-_NO_PAGE = (404, 410)
 
 
 class Stored(NamedTuple):
@@ -36,7 +35,7 @@ class Stored(NamedTuple):
     @property
     def is_final(self) -> bool:
         """Another review of the same commit would tell no more."""
-        return self.result.is_whole or self.result.outcome.status in _NO_PAGE
+        return self.result.is_whole or self.result.outcome.is_missing
 
 
 class Reference:

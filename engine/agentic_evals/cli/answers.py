@@ -57,10 +57,11 @@ def run_grade(
         tell(str(grader.estimate(model)))
         result = asyncio.run(grader.by_model(model, tell))
     else:
-        result = grader.unjudged()
-        tell(
-            "To score them, pass --model NAME or --judge-command CMD, or give the prompt to any "
-            "chat program and pass its reply as --scores FILE."
-        )
+        result = grader.by_rule()
+        if result.gate == "incomplete":
+            tell(
+                "To score them all, pass --model NAME or --judge-command CMD, or give the prompt "
+                "to any chat program and pass its reply as --scores FILE."
+            )
     show(json_grading(result), grading_view(result), style)
     return _EXITS[result.gate]

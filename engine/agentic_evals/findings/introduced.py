@@ -56,6 +56,8 @@ def compare_with(
             else:
                 new.add(place.id)
                 doubted += [result.page.url] if any(row.is_gap for row in rows) else []
+        # Another sample of the route may lack a fault only because of its data.
+        own = own if then and then.page.identity == result.page.identity else {}
         if then and (gone := [s for k, s in own.items() if resolution.fate(k).is_resolved]):
             entries += (entry_for(sighting, then) for sighting in gone)
             fixed += _plain(then, gone)

@@ -69,6 +69,7 @@ class Graded(BaseModel):
     critical: list[int]
     better: list[int]
     worse: list[int]
+    within_noise: bool | None = None
     warnings: list[str]
     files: list[str]
     questions: list[Grade]
@@ -183,17 +184,19 @@ async def evaluate_answers(
     elif choice and price and (confirm or not price.needs_confirmation):
         grading = await grader.by_model(choice, turn.job.tell)
     else:
-        grading = grader.unjudged()
+        grading = grader.unjudged() if price else grader.by_rule()
         no_model = (
             f"No model is named: give `model`, or set AGENTIC_EVALS_MODEL. Or follow "
             f"{grading.files[0]} yourself, and call again with `scores`."
         )
-        more["advice"] = f"{price}. Ask the user first." if price else no_model
+        if grading.gate == "incomplete":
+            more["advice"] = f"{price}. Ask the user first." if price else no_model
         more["next"] = again if price else None
     worst = sorted(grading.grades, key=lambda grade: -1 if grade.score is None else grade.score)
     listed = next(in_pieces(worst, ROOM_FOR_A_LIST // 2)) if grading.judge else []
     if grading.judge and len(listed) < len(worst):
-        more["advice"] = f"These are the worst {len(listed)}. {grading.files[-1]} has all."
+        cut = f"These are the worst {len(listed)}. {grading.files[-1]} has all."
+        more["advice"] = f"{cut} {more.get('advice', '')}".strip()
     return Graded.model_validate(json_grading(grading) | {"questions": listed} | more)
 
 

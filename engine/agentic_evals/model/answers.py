@@ -1,6 +1,7 @@
 """Questions with their answers and their key, and the grades that those earn."""
 
 from functools import cached_property
+from math import comb
 from statistics import fmean
 from typing import Literal
 
@@ -22,6 +23,7 @@ BANDS = (
 """Out of 10."""
 
 _CRITICAL = 3
+_SIGNIFICANCE = 0.05
 
 
 class Pair(Frozen):
@@ -31,6 +33,8 @@ class Pair(Frozen):
     """Empty if there is none."""
     expected: Prose
     set: Line = ""
+    calls: tuple[Line, ...] = ()
+    """Those that the server's tools received, if `collect` made them."""
 
 
 class Scale(Frozen):
@@ -61,6 +65,7 @@ class Grade(Frozen):
     verdict: Literal["pass", "fail", "unscored"]
     previous: float | None = None
     """Its score at the last grading, on this scale."""
+    calls: tuple[Line, ...] = ()
 
     @property
     def change(self) -> float:
@@ -132,6 +137,15 @@ class Grading(Frozen):
     @property
     def worse(self) -> list[Grade]:
         return [grade for grade in self.grades if grade.change < 0]
+
+    @property
+    def is_within_noise(self) -> bool | None:
+        """By a two-sided sign test of the scores that rose and fell. None with none to compare."""
+        if all(grade.previous is None or grade.score is None for grade in self.grades):
+            return None
+        fewer, more = sorted((len(self.better), len(self.worse)))
+        as_lopsided = 2 * sum(comb(fewer + more, number) for number in range(fewer + 1))
+        return bool(as_lopsided / 2 ** (fewer + more) >= _SIGNIFICANCE)
 
     @property
     def gate(self) -> Literal["passing", "failing", "incomplete"]:

@@ -63,6 +63,8 @@ class PageOutcome(Frozen):
     reviewed: bool
     reason: Line | None = None
     needs_login: bool = False
+    is_missing: bool = False
+    """There is no page at its address."""
     steps: tuple[StepTaken, ...] = ()
     """Of a flow: at the viewport where it failed, else at the first."""
     states: tuple[State, ...] = ()

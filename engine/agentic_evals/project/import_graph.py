@@ -6,19 +6,21 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from agentic_evals.project.syntax.modules import COMPONENT
 from agentic_evals.project.texts import Texts
 
 _IMPORT = re.compile(r"""(?:\bfrom|\bimport|\brequire|@use|url)\s*\(?\s*["']([^"'\n?]+)""")
-_OF_TYPES = re.compile(r"""\b(?:import|export)\s+type\b[^;"']*["'][^"']*["']""")
-_ENDING = re.compile(r"(/index)?\.([cm]?[jt]sx?|vue|svelte)$")
+_OF_TYPES = re.compile(
+    r"""\b(?:import|export)\s+type\s*(?:\{[^}]*\}|\*(?: as \w+)?|\w+)\s*from\s*["'][^"']*["']"""
+)
+_ENDING = re.compile(r"(/index)?(\.svelte)?\.([cm]?[jt]sx?|vue|svelte)$")
+_MAY_IMPORT = re.compile(r"\.([cm]?[jt]sx?|vue|svelte|astro|mdx?|svx)$")
 _ALIAS = re.compile(r"^[@~$#]([^/]*/)?")
 
 
 class ImportGraph:
     def __init__(self, texts: Texts, names: Iterable[str], loaded: Iterable[str]) -> None:
         """`names` has all files, deleted ones too. A test or a story counts only if loaded."""
-        scripts = filter(None, map(texts.get, filter(COMPONENT.search, loaded)))
+        scripts = filter(None, map(texts.get, filter(_MAY_IMPORT.search, loaded)))
         self._files = {*texts.searched, *scripts}
         self._by_ending: dict[str, list[str]] = defaultdict(list)
         for name in names:

@@ -26,6 +26,8 @@ class Comment:
     gate: tuple[str, str]
     """The outcome, with its headline."""
     commit: str
+    is_edited: bool
+    """The reviewed files were not those of that commit."""
     run_url: str | None
     link: Link
     picture: Callable[[str], str | None]
@@ -53,8 +55,9 @@ class Comment:
             notes.insert(0, f"The full report also has {count(rest, 'finding')} to consider.")
         if baseline and (old := old - len(warnings)) > 0:
             notes.insert(0, f"Already in {baseline.name}: {count(old, 'violation')}.")
+        what = "UI review of uncommitted changes" if self.is_edited else "UI review"
         sections = [
-            f"{_SIGNS[self.gate[0]]} **UI review: {literal(self.gate[1])}.** {', '.join(counts)}.",
+            f"{_SIGNS[self.gate[0]]} **{what}: {literal(self.gate[1])}.** {', '.join(counts)}.",
             *_section("Not reviewed", _bullets(map(_short, report.gaps()), most)),
             *_section(
                 "New" if baseline else "Violations",

@@ -68,6 +68,7 @@ def refused(page: Page, refusal: NotReviewed) -> PageOutcome:
         reviewed=False,
         reason=str(refusal),
         needs_login=isinstance(refusal, SignedOut),
+        is_missing=isinstance(refusal, NoPage),
     )
 
 

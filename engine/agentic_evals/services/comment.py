@@ -66,6 +66,7 @@ class PullRequestComment:
             findings,
             (result.outcome, result.headline),
             self._event.head or self._session.commit or "",
+            bool(self._session.commit) and not self._session.stands_for,
             actions.run_url(),
             Permalinks(self._project.folder, self._session.commit),
             picture,
@@ -119,7 +120,9 @@ class PullRequestComment:
             except Problem as problem:
                 text, note = self.text(with_pictures=False), f"It has no pictures. {problem}"
             result, link = thread.put(text)
-        note = note or ("it says this already" if result == "skipped" else "")
+        if not (self._event.head or thread.head.startswith(self._session.commit or "")):
+            note = f"It is of {self._session.commit}, and not of the pull request's head. {note}"
+        note = note.strip() or ("it says this already" if result == "skipped" else "")
         return Outcome(title=title, result=result, link=link, note=note)
 
     def _check_exposure(self, is_public: bool, may_be_public: bool) -> None:

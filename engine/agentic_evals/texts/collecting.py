@@ -68,6 +68,7 @@ class Answered(Frozen):
     answer: Prose = ""
     outcome: Literal["answered", "kept", "failed"] = "failed"
     reason: Line = "It was not asked."
+    calls: tuple[Line, ...] = ()
 
 
 class Collection(Frozen):
@@ -122,7 +123,7 @@ async def _ask_all(record: "_Record", way: Way, model: Model | None, tell: Tell)
 
 
 async def _ask(ask: _Ask, asked: Answered, way: Way, record: "_Record") -> bool:
-    transcript: asking.Transcript = []
+    transcript = asking.Transcript()
     try:
         async with asyncio.timeout(way.seconds):
             answer = printable(await ask(asked.question, transcript)).strip()
@@ -183,10 +184,11 @@ class _Record:
         self._transcript = "" if afresh else user_files.read_text(self._full, user_files.RECORDS)
 
     def add(self, answered: Answered, transcript: asking.Transcript) -> None:
-        self.answers[answered.question_num] = answered
+        calls = {"calls": tuple(transcript.calls)}
+        self.answers[answered.question_num] = answered.model_copy(update=calls)
         blocks = [f"## Question {answered.question_num}", f"**Question:** {answered.question}"]
         blocks += [
-            f"{code(one_line(who))}\n\n{fenced(printable(said))}" for who, said in transcript
+            f"{code(one_line(who))}\n\n{fenced(printable(said))}" for who, said in transcript.said
         ]
         blocks += ([f"**Failed:** {answered.reason}"]) if answered.outcome == "failed" else []
         self._transcript += "\n\n".join(blocks) + "\n\n"
@@ -204,7 +206,11 @@ class _Record:
         self._is_written = True
         sections = (
             section(
-                a.question_num, a.question, a.answer, a.reason if a.answer else f"none. {a.reason}"
+                a.question_num,
+                a.question,
+                a.answer,
+                a.reason if a.answer else f"none. {a.reason}",
+                a.calls,
             )
             for a in self.answers.values()
         )
@@ -226,7 +232,7 @@ def _kept(question: Answered, entry: Entry | None) -> Answered:
     if not entry:
         return question
     kept = {"answer": entry.text("answer"), "outcome": "kept", "reason": "an earlier collection"}
-    return question.model_copy(update=kept)
+    return question.model_copy(update=kept | {"calls": tuple(entry.fields.get("calls", ()))})
 
 
 def _copy(path: Path) -> Path:

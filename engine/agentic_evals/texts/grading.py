@@ -30,10 +30,13 @@ from agentic_evals.texts.answer_judge import (
     prompt_for,
     whole_prompt,
 )
+from agentic_evals.texts.answer_rules import mark_by_rule
 
 _NO_ANSWER = Mark(0, "There is no answer.")
 _NO_SCORE = "The judge gave it no score."
 _NO_JUDGE = "No judge was named."
+_NO_RULE = "No rule can tell, and no judge was named."
+RULES = "rules"
 
 
 def scale_of(top: int, threshold: float | None) -> Scale:
@@ -71,6 +74,11 @@ class Grader:
     def unjudged(self) -> Grading:
         """It writes what a judge would need."""
         return self._graded({}, None, self._prepare(), _NO_JUDGE)
+
+    def by_rule(self) -> Grading:
+        """Only the answers that plainly give the key's value, or another."""
+        marks = {p.number: mark for p in self._answered if (mark := mark_by_rule(p, self.scale))}
+        return self._graded(marks, RULES, self._prepare(), _NO_RULE) if marks else self.unjudged()
 
     async def by_model(self, choice: ModelChoice, tell: Tell) -> Grading:
         files, marks = self._prepare(), dict[int, Mark]()
@@ -159,7 +167,7 @@ class Grader:
             warnings.append(
                 f"There is no question for the score of {some_of(f'Q{n}' for n in strays)}."
             )
-        earlier = self._remember(marks) if judge else {}
+        earlier = self._remember(marks, judge) if judge else {}
         grades = tuple(
             Grade(
                 question_num=pair.number,
@@ -173,6 +181,7 @@ class Grader:
                 if pair.answer and score >= scale.threshold
                 else "fail",
                 previous=earlier.get(pair.number),
+                calls=pair.calls,
             )
             for pair, (score, reason) in zip(self._pairs, marks, strict=True)
         )
@@ -190,7 +199,7 @@ class Grader:
             files = [*files, self._write("evaluation_results_with_pass_fail", "txt", text)]
         return grading.model_copy(update={"files": tuple(files)})
 
-    def _remember(self, marks: Sequence[Mark]) -> dict[int, float]:
+    def _remember(self, marks: Sequence[Mark], judge: str) -> dict[int, float]:
         """Returns the last scores. A question is known by its words, since numbers shift."""
         names = {
             pair.number: f"{wording(pair.set)}: {wording(pair.question)}" for pair in self._pairs
@@ -200,6 +209,8 @@ class Grader:
             for name, mark in zip(names.values(), marks, strict=True)
             if mark.score is not None
         }
-        earlier = gradings.exchange(app_folder(self.project.app), self.key.stem.lower(), scores)
+        # Rules often go over the same answers just before a judge does.
+        series = self.key.stem.lower() + (f" by {RULES}" if judge == RULES else "")
+        earlier = gradings.exchange(app_folder(self.project.app), series, scores)
         known = {number: earlier[name] for number, name in names.items() if name in earlier}
         return {number: round(each * self.scale.top / 10, 2) for number, each in known.items()}

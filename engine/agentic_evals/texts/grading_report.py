@@ -51,15 +51,24 @@ def breakdown(grading: Grading) -> Iterator[tuple[str, list[str]]]:
             for word, grades in (("Worse", grading.worse), ("Better", grading.better))
             for grade in grades
         ]
-        yield "Since the last grading", changes or ["No score has changed"]
+        yield "Since the last grading", [*changes, _trend(grading)]
     if grading.warnings:
         yield "Warnings", list(grading.warnings)
+
+
+def _trend(grading: Grading) -> str:
+    better, worse = len(grading.better), len(grading.worse)
+    if not (better or worse):
+        return "No score has changed"
+    verdict = "within the noise" if grading.is_within_noise else "beyond the noise"
+    return f"{better} better and {worse} worse, which is {verdict}"
 
 
 def results(grading: Grading) -> str:
     each_question = [
         f"{_name(grade)}\n    Score: {_score(grade, grading.scale.top)}"
         f"\n    Reason: {grade.reason}\n    Verdict: {grade.verdict.upper()}"
+        + "".join(f"\n    Call: {call}" for call in grade.calls)
         for grade in grading.grades
     ]
     blocks = ["\n".join([*headline(grading), f"Judge: {grading.judge}"])]
@@ -84,6 +93,7 @@ def json_grading(grading: Grading) -> dict[str, Any]:
         "critical": numbers(grading.critical),
         "better": numbers(grading.better),
         "worse": numbers(grading.worse),
+        "within_noise": grading.is_within_noise,
         "warnings": list(grading.warnings),
         "files": list(grading.files),
         "spend": grading.spend and grading.spend.model_dump(),

@@ -79,7 +79,7 @@ class AnswersScreen(JobScreen):
             if has_scores:
                 return grading_view(grader.by_file(self._path("judge")))
             return grading_view(
-                await grader.by_command(judge, _SECONDS_TO_JUDGE) if judge else grader.unjudged()
+                await grader.by_command(judge, _SECONDS_TO_JUDGE) if judge else grader.by_rule()
             )
 
         await self.start(job, grader.estimate(model) if model else None)

@@ -42,6 +42,8 @@ class TopLevel:
     """What acts on any page that loads the module, such as a call or a global style."""
     values: list[str] = field(default_factory=list)
     """Its imports, and what it declares besides functions."""
+    exports: set[str] = field(default_factory=set)
+    """Of its functions. Those of other values are in their statements."""
     exports_values: bool = False
     """Another module can get something from it without running any of its functions."""
     has_functions: bool = False
@@ -104,6 +106,7 @@ def _read_script(content: str, grammar: Grammar, found: TopLevel) -> None:
             continue
         if _functions_declared_by(inner) or _exports_only(functions, statement, content):
             found.has_functions = True
+            found.exports.update(_exported_by(statement, inner, content) if is_export else ())
         elif statement.type == "import_statement":
             has_names = any(part.type == "import_clause" for part in statement.named_children)
             (found.values if has_names else found.effects).append(written)
@@ -123,6 +126,21 @@ def _functions_declared_by(statement: Node) -> list[Node]:
     if not all(value and value.type in _FUNCTIONS for value in values):
         return []
     return list(filter(None, (part.child_by_field_name("name") for part in declarators)))
+
+
+def _exported_by(statement: Node, declaration: Node, content: str) -> list[str]:
+    if any(part.type == "default" for part in statement.children):
+        return ["default"]
+    clauses = (part for part in statement.named_children if part.type == "export_clause")
+    aliases = [
+        part.named_children[-1]
+        for own in clauses
+        for part in own.named_children
+        if part.named_children
+    ]
+    return [
+        span_of(name).within(content) for name in aliases or _functions_declared_by(declaration)
+    ]
 
 
 def _exports_only(functions: set[str], statement: Node, content: str) -> bool:

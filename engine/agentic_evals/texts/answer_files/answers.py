@@ -1,10 +1,12 @@
 """The answers: a section for each question."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.text import printable
+from agentic_evals.reports.markdown_escaping import code
 from agentic_evals.texts.answer_files.lines import (
     QUESTION,
     SET,
@@ -16,6 +18,8 @@ from agentic_evals.texts.answer_files.lines import (
     next_text,
     titled,
 )
+
+_CALL = re.compile(r"\*\*Call:\*\* (`+)(.+)\1")
 
 
 def read_answers(path: Path) -> list[Entry]:
@@ -39,6 +43,8 @@ def read_answers(path: Path) -> list[Entry]:
             entries[-1].fields[current := "answer"], own = [label.rest], label
         elif current == "answer" and (name == "source" or (_is_set(text) and not in_code)):
             current = "source"
+        elif current == "source" and (call := _CALL.fullmatch(text)):
+            entries[-1].fields.setdefault("calls", []).append(call[2].strip())
         elif current in ("question", "answer"):
             entries[-1].fields[current].append(text.removeprefix("\\") if _acts(text) else text)
     if not any("answer" in entry.fields for entry in entries):
@@ -49,7 +55,7 @@ def read_answers(path: Path) -> list[Entry]:
     return entries
 
 
-def section(number: int, question: str, answer: str, source: str) -> str:
+def section(number: int, question: str, answer: str, source: str, calls: Sequence[str] = ()) -> str:
     """A line that would be read as a heading or a label is escaped, and is read back as it was."""
 
     def escaped(text: str) -> str:
@@ -59,7 +65,7 @@ def section(number: int, question: str, answer: str, source: str) -> str:
     return (
         f"## Question {number}\n\n**Question:** {first}{ending}{escaped(rest)}\n\n"
         f"**Answer:**\n{escaped(answer)}\n\n**Source:** {source}\n"
-    )
+    ) + "".join(f"\n**Call:** {code(call)}\n" for call in calls)
 
 
 def _acts(line: str) -> bool:

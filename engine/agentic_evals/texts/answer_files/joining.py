@@ -35,6 +35,7 @@ def read_pairs(questions: Path, answers: Path, key: Path) -> tuple[list[Pair], l
                 answer=answer.text("answer") if answer else "",
                 expected=entry.text("expected"),
                 set=entry.set,
+                calls=tuple(answer.fields.get("calls", ())) if answer else (),
             )
         )
     return pairs, warnings

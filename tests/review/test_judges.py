@@ -154,6 +154,14 @@ async def test_a_finding_follows_its_element_through_rewording_and_moving(model,
         assert "Go on" in report.findings[0].places[0].snippet
 
 
+async def test_an_element_that_only_changed_its_tag_is_asked_about(model, review_html):
+    model.scripts["judge"] = lambda call: call.verdict(vague_button(call))
+    (first,) = (await review_html(SHOP, evals=JUDGE)).findings
+    model.scripts = {"question": answering("fault")}
+    report = await review_html(page(f'{LEAD}<a href="/pay">Proceed</a>'), evals=JUDGE)
+    assert ([finding.id for finding in report.findings], report.resolved) == ([first.id], ())
+
+
 async def test_a_finding_keeps_its_id_under_another_criterion(model, review_html):
     model.scripts["judge"] = lambda call: call.verdict(vague_button(call))
     (first,) = (await review_html(SHOP, evals=JUDGE)).findings

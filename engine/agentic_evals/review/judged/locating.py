@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from agentic_evals.model.dom import Element
 from agentic_evals.model.findings import Place
+from agentic_evals.model.semantics import is_control
 from agentic_evals.model.traits import has_any
 from agentic_evals.review.view import ViewRecord
 
@@ -20,9 +21,25 @@ def locate(place: Place, views: Sequence[ViewRecord]) -> tuple[ViewRecord, Eleme
     ]
     found = [element for element in alike if view.subject_of(element) == place.subject]
     found = found or [element for element in alike if view.selector_of(element) == place.selector]
+    found = found or _under_another_tag(place, tag, view)
     if not found and (area := place.area) and _is_there(place, view):
         found = sorted(alike, key=lambda element: math.dist(element.box, area))
     return (view, found[0]) if found else None
+
+
+def _under_another_tag(place: Place, tag: str, view: ViewRecord) -> list[Element]:
+    """With the same words, and either in the same spot or a control. The nearest comes first."""
+    if not (area := place.area):
+        return []
+    ending = place.snippet.removesuffix(f"</{tag}>")
+    successors = (
+        element
+        for element in view.dom.elements
+        if element.tag != tag and element.text and ending.endswith(f">{element.text}")
+        if view.shown.is_visible(element) and (is_control(element) or element.box.overlaps(area))
+        if element.own_text or is_control(element)
+    )
+    return sorted(successors, key=lambda element: math.dist(element.box, area))
 
 
 def _is_there(place: Place, view: ViewRecord) -> bool:

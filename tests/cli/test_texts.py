@@ -121,6 +121,7 @@ def test_with_no_model_a_command_or_a_file_judges_and_a_gap_is_incomplete(worksp
     assert run("answers", "grade").returncode == 3
     assert {path.name for path in workspace.glob(f"*{NAME}*")} == {
         f"evaluation_prompt_{NAME}.txt",
+        f"evaluation_results_by_rule_{NAME}.txt",
         f"answer_comparison_{NAME}.json",
     }
     judge = python("import sys; print(sys.stdin.read(), '\\n**Q1:** 9 - Good\\nQ3: 6 - Fair')")

@@ -155,5 +155,7 @@ class Reference:
             for session in islice(newest_first(home), _SESSIONS_SEARCHED):
                 is_alike = session.plan.manner == plan.manner
                 is_alike &= session.plan.credentials == plan.credentials
-                if session.stands_for == self.stamp and is_alike:
+                # Only at its end does a run of the user's own files know that none was edited.
+                is_sure = session.has_run or home == references_folder(self.project.app)
+                if session.stands_for == self.stamp and is_alike and is_sure:
                     yield session

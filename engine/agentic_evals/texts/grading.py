@@ -193,10 +193,12 @@ class Grader:
             warnings=tuple(warnings),
             spend=spend,
         )
-        # A judge that failed must not cost the results of the last one that did not.
+        # Neither a judge that failed nor rules that told only some may cost the last results.
         if judge and (not self._answered or any(mark.score is not None for mark in given.values())):
             text = grading_report.results(grading)
-            files = [*files, self._write("evaluation_results_with_pass_fail", "txt", text)]
+            is_partial = judge == RULES and grading.whole.unscored
+            kind = "by_rule" if is_partial else "with_pass_fail"
+            files = [*files, self._write(f"evaluation_results_{kind}", "txt", text)]
         return grading.model_copy(update={"files": tuple(files)})
 
     def _remember(self, marks: Sequence[Mark], judge: str) -> dict[int, float]:

@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from agentic_evals.browser import page_scripts
 from agentic_evals.model.events import EvalStarted, PageCrashed
 from agentic_evals.services.progress import RunProgress
 from tests.support.command import COMMAND, run
@@ -100,3 +101,17 @@ def test_a_crawl_that_failed_is_incomplete_and_is_made_again(pages, site):
     assert (first.returncode, "pages may be missing" in first.stdout) == (3, True)
     resumed = run("review", "--resume", "--fail-on", "none")
     assert (resumed.returncode, "2 of 2 pages reviewed" in resumed.stdout) == (0, True)
+
+
+@pytest.mark.slow
+async def test_a_crash_while_faults_are_traced_ends_in_a_retry(pages, start, monkeypatch):
+    killed, scripts_of = [], page_scripts.scripts_of
+
+    async def after_a_crash(tab):
+        if not killed:
+            killed.append(kill_all("tab"))
+        return await scripts_of(tab)
+
+    monkeypatch.setattr(page_scripts, "scripts_of", after_a_crash)
+    report = await start(pages[0], evals=("axe",), timeout=10).run(lambda _: None)
+    assert (len(killed), report.complete, len(report.findings)) == (1, True, 1)

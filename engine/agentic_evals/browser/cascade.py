@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import re
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -10,7 +11,7 @@ from typing import Any
 
 from playwright.async_api import CDPSession, Error
 
-from agentic_evals.browser.page_scripts import source_map
+from agentic_evals.browser.page_scripts import SECONDS_TO_STOP, source_map
 from agentic_evals.browser.tab import Tab
 from agentic_evals.model.traces import Cascade, Declaration, Pose, Sheet
 
@@ -65,8 +66,8 @@ async def inspecting(tab: Tab) -> AsyncIterator[Inspector]:
         yield inspector
     finally:
         cdp.remove_listener("CSS.styleSheetAdded", inspector.note)
-        with suppress(Error):
-            await cdp.send("CSS.disable")
+        with suppress(Error, TimeoutError):
+            await asyncio.wait_for(cdp.send("CSS.disable"), SECONDS_TO_STOP)
 
 
 class Inspector:
@@ -91,7 +92,7 @@ class Inspector:
             await self._force(control, _FORCED.get(pose, []))
             matched = await self._cdp.send("CSS.getMatchedStylesForNode", {"nodeId": node})
         finally:
-            await self._force(control, [])
+            await asyncio.wait_for(self._force(control, []), SECONDS_TO_STOP)
         levels = [self._level(entry) for entry in (matched, *matched.get("inherited", ()))]
         found = {aspect: tuple(_winners(aspect, levels)) for aspect in _ASPECTS}
         return {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import base64
 from contextlib import suppress
 from typing import Any
@@ -10,6 +11,9 @@ from urllib.parse import unquote, urljoin
 from playwright.async_api import Error
 
 from agentic_evals.browser.tab import Tab
+
+SECONDS_TO_STOP = 5
+"""A tab that has crashed never answers, and what tidies up is past any other deadline."""
 
 
 async def scripts_of(tab: Tab) -> dict[str, str]:
@@ -25,8 +29,8 @@ async def scripts_of(tab: Tab) -> dict[str, str]:
         await cdp.send("Debugger.enable")
     finally:
         cdp.remove_listener("Debugger.scriptParsed", note)
-        with suppress(Error):
-            await cdp.send("Debugger.disable")
+        with suppress(Error, TimeoutError):
+            await asyncio.wait_for(cdp.send("Debugger.disable"), SECONDS_TO_STOP)
     return found
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -45,6 +45,7 @@ class Reference:
         self.commit = branch_point(project, self.name)
         self.stamp = stamp_of(project, self.commit)
         self._plan = plan
+        self._files_in = cache(git.files)
 
     def suits(self, plan: Plan) -> bool:
         is_same = (plan.options.since, plan.manner) == (self.name, self._plan.manner)
@@ -93,7 +94,7 @@ class Reference:
         if not page.folder:
             return is_served_here(self.project.config.server, origin_of(page.address))
         folder = Path(page.folder)
-        return self.project.holds(folder) and bool(git.files(folder))
+        return self.project.holds(folder) and bool(self._files_in(folder))
 
     def narrowed(self, plan: Plan) -> Plan:
         """With only the pages that the changed files reach, as far as is known so far."""

@@ -26,8 +26,8 @@ class Thread:
         self._marker = marker
         with connection.explained():
             try:
-                self._pull = connection.repository.get_pull(number)
-                self.head = self._pull.head.sha
+                pull = connection.repository.get_pull(number)
+                self.head = pull.head.sha
             except UnknownObjectException:
                 name = connection.repository.full_name
                 raise BadInput(f"{name} has no pull request {number}.", "Check --pr.") from None

@@ -8,6 +8,7 @@ import yaml
 
 from agentic_evals.model.access import Given
 from agentic_evals.model.errors import BadInput
+from agentic_evals.project.git import full_hash
 from agentic_evals.project.root import open_project
 from agentic_evals.services.comment import PullRequestComment
 from agentic_evals.services.sessions import latest_run
@@ -30,7 +31,7 @@ def push(workspace, github):
     commit_all(workspace)
     push_to_github(workspace, REPOSITORY)
     git(workspace, "switch", "--quiet", "--create", "change")
-    github.add_pull("change")
+    github.add_pull("change")["head"]["sha"] = full_hash(workspace, "HEAD")
 
     def push(body, **more):
         write(workspace, {"site/index.html": page(body), ".evals/config.json": config | more})
@@ -44,9 +45,9 @@ def comment():
 
 
 @pytest.fixture
-def in_actions(monkeypatch, tmp_path):
+def in_actions(push, github, monkeypatch, tmp_path):
     event = {
-        "pull_request": {"number": 1, "head": {"sha": "0" * 40}},
+        "pull_request": {"number": 1, "head": {"sha": github.pulls[0]["head"]["sha"]}},
         "repository": {"private": True},
     }
     write(tmp_path, {"event.json": event})
@@ -113,6 +114,14 @@ async def test_a_run_that_is_out_of_date_writes_nothing(push, github, review, in
     push("<p>Later</p>")
     with pytest.raises(BadInput, match="The latest run was of"):
         comment()
+
+
+async def test_a_checkout_behind_the_pull_request_writes_nothing(push, workspace, github, review):
+    push(IMAGE)
+    github.pulls[0]["head"]["sha"] = full_hash(workspace, "HEAD")
+    git(workspace, "reset", "--quiet", "--hard", "HEAD~")
+    await review()
+    assert (comment().send(False).result, github.comments) == ("skipped", {})
 
 
 async def test_pictures_go_to_their_branch_once_if_the_config_asks(push, github, review):

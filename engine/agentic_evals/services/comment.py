@@ -107,13 +107,18 @@ class PullRequestComment:
         )
         if not self._number:
             raise ReadOnly(f"{branch} has no open pull request.", "Open one, or pass --pr N.")
+        folder = self._project.folder
+        is_of_checkout = self._session.commit and not self._event.head
         # The apps of a monorepo keep a comment each.
-        app = digest(self._project.config.name or git.path_in_repository(self._project.folder))
+        app = digest(self._project.config.name or git.path_in_repository(folder))
         title = f"The comment on {self.destination}"
         with locked(lock_for(f"{access.api_url()}/{self._repository}".lower()), _LOCK_SECONDS):
             thread = Thread(connection, self._number, f"<!-- agentic-evals:comment {app} -->")
             if self._event.head and thread.head and thread.head != self._event.head:
                 return Outcome(title=title, result="skipped", note="a later push has its own run")
+            if is_of_checkout and git.merge_base(folder, thread.head) != thread.head:
+                behind = f"this checkout lacks {thread.head[:7]}, its head. Pull, and review again"
+                return Outcome(title=title, result="skipped", note=behind)
             text, note = self.text(), ""
             try:
                 upload(connection, self._uploads.values())

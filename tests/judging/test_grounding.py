@@ -27,7 +27,8 @@ PAGE = page(
       </div><p style="position:absolute;top:0;color:#fff">Over a picture</p></div>
     <label for="mail">Your mail</label><input id="mail" value="private@example.test">
     <span id="close" hidden>Close the offer</span>
-    <button aria-labelledby="close" style="width:30px;height:30px"></button>
+    <button aria-labelledby="close" style="width:30px;height:30px"><svg width="24" height="24"
+      style="display:block;margin:0 -5px"><rect x="6" y="6" width="12" height="12"/></svg></button>
     <p style="position:absolute;left:-999px">Off the page</p>
     <div style="overflow:hidden;height:0"><p>Folded away</p></div>
     <p>Only $1,999</p>
@@ -79,10 +80,39 @@ CLAIMS = [
     ("Only", {"quote": "only $1,999"}, STANDS),
     ("Only", {"quote": "$19.99"}, REFUTED),
     ("Only", {"quote": "$1"}, REFUTED),
+    ("Dark text", {"problem": "It is only 12px and #cccccc."}, REFUTED),
+    ("Dark text", {"problem": "It is over 16px."}, STANDS),
+    ("Dark text", {"problem": "It is less than 12 pixels."}, REFUTED),
+    ("Dark text", {"problem": "It is red, like an error."}, UNCHECKED),
+    ("Dark text", {"problem": "It sits below the fold."}, REFUTED),
+    ("Dark text", {"problem": "It is misaligned with its neighbour."}, UNCHECKED),
+    ("Dark text", {"problem": "Es ist nur 12 Pixel hoch."}, REFUTED),
+    ("Buy now", {"problem": "This button is missing."}, REFUTED),
+    ("Buy now", {"problem": "This button is missing on the phone."}, UNCHECKED),
+    ("Buy now", {"problem": "This button is missing an icon."}, STANDS),
+    ("Buy now", {"problem": "Clicking it does nothing."}, UNCHECKED),
+    ("body", {"problem": 'There is no "Buy now" button.'}, REFUTED),
+    ("body", {"problem": "It has only five buttons."}, REFUTED),
+    ("body", {"measurements": [{"of": "count", "value": "2", "target": "buttons"}]}, STANDS),
+    ("Buy now", figure("role", "link"), REFUTED),
+    ("Buy now", figure("role", "not link"), STANDS),
+    ("Buy now", figure("position", "off-screen"), REFUTED),
+    ("Buy now", figure("position", "sideways"), UNCHECKED),
+    ("Dark text", figure("text-colour", "light blue"), REFUTED),
+    ('label="Close the offer"', {"problem": "Its icon is only 12px."}, STANDS),
+    ("Off the page", {"problem": "It is off-screen."}, STANDS),
     ("Off the page", {}, REFUTED),
     ("Folded away", {}, REFUTED),
     ("Buy now", {"ref": ""}, REFUTED),
 ]
+
+
+class NoBrowser:
+    async def at_width(self, view, width):
+        return None
+
+    async def after(self, cited, action):
+        return None
 
 
 async def shown(site, html):
@@ -100,13 +130,13 @@ async def test_claims_are_held_against_the_page(site):
     view = await shown(site, PAGE)
     outline = Outline([view])
 
-    def outcome(words, fields):
+    async def outcome(words, fields):
         ref = next(line.split()[0] for line in outline.lines[view] if words in line)
         usual = {"ref": ref, "criterion": "a", "problem": "", "title": "", "fix": ""}
-        grounds = ground(Claim(severity="minor", **usual | fields), outline)
+        grounds = await ground(Claim(severity="minor", **usual | fields), outline, NoBrowser())
         return REFUTED if grounds.refuted else UNCHECKED if grounds.unchecked else STANDS
 
-    assert [(words, fields, outcome(words, fields)) for words, fields, _ in CLAIMS] == CLAIMS
+    assert [(words, fields, await outcome(words, fields)) for words, fields, _ in CLAIMS] == CLAIMS
     text = "\n".join(outline.lines[view])
     assert "Not rendered" not in text
     assert "private@example.test" not in text

@@ -8,7 +8,7 @@ from agentic_evals_tui.app import WizardApp
 from tests.support.agent import in_process
 from tests.support.driver import Driver
 from tests.support.server import page
-from tests.support.shop import FAULTY, SHOP
+from tests.support.shop import BUTTON, FAULTY, LEAD, PICTURE, SHOP
 
 
 def claim(text, words, **more):
@@ -53,7 +53,9 @@ async def test_what_the_caller_submits_is_checked_and_labelled(site):
         assert "we measure 15.9:1" in " ".join(reply["happened"])
         reply = await agent.follow(reply)
     review = reply["review"]
-    assert [(each["basis"], each.get("judge")) for each in review["findings"]] == [
+    assert [
+        (each["basis"], each.get("judge")) for each in review["findings"] + review["opinions"]
+    ] == [
         ("measured", None),
         ("judged", "the calling agent"),
     ]
@@ -103,7 +105,8 @@ async def test_a_dismissal_is_a_proposal_that_a_person_settles_in_the_tui(site, 
         reply, text = await agent.until_asked_to_judge(site.url)
         reply = await agent.follow(reply, findings=[claim(text, "Proceed"), claim(text, "Plants")])
         session = {"session_id": reply["session_id"]}
-        measured, one, other = (each["id"] for each in reply["review"]["findings"])
+        listed = reply["review"]["findings"] + reply["review"]["opinions"]
+        measured, one, other = (each["id"] for each in listed)
 
         async def decide(*decisions):
             rows = [
@@ -119,7 +122,8 @@ async def test_a_dismissal_is_a_proposal_that_a_person_settles_in_the_tui(site, 
         )
         assert reply["happened"][1].startswith("Refused")
         assert reply["review"]["gate"] == "failing"
-        assert [(each["status"], each["priority"]) for each in reply["review"]["findings"]] == [
+        listed = reply["review"]["findings"] + reply["review"]["opinions"]
+        assert [(each["status"], each["priority"]) for each in listed] == [
             ("undecided", "P0"),
             ("undecided", "P3"),
         ]
@@ -153,3 +157,88 @@ async def test_a_plan_from_mcp_is_approved_in_the_tui(site):
             "out_of_order",
             "choose_action",
         )
+
+
+@pytest.mark.slow
+async def test_the_caller_proves_its_fix_also_when_it_replaced_the_element(site):
+    site.routes["/"] = SHOP
+    async with in_process() as agent:
+        reply, text = await agent.until_asked_to_judge(site.url)
+        dead = [{"of": "outcome", "value": "nothing", "after": "press"}]
+        found = claim(text, "Proceed", measurements=dead, severity="critical")
+        review = (await agent.follow(reply, findings=[found]))["review"]
+        [row] = review["findings"]
+        assert (row["standing"], row["priority"], review["gate"]) == ("confirmed", "P1", "passing")
+
+        async def verify(**more):
+            return await agent.do("verify_findings", finding_ids=[row["id"]], **more)
+
+        site.routes["/"] = SHOP.replace("#1d4433", "#113355")
+        unfixed = await verify()
+        assert (unfixed["counts"], unfixed.get("questions")) == ({"still-failing": 1}, None)
+
+        site.routes["/"] = page(f'{LEAD}<a href="/pay" style="display:block">Pay for it</a>')
+        asked = await verify()
+        [question] = asked["questions"]
+        assert "Pay for it" in question["text"]
+        shot = await agent.client.call_tool(*question["screenshot"].values())
+        assert shot.content[1].type == "image"
+
+        def answer(word):
+            return [{"id": question["id"], "answer": word, "reason": "I looked."}]
+
+        for word, outcome in (("fault", "still-failing"), ("fine", "fixed")):
+            assert (await verify(answers=answer(word)))["counts"] == {outcome: 1}
+        site.routes["/"] = page(f"{LEAD}<p>Something else</p>")
+        assert (await verify(answers=answer("fine")))["counts"] == {"unverifiable": 1}
+
+
+@pytest.mark.slow
+async def test_the_caller_answers_narrow_questions_and_joins_its_duplicates(site):
+    faint = '<p style="color:#bbb">Faint words</p>'
+    site.routes["/"] = page(f'<img src="{PICTURE}" alt="A cat" width="90">{faint}{BUTTON}')
+    async with in_process() as agent:
+        start = await agent.do("wizard_start", url=site.url, preset="quick-scan")
+        reply = await agent.follow(start, add=["alt-meaning"])
+        text = reply["judging"]["text"]
+        while reply["next"]["tool"] == "wizard_status":
+            reply = await agent.follow(reply)
+            text += "\n" + reply["judging"]["text"]
+        [questions] = reply["judging"]["questions"]
+        answers = [
+            {"id": name, "answer": "fault", "reason": "A ball."} for name in questions["refs"]
+        ]
+        findings = [claim(text, "Faint", problem="It has low contrast."), claim(text, "Proceed")]
+        reply = await agent.follow(reply, findings=findings, answers=answers)
+        assert "alt-mismatch" in {row["rule"] for row in reply["review"]["opinions"]}
+        measured, confirmed = (row["id"] for row in reply["review"]["findings"])
+        assert reply["may_repeat"] == {confirmed: [measured]}
+
+        elsewhere = next(
+            row["id"] for row in reply["review"]["opinions"] if row["title"] == "Vague"
+        )
+        decisions = [
+            {"finding_id": name, "decision": "merge", "into": measured, "reason": "The same."}
+            for name in (confirmed, elsewhere)
+        ]
+        session = {"session_id": reply["session_id"], "action": "submit_findings"}
+        reply = await agent.do("wizard_advance", **session, decisions=decisions)
+        assert reply["happened"][1].startswith("Refused")
+        [row] = reply["review"]["findings"]
+        assert (row["id"], row["verdict"], row["places"]) == (measured, "violation", 2)
+
+
+@pytest.mark.slow
+async def test_several_pages_share_a_session_and_the_rubrics_are_sent_once(site):
+    site.routes |= {"/a": SHOP, "/b": FAULTY}
+    async with in_process() as agent:
+        pieces = []
+        for _ in range(2):
+            urls = [f"{site.url}/a", f"{site.url}/b"]
+            reply = await agent.follow(
+                await agent.do("wizard_start", urls=urls, preset="quick-scan")
+            )
+            while "judging" in reply:
+                pieces.append(reply["judging"]["piece"])
+                reply = await agent.follow(reply)
+    assert pieces == ["rubrics:1", "1:1", "2:1", "1:1", "2:1"]

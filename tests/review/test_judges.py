@@ -14,6 +14,7 @@ from tests.support.shop import (
     SHOP,
     judged,
     measured,
+    small_button,
     vague_button,
 )
 
@@ -235,3 +236,45 @@ async def test_the_caps_hold_across_a_resumed_run(model, site, start):
         await wizard.run(die_once_paid)
     report = await wizard.again().run(lambda _: None)
     assert report.spend.calls == len(model.calls)
+
+
+async def test_a_confirmed_claim_ranks_by_its_harm_and_an_opinion_comes_apart(model, review_html):
+    def judge(call):
+        dull = {"ref": call.ref("Plants"), "title": "Dull", "severity": "critical"}
+        return call.verdict(small_button(call, effort="large"), dull)
+
+    model.scripts = {"judge": judge, "question": answering("fault")}
+    skipped = SHOP.replace("<p ", "<h4>Skipped</h4><p ", 1)
+    report = await review_html(skipped, evals=("axe", *JUDGE))
+    assert [(each.kind, each.priority) for each in report.findings] == [
+        ("confirmed", "P1"),
+        ("advice", "P2"),
+        ("opinion", "P2"),
+    ]
+    assert not any(each.reaches("P3") for each in report.findings)
+
+
+async def test_a_second_look_cannot_withdraw_what_was_measured(model, review_html):
+    model.scripts["judge"] = lambda call: call.verdict(small_button(call))
+    (finding,) = (await review_html(SHOP, evals=JUDGE)).findings
+    assert "we measure 48 px" in model.of_kind("question")[0].text
+    assert finding.standing == "opinion"
+
+
+async def test_a_confirmed_finding_is_measured_again_and_not_asked_about(model, review_html):
+    model.scripts["judge"] = lambda call: call.verdict(small_button(call, severity="moderate"))
+    (first,) = (await review_html(SHOP, evals=JUDGE)).findings
+    model.scripts = {}
+    (second,) = (await review_html(SHOP.replace("Fridays", "Sundays"), evals=JUDGE)).findings
+    assert (second.id, second.standing, model.of_kind("question")) == (first.id, "confirmed", [])
+    assert len((await review_html(SHOP.replace("48px", "64px"), evals=JUDGE)).resolved) == 1
+
+
+async def test_questions_that_are_too_long_for_the_model_are_split(model, review_html):
+    def answer(call):
+        is_long = len(model.calls[-1].questions) > 2
+        return Refusal(413) if is_long else None
+
+    model.scripts["question"] = answer
+    fields = "".join(f"<p><label>Field {n} <input></label></p>" for n in range(5))
+    assert (await review_html(page(fields), evals=("label-meaning",))).complete

@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+from copy import copy
 from dataclasses import dataclass, field
 
 from tests.support.server import Handler, Server
@@ -10,8 +11,10 @@ from tests.support.server import Handler, Server
 HANG = object()
 _KINDS = {
     "findings": "judge",
-    "answer": "question",
+    "q1": "question",
+    "remark": "walk",
     "merges": "merge",
+    "f1": "challenge",
     "order": "order",
     "approach": "patch",
     "can_tell": "words",
@@ -66,8 +69,7 @@ class Call:
         self.is_repair = any(each["role"] == "assistant" for each in body["messages"])
         first_key = re.search(r'nothing else:\n\{"(\w+)": \{?"?(\w*)', self.text)
         first_key = first_key or ("", "chat", "")
-        inner = {"reason": "challenge", "fix": "fix"}.get(first_key[2])
-        self.kind = _KINDS.get(first_key[1]) or (inner if first_key[1] == "f1" else "question")
+        self.kind = _KINDS.get(first_key[1], "question")
         self.kind = "chat" if first_key[1] == "chat" else self.kind
         self.criteria = re.findall(r"\(id ([\w-]+), weight", self.text)
         self.rubric = next(iter(re.findall(r"# Rubric: (.*)", self.text)), None)
@@ -75,6 +77,15 @@ class Call:
     def ref(self, words):
         """The reference of the first element whose line in the outline has some words."""
         return re.search(rf"^ *(e\d+) .*{re.escape(words)}", self.text, re.MULTILINE)[1]
+
+    @property
+    def questions(self):
+        """A call for each of its questions, by label."""
+        parts = re.findall(r"^# (q\d+)\n(.*?)(?=^# q\d+\n|\Z)", self.text, re.M | re.S)
+        calls = {label: copy(self) for label, _ in parts}
+        for label, text in parts:
+            calls[label].text = text
+        return calls
 
     def label(self, words):
         return re.search(rf"^(f\d+) \(.*{re.escape(words)}", self.text, re.MULTILINE)[1]
@@ -115,7 +126,7 @@ class Call:
             "challenge": {
                 each: {"reason": "It holds.", "outcome": "uphold"} for each in self.labels
             },
-            "fix": {each: {"fix": "", "effort": "small"} for each in self.labels},
+            "walk": {"ending": "lost", "remark": "I see no way."},
         }[self.kind]
 
 
@@ -142,7 +153,7 @@ class _ModelHandler(Handler):
         call = Call(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         model.calls.append(call)
         script = model.scripts.get(call.kind) or model.scripts.get("any")
-        reply = (script and script(call)) or call.usual()
+        reply = _reply_to(call, script)
         if reply is HANG:
             return self.hang()
         if isinstance(reply, Refusal):
@@ -150,6 +161,17 @@ class _ModelHandler(Handler):
             return self.reply(json.dumps(error), reply.status, "application/json", reply.headers)
         write = {"/v1/chat/completions": _as_openai, "/v1/messages": _as_anthropic}[self.path]
         return self.reply(json.dumps(write(call, reply, *model.usage)), kind="application/json")
+
+
+def _reply_to(call, script):
+    """A script for questions is given them one by one. Any failure is that of the whole call."""
+    if not (call.kind == "question" and call.questions):
+        return (script and script(call)) or call.usual()
+    replies = {
+        label: (script and script(question)) or call.usual()
+        for label, question in call.questions.items()
+    }
+    return next((each for each in replies.values() if not isinstance(each, dict)), replies)
 
 
 def _text(reply):

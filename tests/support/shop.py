@@ -18,6 +18,12 @@ def vague_button(call, **more):
     return claim | more
 
 
+def small_button(call, **more):
+    """One that a measurement confirms."""
+    claim = {"ref": call.ref("Proceed"), "title": "The button is low", "severity": "serious"}
+    return claim | {"measurements": [{"of": "height", "value": "48px"}]} | more
+
+
 def judged(findings):
     return [finding for finding in findings if finding.basis == "judged"]
 

@@ -1,7 +1,6 @@
 """Taking a flow's steps as a person would. Nothing is guarded: the steps are the user's own."""
 
 import asyncio
-import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from urllib.parse import urljoin
 from playwright.async_api import Dialog, Error, Locator
 
 from agentic_evals.browser.load import Loader
-from agentic_evals.browser.locators import shown
+from agentic_evals.browser.locators import explained, shown
 from agentic_evals.browser.recorded_writes import WriteReplayer
 from agentic_evals.browser.stubs import Stub
 from agentic_evals.model.access import Credentials
@@ -26,13 +25,6 @@ _BEFORE_A_PAGE = ("navigate", "stub", "prefer")
 _IF_HELD_BACK = (
     'Its WebSocket messages were sent only once. If the server needs them again, set "repeat".'
 )
-_CAUSE = re.compile(
-    r"intercepts pointer events|not (enabled|editable|stable)|did not find some options"
-)
-_CAUSES = {
-    "intercepts": "Something else covers it.",
-    "did": "It has no such option.",
-}
 
 
 @dataclass
@@ -62,7 +54,7 @@ class Replay:
                 kind = SignedOut if isinstance(error, SignedOut) else NotReviewed
                 which = f"Step {number} of the flow {self.state.flow} ({step})"
                 remedy = _IF_HELD_BACK if self.player and self.player.sockets.has_held_back else ""
-                raise kind(f"{which} failed. {_explained(error)}", remedy) from None
+                raise kind(f"{which} failed. {explained(error)}", remedy) from None
             await self._record(step, "done" if was_taken else "skipped")
         if not self._has_page:
             await self.loader.go(self.base)
@@ -161,12 +153,3 @@ async def _accept(dialog: Dialog) -> None:
     """A flow that clicks what asks "Are you sure?" means it."""
     with suppress(Error):
         await dialog.accept()
-
-
-def _explained(error: Exception) -> str:
-    """Without Playwright's log, which repeats what was typed."""
-    if not isinstance(error, Error):
-        return str(error)
-    if causes := list(_CAUSE.finditer(error.message)):
-        return _CAUSES.get(causes[-1][0].split()[0], f"It is {causes[-1][0]}.")
-    return re.sub(r"^(\w+\.\w+: )?(Error: )?", "", error.message.partition("\n")[0])

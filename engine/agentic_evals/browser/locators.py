@@ -11,6 +11,13 @@ from playwright.async_api import Error, Frame, Locator, Page
 _FRAME_SECONDS = 2
 _CONTROLS = ("button", "link", "tab", "menuitem", "option", "checkbox", "radio", "switch")
 _FIELDS = ("textbox", "searchbox", "combobox", "listbox", "spinbutton")
+_CAUSE = re.compile(
+    r"intercepts pointer events|not (enabled|editable|stable)|did not find some options"
+)
+_CAUSES = {
+    "intercepts": "Something else covers it.",
+    "did": "It has no such option.",
+}
 
 
 async def shown(page: Page, target: str, is_field: bool = False) -> Locator | None:
@@ -37,3 +44,12 @@ def _readings(frame: Frame, target: str, is_field: bool) -> Iterator[Locator]:
     yield frame.get_by_label(name)
     yield frame.get_by_placeholder(name) if is_field else frame.get_by_text(name)
     yield frame.locator(target)
+
+
+def explained(error: Exception) -> str:
+    """Without Playwright's log, which repeats what was typed."""
+    if not isinstance(error, Error):
+        return str(error)
+    if causes := list(_CAUSE.finditer(error.message)):
+        return _CAUSES.get(causes[-1][0].split()[0], f"It is {causes[-1][0]}.")
+    return re.sub(r"^(\w+\.\w+: )?(Error: )?", "", error.message.partition("\n")[0])

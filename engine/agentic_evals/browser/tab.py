@@ -259,18 +259,29 @@ class Tab:
 
     async def load_again(self, expects_trouble: bool = False) -> tuple[Loaded, bool]:
         """With whether the page came back much as it was."""
-        root, loader = self.root, self._loader
+        loaded = await self._load_under_guard(expects_trouble)
+        share = await self.root.top.move_to(loaded.world, self.selectors)
+        self.made_progress()
+        return loaded, share >= _SHARE_THAT_RETURNS and set(loaded.gaps) <= set(self.loaded.gaps)
+
+    async def moved_to(self, url: str | None, expects_trouble: bool = False) -> Tab:
+        """The same tab after it has loaded another address, or its own again, under the guard."""
+        self._loader.asked = url or self._loader.asked
+        loaded = await self._load_under_guard(expects_trouble)
+        tab = self.in_state(is_whole_page=True, loaded=loaded)
+        tab.top = Frame(loaded.world)
+        return tab
+
+    async def _load_under_guard(self, expects_trouble: bool) -> Loaded:
+        loader = self._loader
         if self._deadline:
             self._deadline.reschedule(None)
         self.requests.forget_repeats()
         self.requests.may_load, loader.expects_trouble = loader.asked, expects_trouble
         try:
-            loaded = await loader.load_again()
+            return await loader.load_again()
         finally:
             self.requests.may_load, loader.expects_trouble = None, False
-        share = await root.top.move_to(loaded.world, self.selectors)
-        self.made_progress()
-        return loaded, share >= _SHARE_THAT_RETURNS and set(loaded.gaps) <= set(self.loaded.gaps)
 
     async def _return(self) -> None:
         """An earlier probe, or the last control that was tried, may have ended a state."""

@@ -147,6 +147,10 @@ class Spending:
 
 
 class Judges(Spending):
+    tasks: Annotated[
+        list[str] | None,
+        Option("--task", metavar="GOAL", help="A goal for the model to try to reach. Repeatable."),
+    ] = None
     vision: Annotated[
         bool | None, Option("--vision/--no-vision", help="Whether the model is sent screenshots.")
     ] = None

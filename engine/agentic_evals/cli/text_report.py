@@ -6,7 +6,7 @@ from rich.text import Text
 
 from agentic_evals.model import lighthouse
 from agentic_evals.model.baseline import Comparison
-from agentic_evals.model.findings import Finding
+from agentic_evals.model.findings import SECTION_HEADINGS, Finding, in_sections
 from agentic_evals.model.rubrics import score_lines
 from agentic_evals.model.terms import HISTORY_WORDS
 from agentic_evals.model.text import count, one_line, some_of
@@ -28,9 +28,14 @@ def print_report(out: Console, wizard: Wizard) -> None:
     used = [name for name in plan.evals if plan.judge or name not in plan.judged]
     out.print(Text(f"{preset}{some_of(used or plan.evals, 5)}{viewports}", "dim"))
     baseline = report.baseline
-    for finding in baseline.only("new", report.findings) if baseline else report.findings:
-        out.print()
-        print_finding(out, finding)
+    listed = baseline.only("new", report.findings) if baseline else report.findings
+    for section, findings in in_sections(listed):
+        if section != "findings":
+            out.print()
+            out.print(Text(SECTION_HEADINGS[section], "bold"))
+        for finding in findings:
+            out.print()
+            print_finding(out, finding)
     dismissed = [f"{f.title}: {f.dismissal.reason}" for f in report.dismissed if f.dismissal]
     for heading, style, lines in (
         *(_compared(baseline, wizard) if baseline else ()),
@@ -93,7 +98,7 @@ def _failed_steps(wizard: Wizard) -> list[str]:
 def print_finding(out: Console, finding: Finding) -> None:
     priority = (finding.priority, _PRIORITY_STYLES[finding.priority])
     out.print(Text.assemble(priority, "  ", (finding.title, "bold"), "  ", (finding.id, "dim")))
-    facts = [finding.verdict, HISTORY_WORDS[finding.history], finding.reach, finding.rule]
+    facts = [finding.kind, HISTORY_WORDS[finding.history], finding.reach, finding.rule]
     if finding.basis == "judged":
         facts.insert(1, f"judged by {finding.places[0].judge}")
     facts += finding.agreements

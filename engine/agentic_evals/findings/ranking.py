@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from agentic_evals.findings.grouping import cause_id, finding_ids, own_id
-from agentic_evals.model.findings import Finding, Sighting, fix_for
+from agentic_evals.model.findings import SECTIONS, Finding, Sighting, fix_for
 from agentic_evals.model.stable import digest
 from agentic_evals.model.terms import SEVERITIES, VERDICTS, Effort, Priority, Severity, Verdict
 from agentic_evals.model.text import count
@@ -34,17 +34,28 @@ def part_id(whole: str, part: str) -> str:
     return "F-" + digest(whole, part)
 
 
-def prioritise(severity: Severity, effort: Effort, verdict: Verdict) -> Priority:
+def prioritise(
+    severity: Severity, effort: Effort, verdict: Verdict, is_confirmed: bool = False
+) -> Priority:
+    """A judge's facts can be confirmed, but its word for their harm cannot. So it gets no P0."""
     priority = _PRIORITIES[severity][effort]
+    if is_confirmed:
+        return "P1" if severity in ("critical", "serious") else priority
     return priority if verdict == "violation" else max(priority, _CEILING_UNPROVEN)
 
 
-def rank(finding: Finding) -> tuple[bool, str, int, bool, bool, bool, float, int, int, int, str]:
+def by_rule(finding: Finding) -> Priority:
+    is_confirmed = finding.standing == "confirmed"
+    return prioritise(finding.severity, finding.effort, finding.verdict, is_confirmed)
+
+
+def rank(finding: Finding) -> tuple[int, str, bool, bool, bool, bool, float, int, int, int, str]:
+    is_confirmed = finding.standing == "confirmed"
     return (
-        finding.verdict == "unsure",
+        SECTIONS.index(finding.section),
         finding.priority,
-        VERDICTS.index(finding.verdict),
-        finding.basis == "judged",
+        finding.verdict != "violation" and not is_confirmed,
+        not (is_confirmed and finding.severity == "critical"),
         not finding.is_seconded,
         _is_near_miss(finding),
         math.inf if finding.order is None else finding.order,
@@ -60,14 +71,16 @@ def _is_near_miss(finding: Finding) -> bool:
 
 
 def why_priority(finding: Finding) -> str:
-    by_rule = prioritise(finding.severity, finding.effort, finding.verdict)
+    usual = by_rule(finding)
     reason = f"{finding.severity}, with a {finding.effort} fix"
-    if by_rule != _PRIORITIES[finding.severity][finding.effort]:
-        kind = "advice" if finding.verdict == "advice" else "an unsure finding"
-        reason += f", but {kind} is never above {_CEILING_UNPROVEN}"
-    if finding.priority != by_rule:
-        return f"{finding.priority} was set by hand; by rule it is {by_rule}: {reason}."
-    return f"{by_rule} because it is {reason}."
+    if finding.standing == "confirmed" and usual == "P1":
+        reason = f"{finding.severity} and confirmed, and a judged finding is never above P1"
+    elif usual != _PRIORITIES[finding.severity][finding.effort]:
+        kinds = {"findings": "advice", "opinions": "an opinion", "unsure": "an unsure finding"}
+        reason += f", but {kinds[finding.section]} is never above {_CEILING_UNPROVEN}"
+    if finding.priority != usual:
+        return f"{finding.priority} was set by hand; by rule it is {usual}: {reason}."
+    return f"{usual} because it is {reason}."
 
 
 def why_merged(finding: Finding) -> str:
@@ -88,10 +101,12 @@ def why_merged(finding: Finding) -> str:
 def why_ranked(finding: Finding) -> str:
     if finding.verdict == "unsure":
         return "It needs a person's eyes, so it comes after everything that was decided."
+    if finding.standing == "opinion":
+        return "No measurement confirms it, so it is listed with the judges' other opinions."
     if _is_near_miss(finding):
         return f"It only just misses its ratio, so it comes last within {finding.priority}."
     if finding.order is not None:
-        return f"Within {finding.priority}, measured findings come first, in the model's order."
+        return f"Within {finding.priority}, what is proven comes first, in the model's order."
     return (
         f"Within {finding.priority}, findings on more pages come first; this has {finding.reach}."
     )
@@ -103,6 +118,8 @@ def _merged(name: str, group: list[Sighting]) -> Finding:
     severity = min((sighting.rule.severity for sighting in group), key=SEVERITIES.index)
     verdict = min((sighting.verdict for sighting in group), key=VERDICTS.index)
     places = tuple(sighting.place for sighting in group)
+    if confirmed := [sighting.rule.severity for sighting in group if sighting.place.shown_by]:
+        severity = min(confirmed, key=SEVERITIES.index)
     return Finding(
         id=name,
         cause_ids=tuple(other for other in dict.fromkeys(map(cause_id, group)) if other != name),
@@ -115,7 +132,7 @@ def _merged(name: str, group: list[Sighting]) -> Finding:
         verdict=verdict,
         severity=severity,
         effort=first.rule.effort,
-        priority=prioritise(severity, first.rule.effort, verdict),
+        priority=prioritise(severity, first.rule.effort, verdict, any(p.shown_by for p in places)),
         fix=fix_for(places),
         places=places,
     )

@@ -77,7 +77,8 @@ def unchecked(known: Known, result: PageResult) -> str | None:
         )
     if traits.looks and traits.check != result.checks.get(place.eval, ""):
         return f"{place.eval} is no longer the check that found it."
-    state = result.state_of(place)
+    # A judge's one verdict on a page covers the states that it was shown.
+    state = None if known.is_judged else result.state_of(place)
     for viewport in known.views:
         rows = [r for r in result.coverage if (r.eval, r.viewport) == (place.eval, viewport)]
         row = next((row for row in rows if row.state == state), None)
@@ -85,6 +86,8 @@ def unchecked(known: Known, result: PageResult) -> str | None:
             is_run = rows and rows[0].conclusive
             lack = f"The page was not seen {place.state}." if is_run else rows and rows[0].reason
             return lack or "The check did not run."
+        if row.finished and known.is_judged and place.state and place.id not in result.cleared:
+            return f"The page could not be reached {place.state}."
         if not _decides(row, known, result):
             return row.reason or "The check did not run."
         if place.rule in row.near_limit:
@@ -112,12 +115,15 @@ def _in_result(known: Known, matches: Matches) -> Fate:
     if known.place.file:
         return _FIXED if known.place.id in result.present else Fate("gone", "The file was deleted.")
 
+    if known.place.id in result.found_fine:
+        return Fate("fixed", "The judge no longer finds the fault.")
+
     stock = matches.inventories(known)
     # One like it that has come with the same fault does not show that this one passes.
     newcomers = matches.newcomers[known.place.rule, traits.looks]
     kin = {name: number + newcomers for name, number in traits.kin.items()}
     if any(traits.is_in(each) or has_any(each, kin) for each in stock):
-        return Fate("fixed", "The model no longer finds the fault.") if known.is_judged else _FIXED
+        return _GONE if known.is_judged else _FIXED
     if any(
         (then.dismissed, then.signed_in) != (now.dismissed, now.signed_in) for then, now in pairs
     ):

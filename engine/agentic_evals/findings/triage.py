@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from agentic_evals.findings.ranking import part_id, prioritise, rank
+from agentic_evals.findings.ranking import by_rule, part_id, rank
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.findings import Dismissal, Finding, Place
 from agentic_evals.model.report import Report
@@ -163,22 +163,24 @@ def _edited(finding: Finding, edit: Edit) -> Finding:
     if edit.title == "":
         raise BadInput("A finding needs a title.", "Type one.")
     edited = finding.model_copy(update=edit.model_dump(exclude_none=True))
-    was_by_rule = finding.priority == prioritise(finding.severity, finding.effort, finding.verdict)
+    was_by_rule = finding.priority == by_rule(finding)
     if edit.priority or not was_by_rule:
         return edited
-    priority = prioritise(edited.severity, edited.effort, edited.verdict)
-    return edited.model_copy(update={"priority": priority})
+    return edited.model_copy(update={"priority": by_rule(edited)})
 
 
 def _merged(entries: list[Entry]) -> Entry:
     findings = sorted({entry.finding.id: entry.finding for entry in entries}.values(), key=rank)
     if len(findings) < 2:
         raise BadInput("Merging takes two findings or more.", "Mark them first.")
-    if len(verdicts := sorted({finding.verdict for finding in findings})) > 1:
+    # A judged finding only lends a measured one its places.
+    deciding = [finding for finding in findings if finding.basis == "measured"] or findings
+    if len(verdicts := sorted({finding.verdict for finding in deciding})) > 1:
         raise BadInput(
             f"These have different verdicts ({', '.join(verdicts)}).", "Merge those that share one."
         )
-    first = min(findings, key=lambda finding: finding.basis == "judged")
+    first = deciding[0]
+    joined = [finding for finding in findings if finding.basis != first.basis]
     names = [
         name for finding in findings for name in (finding.id, *finding.aliases) if name != first.id
     ]
@@ -189,14 +191,14 @@ def _merged(entries: list[Entry]) -> Entry:
             "parts": (),
             "debate": tuple(remark for finding in findings for remark in finding.debate),
             "cause": "",
-            "severity": min((finding.severity for finding in findings), key=SEVERITIES.index),
-            "effort": max((finding.effort for finding in findings), key=EFFORTS.index),
-            "description": "\n".join(dict.fromkeys(finding.description for finding in findings)),
-            "fix": "\n".join(dict.fromkeys(finding.fix for finding in findings)),
+            "severity": min((finding.severity for finding in deciding), key=SEVERITIES.index),
+            "effort": max((finding.effort for finding in deciding), key=EFFORTS.index),
+            "description": "\n".join(dict.fromkeys(finding.description for finding in deciding)),
+            "fix": "\n".join(dict.fromkeys(finding.fix for finding in deciding)),
             "labels": tuple(
                 dict.fromkeys(label for finding in findings for label in finding.labels)
             ),
-            "places": tuple(place for finding in findings for place in finding.places),
+            "places": tuple(place for finding in (*deciding, *joined) for place in finding.places),
         }
     )
     is_kept = any(entry.status == "kept" for entry in entries)

@@ -1,211 +1,284 @@
-"""Holding a judge's claim against the page: its element, its quotation and its figures."""
+"""Holding a judge's claim against the page: its element, its words and what it states as fact."""
 
-import re
-import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol
 
+from agentic_evals.judging import statements
+from agentic_evals.judging.elements import (
+    address_of,
+    at_address,
+    counterpart,
+    has_words,
+    is_address,
+    kind_named,
+    plain,
+    saying,
+)
+from agentic_evals.judging.judge_view import JudgeView
+from agentic_evals.judging.measuring import (
+    Reading,
+    Subject,
+    among,
+    as_claimed,
+    either,
+    measure,
+    presence,
+)
 from agentic_evals.judging.outline import Cited, Outline
-from agentic_evals.judging.page_judge import Claim, Measure
-from agentic_evals.model.colour import contrast, distance, from_css, required_contrast, shown_ratio
+from agentic_evals.judging.page_judge import Claim
+from agentic_evals.judging.statements import TOPICS, Statement, Topic
+from agentic_evals.model.dom import Element
+from agentic_evals.model.measurements import Action, Measurement
 from agentic_evals.model.semantics import is_control
-from agentic_evals.model.text import some_of
 
-_NEAR_COLOUR = 24
-"""In any channel. A colour that is read off a screenshot is never exact."""
-_MAX_TEXTS = 200
-_TOLERANCES = {"width": (2, 0.1), "height": (2, 0.1), "font-size": (1, 0), "contrast": (0.2, 0.1)}
-"""The least, and as a share of the measured value."""
-_WORDED = ("alt", "aria-label", "title", "placeholder", "value")
+_LIKE_WIDTHS = 0.25
+"""A judge that says "on a phone" means the narrow view that it was shown."""
 
-_FIGURE = r"(\d+(?:\.\d+)?)"
-_IN_PROSE: tuple[tuple[tuple[Measure, ...], re.Pattern[str]], ...] = (
-    (("contrast",), re.compile(rf"\b{_FIGURE} ?(?::|to) ?1\b(?![.:]\d)")),
-    (
-        ("width", "height"),
-        re.compile(rf"\b{_FIGURE} ?(?:px)? ?(?:x|×|by) ?{_FIGURE} ?(?:px|pixels)"),
-    ),
-    (("font-size",), re.compile(rf"\b{_FIGURE} ?px (?:text|font|type)\b")),
-    (
-        ("font-size",),
-        re.compile(
-            rf"\b(?:font[ -]size|text) (?:is |of |at )?(?:only |just )?{_FIGURE} ?px"
-            r"(?! (?:wide|tall|high|long|from|away|below|above))"
-        ),
-    ),
-    (("text-colour", "background-colour"), re.compile(r"(#[0-9a-f]{3,6})\b on (#[0-9a-f]{3,6})\b")),
-)
-# A figure beside these words is what the judge asks for, and not what it claims to see.
-_WANTED_BEFORE = re.compile(
-    r"\b(below|under|than|least|minimum|needs?|requir\w+|recommend\w+|should|meets?|reach\w*|short"
-    r"|fail\w*|miss\w*|wcag|aa|aaa)\b[^.,;\d]{0,24}$"
-)
-_WANTED_AFTER = re.compile(r"^[^.,;\d]{0,18}\b(minimum|requir\w+|threshold|recommend\w+|needed)")
-_SAYS = re.compile(
-    r"\b(?:says|reads|labell?ed|titled|headed|states)\W{1,3}?[\"“']([^\"”]{3,}?)[\"”'](?!\w)"
-)
-_FAINT = re.compile(
-    r"\b(low|poor|weak|insufficient|inadequate|not enough|too little|lacks?|fails?)\b[\w -]{0,20}"
-    r"contrast|contrast\b[\w -]{0,20}\b(low|poor|weak|insufficient|inadequate|below|fails)\b"
-)
-_OF_TYPE = re.compile(
-    r"(size|weight|scale|typographic) contrast|contrast (in|of) (size|weight|scale)"
-)
-_OF_PARTS = re.compile(r"border|outline|icon|edge|boundar|placeholder")
-_OF_FILLS = re.compile(r"against the \w* ?page|surround|blend|stands? out|fill")
-_DENIED = r"\b(no|not|nothing|never|should|would|lacks?|without|missing|instead)\b|n't\b"
+
+@dataclass(frozen=True)
+class Aftermath:
+    view: JudgeView
+    outcomes: Mapping[str, bool | None]
+    """Whether each of the vocabulary's outcomes came about, where that can be told."""
+    account: str
+    is_whole: bool = True
+    """False if the guard stopped something, so that the view is not what a person would see."""
+
+
+class Page(Protocol):
+    """The page in a browser. Each gives None if that cannot be done."""
+
+    async def at_width(self, view: JudgeView, width: int) -> JudgeView | None: ...
+
+    async def after(self, cited: Cited, action: Action) -> Aftermath | None: ...
 
 
 @dataclass
 class Grounds:
     cited: Cited | None
+    quoted: list[str] = field(default_factory=list)
     borne_out: list[str] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
     refuted: list[str] = field(default_factory=list)
+    shown_by: list[Measurement] = field(default_factory=list)
+    """Those that bore it out, which can be taken again."""
+    is_taste: bool = False
+
+    @property
+    def is_confirmed(self) -> bool:
+        return bool(self.borne_out) and not (self.unchecked or self.refuted or self.is_taste)
 
     @property
     def account(self) -> str:
-        if self.refuted:
-            return " ".join(self.refuted)
-        return " ".join(
-            ["The element is on the page and visible.", *self.borne_out, *self.unchecked]
-        )
+        said = self.refuted or [*self.quoted, *self.borne_out, *self.unchecked]
+        return " ".join(dict.fromkeys(said)) or "Nothing in it could be tested."
 
 
-def ground(claim: Claim, outline: Outline) -> Grounds:
+async def ground(claim: Claim, outline: Outline, page: Page) -> Grounds:
     cited = outline.find(claim.ref)
     if not cited:
         cites = f"{claim.ref}, which is not on the page" if claim.ref else "no element"
         return Grounds(None, refuted=[f"It cites {cites}."])
-    if not cited.view.is_visible(cited.element):
-        return Grounds(cited, refuted=[f"It cites {cited.element.label}, which is not visible."])
-    grounds = Grounds(cited)
-    prose = f"{claim.title}. {claim.problem}".lower()
-    # Only the contrast of text is measured, so a claim about a border or a fill is not refuted.
-    is_of_fill = is_control(cited.element) and _OF_FILLS.search(prose)
-    is_of_text = not (is_of_fill or _OF_PARTS.search(prose))
-    _check_quotations(claim, cited, grounds)
-    figures = [(measurement.of, measurement.value.lower()) for measurement in claim.measurements]
-    declared = {measure for measure, _ in figures}
-    figures += [
-        (measure, value) for measure, value in _figures_in(prose) if measure not in declared
+    prose = f"{claim.title}. {claim.problem}"
+    grounds = Grounds(cited, is_taste=claim.taste or statements.is_of_taste(prose))
+    await asyncio.to_thread(_check_quotations, claim, cited, outline, grounds)
+    tester = Tester(cited, page, statements.speaks_of_icon(prose))
+    is_of_text = statements.is_of_text_contrast(prose, cited.element)
+
+    for stated in claim.measurements:
+        measurement = _resolved(stated.as_measurement, outline)
+        reading = await tester.take(measurement)
+        if measurement.of == "contrast" and not (reading.holds or is_of_text):
+            reading = Reading(None)
+        _record(grounds, tester.in_words(measurement), measurement, reading)
+
+    covered = {TOPICS[measurement.of] for measurement in grounds.shown_by}
+    covered |= {"outcome"} if any(measurement.after for measurement in grounds.shown_by) else set()
+    found = statements.statements_in(claim.title, claim.problem, cited.element)
+    open_ones = []
+    for statement in found if not grounds.refuted else ():
+        if statement.topic == "contrast" and not is_of_text:
+            statement = replace(statement, refutes=False)
+        if await _is_settled(statement, tester, outline, grounds):
+            covered.add(statement.topic)
+        else:
+            open_ones.append(statement)
+    grounds.unchecked += [
+        f'What it says with "{statement.words}" could not be measured.'
+        for statement in open_ones
+        if _leaves_doubt(statement, covered, bool(grounds.borne_out))
     ]
-    for measure, value in dict.fromkeys(figures):
-        _check_figure(measure, value, cited, grounds, measure != "contrast" or is_of_text)
-    if _FAINT.search(prose) and not (_OF_TYPE.search(prose) or grounds.refuted):
-        _check_faintness(cited, grounds, is_of_text)
+
+    is_about_hiding = any(TOPICS[m.of] in ("presence", "layout") for m in grounds.shown_by)
+    if not (cited.view.is_visible(cited.element) or is_about_hiding):
+        if covered or any(statement.topic in ("presence", "layout") for statement in found):
+            grounds.unchecked.append(f"{cited.element.label} is not visible.")
+        else:
+            grounds.refuted = [f"It cites {cited.element.label}, which is not visible."]
+    if grounds.shown_by and plain(claim.quote):
+        grounds.shown_by.append(Measurement(of="presence", value="present", target=claim.quote))
     return grounds
 
 
-def _check_quotations(claim: Claim, cited: Cited, grounds: Grounds) -> None:
-    view, element = cited.view, cited.element
-    page = Cited(view, view.dom.root)
-    if _plain(claim.quote):
-        if _has_words(cited, claim.quote):
-            grounds.borne_out.append(f'"{claim.quote}" is there.')
-        elif _has_words(page, claim.quote):
-            grounds.refuted.append(f'It quotes "{claim.quote}", which is not in {element.label}.')
+@dataclass(frozen=True)
+class Tester:
+    """Takes the measurements of one claim."""
+
+    cited: Cited
+    page: Page
+    is_of_icon: bool = False
+
+    async def take(self, measurement: Measurement, in_parts: bool = False) -> Reading:
+        view: JudgeView | None = self.cited.view
+        if measurement.at and measurement.at != self.cited.view.window.width:
+            view = await self.page.at_width(self.cited.view, measurement.at)
+        if view and measurement.after:
+            element = counterpart(self.cited.element, view)
+            done = element and await self.page.after(Cited(view, element), measurement.after)
+            if done and measurement.of == "outcome":
+                return as_claimed(
+                    measurement.value, lambda it: [Reading(done.outcomes.get(it), done.account)]
+                )
+            view = done.view if done and done.is_whole else None
+        if not view:
+            return Reading(None)
+        return await asyncio.to_thread(self._read, measurement, view, in_parts)
+
+    async def holds_still(self, measurements: Sequence[Measurement]) -> bool:
+        """Whether all that once showed a claim is measured again."""
+        readings = [await self.take(measurement) for measurement in measurements]
+        return bool(readings) and all(reading.holds for reading in readings)
+
+    def in_words(self, measurement: Measurement) -> str:
+        """Such as `a font size of 12px at 390 px`."""
+        of, value = measurement.of.replace("-", " "), measurement.value
+        target, other = (self._label(name) for name in (measurement.target, measurement.other))
+        if of == "presence":
+            said = f"that {target or 'it'} is {value}"
         else:
-            grounds.refuted.append(f'It quotes "{claim.quote}", which is not on the page.')
-    for words in _SAYS.findall(claim.problem):
-        is_denied = re.search(rf"(?:{_DENIED})[^.]*{re.escape(words)}", claim.problem, re.I)
-        if not (is_denied or grounds.refuted or _has_words(page, words)):
-            grounds.refuted.append(f'It quotes "{words}", which is not on the page.')
+            said = f"the {of} {value}" + (f" for {target}" if target else "")
+        said += f" beside {other}" if other else ""
+        said += f" after a {measurement.after}" if measurement.after else ""
+        return said + (f" at {measurement.at} px" if measurement.at else "")
+
+    def _label(self, name: str) -> str:
+        element = at_address(name, self.cited.view) if is_address(name) else None
+        return (
+            element.label if element else "an element" if is_address(name) else name and f'"{name}"'
+        )
+
+    def _read(self, measurement: Measurement, view: JudgeView, in_parts: bool) -> Reading:
+        of, value, target = measurement.of, measurement.value, measurement.target
+        original = self._original(target, view) if is_address(target) else self.cited.element
+        compared = measurement.other and self._original(measurement.other, view)
+        other = counterpart(compared, view) if compared else None
+        if not original or (measurement.other and not (other and view.is_visible(other))):
+            return Reading(None)
+        element = counterpart(original, view)
+        is_seen = bool(element and view.is_visible(element))
+        if target and not is_address(target):
+            # What an action brings may be anywhere, and a control holds nothing but itself.
+            is_whole = not kind_named(target) and (is_control(original) or not original.children)
+            is_sought = of == "presence" and presence(value, [True]).holds
+            scope = view.dom.body if measurement.after or is_whole or is_sought else element
+            if not scope:
+                return Reading(None)
+            return among(of, value, target, Subject(view, scope, other, self.is_of_icon))
+        if of == "presence":
+            has_twin = not is_seen and saying(original.text, view, view.dom.body)[0]
+            return presence(value, [None if has_twin else is_seen])
+        if not (element and (is_seen or (of == "position" and element.visible))):
+            return Reading(None)
+        return measure(of, value, Subject(view, element, other, self.is_of_icon, in_parts))
+
+    def _original(self, address: str, view: JudgeView) -> Element | None:
+        return at_address(address, self.cited.view) or at_address(address, view)
 
 
-def _has_words(cited: Cited, quotation: str) -> bool:
-    view, element = cited.view, cited.element
-    texts = [view.text_of(element), element.text if element.tag != "html" else ""]
-    for part in view.within(element):
-        texts += [part.attributes.get(name, "") for name in _WORDED]
-        texts += [part.name] if is_control(part) else []
-        texts += [view.fields[part].name] if part in view.fields else []
-        texts += [inner.text for inner in part.descendants()] if part.tag == "select" else []
-    if element.tag in ("html", "body"):
-        texts += [other.text for other in view.dom.elements if other.tag == "title"]
-    whole = " ".join(map(_plain, texts))
-    return all(_plain(piece) in whole for piece in re.split(r"…|\.\.\.", quotation))
+def _leaves_doubt(statement: Statement, covered: set[Topic], is_borne_out: bool) -> bool:
+    """Whether one that cannot be measured is a part of the claim, and no passing remark."""
+    if not statement.confirms:
+        return statement.topic != "colour" and not is_borne_out
+    if statement.is_figure and statement.is_first:
+        return True
+    return statement.topic not in covered and (statement.is_leading or not is_borne_out)
 
 
-def _plain(text: str) -> str:
-    """Letters, and whole numbers. The edges of elements make spaces that are not on screen."""
-    pieces = re.findall(r"(\d+(?:[.,]\d+)*)|([^\W\d_]+)", unicodedata.normalize("NFKC", text))
-    return "".join(f"<{number}>" if number else word.casefold() for number, word in pieces)
+def _resolved(measurement: Measurement, outline: Outline) -> Measurement:
+    """With addresses, which outlast the outline, in place of its references."""
+    update: dict[str, object] = {}
+    for name in ("target", "other"):
+        if cited := outline.exactly(getattr(measurement, name)):
+            update[name] = address_of(cited.element)
+    return measurement.model_copy(update=update)
 
 
-def _figures_in(prose: str) -> Iterator[tuple[Measure, str]]:
-    """The first of each kind. A later one is usually that of something it is compared with."""
-    for measures, pattern in _IN_PROSE:
-        if measures == ("contrast",) and "contrast" not in prose:
-            continue
-        for found in pattern.finditer(prose):
-            before, after = prose[: found.start()], prose[found.end() :]
-            if not (_WANTED_BEFORE.search(before) or _WANTED_AFTER.search(after)):
-                yield from zip(measures, found.groups(), strict=True)
-                break
+def _record(grounds: Grounds, said: str, measurement: Measurement, reading: Reading) -> None:
+    if reading.holds is None:
+        grounds.unchecked.append(f"It claims {said}, which could not be measured.")
+    elif not reading.holds:
+        grounds.refuted.append(f"It claims {said}; we measure {reading.seen}.")
+    # That the cited element is there says no more than its citation does.
+    elif measurement.model_copy(update={"at": None}) != _IS_THERE:
+        grounds.borne_out.append(f"It claims {said}, and we measure {reading.seen}.")
+        grounds.shown_by.append(measurement)
 
 
-def _check_figure(
-    measure: Measure, value: str, cited: Cited, grounds: Grounds, is_refutable: bool
-) -> None:
-    name = measure.replace("-", " ")
-    measured, is_whole = _measured(measure, cited)
-    verdicts = [_agrees(measure, value, each) for each in measured]
-    unit = {"contrast": ":1", "text-colour": "", "background-colour": ""}.get(measure, " px")
-    shown = [f"{each:.3g}{unit}" if measure == "contrast" else f"{each}{unit}" for each in measured]
-    if any(verdicts):
-        grounds.borne_out.append(f"Its {name} is {shown[verdicts.index(True)]}, as claimed.")
-    elif is_refutable and measured and is_whole and None not in verdicts:
-        grounds.refuted.append(f"It claims a {name} of {value}; we measure {some_of(shown)}.")
-    else:
-        grounds.unchecked.append(f"Its claim of a {name} of {value} could not be measured.")
+_IS_THERE = Measurement(of="presence", value="present")
 
 
-def _measured(measure: Measure, cited: Cited) -> tuple[Sequence[float | str], bool]:
-    """The values in an element, and whether all of it could be measured."""
-    view, element = cited.view, cited.element
-    if measure in ("width", "height"):
-        return [round(getattr(element.box, measure))], True
-    texts = [part for part in view.within(element) if part.own_text or is_control(part)]
-    if measure == "font-size":
-        return [round(text.pixels("font-size")) for text in texts], True
-    found = [view.colours_of(part) for part in texts[:_MAX_TEXTS]]
-    pairs = [pair for pair in found if pair]
-    is_whole = len(pairs) == len(texts)
-    if measure == "contrast":
-        return [contrast(*pair) for pair in pairs], is_whole
-    if measure == "text-colour":
-        return [text for text, _ in pairs], is_whole
-    own = from_css(element.style.get("background-color", ""))
-    return [*filter(None, [own]), *(background for _, background in pairs)], is_whole
+async def _is_settled(
+    statement: Statement, tester: Tester, outline: Outline, grounds: Grounds
+) -> bool:
+    """Test a statement of the prose. False if it cannot be measured."""
+    measurements = [_at_shown_width(each, outline) for each in statement.readings]
+    in_parts = not is_control(tester.cited.element) or len({m.of for m in measurements}) > 1
+    readings = [await tester.take(each, in_parts) for each in measurements]
+    reading = either(readings)
+    if reading.holds is None:
+        return False
+    measurement = measurements[readings.index(reading) if reading.holds else 0]
+    said = f'"{statement.words}"' + (f" at {measurement.at} px" if measurement.at else "")
+    if reading.holds and statement.confirms:
+        grounds.borne_out.append(f"It says {said}, and we measure {reading.seen}.")
+        grounds.shown_by.append(measurement)
+    elif not reading.holds:
+        refutes = statement.refutes
+        if refutes and statement.is_figure and not statement.is_first:
+            # Further on, a figure may be that of something which the element is compared with.
+            view = tester.cited.view
+            whole = replace(tester, cited=Cited(view, view.dom.body))
+            refutes = not either([await whole.take(each, True) for each in measurements]).holds
+        failed = grounds.refuted if refutes else grounds.unchecked
+        failed.append(f"It says {said}; we measure {reading.seen}.")
+    return True
 
 
-def _agrees(measure: Measure, claimed: str, measured: float | str) -> bool | None:
-    """None if the claim is in no form that can be compared."""
-    if isinstance(measured, str):
-        if not (colour := from_css(claimed)):
-            return None
-        # A name such as "green" stands for many shades.
-        return distance(colour, measured) <= _NEAR_COLOUR or (None if claimed.isalpha() else False)
-    number = re.fullmatch(rf"\D*?{_FIGURE} ?(?:px|pixels|(?::|to) ?1)?", claimed)
-    if not number:
-        return None
-    if re.match(r"<|under|below|less", claimed):
-        return measured < float(number[1])
-    least, share = _TOLERANCES[measure]
-    return abs(float(number[1]) - measured) <= max(least, measured * share)
+def _at_shown_width(measurement: Measurement, outline: Outline) -> Measurement:
+    if at := measurement.at:
+        nearest = min(
+            (view.window.width for view in outline.lines), key=lambda width: abs(width - at)
+        )
+        if abs(nearest - at) <= at * _LIKE_WIDTHS:
+            return measurement.model_copy(update={"at": nearest})
+    return measurement
 
 
-def _check_faintness(cited: Cited, grounds: Grounds, is_of_text: bool) -> None:
-    """To call contrast low is a claim too, though it comes with no figure."""
-    texts = [element for element in cited.view.within(cited.element) if element.own_text][
-        :_MAX_TEXTS
-    ]
-    pairs = {text: pair for text in texts if (pair := cited.view.colours_of(text))}
-    if any(contrast(*pair) < required_contrast(element) for element, pair in pairs.items()):
-        grounds.borne_out.append("Its text is too faint, as claimed.")
-    elif is_of_text and pairs and len(pairs) == len(texts):
-        faintest = shown_ratio(*min(pairs.values(), key=lambda pair: contrast(*pair)))
-        grounds.refuted.append(f"It calls the contrast low; we measure {faintest}, which passes.")
-    else:
-        grounds.unchecked.append("Its claim of low contrast could not be measured.")
+def _check_quotations(claim: Claim, cited: Cited, outline: Outline, grounds: Grounds) -> None:
+    def is_on_page(words: str) -> bool:
+        return any(has_words(view, view.dom.root, words) for view in outline.lines)
+
+    if plain(claim.quote):
+        if has_words(cited.view, cited.element, claim.quote):
+            grounds.quoted.append(f'"{claim.quote}" is there.')
+        else:
+            where = f"in {cited.element.label}" if is_on_page(claim.quote) else "on the page"
+            grounds.refuted.append(f'It quotes "{claim.quote}", which is not {where}.')
+    # What an action brings up is on no view that the judge was shown.
+    is_of_action = any(measurement.after for measurement in claim.measurements)
+    for words in statements.quotations_in(claim.problem):
+        if not (grounds.refuted or is_on_page(words)):
+            failed = grounds.unchecked if is_of_action else grounds.refuted
+            failed.append(f'It quotes "{words}", which is not on the page.')

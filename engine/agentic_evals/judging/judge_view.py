@@ -1,11 +1,11 @@
 """A view as a judge is shown it, and as the judge's claims are measured against it."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from PIL import Image
+from PIL import Image, ImageChops
 
 from agentic_evals.browser import pixels
 from agentic_evals.browser.probes.passages import Passage
@@ -13,10 +13,13 @@ from agentic_evals.model.colour import distance
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.evidence import Screenshot
 from agentic_evals.model.fields import Field, fields_of
+from agentic_evals.model.states import State
+from agentic_evals.model.terms import Box, Viewport
 from agentic_evals.model.visibility import can_be_scrolled_to, is_in_picture
 
 _LEAST_BACKGROUND = 0.25
 _PIXELS_SAMPLED = 400
+_FAINTEST_INK = 16
 
 
 @dataclass(eq=False)
@@ -28,6 +31,17 @@ class JudgeView:
     prose: Mapping[Element, str] = field(default_factory=dict)
     """The running text of each element that holds some, with that of its inline children."""
     styled_colours: Mapping[Element, tuple[str, str]] = field(default_factory=dict)
+    state: State | None = None
+    adds: Collection[Element] | None = None
+    """In a state, what its last step brought. None if all of it is to be shown."""
+    about: Sequence[str] = ()
+    """How it was reached, and what the review did not see of it."""
+    earlier_steps: Mapping[int, bytes] = field(default_factory=dict)
+    """In a flow, the pictures of some steps before it, by their numbers."""
+
+    @cached_property
+    def window(self) -> Viewport:
+        return Viewport(*map(int, self.viewport.split("x")))
 
     @cached_property
     def fields(self) -> dict[Element, Field]:
@@ -65,6 +79,21 @@ class JudgeView:
         sample = pixels.sampled(self.image, box, _PIXELS_SAMPLED)
         plain = sum(distance(pixels.colour(pixel), pair[1]) <= 3 for pixel in sample)
         return pair if plain >= len(sample) * _LEAST_BACKGROUND else None
+
+    def ink_of(self, element: Element) -> Box | None:
+        """The part of its box in which something is drawn."""
+        if not (self.screenshot and is_in_picture(element, self.screenshot.area, wholly=True)):
+            return None
+        box = element.box.moved(-self.screenshot.area.x, -self.screenshot.area.y)
+        crop = self.image.crop((round(box.x), round(box.y), round(box.right), round(box.bottom)))
+        if not (crop.width and crop.height):
+            return None
+        ground = Image.new(crop.mode, crop.size, crop.getpixel((0, 0)))
+        marks = ImageChops.difference(crop, ground).convert("L")
+        if not (edges := marks.point(lambda level: level > _FAINTEST_INK).getbbox()):
+            return None
+        left, top, right, bottom = edges
+        return Box(element.box.x + left, element.box.y + top, right - left, bottom - top)
 
     @cached_property
     def image(self) -> Image.Image:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from agentic_evals.judging.judge_view import JudgeView
@@ -15,7 +15,10 @@ from agentic_evals.model.stable import stable_text, stable_url
 from agentic_evals.model.text import shorten
 
 _MAX_LINES = 400
+_MAX_LINES_OF_A_STATE = 100
 _MAX_ALIKE = 12
+_MAX_ALIKE_AGAIN = 3
+_BRIEF_TEXT = 24
 _LONGEST_TEXT = 400
 _DEEPEST_INDENT = 8
 _GROUPS = frozenset(
@@ -36,27 +39,51 @@ class Cited:
 
 class Outline:
     def __init__(self, views: Sequence[JudgeView]) -> None:
+        """A view that is added later leaves the references of the earlier ones as they are."""
         self.lines: dict[JudgeView, list[str]] = {}
         self.cited: dict[str, Cited] = {}
         self.limits: dict[str, None] = {}
         """What it leaves out."""
+        self._said: set[str] = set()
         for view in views:
-            lines = self.lines[view] = []
-            for depth, item in _walk(view, view.dom.body, 0, in_prose=False):
-                if len(lines) == _MAX_LINES:
-                    self.limits[f"The outline ends after {_MAX_LINES} elements."] = None
-                    break
-                if isinstance(item, Element):
-                    reference = f"e{len(self.cited) + 1}"
-                    self.cited[reference] = Cited(view, item)
-                    item = f"{reference} {describe(view, item)}"
-                else:
-                    self.limits[f"The outline has only {_MAX_ALIKE} of like elements."] = None
-                lines.append(" " * min(depth, _DEEPEST_INDENT) + item)
+            self.add(view)
+
+    def add(self, view: JudgeView) -> None:
+        is_first = not self.lines
+        lines = self.lines[view] = []
+        most = _MAX_LINES_OF_A_STATE if view.state else _MAX_LINES
+        alike = _MAX_ALIKE if is_first else _MAX_ALIKE_AGAIN
+        said, last_looks, is_shown = set(), "", False
+        for depth, item in _walk(view, view.dom.body, 0, False, alike):
+            if isinstance(item, Element):
+                is_shown = view.adds is None or _is_new(item, view.adds)
+            if not is_shown:
+                continue
+            if len(lines) == most:
+                self.limits[f"The outline ends after {most} elements."] = None
+                break
+            if isinstance(item, Element):
+                reference = f"e{len(self.cited) + 1}"
+                self.cited[reference] = Cited(view, item)
+                what, where, looks = _described(view, item)
+                said |= {what, f"{what} {looks}"}
+                if what in self._said and not view.state:
+                    looks = "" if f"{what} {looks}" in self._said else looks
+                    what = _briefly(view, item)
+                shown_looks, last_looks = "" if looks == last_looks else looks, looks or last_looks
+                item = " ".join(filter(None, [reference, what, where, shown_looks]))
+            elif is_first:
+                self.limits[f"The outline has only {_MAX_ALIKE} of like elements."] = None
+            lines.append(" " * min(depth, _DEEPEST_INDENT) + item)
+        self._said |= said
 
     def find(self, written: str) -> Cited | None:
         found = re.search(r"\be?(\d+)\b", written.lower())
         return self.cited.get(f"e{found[1]}") if found else None
+
+    def exactly(self, written: str) -> Cited | None:
+        """Only if that is a reference and nothing else."""
+        return self.cited.get(written.strip().lower())
 
     def in_words(self, text: str) -> str:
         """A judge's sentence for a reader who has no outline."""
@@ -68,8 +95,35 @@ class Outline:
         return _REFERENCE.sub(named, text).strip()
 
 
+def heading(view: JudgeView) -> str:
+    """Which view it is, how it was reached, and what the review did not see there."""
+    if not (state := view.state):
+        return "\n".join([f"Outline at {view.viewport}:", *map(quoted, view.about)])
+    said = [f"Outline at {view.viewport}, {quoted(state.name)}. Steps: {quoted(state.directions)}"]
+    said += [f"Remark: {quoted(state.remark)}"] if state.remark else []
+    if state.blocked:
+        said.append(f"We stopped a step, as {quoted(state.blocked)}. Claim nothing of its answer.")
+    return "\n".join(said)
+
+
 def describe(view: JudgeView, element: Element) -> str:
     """Nothing in it changes from one load to the next, so that replies can be cached."""
+    return " ".join(filter(None, _described(view, element)))
+
+
+def _briefly(view: JudgeView, element: Element) -> str:
+    words = _text(view, element) or element.name
+    return f"{element.tag} {quoted(shorten(words, _BRIEF_TEXT))}" if words else element.tag
+
+
+def _is_new(element: Element, adds: Collection[Element]) -> bool:
+    """A control or a heading is one line, with all that it holds."""
+    parts = element.descendants() if is_control(element) or is_heading(element) else ()
+    return any(part in adds for part in (element, *parts))
+
+
+def _described(view: JudgeView, element: Element) -> tuple[str, str, str]:
+    """What it is, where it is, and how its text looks."""
     attributes, box = element.attributes, element.box
     words = [element.tag]
     if text := _text(view, element):
@@ -88,13 +142,10 @@ def describe(view: JudgeView, element: Element) -> str:
         address = (stable_url(path, view.url) if path else "") + mark + stable_text(fragment)
         words.append(f"href={quoted(shorten(address, 60))}")
     if not view.is_visible(element):
-        return " ".join([*words, "(not visible)"])
-    words.append(f"[{box.x:.0f},{box.y:.0f} {box.width:.0f}x{box.height:.0f}]")
-    if text:
-        words.append(f"{element.pixels('font-size'):.3g}px/{element.pixels('font-weight'):.0f}")
-        if colours := view.colours_of(element):
-            words.append(" on ".join(colours))
-    return " ".join(words)
+        return " ".join(words), "(not visible)", ""
+    font = f"{element.pixels('font-size'):.3g}px/{element.pixels('font-weight'):.0f}"
+    looks = f"{font} {' on '.join(view.colours_of(element) or ())}".strip() if text else ""
+    return " ".join(words), f"[{box.x:.0f},{box.y:.0f} {box.width:.0f}x{box.height:.0f}]", looks
 
 
 def surroundings(view: JudgeView, element: Element) -> str:
@@ -107,6 +158,7 @@ def surroundings(view: JudgeView, element: Element) -> str:
             break
     start = max(0, around.find(own[:40]) - _LONGEST_TEXT // 2)
     lines = [f"The element: {describe(view, element)}", f"The window: {view.viewport}"]
+    lines += [f"Steps to it: {quoted(view.state.directions)}"] if view.state else []
     if own and own != _text(view, element):
         lines.append(f"Text within it: {quoted(shorten(own, 2 * _LONGEST_TEXT))}")
     if around and len(own) < _LONGEST_TEXT:
@@ -126,7 +178,7 @@ def _text(view: JudgeView, element: Element) -> str:
 
 
 def _walk(
-    view: JudgeView, element: Element, depth: int, in_prose: bool
+    view: JudgeView, element: Element, depth: int, in_prose: bool, most_alike: int
 ) -> Iterator[tuple[int, Element | str]]:
     is_whole = is_control(element) or is_heading(element)
     is_listed = element is view.dom.body or (
@@ -148,12 +200,12 @@ def _walk(
         kind = (child.tag, child.attributes.get("class", ""))
         is_repeat = child.visible and _may_repeat(child)
         alike[kind] += is_repeat
-        if not is_repeat or alike[kind] <= _MAX_ALIKE:
+        if not is_repeat or alike[kind] <= most_alike:
             holds_text = in_prose or is_whole or element in view.prose
-            yield from _walk(view, child, depth + is_listed, holds_text)
+            yield from _walk(view, child, depth + is_listed, holds_text, most_alike)
     for (tag, _), number in alike.items():
-        if number > _MAX_ALIKE:
-            yield depth + is_listed, f"(and {number - _MAX_ALIKE} more {tag} like those)"
+        if number > most_alike:
+            yield depth + is_listed, f"(and {number - most_alike} more {tag} like those)"
 
 
 def _may_repeat(element: Element) -> bool:

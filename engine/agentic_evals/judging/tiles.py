@@ -1,6 +1,7 @@
 """Screenshots in the sizes that models take without shrinking them."""
 
 import io
+from dataclasses import replace
 
 import PIL.Image
 
@@ -12,6 +13,8 @@ _LONGEST_SIDE = 1568
 _MAX_PIXELS = 1_150_000
 """Providers scale a larger picture down, and small text is lost."""
 _OVERLAP = 40
+_BAR = 16
+BEFORE_AND_AFTER = "The element in our pink frame: then above the black bar, and now below it"
 
 
 def tiles(view: JudgeView) -> tuple[list[Part], int]:
@@ -31,6 +34,13 @@ def tiles(view: JudgeView) -> tuple[list[Part], int]:
     return parts, spans[-1][1]
 
 
+def earlier_steps(view: JudgeView) -> list[Part]:
+    return [
+        Part(f"The window after step {number}:", _encoded(_opened(png)), Need.FURTHER)
+        for number, png in view.earlier_steps.items()
+    ]
+
+
 def spans_of(width: int, height: int) -> list[tuple[int, int]]:
     """The top and the bottom of each tile of a picture."""
     step = min(_LONGEST_SIDE, _MAX_PIXELS // min(width, _LONGEST_SIDE)) - _OVERLAP
@@ -44,7 +54,26 @@ def tile(image: PIL.Image.Image, top: int, bottom: int) -> Image:
 
 def close_up(png: bytes) -> Part:
     caption = "A close-up. The pink frame is ours, and marks the element:"
-    return Part(caption, _encoded(PIL.Image.open(io.BytesIO(png))))
+    return Part(caption, _encoded(_opened(png)))
+
+
+def before_and_after(before: bytes, after: bytes) -> bytes:
+    """One PNG, with the earlier picture above the later."""
+    upper, lower = _opened(before), _opened(after)
+    size = max(upper.width, lower.width), upper.height + _BAR + lower.height
+    both, png = PIL.Image.new("RGB", size, "black"), io.BytesIO()
+    both.paste(upper, (0, 0))
+    both.paste(lower, (0, upper.height + _BAR))
+    both.save(png, "PNG")
+    return png.getvalue()
+
+
+def comparison(png: bytes) -> Part:
+    return replace(close_up(png), text=f"{BEFORE_AND_AFTER}:")
+
+
+def _opened(png: bytes) -> PIL.Image.Image:
+    return PIL.Image.open(io.BytesIO(png))
 
 
 def _encoded(image: PIL.Image.Image) -> Image:

@@ -17,3 +17,7 @@ class NeedsVision(NoAnswer):
 
 class TooSlow(NoAnswer):
     pass
+
+
+class TooLong(NoAnswer):
+    pass

@@ -1,6 +1,6 @@
 """What a run has learnt that its model cannot take: pictures, schemas, or long prompts."""
 
-from agentic_evals.llm.failures import NeedsVision, NoAnswer
+from agentic_evals.llm.failures import NeedsVision, TooLong
 from agentic_evals.llm.prompt import Need, Prompt
 from agentic_evals.llm.wire import Kind
 from agentic_evals.model.spending import ModelChoice
@@ -21,7 +21,7 @@ class Fit:
         for least in (need for need in Need if need >= self._least):
             if (prompt := whole.within(least, self._vision)).tokens < self._too_many_tokens:
                 return least, prompt
-        raise NoAnswer("The prompt is too long for the model.", "Give it more context.")
+        raise TooLong("The prompt is too long for the model.", "Give it more context.")
 
     def learn(self, refusal: Kind, prompt: Prompt) -> bool:
         """Whether the refusal is one that asking for less gets round."""

@@ -33,6 +33,8 @@ class ServerContext:
     """Those that were registered, for as long as the server runs."""
     budget: SharedBudget = field(default_factory=SharedBudget)
     """Of judge_artifact, which clients run without asking."""
+    sent: set[str] = field(default_factory=set)
+    """The digests of the rubrics and protocols that the calling agent has been given."""
     _latest: Path | None = None
 
     def project(self, named: str | None = None) -> Project:

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 from agentic_evals.mcp import parameters as p
 from agentic_evals.mcp import publishing
 from agentic_evals.mcp.context import Turn
+from agentic_evals.mcp.judging import Answer
 from agentic_evals.mcp.registry import tool
 from agentic_evals.mcp.replies import Call, Row, call, in_pieces, row
 from agentic_evals.model.errors import BadInput
@@ -19,8 +20,8 @@ from agentic_evals.model.session import Status
 from agentic_evals.model.spending import dollars
 from agentic_evals.model.terms import Basis, History, Priority, Verdict
 from agentic_evals.model.text import count, shorten
-from agentic_evals.model.verification import Outcome
-from agentic_evals.services.caller_judging import spans_of
+from agentic_evals.model.verification import Outcome, Verification
+from agentic_evals.services.caller_judging import BEFORE_AND_AFTER, spans_of
 from agentic_evals.services.caller_judging import tile as cut
 from agentic_evals.services.findings import Entry, every_entry, titled_brief
 from agentic_evals.services.issues import MAX_ISSUES
@@ -28,6 +29,7 @@ from agentic_evals.services.sessions import home
 from agentic_evals.services.wizard import Wizard
 
 _PLACES_LISTED = 5
+_QUESTIONS_AT_ONCE = 10
 
 
 class Findings(BaseModel):
@@ -55,11 +57,19 @@ class Checked(BaseModel):
     remaining: list[str] | None = None
 
 
+class Asked(BaseModel):
+    id: str
+    finding_id: str
+    text: str
+    screenshot: Call | None = None
+
+
 class Checks(BaseModel):
     session_id: str
     counts: dict[str, int]
     results: list[Checked]
     introduced: list[Row]
+    questions: list[Asked] | None = None
     advice: str | None = None
     next: Call | None = None
 
@@ -132,9 +142,7 @@ def get_finding(turn: Turn, finding_id: p.Name, session_id: p.LatestSession = No
         "or hiding the element gives `gone`, which is not a fix."
     )
     if finding.basis == "judged" and not turn.context.model(wizard.project):
-        done_when = (
-            "With no model to verify it: you answer `fine` for it when you next judge its page."
-        )
+        done_when += " It measures the claim again, and then asks you about the element."
     picture = call("get_screenshot", finding_id=finding.id, session_id=session_id)
     return Brief(
         session_id=session_id,
@@ -188,12 +196,13 @@ async def verify_findings(
     finding_ids: Annotated[p.Names, Field(description="Default: the kept, else all")] = [],
     session_id: p.LatestSession = None,
     confirm: p.Confirm = False,
+    answers: Annotated[list[Answer], Field(max_length=50, description="To its `questions`")] = [],
 ) -> Checks:
     """Call after changing a page. Checks findings again in the browser, and returns fixed,
-    partly-fixed, still-failing, gone or unverifiable for each, and what the change broke. A model
-    is asked about judged findings only with `confirm`."""
+    partly-fixed, still-failing, gone or unverifiable for each, and what the change broke. Of a
+    judged finding it asks you, or with `confirm` the server's model."""
     wizard = await asyncio.to_thread(turn.context.reviewed, session_id, finding_ids)
-    return await _check(turn, wizard, finding_ids, confirm, "verify_findings")
+    return await _check(turn, wizard, finding_ids, confirm, "verify_findings", answers)
 
 
 @tool("browses")
@@ -218,7 +227,7 @@ async def reevaluate_findings(
         return Checks(
             session_id=wizard.session.id, counts={}, results=[], introduced=[], advice=advice
         )
-    return await _check(turn, wizard, finding_ids or doubts, confirm, "reevaluate_findings")
+    return await _check(turn, wizard, finding_ids or doubts, confirm, "reevaluate_findings", [])
 
 
 @tool("publishes")
@@ -265,9 +274,12 @@ def create_issues(
     return reply
 
 
-async def _check(turn: Turn, wizard: Wizard, ids: list[str], confirm: bool, name: str) -> Checks:
+async def _check(
+    turn: Turn, wizard: Wizard, ids: list[str], confirm: bool, name: str, answers: list[Answer]
+) -> Checks:
     choice = await asyncio.to_thread(turn.context.model, wizard.project)
-    verification = await wizard.verify(ids, choice if confirm else None)
+    opinions = {each.id: each.opinion for each in answers}
+    verification = await wizard.verify(ids, choice if confirm else None, answers=opinions)
     outcomes = [result.outcome for result in verification.results]
     results = [
         Checked(
@@ -292,12 +304,45 @@ async def _check(turn: Turn, wizard: Wizard, ids: list[str], confirm: bool, name
         results=results,
         introduced=[row(Entry(finding)) for finding in verification.introduced],
     )
-    find = wizard.decisions.triage.find
-    judged = [result.id for result in results if find(result.id).finding.basis == "judged"]
-    if judged and choice and not confirm:
+    places = {question.place_id for question in verification.questions}
+    waiting = [r.id for r in verification.results if any(place.id in places for place in r.places)]
+    same = {"finding_ids": waiting, "session_id": wizard.session.id}
+    if waiting and choice:
         cap = f"{dollars(choice.max_cost)} at most"
         reply.advice = (
             f"The judged ones take a question each to {choice.name}, for {cap}. Ask the user."
         )
-        reply.next = call(name, finding_ids=judged, session_id=wizard.session.id, confirm=True)
+        reply.next = call(name, **same, confirm=True)
+    elif waiting:
+        reply.questions = _questions(wizard, verification)
+        reply.advice = (
+            f"Look at each screenshot. {BEFORE_AND_AFTER}. Answer `fine` only if it shows that "
+            "the fault has gone, else `fault` or `cannot-tell`."
+        )
+        if opinions:
+            reply.advice += " An answer counts only while the page is as it was when we asked."
+        blanks = [
+            {"id": each.id, "answer": "cannot-tell", "reason": ""} for each in reply.questions
+        ]
+        reply.next = call("verify_findings", **same, answers=blanks)
+        for result in results:
+            if result.id in waiting and result.outcome == "unverifiable":
+                result.detail = "It waits for your answer."
     return reply
+
+
+def _questions(wizard: Wizard, verification: Verification) -> list[Asked]:
+    owners = {place.id: result.id for result in verification.results for place in result.places}
+    return [
+        Asked(
+            id=question.id,
+            finding_id=owners[question.place_id],
+            text=f"<page>\n{question.text}\n</page>",
+            screenshot=call(
+                "get_screenshot", path=str(wizard.verification_folder / question.picture)
+            )
+            if question.picture
+            else None,
+        )
+        for question in verification.questions[:_QUESTIONS_AT_ONCE]
+    ]

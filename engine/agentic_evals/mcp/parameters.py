@@ -13,18 +13,17 @@ WcagLevel = Annotated[Level | None, Field(description="Default: the config's, or
 
 NO_MODEL = {"model": None, "no_model": True}
 
-_TARGET = "A URL, or an HTML file or a folder in the project"
-Url = Annotated[str, Field(min_length=1, max_length=2000, description=_TARGET)]
+TARGET = "A URL, or an HTML file or a folder in the project"
+Url = Annotated[str, Field(min_length=1, max_length=2000, description=TARGET)]
 UrlOrProject = Annotated[
     str | None,
-    Field(
-        max_length=2000, description=f"{_TARGET}. Default: the project's targets, else its files"
-    ),
+    Field(max_length=2000, description=f"{TARGET}. Default: the project's targets, else its files"),
 ]
 ProjectFolder = Annotated[
     str | None,
     Field(max_length=1000, description="Its folder. Default: the server's, or the last named"),
 ]
+Goal = Annotated[str, Field(min_length=1, max_length=200)]
 SessionId = Annotated[str, Field(max_length=40)]
 LatestSession = Annotated[str | None, Field(max_length=40, description="Default: the latest run")]
 Name = Annotated[str, Field(min_length=1, max_length=100)]

@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from agentic_evals.model.findings import Standing
 from agentic_evals.model.rubrics import mean_scores
 from agentic_evals.model.session import Status
 from agentic_evals.model.terms import Basis, History, Priority, Verdict
@@ -20,6 +22,7 @@ Item = TypeVar("Item")
 MAX_TOKENS = 8000
 ROOM_FOR_A_LIST = 6000
 _FINDINGS_LISTED = 15
+_CONFIRMED_LISTED, _OPINIONS_LISTED = 8, 5
 _LINES_LISTED = 8
 
 
@@ -40,6 +43,7 @@ class Row(BaseModel):
     verdict: Verdict
     basis: Basis
     judge: str | None = None
+    standing: Standing | None = None
     rule: str
     status: Status
     history: History
@@ -62,6 +66,7 @@ def row(entry: Entry) -> Row:
         verdict=finding.verdict,
         basis=finding.basis,
         judge=place.judge,
+        standing=finding.standing,
         rule=finding.rule,
         status=entry.status,
         history=finding.history,
@@ -78,6 +83,7 @@ class Summary(BaseModel):
     notes: list[str]
     counts: dict[str, int]
     findings: list[Row]
+    opinions: list[Row] | None = None
     more: Call | None = None
     looks_different: list[str] | None = None
     scores: dict[str, float | None] | None = None
@@ -92,14 +98,20 @@ def summary(wizard: Wizard) -> Summary:
     standing = [entry for entry in entries if entry.status != "dismissed"]
     statuses = [entry.status for entry in entries]
     counts: dict[str, int] = {status: statuses.count(status) for status in dict.fromkeys(statuses)}
-    more = call("list_findings", session_id=report.run_id, offset=_FINDINGS_LISTED)
     branch = report.baseline if report.baseline and report.baseline.since else None
-    is_cut = len(standing) > _FINDINGS_LISTED
+    wanted = [entry for entry in standing if not branch or branch.has_new(entry.finding)]
     if branch:
-        new = [entry for entry in standing if branch.has_new(entry.finding)]
-        is_cut, standing = len(standing) > min(len(new), _FINDINGS_LISTED), new
-        more = call("list_findings", session_id=report.run_id)
-        counts |= {"introduced": len(new), "fixed": len(branch.fixed_findings)}
+        counts |= {"introduced": len(wanted), "fixed": len(branch.fixed_findings)}
+    opinions = [entry for entry in wanted if entry.finding.standing == "opinion"][:_OPINIONS_LISTED]
+    others = [entry for entry in wanted if entry.finding.standing != "opinion"]
+    # However many measured findings there are, a judge's best are not cut off.
+    grave = (
+        e for e in others[_FINDINGS_LISTED:] if e.finding.standing and e.finding.priority <= "P1"
+    )
+    listed = [*others[:_FINDINGS_LISTED], *islice(grave, _CONFIRMED_LISTED)]
+    is_cut = len(standing) > len(listed) + len(opinions)
+    unlisted = (number for number, entry in enumerate(standing) if entry not in listed)
+    more = call("list_findings", session_id=report.run_id, offset=next(unlisted, 0) or None)
     looks = [
         change.summary + (f": {wizard.folder / change.after}" if change.after else "")
         for change in (branch.visual_changes if branch else ())
@@ -110,7 +122,8 @@ def summary(wizard: Wizard) -> Summary:
         not_reviewed=_some(report.gaps()),
         notes=_some(report.remarks()),
         counts=counts | {"resolved": len(report.resolved), "withdrawn": len(report.withdrawn)},
-        findings=list(map(row, standing[:_FINDINGS_LISTED])),
+        findings=list(map(row, listed)),
+        opinions=list(map(row, opinions)) or None,
         more=more if is_cut else None,
         looks_different=_some(looks) or None,
         scores=mean_scores(report.scores) or None,

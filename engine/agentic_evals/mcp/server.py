@@ -18,6 +18,7 @@ from agentic_evals.mcp import (
     job_tools,
     project_tools,
     run_tools,
+    task_tools,
     text_tools,
     wizard_tools,
 )
@@ -33,6 +34,7 @@ from agentic_evals.services.plans import models
 
 TOOLS = tools_in(
     wizard_tools,
+    task_tools,
     run_tools,
     flow_tools,
     finding_tools,

@@ -9,7 +9,9 @@ from agentic_evals.mcp.judging import Piece, first_piece, handed
 from agentic_evals.mcp.replies import Call, Summary, call, summary
 from agentic_evals.model.plan import CALLER
 from agentic_evals.model.session import Step
+from agentic_evals.model.stable import digest
 from agentic_evals.model.text import count
+from agentic_evals.services.caller_decisions import possible_duplicates
 from agentic_evals.services.wizard import Wizard
 
 FOR_EACH_TASK = "For each task: read get_finding, change the source, and call verify_findings."
@@ -49,6 +51,7 @@ class State(BaseModel):
     judging: Piece | None = None
     review: Summary | None = None
     protocol: str | None = None
+    may_repeat: dict[str, list[str]] | None = None
     destination: str | None = None
     items: list[publishing.Item] | None = None
     fixes: list[fixing.Fix] | None = None
@@ -59,10 +62,7 @@ class State(BaseModel):
 
 def plan_view(wizard: Wizard) -> PlanView:
     plan, facts, untrusted = wizard.plan, wizard.summary, wizard.untrusted
-    idle = set() if plan.model else set(plan.judged)
-    if plan.caller_judges:
-        catalogue = wizard.catalogue
-        idle -= {name for name in plan.judged if catalogue[name].rubric}
+    idle = set() if plan.model or plan.caller_judges else set(plan.judged)
     return PlanView(
         preset=plan.preset,
         pages=[page.url for page in plan.pages[:_PAGES_LISTED]],
@@ -119,9 +119,9 @@ def state(
         if wizard.untrusted:
             reply.advice += f" {ask_for_trust(wizard.project)}"
     elif wizard.step == "run":
-        _at_run(reply, wizard, piece)
+        _at_run(reply, wizard, piece, context.sent)
     elif wizard.step in ("deliberate", "act"):
-        _at_deliberate(reply, wizard)
+        _at_deliberate(reply, wizard, context.sent)
     elif wizard.step == "confirm" and wizard.session.action == "fix":
         _at_fixes(reply, wizard, only_reads)
     elif wizard.step == "confirm":
@@ -131,18 +131,18 @@ def state(
     return reply
 
 
-def _at_run(reply: State, wizard: Wizard, piece: str | None) -> None:
+def _at_run(reply: State, wizard: Wizard, piece: str | None, sent: set[str]) -> None:
     if "judge" not in wizard.commands:
         reply.advice = "The run was interrupted. approve carries on with the pages that remain."
         reply.next = advance(wizard, "approve")
-    elif piece := piece or first_piece(wizard.caller_judging):
-        reply.judging, reply.advice, reply.next = handed(wizard, piece)
+    elif piece := piece or first_piece(wizard.caller_judging, sent):
+        reply.judging, reply.advice, reply.next = handed(wizard, piece, sent)
     else:
         reply.advice = "Every page is judged. A page that is submitted again replaces its rubrics."
         reply.next = advance(wizard, "submit_findings", finish=True)
 
 
-def _at_deliberate(reply: State, wizard: Wizard) -> None:
+def _at_deliberate(reply: State, wizard: Wizard, sent: set[str]) -> None:
     reply.review = summary(wizard)
     if not wizard.report.has_results:
         reply.advice = "Nothing was reviewed, so nothing has passed. Tell the user why."
@@ -153,8 +153,13 @@ def _at_deliberate(reply: State, wizard: Wizard) -> None:
     )
     undecided = wizard.decisions.triage.with_status("undecided")
     if reply.happened and any(finding.places[0].judge == CALLER for finding in undecided):
-        reply.protocol = wizard.library.protocol
+        protocol = wizard.library.protocol
+        reply.protocol = None if digest(protocol) in sent else protocol
+        sent.add(digest(protocol))
         reply.advice += " Go over your own findings by the protocol, now that you see the rest."
+        reply.may_repeat = possible_duplicates(wizard) or None
+        if reply.may_repeat:
+            reply.advice += " `may_repeat` has the measured ones at their spots: merge a duplicate."
     if wizard.issues.suggested():
         reply.advice += " choose_action only previews: `issues`, `actionize` (a plan) or `fix`."
         if wizard.plan.model:

@@ -14,6 +14,7 @@ from agentic_evals.mcp.registry import tool
 from agentic_evals.mcp.replies import call
 from agentic_evals.mcp.session_state import FOR_EACH_TASK, SessionRow, State, phases, state
 from agentic_evals.model.errors import BadInput
+from agentic_evals.model.plan import MAX_TASKS
 from agentic_evals.model.session import Action, Outcome
 from agentic_evals.model.text import count, shorten
 from agentic_evals.services import sessions
@@ -31,7 +32,7 @@ _COMMANDS: dict[str, set[Command]] = {
 """The wizard's commands that each of wizard_advance's actions stands for."""
 _TAKEN_BY = {
     "approve": ("add", "remove"),
-    "submit_findings": ("page", "findings", "scores", "earlier", "finish", "decisions"),
+    "submit_findings": ("page", "findings", "scores", "earlier", "answers", "finish", "decisions"),
     "choose_action": ("choice", "finding_ids", "words", "repo", "file"),
     "confirm": ("public",),
 }
@@ -48,7 +49,11 @@ class Decided(BaseModel, extra="forbid"):
 @tool("browses")
 async def wizard_start(
     turn: Turn,
-    url: p.Url,
+    url: Annotated[p.Url | None, Field(description=p.TARGET)] = None,
+    urls: Annotated[list[p.Url], Field(max_length=100, description="Several pages")] = [],
+    tasks: Annotated[
+        list[p.Goal], Field(max_length=MAX_TASKS, description="To walk through: 'pay an invoice'")
+    ] = [],
     preset: p.Preset = None,
     project: p.ProjectFolder = None,
     judge: Annotated[bool, Field(description="False: measure only")] = True,
@@ -64,9 +69,10 @@ async def wizard_start(
     nothing yet: returns the plan, its cost and `next`, the exact call to make. Follow each reply's
     `next`. With no model set, you will be the judge. For a quick review use quick-scan."""
     context = turn.context
-    options = p.options_for(
-        context, url, preset=preset, level=level, max_pages=max_pages, crawl=crawl, since=since
-    )
+    if not (targets := tuple(filter(None, (url, *urls)))):
+        raise BadInput("There is nothing to review.", "Give `url`, or several as `urls`.")
+    scope = {"preset": preset, "level": level, "max_pages": max_pages, "crawl": crawl}
+    options = p.options_for(context, None, **scope, since=since, targets=targets, tasks=(*tasks,))
     loading = {"timeout": timeout, "block_external": block_external, "insecure": insecure}
     options = options.model_copy(update=loading | ({} if judge else p.NO_MODEL))
     wizard = Wizard(context.project(project), pool=context.pool)
@@ -88,6 +94,7 @@ async def wizard_advance(
     findings: Annotated[list[judging.Submission], Field(max_length=50)] = [],
     scores: Annotated[list[judging.SubmittedScore], Field(max_length=250)] = [],
     earlier: Annotated[list[judging.EarlierAnswer], Field(max_length=50)] = [],
+    answers: Annotated[list[judging.Answer], Field(max_length=50)] = [],
     finish: bool = False,
     decisions: Annotated[list[Decided], Field(max_length=100)] = [],
     choice: Literal["issues", "actionize", "fix"] | None = None,
@@ -99,8 +106,9 @@ async def wizard_advance(
 ) -> State:
     """Take a session's next step, as the last reply's `next` gives it. approve runs the review
     (`add`, `remove`: evals). submit_findings hands in your judging of a `page` (`findings`,
-    `scores`, `earlier`; `finish` ends the judging), and later your `decisions`; dismissing a
-    measured finding only proposes it. choose_action previews a `choice` for `finding_ids` (default:
+    `scores`, `earlier`, `answers`; `finish` ends the judging), and later your `decisions`;
+    dismissing a measured finding only proposes it.
+    choose_action previews a `choice` for `finding_ids` (default:
     the kept, else P0 and P1); fix proves patches in a copy, and leaves you the rest. Only confirm
     publishes: ask the user first. Returns what happened, and `next`."""
     given = {name for name, value in locals().items() if value}
@@ -112,7 +120,7 @@ async def wizard_advance(
     if action == "approve":
         happened = await _approve(turn, wizard, add, remove)
     elif action == "submit_findings" and wizard.step == "run":
-        happened = await _submit(turn, wizard, page, findings, scores, earlier, finish)
+        happened = await _submit(turn, wizard, page, findings, scores, earlier, answers, finish)
     elif action == "submit_findings":
         rulings = [Ruling(**decision.model_dump()) for decision in decisions]
         happened = await asyncio.to_thread(rule_on, wizard, rulings)
@@ -184,7 +192,7 @@ def _check_order(turn: Turn, wizard: Wizard, action: str, given: set[str]) -> No
         )
     elif "decisions" in given and is_judging:
         message, remedy = "There is nothing to decide on yet.", "Finish the judging first."
-    elif given & {"findings", "scores", "earlier"} and not is_judging:
+    elif given & {"findings", "scores", "earlier", "answers"} and not is_judging:
         message, remedy = "The judging is over.", "Only `decisions` are taken now."
     else:
         return
@@ -215,15 +223,18 @@ async def _submit(
     findings: list[judging.Submission],
     scores: list[judging.SubmittedScore],
     earlier: list[judging.EarlierAnswer],
+    answers: list[judging.Answer],
     finish: bool,
 ) -> list[str]:
     judge = wizard.caller_judging
-    if not page and (findings or scores or earlier or not finish):
+    if not page and (findings or scores or earlier or answers or not finish):
         if len(judge.pages) > 1:
             raise BadInput("Which page is this of?", "Give `page`, as `next` did.")
         page = judge.pages[0] + 1
     happened, may_correct = (
-        await judging.take(wizard, page, findings, scores, earlier) if page else ([], False)
+        await judging.take(wizard, page, findings, scores, earlier, answers)
+        if page
+        else ([], False)
     )
     if may_correct and not finish:
         return [*happened, f"To correct those, submit page {page} again, whole."]

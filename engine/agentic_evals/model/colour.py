@@ -17,6 +17,17 @@ _HUES = (
     (335, "purple"),
     (360, "red"),
 )
+_HUES_CALLED = {
+    "red": (-25, 20),
+    "orange": (10, 50),
+    "yellow": (35, 70),
+    "green": (65, 180),
+    "teal": (150, 200),
+    "blue": (175, 265),
+    "purple": (235, 320),
+    "pink": (290, 370),
+}
+"""People disagree at the borders, so these overlap."""
 
 
 def _channels(colour: str) -> tuple[float, float, float]:
@@ -78,6 +89,18 @@ def hue_name(colour: str) -> str | None:
     if saturation < 0.4 or value < 0.3:
         return None
     return next(name for limit, name in _HUES if hue * 360 <= limit)
+
+
+def could_be_called(colour: str, name: str) -> bool | None:
+    """Whether an everyday name, such as "pale grey", fits. None if it is no name that we know."""
+    hue, saturation, value = colorsys.rgb_to_hsv(*_channels(colour))
+    word = name.split()[-1].replace("gray", "grey") if name.strip() else ""
+    if word in _HUES_CALLED:
+        start, end = _HUES_CALLED[word]
+        return saturation >= 0.08 and value >= 0.15 and (hue * 360 - start) % 360 <= end - start
+    is_dull = saturation < 0.35
+    greys = {"white": value > 0.88, "grey": 0.15 < value < 0.99, "black": value < 0.3}
+    return (is_dull or value < 0.2) and greys[word] if word in greys else None
 
 
 def distance(first: str, second: str) -> float:

@@ -18,6 +18,10 @@ class Busy(Problem):
     """Something that another process holds for now."""
 
 
+class StepFailed(Problem):
+    """A step that a judge chose, or that once led to a state, cannot be taken."""
+
+
 class NotReviewed(Problem):
     """A page that could not be brought into a state worth reviewing."""
 

@@ -1,13 +1,15 @@
 """What is kept of observations: their places, and the findings that those merge into."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AliasChoices, Field
 
+from agentic_evals.model.flows import FlowStep
+from agentic_evals.model.measurements import Measurement
 from agentic_evals.model.observations import Remark, Rule, Swatch
 from agentic_evals.model.plan import FILES, Page
 from agentic_evals.model.sharing import Shared
@@ -35,6 +37,14 @@ _OPINIONS = {
 }
 
 
+Standing = Literal["confirmed", "opinion", "unsure"]
+Section = Literal["findings", "opinions", "unsure"]
+SECTIONS: tuple[Section, ...] = get_args(Section)
+SECTION_HEADINGS: dict[Section, str] = {
+    "findings": "Findings",
+    "opinions": "Opinions",
+    "unsure": "Needs your eyes",
+}
 SourceKind = Literal["style", "class", "markup", "component", "search"]
 
 
@@ -106,6 +116,10 @@ class Place:
     confidence: float | None = None
     """A judge's."""
     debate: tuple[Remark, ...] = ()
+    shown_by: tuple[Measurement, ...] = ()
+    """What confirmed a judge's claim."""
+    way: tuple[FlowStep, ...] = ()
+    """For a judged place in a state, the steps by which it is seen again."""
     context: Prose = ""
     """The element and the text around it, as a model is told of them."""
     file: Line | None = None
@@ -156,8 +170,10 @@ class Place:
 
     @property
     def opinion(self) -> str:
-        """What a model made of a measurement that was unsure."""
-        if self.basis == "judged" or not self.debate:
+        """What a model made of a measurement that was unsure, or we of a judge's claim."""
+        if self.basis == "judged":
+            return self.recheck
+        if not self.debate:
             return ""
         return f"{_OPINIONS[self.debate[0].outcome]} {self.debate[0].reason}"
 
@@ -236,6 +252,26 @@ class Finding(Frozen):
     def confidence(self) -> float:
         ceiling = 0.5 if self.verdict == "unsure" else 1.0
         return min(ceiling, max(place.confidence or 1.0 for place in self.places))
+
+    @cached_property
+    def standing(self) -> Standing | None:
+        """Of a judged finding: what the tests of its claim came to."""
+        if self.basis == "measured":
+            return None
+        if self.verdict == "unsure":
+            return "unsure"
+        return "confirmed" if any(place.shown_by for place in self.places) else "opinion"
+
+    @property
+    def kind(self) -> str:
+        """Its verdict, or for a judged finding its standing."""
+        return self.standing or self.verdict
+
+    @property
+    def section(self) -> Section:
+        if self.verdict == "unsure":
+            return "unsure"
+        return "opinions" if self.standing == "opinion" else "findings"
 
     @cached_property
     def is_seconded(self) -> bool:
@@ -318,6 +354,14 @@ class Finding(Frozen):
         """Whether it is a measured violation at or above a priority, as fails a build."""
         is_proven = self.basis == "measured" and self.verdict == "violation"
         return is_proven and self.priority <= threshold
+
+
+def in_sections(findings: Iterable[Finding]) -> list[tuple[Section, list[Finding]]]:
+    """Those that have any."""
+    groups: dict[Section, list[Finding]] = {section: [] for section in SECTIONS}
+    for finding in findings:
+        groups[finding.section].append(finding)
+    return [(section, own) for section, own in groups.items() if own]
 
 
 def fix_for(places: tuple[Place, ...]) -> str:

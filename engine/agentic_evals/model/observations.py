@@ -8,6 +8,7 @@ from pydantic import AfterValidator
 from agentic_evals.model.colour import contrast
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture
+from agentic_evals.model.measurements import Measurement
 from agentic_evals.model.terms import (
     Effort,
     Frozen,
@@ -131,6 +132,7 @@ class Observation:
     confidence: float | None = None
     debate: tuple[Remark, ...] = ()
     context: str = ""
+    shown_by: tuple[Measurement, ...] = ()
     culprit: Element | None = None
     """The element whose source must change, if that is not the one where the fault shows."""
     related: Element | None = None

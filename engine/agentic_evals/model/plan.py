@@ -21,6 +21,10 @@ from agentic_evals.model.urls import route_of
 CALLER = "the calling agent"
 _MAX_PAGES_FOR_CALLER = 8
 
+MAX_TASKS = 5
+WALKER = "ux-heuristics-judge"
+"""The eval that judges the walk through a task."""
+
 
 class Options(Frozen):
     targets: tuple[str, ...] = ()
@@ -53,6 +57,8 @@ class Options(Frozen):
     since: Line | None = None
     """A git revision. Only what has changed since is reviewed, and only what is new fails."""
     signed_out: bool = False
+    tasks: tuple[Line, ...] = ()
+    """Goals in words, which a judge tries to reach from the first page."""
     given: Given = Field(default=Given(), exclude=True, repr=False)
 
     def checks(self, rule: str, level: Level) -> bool:
@@ -237,6 +243,12 @@ class Plan(Frozen):
     @property
     def pages_for_caller(self) -> tuple[Page, ...]:
         return self.pages[:_MAX_PAGES_FOR_CALLER] if self.caller_judges else ()
+
+    @property
+    def page_for_tasks(self) -> Page | None:
+        """Where they begin."""
+        pages = (page for page in self.pages if not page.flow and self.options.tasks)
+        return next(pages, None)
 
     def with_options(self, **changes: object) -> "Plan":
         return self.model_copy(update={"options": self.options.model_copy(update=changes)})

@@ -12,7 +12,7 @@ from agentic_evals.model.lighthouse import LighthouseScores
 from agentic_evals.model.plan import CALLER, FILES, Page
 from agentic_evals.model.rubrics import Scorecard
 from agentic_evals.model.spending import Spend
-from agentic_evals.model.states import State, Untried
+from agentic_evals.model.states import State, Untried, Walkthrough
 from agentic_evals.model.terms import Frozen, Plentiful, Priority
 from agentic_evals.model.text import Line, count, some_of
 from agentic_evals.model.usage import Usage
@@ -69,6 +69,7 @@ class PageOutcome(Frozen):
     """Of a flow: at the viewport where it failed, else at the first."""
     states: tuple[State, ...] = ()
     untried: tuple[Untried, ...] = ()
+    walkthroughs: tuple[Walkthrough, ...] = ()
     leads: tuple[str, ...] = ()
     """The addresses of its own site that were reached by a press, or linked only in a state."""
 
@@ -117,6 +118,8 @@ class PageResult(Frozen):
     """Of the places that were sought, those whose file is still there."""
     cleared: frozenset[str] = frozenset()
     """The judged places of earlier runs that were asked about, and have gone."""
+    found_fine: frozenset[str] = frozenset()
+    """Those of them of which a judge saw the element, or what replaced it, without the fault."""
     absorbed: frozenset[str] = frozenset()
     """Lighthouse's places that are left out because another eval reports their fault."""
     unchecked: frozenset[str] = frozenset()
@@ -214,7 +217,9 @@ class Report(Frozen):
         """What a reader should know about the checks that left no gap."""
         noted = [row for row in self.coverage if not row.is_gap and row.reason]
         noted = noted if self.pages or self.has_results else []
-        return [*self.notes, *_by_reason(noted), *(self.baseline.remarks if self.baseline else ())]
+        walks = (walk.summary for page in self.pages for walk in page.walkthroughs)
+        compared = self.baseline.remarks if self.baseline else ()
+        return [*self.notes, *walks, *_by_reason(noted), *compared]
 
 
 def unreviewed_lines(pages: Iterable[PageOutcome]) -> list[str]:

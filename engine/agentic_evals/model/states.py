@@ -8,7 +8,15 @@ from agentic_evals.model.terms import Frozen
 from agentic_evals.model.text import Line
 from agentic_evals.model.traits import Traits
 
-StateKind = Literal["wall", "press", "search", "form", "theme", "data", "delay"]
+StateKind = Literal["wall", "press", "search", "form", "theme", "data", "delay", "task"]
+Ending = Literal["reached", "blocked", "lost", "unfinished"]
+
+_ENDINGS: dict[Ending, str] = {
+    "reached": "was done",
+    "blocked": "got as far as a step that a review does not take",
+    "lost": "was given up",
+    "unfinished": "was not walked to its end",
+}
 
 
 class State(Frozen):
@@ -34,9 +42,28 @@ class State(Frozen):
     has_history: bool = False
     """Places were found in it on this page before, so it is reviewed here in any case."""
 
+    blocked: Line = ""
+    """If it was reached for a judge: why the guard stopped a step on the way."""
+    remark: Line = ""
+    """In a task, what the walker made of the step, and what came of it."""
+
     def leads_to(self, sought: Collection[str]) -> bool:
         """Whether it is one of some states, or on the way to one. They go by names and keys."""
         return any(wanted.startswith((self.name, self.key)) for wanted in sought)
+
+
+class Walkthrough(Frozen):
+    """An attempt at a task, as a first-time visitor. Its turns are states of the page."""
+
+    goal: Line
+    ending: Ending = "unfinished"
+    reason: Line = ""
+    states: tuple[Line, ...] = ()
+    """The name of the state after each turn."""
+
+    @property
+    def summary(self) -> str:
+        return f'The task "{self.goal}" {_ENDINGS[self.ending]}. {self.reason}'.strip()
 
 
 class Untried(Frozen):

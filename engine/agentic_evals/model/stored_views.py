@@ -2,7 +2,9 @@
 
 from typing import Literal
 
+from agentic_evals.model.observations import Rule
 from agentic_evals.model.report import Conditions
+from agentic_evals.model.states import State
 from agentic_evals.model.terms import Box, Frozen
 
 
@@ -24,6 +26,14 @@ class StoredElement(Frozen):
     role: str | None = None
     """Format 1 stored neither this nor the name."""
     name: str = ""
+    scroll_width: float = 0
+
+
+class StoredQuestion(Frozen):
+    rule: Rule
+    element: int
+    text: str
+    needs_picture: bool
 
 
 class StoredView(Frozen):
@@ -38,6 +48,11 @@ class StoredView(Frozen):
     truncated: bool
     styles: tuple[dict[str, str], ...]
     elements: tuple[StoredElement, ...]
+    questions: dict[str, tuple[StoredQuestion, ...]] = {}
+    """By judged eval."""
+    about: tuple[str, ...] = ()
+    state: State | None = None
+    adds: tuple[int, ...] = ()
 
 
 class StoredViews(Frozen):

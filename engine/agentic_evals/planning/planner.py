@@ -7,7 +7,7 @@ from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.llm import models
 from agentic_evals.model.code import Code, not_trusted
 from agentic_evals.model.errors import BadInput
-from agentic_evals.model.plan import Listing, Options, Page, Plan
+from agentic_evals.model.plan import MAX_TASKS, WALKER, Listing, Options, Page, Plan
 from agentic_evals.model.text import count
 from agentic_evals.planning.config import (
     check_ids,
@@ -65,6 +65,11 @@ def make_plan(
             "--since takes a branch or a commit, and goes with neither --new-only nor --demo.",
             "Write it like --since main.",
         )
+    if len(options.tasks) > MAX_TASKS or not all(options.tasks):
+        raise BadInput(
+            f"A review takes up to {MAX_TASKS} tasks, and each needs a goal.",
+            'Write one like --task "pay an invoice".',
+        )
     options, catalogue = opened(options, project)
     config, preset = project.config, preset_of(options)
     wanted = [catalogue[name] for member in assemble(options, catalogue) for name in member.evals]
@@ -80,6 +85,8 @@ def make_plan(
         raise BadInput("There is nothing to review.", NAME_A_TARGET)
     if not team:
         raise BadInput("No eval is left to run.", "Choose at least one.")
+    if options.tasks and all(page.flow for page in pages):
+        raise BadInput("A task needs a page to begin on, and not a flow.", "Name one as a target.")
     page_notes = list(listing.notes if listing else ())
     if is_listed:
         pages = without_stubs(pages, page_notes)
@@ -108,6 +115,7 @@ def make_plan(
             and (chosen.source == "project" or config.evals.get(chosen.id))
         )
         or (chosen.timing == "alone" and options.least_scores)
+        or (chosen.id == WALKER and options.tasks)
     )
     return Plan(
         options=options,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from agentic_evals.evals.api import Depth, Eval
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.model.errors import BadInput
-from agentic_evals.model.plan import Member, Options
+from agentic_evals.model.plan import WALKER, Member, Options
 from agentic_evals.model.terms import AGENTS
 from agentic_evals.model.text import some_of, suggest
 from agentic_evals.planning.presets import DEFAULT_PRESET, PRESETS, Preset
@@ -25,6 +25,7 @@ def assemble(options: Options, catalogue: Catalogue, has_pages: bool = True) -> 
     named, of_named_agents = _standing_for(options.evals, catalogue)
     switches = catalogue.project.config.evals
     named |= {n for n in of_named_agents if switches.get(n, _is_usual(catalogue[n], catalogue))}
+    named |= {WALKER} if options.tasks else set()
     chosen = (included | named).difference(*_standing_for(options.skip, catalogue))
     team = []
     for agent in AGENTS:

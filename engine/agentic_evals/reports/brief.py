@@ -19,6 +19,11 @@ _VERDICTS = {
     "advice": "Advice: true, but a matter of good practice",
     "unsure": "Unsure: this needs a person's eyes",
 }
+_STANDINGS = {
+    "confirmed": "and confirmed by measurement",
+    "opinion": "as a matter of opinion",
+    "unsure": "which needs a person's eyes",
+}
 _HISTORY = {"new": "", "persistent": " Seen before.", "regression": " Fixed once, and back again."}
 
 
@@ -32,10 +37,9 @@ def brief(finding: Finding, plan: Plan, depth: int = 2, link: Link = lambda _: N
     criteria = f", WCAG {', '.join(finding.wcag)}" if finding.wcag else ""
     verify = code(verify_command(finding, plan))
     verdict = _VERDICTS[finding.verdict]
-    if finding.basis == "judged":
-        verdict = f"Judged by {literal(finding.places[0].judge or 'a model')}" + (
-            (", which needs a person's eyes") if finding.verdict == "unsure" else ""
-        )
+    if finding.standing:
+        judge = literal(finding.places[0].judge or "a model")
+        verdict = f"Judged by {judge}, {_STANDINGS[finding.standing]}"
     sections = [
         literal(finding.description),
         f"**{verdict}** ({rules}{criteria}). {why_priority(finding)}{_HISTORY[finding.history]}",

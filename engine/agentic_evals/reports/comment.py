@@ -51,7 +51,9 @@ class Comment:
         in_full = min(most, _IN_FULL)
         old = sum(not baseline.has_new(finding) for finding in violations) if baseline else 0
         notes = [*report.notes, *(baseline.notes if baseline else ())]
-        if rest := len(self.findings) - len(violations):
+        judged = [f for f in self.findings if f.standing == "confirmed" and f.priority <= "P1"]
+        judged = baseline.only("new", judged) if baseline else judged
+        if rest := len(self.findings) - len(violations) - len(judged):
             notes.insert(0, f"The full report also has {count(rest, 'finding')} to consider.")
         if baseline and (old := old - len(warnings)) > 0:
             notes.insert(0, f"Already in {baseline.name}: {count(old, 'violation')}.")
@@ -64,6 +66,7 @@ class Comment:
                 *map(self._finding, new[:in_full]),
                 _bullets(map(self._headline, new[in_full:]), most),
             ),
+            *_section("Judged and confirmed", _bullets(map(self._headline, judged), most)),
             *_section("Fixed", _bullets(map(_short, fixed), most)),
             *_section("Looks different", *map(self._change, looks[:most])),
             *_section(

@@ -51,6 +51,11 @@ def json_report(report: Report, folder: Path, since: Since | None = None) -> Ite
             | {"steps": [_step(step, folder) for step in page.steps]}
             | {"states": [_found_state(views) for views in by_name(page).values()]}
             | {"untried": [_fields(left, "what", "reason", "within") for left in page.untried]}
+            | {
+                "tasks": [
+                    _fields(w, "goal", "ending", "reason", "states") for w in page.walkthroughs
+                ]
+            }
             for page in report.pages
         ],
         "coverage": [
@@ -199,6 +204,7 @@ def _finding(finding: Finding, folder: Path, baseline: Comparison | None = None)
         **_fields(finding, "id", "rule", "title", "description", "domain", "basis"),
         "aliases": finding.ids[1:],
         **_fields(finding, "verdict", "severity", "effort", "priority", "confidence", "history"),
+        "standing": finding.standing,
         **_fields(finding, "wcag", "fix", "labels"),
         "priority_reason": why_priority(finding),
         "dismissal_reason": finding.dismissal.reason if finding.dismissal else None,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from agentic_evals.model.findings import Finding
+from agentic_evals.model.findings import SECTION_HEADINGS, Finding, in_sections
 from agentic_evals.model.lighthouse import heading
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.report import Report
@@ -34,9 +34,12 @@ def markdown_report(report: Report, plan: Plan) -> str:
         heading(report.lighthouse), [scores.summary for scores in report.lighthouse]
     )
     baseline = report.baseline
-    if findings := baseline.only("new", report.findings) if baseline else report.findings:
-        title = f"## Not in {literal(baseline.name)}" if baseline else "## Findings"
-        sections += [title, *(titled_brief(finding, plan, 3) for finding in findings)]
+    listed = baseline.only("new", report.findings) if baseline else report.findings
+    for section, findings in in_sections(listed):
+        title = SECTION_HEADINGS[section]
+        if baseline and section == "findings":
+            title = f"Not in {literal(baseline.name)}"
+        sections += [f"## {title}", *(titled_brief(finding, plan, 3) for finding in findings)]
     if baseline:
         newer = baseline.only("newer-rule", report.findings)
         sections += _listed(

@@ -1,5 +1,6 @@
 """What every page of a run shares: the plan, the mode, the browsers and the user's controls."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -72,6 +73,10 @@ class RunContext:
     """Its pages will be compared with those of another commit, or may be later."""
     known_states: frozenset[tuple[str, str]] = frozenset()
     """The states in which places are known, each as a route with the state's name or its key."""
+    judged_before: tuple[Place, ...] = ()
+    """The judged places that are still open, if the calling agent is to be asked about them."""
+    live_tabs: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))
+    """For the pages that are opened again for a judge."""
     shared_states: SharedStates = field(default_factory=SharedStates)
     large_pages: LargePageQueue = field(default_factory=LargePageQueue)
 

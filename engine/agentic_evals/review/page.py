@@ -11,7 +11,7 @@ from agentic_evals.review.context import RunContext
 from agentic_evals.review.eval_runner import EvalRunner
 from agentic_evals.review.explore.explorer import Explorer
 from agentic_evals.review.explore.order import explore
-from agentic_evals.review.judged.page_judging import judge_views
+from agentic_evals.review.judged.page_judging import judge_visit
 from agentic_evals.review.page_evals import run_stage
 from agentic_evals.review.page_result import Reviewed, result_of
 from agentic_evals.review.second_tab import SecondTab
@@ -61,8 +61,8 @@ async def review_page(page: Page, source: Tabs | Visit, context: RunContext) -> 
         if visit.has_crashed or context.is_judged_elsewhere:
             return visit
 
-    # 5. With the tabs closed, ask the judges.
-    judged = await judge_views(visit.views, runner)
+    # 5. With the tabs closed, reach some states again for the judges, walk the tasks, and ask.
+    judged = await judge_visit(visit, runner)
 
     # 6. Join the views into one place for each fault, with its screenshots.
     return await result_of(visit, runner, judged)

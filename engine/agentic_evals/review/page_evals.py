@@ -137,7 +137,7 @@ async def _defer(
     elif runner.context.has_judge:
         await _collect_for_judge(chosen, tab, view)
         return {}
-    elif chosen.rubric and page in plan.pages_for_caller:
+    elif page in plan.pages_for_caller:
         await _collect_for_judge(chosen, tab, view)
         reason = _NOT_SUBMITTED
     else:

@@ -16,7 +16,7 @@ from agentic_evals.review.controls import CANCELLED
 from agentic_evals.review.eval_runner import EvalRunner
 from agentic_evals.review.judged.opinions import with_opinion
 from agentic_evals.review.judged.page_judging import PageJudgement, scorecards
-from agentic_evals.review.screenshots import join_views
+from agentic_evals.review.screenshots import join_views, screenshot_name
 from agentic_evals.review.stored_view import freeze
 from agentic_evals.review.tracing import traces_of
 from agentic_evals.review.visit import Visit, refused
@@ -42,7 +42,7 @@ async def result_of(visit: Visit, runner: EvalRunner, judged: PageJudgement) -> 
     sightings = [with_opinion(seen, judged.opinions.get(seen.place.id)) for seen in joined]
     result = PageResult(
         page=page,
-        outcome=outcome.model_copy(update={"steps": _steps(visit, files), **_map(visit)}),
+        outcome=outcome.model_copy(update={"steps": _steps(visit, files), **_map(visit, judged)}),
         coverage=(*coverage, *(r for view in views for state in view.states for r in state.rows)),
         sightings=tuple(seen for seen in sightings if not seen.withdrawn),
         withdrawn=tuple(seen for seen in sightings if seen.withdrawn),
@@ -50,22 +50,27 @@ async def result_of(visit: Visit, runner: EvalRunner, judged: PageJudgement) -> 
         checks=context.evals.versions(context.plan.evals),
         views={view.viewport: view.conditions for view in views},
         cleared=frozenset(judged.cleared),
+        found_fine=frozenset(judged.found_fine),
         scores=scorecards(judged, runner),
         depth=context.plan.depth,
         usage=visit.usage,
         snapshots=await asyncio.to_thread(snapshots.stored, every_view, files),
     )
     for_caller = [view for view in views if view.questions and not context.judge]
+    for_caller += visit.judged_states if for_caller else ()
     stored = await asyncio.to_thread(tuple, map(freeze, for_caller))
+    files |= {screenshot_name(view): view.screenshot.png for view in for_caller if view.screenshot}
     appearances = {(v.viewport, v.state): v.appearance for v in every_view if v.appearance}
     to_judge = StoredViews(views=stored) if stored else None
     return Reviewed(result, files, to_judge, traces, appearances)
 
 
-def _map(visit: Visit) -> dict[str, object]:
+def _map(visit: Visit, judged: PageJudgement) -> dict[str, object]:
     views = visit.views.values()
+    walked = (view.reached for view in visit.judged_states if view.reached.kind == "task")
     return {
-        "states": tuple(state.reached for view in views for state in view.states),
+        "states": (*(state.reached for view in views for state in view.states), *walked),
+        "walkthroughs": tuple(judged.walkthroughs),
         "untried": tuple(dict.fromkeys(untried for view in views for untried in view.untried)),
         "leads": tuple(dict.fromkeys(lead for view in views for lead in view.leads)),
     }

@@ -134,6 +134,9 @@ class Run:
         )
         if any(self.evals[name].finds for name in plan.evals) or len(plan.pages) > 1:
             context = replace(context, known_states=await asyncio.to_thread(self._known_states))
+        if plan.caller_judges:
+            judged = await asyncio.to_thread(self.history.judged)
+            context = replace(context, judged_before=tuple(known.place for known in judged))
         outcomes: dict[int, PageOutcome] = {}
         alone: dict[int, PageResult] = {}
 

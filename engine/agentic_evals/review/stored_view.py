@@ -5,10 +5,11 @@ from pathlib import Path
 from agentic_evals.model.dom import HEADINGS, Dom, Element
 from agentic_evals.model.evidence import Screenshot
 from agentic_evals.model.fields import is_field
-from agentic_evals.model.observations import Note
+from agentic_evals.model.observations import Note, Question
 from agentic_evals.model.plan import Page
 from agentic_evals.model.semantics import closest
-from agentic_evals.model.stored_views import StoredElement, StoredView
+from agentic_evals.model.stored_views import StoredElement, StoredQuestion, StoredView, StoredViews
+from agentic_evals.review.explore.state_view import StateView
 from agentic_evals.review.screenshots import screenshot_name
 from agentic_evals.review.view import ViewRecord
 
@@ -24,6 +25,7 @@ _AS_THEY_ARE = (
     "boundary",
     "role",
     "name",
+    "scroll_width",
 )
 
 
@@ -32,11 +34,24 @@ def freeze(view: ViewRecord) -> StoredView:
     numbers: dict[Element | None, int] = {element: n for n, element in enumerate(dom.elements)}
     styles = {id(element.style): dict(element.style) for element in dom.elements}
     style_numbers = {key: number for number, key in enumerate(styles)}
+    notes, shown = (*view.notes, *view.judges_notes), view.shown
+    questions = {
+        name: tuple(
+            StoredQuestion(**vars(question) | {"element": numbers[question.element]})
+            for question in asked
+            if question.element in numbers
+        )
+        for name, asked in view.questions.items()
+    }
     return StoredView(
+        questions=questions,
+        about=tuple(view.about),
+        state=shown.state,
+        adds=tuple(sorted(numbers[element] for element in shown.adds or ())),
         viewport=view.viewport,
         url=view.url,
         conditions=view.conditions,
-        notes=tuple((note.text, note.partial, note.sampled) for note in view.notes),
+        notes=tuple((note.text, note.partial, note.sampled) for note in notes),
         blocked_styles=view.blocked_styles,
         screenshot=(screenshot_name(view), view.screenshot.area) if view.screenshot else None,
         extent=(dom.width, dom.scroll_width, dom.scroll_height),
@@ -56,7 +71,15 @@ def freeze(view: ViewRecord) -> StoredView:
     )
 
 
-def thaw(stored: StoredView, page: Page, folder: Path) -> ViewRecord:
+def thaw(stored: StoredViews, page: Page, folder: Path) -> list[ViewRecord]:
+    views: list[ViewRecord] = []
+    for each in stored.views:
+        rest = next((view for view in views if view.viewport == each.viewport), None)
+        views.append(_thawed(each, page, folder, rest))
+    return views
+
+
+def _thawed(stored: StoredView, page: Page, folder: Path, rest: ViewRecord | None) -> ViewRecord:
     pairs = [
         (Element(**{name: getattr(each, name) for name in _AS_THEY_ARE}), each)
         for each in stored.elements
@@ -71,7 +94,23 @@ def thaw(stored: StoredView, page: Page, folder: Path) -> ViewRecord:
     if stored.elements and stored.elements[0].role is None:
         _migrate(elements)
     dom = Dom(elements, *stored.extent, truncated=stored.truncated)
-    view = ViewRecord(page, stored.viewport, stored.url, dom, stored.conditions)
+    captured = (page, stored.viewport, stored.url, dom, stored.conditions)
+    view = ViewRecord(*captured, about=list(stored.about))
+    if stored.state:
+        adds = {elements[number] for number in stored.adds}
+        view = StateView(*captured, reached=stored.state, adds=adds, parent=rest)
+    view.questions = {
+        name: [
+            Question(
+                rule=each.rule,
+                element=elements[each.element],
+                text=each.text,
+                needs_picture=each.needs_picture,
+            )
+            for each in asked
+        ]
+        for name, asked in stored.questions.items()
+    }
     view.notes = [Note(*note) for note in stored.notes]
     view.blocked_styles = stored.blocked_styles
     view.prose = {element: each.prose for element, each in pairs if each.prose is not None}

@@ -1,6 +1,6 @@
 """Checking findings again on fresh evidence: is each fixed, and did the change break anything?"""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from agentic_evals.app.access import Reach, reaching
 from agentic_evals.evals.api import Depth
@@ -8,18 +8,15 @@ from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.findings.baseline import in_files
 from agentic_evals.findings.changes import Changes, deciding
 from agentic_evals.findings.dismissals import apply_dismissals
-from agentic_evals.llm.client import Model
 from agentic_evals.model.baseline import Accepted
-from agentic_evals.model.findings import Dismissal, Finding, Place
+from agentic_evals.model.findings import Dismissal, Finding, Place, Sighting
 from agentic_evals.model.flows import state_in
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.report import PageResult
-from agentic_evals.model.spending import Spend
 from agentic_evals.model.verification import Verification
-from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
 from agentic_evals.review.context import Mode, RunContext
-from agentic_evals.review.judged.judges import ModelJudge
+from agentic_evals.review.judged.judges import Judge
 from agentic_evals.review.scheduler import Keep, review_in_memory
 
 
@@ -30,8 +27,7 @@ async def verify(
     earlier: dict[str, PageResult],
     dismissals: list[Dismissal],
     keep: Keep,
-    library: Library,
-    model: Model | None,
+    judge_of: Callable[[tuple[Sighting, ...]], Judge],
     reach: Reach,
 ) -> Verification:
     """`earlier` holds the results that the findings came from, by the URL of their page."""
@@ -40,13 +36,13 @@ async def verify(
     sightings = [sighting for result in earlier.values() for sighting in result.sightings]
     known = tuple(sighting for sighting in sightings if sighting.place.id in ids)
     urls = {place.part for place in places}
-    judge = ModelJudge.of(model, library, known, only_follows_up=True)
+    is_judged = any(place.basis == "judged" for place in places)
     context = RunContext(
         _narrowed(plan, evals, places),
         evals,
         Mode.VERIFY,
         dismissals,
-        judge=judge,
+        judge=judge_of(known) if is_judged else None,
         pool=reach.pool,
         access=reach.access,
         earlier_in_files=tuple(
@@ -61,7 +57,6 @@ async def verify(
     return Verification(
         results=tuple(changes.checked(finding) for finding in findings),
         introduced=tuple(apply_dismissals(new, dismissals)[0]),
-        spend=model.spent if model else Spend(),
     )
 
 

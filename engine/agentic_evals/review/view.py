@@ -27,6 +27,7 @@ from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.errors import NotReviewed, summarise
 from agentic_evals.model.evidence import Picture, Screenshot
 from agentic_evals.model.findings import Place, Sighting
+from agentic_evals.model.flows import FlowStep
 from agentic_evals.model.observations import Note, Observation, Question
 from agentic_evals.model.plan import Page
 from agentic_evals.model.report import Conditions
@@ -69,6 +70,10 @@ class ViewRecord:
     colours: Mapping[Element, tuple[str, str]] = field(default_factory=dict)
     questions: dict[str, list[Question]] = field(default_factory=dict)
     """By judged eval."""
+    about: list[str] = field(default_factory=list)
+    earlier_steps: dict[int, bytes] = field(default_factory=dict)
+    judges_notes: list[Note] = field(default_factory=list)
+    """What the judges could not be shown."""
     depths: dict[str, Depth] = field(default_factory=dict)
     """Of the evals that have seen it."""
     styles: dict[str, dict[Pose, Cascade]] = field(default_factory=dict)
@@ -124,9 +129,12 @@ class ViewRecord:
 
     @cached_property
     def shown(self) -> JudgeView:
-        return JudgeView(
-            self.viewport, self.url, self.dom, self.screenshot, self.prose, self.colours
-        )
+        captured = (self.viewport, self.url, self.dom, self.screenshot, self.prose, self.colours)
+        return JudgeView(*captured, about=self.about, earlier_steps=self.earlier_steps)
+
+    @property
+    def way(self) -> tuple[FlowStep, ...]:
+        return ()
 
     def selector_of(self, element: Element) -> str:
         return self._selectors.of(element)
@@ -216,6 +224,8 @@ class ViewRecord:
             confidence=observation.confidence,
             debate=observation.debate,
             context=observation.context,
+            shown_by=observation.shown_by,
+            way=self.way if source.basis == "judged" else (),
         )
         matches = {match for part in (element, *element.ancestors()) for match in part.matches}
         return Sighting(

@@ -30,6 +30,7 @@ from agentic_evals.model.usage import Usage
 from agentic_evals.project import sitemaps
 from agentic_evals.review.context import Mode
 from agentic_evals.review.eval_runner import EvalRunner
+from agentic_evals.review.explore.state_view import StateView
 from agentic_evals.review.explore.walls import WallReview
 from agentic_evals.review.large_pages import LARGE
 from agentic_evals.review.page_evals import interactive_evals, run_stage, screenshot_can_wait
@@ -55,10 +56,13 @@ class Visit:
     trail: list[Footprint] = field(default_factory=list)
     has_crashed: bool = False
     usage: Usage | None = None
+    judged_states: list[StateView] = field(default_factory=list)
+    """Those that were reached afresh, for the judges."""
 
     @property
     def every_view(self) -> list[ViewRecord]:
-        return [each for view in self.views.values() for each in (view, *view.reviewed_states)]
+        explored = (each for view in self.views.values() for each in (view, *view.reviewed_states))
+        return [*self.judged_states, *explored]
 
 
 def refused(page: Page, refusal: NotReviewed) -> PageOutcome:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from agentic_evals.findings.duplicates import may_be_one
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.plan import CALLER
 from agentic_evals.model.session import Edit
@@ -32,6 +33,15 @@ def rule_on(wizard: Wizard, rulings: Sequence[Ruling]) -> list[str]:
     return said or ["There was nothing to decide."]
 
 
+def possible_duplicates(wizard: Wizard) -> dict[str, list[str]]:
+    """For each undecided finding of the calling agent's, the measured ones at its spot."""
+    standing = wizard.decisions.triage.with_status("undecided", "kept", "later")
+    measured = [finding for finding in standing if finding.basis == "measured"]
+    own = (finding for finding in standing if finding.places[0].judge == CALLER)
+    pairs = {judged.id: [m.id for m in measured if may_be_one(judged, m)] for judged in own}
+    return {name: others for name, others in pairs.items() if others}
+
+
 def _apply(decisions: Decisions, ruling: Ruling) -> str:
     entries = [decisions.triage.find(name) for name in (ruling.finding_id, ruling.into) if name]
     finding = entries[0].finding
@@ -45,7 +55,7 @@ def _apply(decisions: Decisions, ruling: Ruling) -> str:
         raise BadInput("A person has decided on it.", "Tell them if you disagree.")
     if ruling.decision != "keep" and not ruling.reason.strip():
         raise BadInput(f"To {ruling.decision} it, give a reason.")
-    if is_measured and (ruling.fix or ruling.decision in ("downgrade", "merge")):
+    if finding.basis == "measured" and (ruling.fix or ruling.decision in ("downgrade", "merge")):
         raise BadInput(
             "Only a person can edit or merge a measured finding.", "Keep it, or dismiss."
         )
@@ -56,10 +66,14 @@ def _apply(decisions: Decisions, ruling: Ruling) -> str:
     if ruling.decision == "merge":
         if not ruling.into:
             raise BadInput("A merge needs `into`.")
+        if is_measured and not may_be_one(finding, entries[1].finding):
+            raise BadInput(
+                "It is not at the spot of that measured finding.", "Keep it, or dismiss."
+            )
         return decisions.merge(ids)
     if ruling.decision == "downgrade":
         milder = SEVERITIES[min(SEVERITIES.index(finding.severity) + 1, len(SEVERITIES) - 1)]
         return decisions.edit(ids[:1], Edit(severity=milder), ruling.reason)
-    if is_measured:
+    if finding.basis == "measured":
         return decisions.propose_dismissal(ids[:1], ruling.reason)
     return decisions.dismiss(ids[:1], ruling.reason)

@@ -2,42 +2,55 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
+from agentic_evals.app.access import Reach
 from agentic_evals.evals.catalogue import Catalogue
-from agentic_evals.judging.outline import Outline
+from agentic_evals.judging.outline import Outline, heading
 from agentic_evals.judging.page_judge import TASK, Claim
 from agentic_evals.judging.questions import Opinion
 from agentic_evals.judging.scoring import rubric_text
-from agentic_evals.judging.tiles import spans_of, tile
+from agentic_evals.judging.tiles import BEFORE_AND_AFTER, spans_of, tile
+from agentic_evals.judging.walker import HOW_TO_WALK, Move, Turn
 from agentic_evals.llm.prompt import tokens_in
-from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.findings import Sighting
+from agentic_evals.model.observations import Question
 from agentic_evals.model.plan import CALLER, Plan
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.rubrics import Criterion, CriterionScore
-from agentic_evals.model.text import suggest
+from agentic_evals.model.states import Walkthrough
+from agentic_evals.model.stored_views import StoredViews
+from agentic_evals.model.text import one_line, suggest
 from agentic_evals.project.library import Library
 from agentic_evals.review.context import RunContext
 from agentic_evals.review.judged.caller import CallerJudge, Submitted, with_judgements
-from agentic_evals.review.judged.locating import locate
+from agentic_evals.review.judged.judged_eval import narrow_questions
+from agentic_evals.review.judged.live_page import LivePage
+from agentic_evals.review.judged.locating import in_its_spot, locate, view_of
+from agentic_evals.review.judged.walkthrough import MAX_TURNS, TOO_LONG, steps_of, take_turn
 from agentic_evals.review.screenshots import screenshot_name
-from agentic_evals.review.stored_view import thaw
+from agentic_evals.review.stored_view import freeze, thaw
 from agentic_evals.review.view import ViewRecord
 from agentic_evals.store.history import HistoryStore
 from agentic_evals.store.sessions import SessionStore
 
 __all__ = [
+    "BEFORE_AND_AFTER",
+    "HOW_TO_WALK",
     "TASK",
     "CallerJudging",
     "Claim",
-    "Earlier",
     "Mark",
+    "Move",
     "Opinion",
     "PageBrief",
+    "Turn",
+    "ViewRecord",
+    "heading",
     "spans_of",
     "tile",
     "tokens_in",
@@ -53,10 +66,14 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Earlier:
-    sighting: Sighting
-    element: Element
+class Pending:
+    """A question about one element."""
+
+    eval: str
+    question: Question
     ref: str | None
+    earlier: Sighting | None = None
+    """The finding of an earlier run that it is about."""
 
 
 @dataclass(frozen=True)
@@ -64,8 +81,21 @@ class PageBrief:
     result: PageResult
     views: list[ViewRecord]
     outline: Outline
-    earlier: list[Earlier]
-    """The judged places of earlier runs whose elements are still on the page."""
+    earlier: dict[str, Pending]
+    """By place: those judged in earlier runs whose elements, or what replaced them, are there."""
+    questions: dict[str, Pending]
+    """By label."""
+
+    @property
+    def rest(self) -> ViewRecord:
+        return max((view for view in self.views if not view.state), key=lambda v: v.dom.width)
+
+    def walkthrough(self, goal: str) -> Walkthrough:
+        walks = (walk for walk in self.result.outcome.walkthroughs if walk.goal == one_line(goal))
+        return next(walks, Walkthrough(goal=goal))
+
+    def end_of(self, walk: Walkthrough) -> ViewRecord:
+        return next((v for v in self.views[::-1] if v.state in walk.states[-1:]), self.rest)
 
 
 class CallerJudging:
@@ -78,7 +108,9 @@ class CallerJudging:
         store: SessionStore,
         history: HistoryStore,
         library: Library,
+        reaching: Callable[[], AbstractAsyncContextManager[Reach]],
     ) -> None:
+        self._reaching = reaching
         self._plan = plan
         self._evals = evals
         self._store = store
@@ -119,15 +151,26 @@ class CallerJudging:
         result, stored = self._store.page(number), self._store.views(number)
         if not (result and stored):
             raise BadInput(f"Page {number + 1} cannot be judged.", "Go on to the next, or finish.")
-        views = [thaw(view, result.page, self._store.folder) for view in stored.views]
+        views = thaw(stored, result.page, self._store.folder)
         outline = Outline([view.shown for view in views])
         refs = {cited.element: ref for ref, cited in outline.cited.items()}
-        earlier = [
-            Earlier(known, located[1], refs.get(located[1]))
-            for known in self._known
-            if known.is_on(result.page) and (located := locate(known.place, views))
+        earlier = {}
+        for known in (known for known in self._known if known.is_on(result.page)):
+            view = view_of(known.place, views)
+            if view and (element := locate(known.place, view) or in_its_spot(known.place, view)):
+                question = Question(rule=known.rule, element=element, text=known.title)
+                earlier[known.place.id] = Pending(
+                    known.place.eval, question, refs.get(element), known
+                )
+        narrow = [
+            Pending(name, question, refs[question.element])
+            for name in self._plan.evals
+            if name in views[0].questions
+            for question in narrow_questions(self._evals[name], views[0])
+            if question.element in refs
         ]
-        return PageBrief(result, views, outline, earlier)
+        questions = {f"q{number}": each for number, each in enumerate(narrow, 1)}
+        return PageBrief(result, views, outline, earlier, questions)
 
     def screenshot_of(self, view: ViewRecord) -> str:
         return str(self._store.folder / screenshot_name(view))
@@ -150,16 +193,17 @@ class CallerJudging:
             said = {"evidence": brief.outline.in_words(mark.evidence), "fix": mark.fix}
             own = criterion.model_dump(exclude={"guide"})
             submitted[rubric].scores.append(CriterionScore(score=mark.score, **own, **said))
-        earlier = {each.sighting.place.id: each for each in brief.earlier}
+        names = {name for name in self._plan.judged if self._evals[name].rubric in submitted}
         opinions = {}
-        for place_id, opinion in answers.items():
-            if place_id not in earlier:
+        for name, opinion in answers.items():
+            if not (pending := (brief.earlier | brief.questions).get(name)):
                 raise BadInput(
-                    f"This page has no earlier place {place_id}.", "Take it from `earlier`."
+                    f"Nothing on this page is called {name}.", "Take its id from the piece."
                 )
-            rule = earlier[place_id].sighting.rule.id
-            submitted.setdefault(rule.partition("/")[0], Submitted())
-            opinions[rule, earlier[place_id].element] = opinion
+            names.add(pending.eval)
+            if rubric_id := self._evals[pending.eval].rubric:
+                submitted.setdefault(rubric_id, Submitted())
+            opinions[pending.question.rule.id, pending.question.element] = opinion
         judge = CallerJudge(
             name=CALLER,
             library=self._library,
@@ -168,19 +212,76 @@ class CallerJudging:
             submitted=submitted,
             answers=opinions,
         )
-        context = RunContext(self._plan, self._evals)
-        with self._store.running():
-            result, files = await with_judgements(brief.result, brief.views, context, judge)
+        async with self._live(brief) as (live, context):
+            result, files = await with_judgements(
+                brief.result, brief.views, live, context, judge, names
+            )
             self._store.save_page(number, result, files)
             self._store.update(judged_pages=self._store.read().judged_pages | {number})
         return result
 
+    async def walk(self, number: int, goal: str, turn: Turn) -> PageBrief:
+        """Take the earlier turns of a task again, and then this one."""
+        brief = await asyncio.to_thread(self.brief, number)
+        walk, outcome, stored = (
+            brief.walkthrough(goal),
+            brief.result.outcome,
+            self._store.views(number),
+        )
+        assert stored
+        if brief.result.page.flow:
+            raise BadInput(
+                "A task cannot begin in a flow, whose steps write.", "Name another page."
+            )
+        if turn.steps and len(walk.states) >= MAX_TURNS:
+            raise BadInput(TOO_LONG, "End it as lost.")
+        files, states = {}, outcome.states
+        async with self._live(brief) as (live, _):
+            if turn.steps:
+                steps, last = steps_of(turn.steps, brief.outline, brief.views), brief.end_of(walk)
+                async with live.walking(last.shown.window, last.way) as tab:
+                    view = await take_turn(tab, walk.goal, last, steps, turn.remark)
+                stored = StoredViews(views=(*stored.views, freeze(view)))
+                files = {screenshot_name(view): view.screenshot.png} if view.screenshot else {}
+                states = (*states, view.reached)
+                walk = walk.model_copy(update={"states": (*walk.states, view.state)})
+            ending = "unfinished" if turn.ending == "not-yet" else turn.ending
+            walk = Walkthrough(
+                goal=goal,
+                ending=ending,
+                reason=turn.remark if ending != "unfinished" else "",
+                states=walk.states,
+            )
+            walks = {each.goal: each for each in (*outcome.walkthroughs, walk)}
+            outcome = outcome.model_copy(
+                update={"states": states, "walkthroughs": (*walks.values(),)}
+            )
+            self._store.save_page(
+                number, brief.result.model_copy(update={"outcome": outcome}), files, stored
+            )
+        return await asyncio.to_thread(self.brief, number)
+
+    @asynccontextmanager
+    async def _live(self, brief: PageBrief) -> AsyncIterator[tuple[LivePage, RunContext]]:
+        """The app is started only if something has to be tried in it."""
+        context, turn = RunContext(self._plan, self._evals), asyncio.Lock()
+        reached: list[Reach] = []
+        async with AsyncExitStack() as stack:
+            stack.enter_context(self._store.running())
+
+            async def reach() -> Reach:
+                async with turn:
+                    if not reached:
+                        reached.append(await stack.enter_async_context(self._reaching()))
+                return reached[0]
+
+            at_rest = (view for view in brief.views if not view.state)
+            yield LivePage(brief.result.page, context, at_rest, reach), context
+
     @cached_property
     def _known(self) -> tuple[Sighting, ...]:
-        judges = {name for name in self._plan.judged if self._evals[name].rubric}
-        return tuple(
-            sighting for sighting in self._history.judged() if sighting.place.eval in judges
-        )
+        judged = self._history.judged()
+        return tuple(sighting for sighting in judged if sighting.place.eval in self._plan.judged)
 
     def _criterion(self, written: str) -> tuple[str, Criterion]:
         known = self.criteria

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
@@ -40,6 +40,7 @@ from agentic_evals.store.sessions import SessionStore
 # What runs or publishes is imported when it is asked for, so that Plan does not wait for it.
 if TYPE_CHECKING:
     from agentic_evals.changes.reference import Reference
+    from agentic_evals.judging.questions import Opinion
     from agentic_evals.review.run import Run
     from agentic_evals.services.caller_judging import CallerJudging
     from agentic_evals.services.fixes import Fixes
@@ -201,7 +202,7 @@ class Wizard:
         from agentic_evals.services.caller_judging import CallerJudging
 
         store, history = self._reached(self._store), HistoryStore(self._app_folder)
-        return CallerJudging(self.plan, self.catalogue, store, history, self.library)
+        return CallerJudging(self.plan, self.catalogue, store, history, self.library, self.reaching)
 
     @property
     def fixes(self) -> Fixes:
@@ -405,6 +406,7 @@ class Wizard:
         ids: Sequence[str] = (),
         choice: ModelChoice | None = None,
         trusted: frozenset[str] = frozenset(),
+        answers: Mapping[str, Opinion] | None = None,
     ) -> Verification:
         """Check findings on fresh evidence: those named, else the kept, else all that stand."""
         from agentic_evals.services.verify import recheck
@@ -415,7 +417,7 @@ class Wizard:
             findings or triage.with_status("kept") or triage.with_status("undecided", "later")
         )
         plan = self.plan.with_options(trusted=self.plan.options.trusted | trusted)
-        return await recheck(findings, plan, self.project, store, choice, self._pool)
+        return await recheck(findings, plan, self.project, store, choice, self._pool, answers or {})
 
     @asynccontextmanager
     async def _run(self, listener: Listener, reach: Reach | None = None) -> AsyncIterator[Run]:

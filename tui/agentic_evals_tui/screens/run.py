@@ -262,9 +262,8 @@ class RunScreen(StepScreen):
 
     def _found_row(self, found: Found, width: int) -> Content:
         finding = found.example
-        kind: str = finding.severity if finding.verdict == "violation" else finding.verdict
-        kind = "judged" if (finding.basis, kind) == ("judged", "advice") else kind
-        left = Content.assemble(look.priority(finding), (f" {kind:<9}", look.MUTED), finding.title)
+        kind = finding.severity if finding.verdict == "violation" else finding.kind
+        left = Content.assemble(look.priority(finding), (f" {kind:<10}", look.MUTED), finding.title)
         urls = list(found.places)
         where = f"{len(urls)} {'pages' if finding.places[0].is_on_page else 'files'}"
         if len(urls) == 1:

@@ -187,7 +187,7 @@ def _summary(entry: Entry) -> Content:
         )
     )
     facts = [
-        finding.verdict,
+        finding.kind,
         *sources,
         *finding.agreements,
         *(f"WCAG {each}" for each in finding.wcag),

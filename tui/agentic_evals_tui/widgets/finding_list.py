@@ -9,10 +9,9 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
 
+from agentic_evals.model.findings import SECTION_HEADINGS, SECTIONS, Section
 from agentic_evals.services.findings import Entry
 from agentic_evals_tui import look
-
-_UNSURE_HEADING = "Needs your eyes "
 
 
 class FindingList(ScrollView, can_focus=True):
@@ -35,7 +34,8 @@ class FindingList(ScrollView, can_focus=True):
         self.marked: set[str] = set()
         self.cursor = 0
         self._empty_text = ""
-        self._heading_at: int | None = None
+        self._lines: list[int | Section] = []
+        """The index of an entry, or the section that begins there."""
 
     @property
     def current(self) -> Entry | None:
@@ -45,9 +45,14 @@ class FindingList(ScrollView, can_focus=True):
         """Replace the rows. The cursor goes to the finding named, or stays with its own."""
         follow = follow or (self.current.finding.id if self.current else None)
         self.entries, self._empty_text = entries, empty_text
-        unsure = (i for i, entry in enumerate(entries) if entry.finding.verdict == "unsure")
-        self._heading_at = next(unsure, None)
-        self.virtual_size = Size(0, len(entries) + (self._heading_at is not None))
+        self._lines = []
+        last: Section = "findings"
+        for index, entry in enumerate(entries):
+            # What a save has brought is listed last, under whichever heading stands there.
+            if SECTIONS.index(entry.finding.section) > SECTIONS.index(last):
+                self._lines.append(last := entry.finding.section)
+            self._lines.append(index)
+        self.virtual_size = Size(0, len(self._lines))
         same = (i for i, entry in enumerate(entries) if entry.finding.id == follow)
         self.move_to(next(same, self.cursor))
 
@@ -77,8 +82,9 @@ class FindingList(ScrollView, can_focus=True):
             content = self._row(index, width)
             if index == self.cursor:
                 style = self.get_visual_style("finding-list--cursor")
-        elif line == self._heading_at:
-            content = Content.styled(f" {_UNSURE_HEADING}".ljust(width - 1, "─"), look.MUTED)
+        elif line < len(self._lines) and isinstance(section := self._lines[line], str):
+            heading = f" {SECTION_HEADINGS[section]} "
+            content = Content.styled(heading.ljust(width - 1, "─"), look.MUTED)
         elif not self.entries and line == 0:
             content = Content.styled(f" {self._empty_text}", look.MUTED)
         else:
@@ -87,15 +93,13 @@ class FindingList(ScrollView, can_focus=True):
         return Visual.to_strips(self, content, width, 1, style, apply_selection=False, pad=True)[0]
 
     def _keep_in_sight(self) -> None:
-        line = self.cursor + (self._heading_at is not None and self.cursor >= self._heading_at)
+        line = self._lines.index(self.cursor, self.cursor) if self.entries else 0
         region = Region(0, max(0, line - 1), 1, 3)
         self.scroll_to_region(region, animate=False, immediate=True, force=True)
 
     def _index_at(self, line: int) -> int | None:
-        if line == self._heading_at:
-            return None
-        index = line - (self._heading_at is not None and line > self._heading_at)
-        return index if index < len(self.entries) else None
+        shown = self._lines[line] if line < len(self._lines) else None
+        return shown if isinstance(shown, int) else None
 
     def _row(self, index: int, width: int) -> Content:
         entry = self.entries[index]

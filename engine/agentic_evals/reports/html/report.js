@@ -13,6 +13,11 @@ function applyFilters() {
     const isChosen = choices.every((select) => facets[select.name].includes(select.value));
     element.hidden = !(isChosen && words.every((word) => text.includes(word)));
   }
+  for (const heading of document.querySelectorAll("#opinions, #unsure")) {
+    let next = heading.nextElementSibling;
+    while (next?.matches("article[hidden]")) next = next.nextElementSibling;
+    heading.hidden = !next?.matches("article");
+  }
   const shown = cards.filter((card) => !card.element.hidden).length;
   document.getElementById("shown").textContent = `Showing ${shown} of ${cards.length}.`;
 }

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from agentic_evals.findings.ranking import why_priority
 from agentic_evals.model import lighthouse
-from agentic_evals.model.findings import Finding, Place
+from agentic_evals.model.findings import SECTION_HEADINGS, Finding, Place
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.report import Report, RunSummary
 from agentic_evals.model.rubrics import mean_scores, shown_score
@@ -27,7 +27,13 @@ _PLACES_LISTED = 50
 _PICTURES_OF_A_FINDING = 3
 _PAGES_TO_FILTER_BY = 300
 _PRIORITY_WORDS = {"P0": "Fix now", "P1": "Fix next", "P2": "Plan it", "P3": "When convenient"}
-_VERDICT_WORDS = {"violation": "Violation", "advice": "Advice", "unsure": "Needs your eyes"}
+_KINDS = {
+    "violation": "Violation",
+    "advice": "Advice",
+    "confirmed": "Judged and confirmed",
+    "opinion": "Opinion",
+    "unsure": "Needs your eyes",
+}
 _STANDING_WORDS = {
     "new": "Not in {}",
     "newer-rule": "Rule newer than {}",
@@ -84,6 +90,7 @@ def html_report(
         plan=plan,
         gate=gate,
         cards=cards,
+        headings=SECTION_HEADINGS,
         names=names,
         state_map=state_map(report),
         as_flow=lambda page, row: as_flow(page, row, plan),
@@ -124,10 +131,9 @@ def _card(finding: Finding, report: Report, names: dict[str, str]) -> _Card:
         turns[place.url] += 1
         return standings[place.id] == "accepted", turns[place.url]
 
-    judged = finding.basis == "judged" and finding.verdict != "unsure"
     facets: dict[str, list[str]] = {
         "priority": [finding.priority],
-        "kind": ["Judged" if judged else _VERDICT_WORDS[finding.verdict]],
+        "kind": [_KINDS[finding.kind]],
         "area": [finding.domain.replace("-", " ").capitalize().replace("Ux", "UX")],
         "history": [HISTORY_WORDS[finding.history].capitalize()],
         "baseline": [

@@ -53,11 +53,13 @@ def with_only(result: PageResult, states: tuple[State, ...]) -> PageResult:
     views = {(state.name, state.viewport) for state in states if not state.reviewed_on}
     names = {None, *(name for name, _ in views)}
 
+    explored = {state.name for state in result.outcome.states}
+
     def narrowed(sightings: Iterable[Sighting]) -> Iterator[Sighting]:
         for sighting in sightings:
             place = sighting.place
             viewports = tuple(v for v in place.viewports if (place.state, v) in views)
-            if not place.state or viewports == place.viewports:
+            if place.state not in explored or viewports == place.viewports:
                 yield sighting
             elif viewports:
                 yield sighting.with_place(viewports=viewports)

@@ -10,11 +10,13 @@ from agentic_evals.browser.probes.load_log import LOAD_LOG
 from agentic_evals.evals.api import Eval
 from agentic_evals.evals.shared.sideways import RULE as SIDEWAYS
 from agentic_evals.findings.inventory import Inventory
+from agentic_evals.judging.judge_view import JudgeView
 from agentic_evals.model.colour import alpha_of
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.evidence import Screenshot
 from agentic_evals.model.fields import is_field
 from agentic_evals.model.findings import Sighting
+from agentic_evals.model.flows import FlowStep
 from agentic_evals.model.observations import Observation
 from agentic_evals.model.report import Coverage
 from agentic_evals.model.semantics import closest
@@ -52,6 +54,19 @@ class StateView(ViewRecord):
     @property
     def directions(self) -> str:
         return self.reached.directions
+
+    @property
+    def way(self) -> tuple[FlowStep, ...]:
+        return self.reached.steps
+
+    @cached_property
+    def size(self) -> int:
+        return sum(bool(element.own_text) or is_field(element) for element in self.adds)
+
+    @cached_property
+    def shown(self) -> JudgeView:
+        captured = (self.viewport, self.url, self.dom, self.screenshot, self.prose, self.colours)
+        return JudgeView(*captured, self.reached if self.reached.name else None, self.adds)
 
     @property
     def before(self) -> Screenshot | None:
@@ -105,7 +120,7 @@ class StateView(ViewRecord):
     def release(self) -> None:
         """Let go of its elements and its picture, if nothing was found in it."""
         if not self.seen:
-            self.packed_inventory = self.packed_inventory
+            self.packed_inventory, self.size = self.packed_inventory, self.size
             self.dom, self.adds, self.screenshot = Dom([], 0, 0, 0), set(), None
             for cached in ("inventory", "_selectors", "_known_before"):
                 vars(self).pop(cached, None)

@@ -13,7 +13,7 @@ from agentic_evals.model.stable import digest
 
 _CONFIDENCE = {"high": 0.8, "medium": 0.6, "low": 0.4}
 _CONFIRMED = 0.9
-_OUTCOMES = {"fault": "confirmed", "fine": "refuted", "cannot-tell": "undecided"}
+_OUTCOMES = {"fault": "confirmed", "fine": "refuted", "gone": "refuted", "cannot-tell": "undecided"}
 
 
 def from_claim(claim: Claim, grounds: Grounds, rubric_id: str, judgement: Judgement) -> Observation:
@@ -28,34 +28,51 @@ def from_claim(claim: Claim, grounds: Grounds, rubric_id: str, judgement: Judgem
         severity=claim.severity,
         effort=claim.effort,
     )
-    outcome = "failed" if grounds.refuted else "passed"
+    is_confirmed = grounds.is_confirmed
+    is_open = bool(grounds.unchecked) or (claim.confidence == "low" and not is_confirmed)
+    outcome = "failed" if grounds.refuted else "passed" if is_confirmed else "inconclusive"
+    standing = "Confirmed." if is_confirmed else "Left unsure." if is_open else "An opinion."
     observation = Observation(
         rule=rule,
         element=grounds.cited.element if grounds.cited else None,
-        verdict="unsure" if claim.confidence == "low" or grounds.unchecked else "advice",
+        verdict="unsure" if is_open else "advice",
         title=title,
         detail=problem,
         fix=outline.in_words(claim.fix),
-        confidence=_CONFIDENCE[claim.confidence],
+        confidence=_CONFIRMED if is_confirmed else _CONFIDENCE[claim.confidence],
         debate=(Remark(step="checks", by="measurement", outcome=outcome, reason=grounds.account),),
+        recheck=f"{standing} {grounds.account}",
+        shown_by=tuple(grounds.shown_by) if is_confirmed else (),
     )
-    return withdrawn(observation, grounds.account) if grounds.refuted else observation
+    if grounds.refuted:
+        return withdrawn(observation, grounds.account)
+    blocked = grounds.cited and grounds.cited.view.state and grounds.cited.view.state.blocked
+    return left_unsure(observation, f"We stopped a step, as {blocked}.") if blocked else observation
 
 
-def is_doubtful(claim: Claim, grounds: Grounds) -> bool:
-    """Severe, and either the judge doubts it or nothing in it could be borne out."""
-    is_open = claim.confidence != "high" or bool(grounds.unchecked) or not grounds.borne_out
-    return claim.severity in ("critical", "serious") and is_open and not grounds.refuted
+def left_unsure(observation: Observation, reason: str) -> Observation:
+    return replace(observation, verdict="unsure", recheck=f"Left unsure. {reason}", shown_by=())
 
 
-def after_closer_look(observation: Observation, remark: Remark) -> Observation:
+def after_second_look(observation: Observation, remark: Remark) -> Observation:
+    """What was measured stands, whatever the model says. Whether it is a fault may be doubted."""
     observation = replace(observation, debate=(*observation.debate, remark))
+    if remark.outcome == "refuted" and observation.shown_by:
+        doubt = f"An opinion. Its facts hold, but a second look saw no fault: {remark.reason}"
+        return replace(observation, shown_by=(), recheck=doubt)
     if remark.outcome == "refuted":
         return withdrawn(observation, f"A closer look refuted it: {remark.reason}")
-    if remark.outcome == "confirmed":
-        confirmed = f"Confirmed. {remark.reason}"
-        return replace(observation, verdict="advice", confidence=_CONFIRMED, recheck=confirmed)
-    return replace(observation, verdict="unsure", recheck=f"Left unsure. {remark.reason}")
+    if remark.outcome == "confirmed" or observation.shown_by:
+        return observation
+    return left_unsure(observation, remark.reason)
+
+
+def after_follow_up(observation: Observation, remark: Remark) -> Observation:
+    observation = replace(observation, debate=(*observation.debate, remark))
+    if remark.outcome != "confirmed":
+        return left_unsure(observation, remark.reason)
+    standing = "Confirmed." if observation.shown_by else "An opinion."
+    return replace(observation, verdict="advice", recheck=f"{standing} {remark.reason}")
 
 
 def from_answer(question: Question, opinion: Opinion, agent: str) -> Observation:
@@ -92,17 +109,20 @@ def restated(observation: Observation, again: Observation) -> Observation:
     return replace(observation, debate=(*observation.debate, remark))
 
 
-def unanswered(step: str, agent: str, error: Exception) -> Remark:
-    return Remark(step=step, by=agent, outcome="unanswered", reason=summarise(error))
-
-
-def remark_of(step: str, agent: str, opinion: Opinion) -> Remark:
-    return Remark(step=step, by=agent, outcome=_OUTCOMES[opinion.answer], reason=opinion.reason)
+def remark_of(step: str, agent: str, reply: Opinion | Exception) -> Remark:
+    if isinstance(reply, Exception):
+        return Remark(step=step, by=agent, outcome="unanswered", reason=summarise(reply))
+    return Remark(step=step, by=agent, outcome=_OUTCOMES[reply.answer], reason=reply.reason)
 
 
 def withdrawn(observation: Observation, reason: str) -> Observation:
     """Under an id of its own, which a standing finding on the same element does not share."""
     own = digest("withdrawn", observation.title, observation.detail)
     return replace(
-        observation, withdrawn=True, recheck=f"Withdrawn. {reason}", subject=own, cause=own
+        observation,
+        withdrawn=True,
+        recheck=f"Withdrawn. {reason}",
+        subject=own,
+        cause=own,
+        shown_by=(),
     )

@@ -9,10 +9,18 @@ from agentic_evals.model.semantics import is_control
 from agentic_evals.model.traits import has_any
 from agentic_evals.review.view import ViewRecord
 
+_LARGEST_SUCCESSOR = 12
+"""Times the area of the element that it replaces."""
 
-def locate(place: Place, views: Sequence[ViewRecord]) -> tuple[ViewRecord, Element] | None:
+
+def view_of(place: Place, views: Sequence[ViewRecord]) -> ViewRecord | None:
+    """None if it lies in a state that was not reached."""
+    own = [view for view in views if view.state == place.state]
+    return next((view for view in own if view.viewport == place.viewport), next(iter(own), None))
+
+
+def locate(place: Place, view: ViewRecord) -> Element | None:
     """None if it has left the page."""
-    view = next((each for each in views if each.viewport == place.viewport), views[0])
     tag = place.snippet[1:].replace(">", " ").partition(" ")[0]
     alike = [
         element
@@ -24,7 +32,22 @@ def locate(place: Place, views: Sequence[ViewRecord]) -> tuple[ViewRecord, Eleme
     found = found or _under_another_tag(place, tag, view)
     if not found and (area := place.area) and _is_there(place, view):
         found = sorted(alike, key=lambda element: math.dist(element.box, area))
-    return (view, found[0]) if found else None
+    return found[0] if found else None
+
+
+def in_its_spot(place: Place, view: ViewRecord) -> Element | None:
+    """What may have replaced an element that has left the page."""
+    if not (area := place.area):
+        return None
+    size = area.width * area.height
+    there = (
+        element
+        for element in view.dom.elements
+        if element.box.overlaps(area) and (element.text or is_control(element))
+        if element.box.width * element.box.height <= size * _LARGEST_SUCCESSOR
+        if element.tag not in ("html", "body") and view.shown.is_visible(element)
+    )
+    return min(there, key=lambda element: math.dist(element.box, area), default=None)
 
 
 def _under_another_tag(place: Place, tag: str, view: ViewRecord) -> list[Element]:

@@ -1,25 +1,21 @@
 """A model's opinion on what a measured eval left unsure. It is shown, and changes no verdict."""
 
-import asyncio
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from agentic_evals.findings.grouping import cause_id
 from agentic_evals.judging.questions import whether
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.observations import Observation, Question, Remark
-from agentic_evals.review.judged import claims
 from agentic_evals.review.judged.judged_eval import MAX_QUESTIONS
-from agentic_evals.review.judged.judges import Judge
+from agentic_evals.review.judged.judges import Asked
 from agentic_evals.review.view import ViewRecord
 
 _ASKED_OF_A_FINDING = 3
 
 
-async def opinions(
-    judge: Judge, agent: str, views: Sequence[ViewRecord], announce: Callable[[int], None]
-) -> dict[str, Remark]:
-    """By the id of the place."""
+def unsure_places(agent: str, views: Sequence[ViewRecord]) -> dict[str, Asked]:
+    """The question about each, by its id."""
     doubts: dict[str, tuple[ViewRecord, Observation]] = {}
     asked: Counter[str] = Counter()
     for view in views:
@@ -30,22 +26,16 @@ async def opinions(
                 if asked[cause_id(sighting)] <= _ASKED_OF_A_FINDING:
                     doubts[sighting.place.id] = (view, observation)
 
-    async def ask(view: ViewRecord, observation: Observation) -> Remark:
+    def ask(view: ViewRecord, observation: Observation) -> Asked:
         rule, element = observation.rule, observation.element
         assert element
         who = "An automatic check could not decide this:"
         text = whether(who, rule.title, f"{observation.detail} {rule.why}")
-        question = Question(rule=rule, element=element, text=text)
-        try:
-            opinion = await judge.ask(agent, view, question, observation.picture)
-        except Exception as error:
-            return claims.unanswered("question", agent, error)
-        return claims.remark_of("question", agent, opinion)
+        return Asked(
+            agent, view, Question(rule=rule, element=element, text=text), observation.picture
+        )
 
-    if doubts:
-        announce(len(doubts))
-    remarks = await asyncio.gather(*(ask(*doubt) for doubt in doubts.values()))
-    return dict(zip(doubts, remarks, strict=True))
+    return {name: ask(*doubt) for name, doubt in doubts.items()}
 
 
 def with_opinion(sighting: Sighting, remark: Remark | None) -> Sighting:

@@ -1,0 +1,96 @@
+"""What came of hovering over an element, pressing it or sending its form."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from agentic_evals.browser import pixels
+from agentic_evals.judging.elements import counterpart, of_kind
+from agentic_evals.judging.grounding import Aftermath
+from agentic_evals.model.dom import Element
+from agentic_evals.model.flows import FlowStep
+from agentic_evals.model.measurements import Action
+from agentic_evals.model.semantics import closest, is_control
+from agentic_evals.model.text import shorten
+from agentic_evals.model.visibility import is_seen
+from agentic_evals.review.explore.controls import flow_target
+from agentic_evals.review.explore.state_view import StateView, changed
+
+if TYPE_CHECKING:
+    from agentic_evals.browser.guarded_steps import Taken
+
+_SHADOW = 8
+
+
+def step_for(action: Action, cited: Element, view: StateView) -> FlowStep | None:
+    element = counterpart(cited, view.shown)
+    if element and action == "submit" and not (is_control(element) and element.role != "textbox"):
+        form = closest(element, {"form"}) or element
+        native, dressed = of_kind("button", view.shown, form)
+        senders = [button for button in native if button.attributes.get("type") != "button"]
+        element = next(iter(senders or dressed), None)
+    if not (element and view.shown.is_visible(element)):
+        return None
+    return FlowStep(
+        verb="hover" if action == "hover" else "click", target=flow_target(element, "", view)
+    )
+
+
+def aftermath_of(
+    step: FlowStep, cited: Element, taken: Taken, before: StateView, after: StateView
+) -> Aftermath:
+    come = [element for element in after.dom.elements if element in after.adds and is_seen(element)]
+    old_texts = {element.own_text for element in before.dom.elements if is_seen(element)}
+    words = [element.own_text for element in come if element.own_text not in old_texts]
+    shown = [sum(map(is_seen, view.dom.elements)) for view in (before, after)]
+    has_dialog = bool(taken.alerts) or any(e.role in ("dialog", "alertdialog") for e in come)
+    has_layer = any(element.style.get("position") in ("fixed", "absolute") for element in come)
+    leaves = bool(taken.destination) or "window" in taken.left_out
+    is_plain = bool(words or has_dialog or leaves or taken.refusal) or shown[0] != shown[1]
+
+    if step.verb == "hover":
+        looks_otherwise = _looks_otherwise(cited, before, after)
+        nothing = (
+            False if is_plain or looks_otherwise else None if looks_otherwise is None else True
+        )
+    else:
+        is_restyled = bool(changed(after.dom, before, by_colour=True))
+        is_quiet = not (taken.changes or taken.has_asked or taken.blocked)
+        nothing = False if is_plain else True if is_quiet else None
+        looks_otherwise = is_restyled and not is_quiet
+    outcomes = {
+        "nothing": nothing,
+        "navigates": leaves,
+        "sends": bool(taken.sent)
+        or (None if taken.has_asked or (leaves and not taken.is_by_link) else False),
+        "dialog": has_dialog or (None if has_layer else False),
+        "message": bool(words or taken.refusal or taken.alerts),
+    }
+    # What the server would have answered, or the next page would have said, is not known.
+    is_whole = not taken.blocked and not (leaves and not taken.is_by_link)
+    if not is_whole:
+        known = {"sends": bool(taken.sent) or None, "navigates": leaves or None}
+        outcomes = {name: known.get(name, happened or None) for name, happened in outcomes.items()}
+        outcomes["nothing"] = False if is_plain else None
+    account = (
+        (taken.destination and f"that it leads to {taken.destination}")
+        or (taken.blocked and f"that {taken.blocked}")
+        or (taken.refusal and f'that the browser says "{taken.refusal}"')
+        or (has_dialog and "that a dialog opens")
+        or (words and f'that "{shorten(" ".join(words), 60)}" appears')
+        or ("that the page changes" if is_plain or looks_otherwise else "no change")
+    )
+    return Aftermath(after.shown, outcomes, account, is_whole and not leaves)
+
+
+def _looks_otherwise(cited: Element, before: StateView, after: StateView) -> bool | None:
+    """None if that cannot be told: the browser draws a title's tooltip outside the page."""
+    element = counterpart(cited, before.shown)
+    if not (element and before.screenshot and after.screenshot):
+        return None
+    area = before.screenshot.area
+    box = element.box.grown(_SHADOW).moved(-area.x, -area.y)
+    if pixels.differing(before.screenshot.png, after.screenshot.png, box):
+        return True
+    is_subtle = bool(changed(after.dom, before, by_colour=True))
+    return None if is_subtle or "title" in element.attributes else False

@@ -1,0 +1,188 @@
+"""What a judge claims of actions and states is tried in a browser, and so are tasks."""
+
+import json
+
+import pytest
+
+from tests.support.agent import in_process
+from tests.support.billing import BILLING, HARMFUL, serve_billing
+from tests.support.model import answering
+from tests.support.shop import judged
+
+WALKER = ("ux-heuristics-judge",)
+
+
+def outcome(value, after="press"):
+    return {"measurements": [{"of": "outcome", "value": value, "after": after}]}
+
+
+def presence(value, **more):
+    return {"measurements": [{"of": "presence", "value": value, **more}]}
+
+
+CLAIMS = [
+    ('"Export"', outcome("nothing"), "confirmed"),
+    ('"Export"', outcome("dialog"), "withdrawn"),
+    ('"Quick pay"', {"problem": "Clicking it does nothing."}, "withdrawn"),
+    ('"Quick pay"', presence("present", target="Fees may apply", after="press"), "confirmed"),
+    ('"Help"', outcome("navigates"), "confirmed"),
+    ('"Paperwork"', outcome("not navigates"), "withdrawn"),
+    ('"Archive"', outcome("sends"), "confirmed"),
+    ('"Archive"', outcome("not message"), "unsure"),
+    ('"Archive"', outcome("nothing"), "unsure"),
+    ('"Delete all"', outcome("not dialog"), "unsure"),
+    ('"Print"', outcome("nothing", "hover"), "withdrawn"),
+    ('aria-label="News"', outcome("not message", "submit"), "withdrawn"),
+    ('"Print"', {"problem": "This button is missing on the phone."}, "confirmed"),
+    ('"Export"', {"problem": "This button is missing on the phone."}, "withdrawn"),
+    ('"Print"', presence("absent", at=600), "withdrawn"),
+    ('"Export"', presence("present"), "opinion"),
+    ('"Export"', {"quote": "Export"}, "opinion"),
+    ('"Export"', outcome("nothing") | {"taste": True}, "opinion"),
+]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("claims", [CLAIMS[:6], CLAIMS[6:12], CLAIMS[12:]])
+async def test_claims_are_tried_under_the_guard(model, site, review, claims):
+    def judge(call):
+        return call.verdict(
+            *(
+                {"ref": call.ref(words), "title": f"Claim {n}", "problem": f"No. {n}."}
+                | fields
+                | {"criterion": call.criteria[n % len(call.criteria)]}
+                for n, (words, fields, _) in enumerate(claims)
+            )
+        )
+
+    model.scripts["judge"] = judge
+    serve_billing(site)
+    report = await review(site.url, evals=WALKER)
+    came_to = {each.title: each.standing for each in report.findings}
+    came_to |= {each.title: "withdrawn" for each in report.withdrawn}
+    assert came_to == {f"Claim {n}": wanted for n, (*_, wanted) in enumerate(claims)}
+    assert HARMFUL.isdisjoint(site.requests)
+
+
+@pytest.mark.slow
+async def test_a_finding_in_a_state_is_filed_and_followed_up_there(model, site, review):
+    fees = {"title": "The fees are not stated", "quote": "Fees may apply"}
+    model.scripts["judge"] = lambda call: call.verdict(fees | {"ref": call.ref("Fees may")})
+    serve_billing(site)
+    [finding] = judged((await review(site.url, evals=("revealed", *WALKER))).findings)
+    assert finding.places[0].state == 'after pressing "Quick pay"'
+    assert finding.places[0].outline
+    [call] = model.of_kind("judge")
+    assert 'Press the button \\"Quick pay\\"' in call.text
+    assert "as it sends POST /api/archive" in call.text
+
+    model.scripts = {"question": answering("fine")}
+    serve_billing(site, BILLING.replace("Quick pay", "Hidden").replace("showModal", "close"))
+    assert not judged((await review(site.url, evals=WALKER)).resolved)
+    serve_billing(site, BILLING.replace("Fees may apply", "The fee is 2%"))
+    assert [each.id for each in judged((await review(site.url, evals=WALKER)).resolved)] == [
+        finding.id
+    ]
+
+
+@pytest.mark.slow
+async def test_a_model_walks_through_a_task_and_its_judge_cites_a_turn(model, site, review):
+    turns = iter(
+        [
+            [("click", '"Help"', "")],
+            [("click", "Ask us", "")],
+        ]
+    )
+
+    def walk(call):
+        if moves := next(turns, None):
+            steps = [{"do": do, "ref": call.ref(words), "value": v} for do, words, v in moves]
+            return {"remark": "I guess.", "steps": steps}
+        return {"remark": "Help names no way to pay.", "ending": "lost"}
+
+    dead_end = {"title": "Help is a dead end"}
+    model.scripts = {
+        "walk": walk,
+        "judge": lambda call: call.verdict(dead_end | {"ref": call.ref("Ask us")}),
+    }
+    serve_billing(site)
+    report = await review(site.url, evals=("axe",), tasks=("pay an invoice",))
+    [place] = judged(report.findings)[0].places
+    assert place.state == 'in the task "pay an invoice", turn 1: click "Help"'
+    assert 'The task "pay an invoice" was given up. Help names no way to pay.' in report.remarks()
+    assert "I guess. (It led to /help.)" in model.of_kind("judge")[0].text
+
+
+async def test_a_task_with_nobody_to_walk_it_leaves_the_run_incomplete(site, review):
+    serve_billing(site)
+    report = await review(site.url, tasks=("pay an invoice",))
+    assert not report.complete
+    assert 'The task "pay an invoice" was not walked to its end.' in report.remarks()
+
+
+@pytest.mark.slow
+async def test_the_calling_agent_walks_a_task_and_saves_it_as_a_flow(site, workspace):
+    serve_billing(site)
+    async with in_process() as agent:
+        reply, text = await agent.until_asked_to_judge(site.url, tasks=["pay an invoice"])
+
+        def ref(words):
+            return next(
+                line.split()[0] for line in text.splitlines() if words in line and "[" in line
+            )
+
+        async def take(*steps, **more):
+            nonlocal reply, text
+            moves = [{"do": do, "ref": ref(words), "value": value} for do, words, value in steps]
+            reply = await agent.follow(reply, steps=moves, **more)
+            text += "\n" + reply.get("text", "")
+            return reply.get("text")
+
+        invented = {"steps": [{"do": "click", "ref": "e999"}]}
+        wrong = await agent.call("walk_task", **reply["next"]["arguments"] | invented)
+        assert wrong["category"] == "fix_input"
+        assert "Invoice 7" in await take(("click", '"Paperwork"', ""), remark="Is it here?")
+        assert (
+            "Paperwork"
+            not in (await take(("click", '"Settle"', ""))).split("Steps:")[1].partition("\n")[2]
+        )
+        paid = await take(("fill", 'label="Card holder"', "Ada Quill"), ("click", '"Pay now"', ""))
+        assert "it sends POST /api/pay" in paid
+        await take(ending="blocked", save_as="Pay an invoice")
+
+        found = {"ref": ref("Fees may"), "criterion": "honest-choices", "severity": "moderate"}
+        found |= {"title": "Vague fees", "problem": "Which?", "fix": "Say."}
+        review = (await agent.follow(reply, findings=[found]))["review"]
+        brief = await agent.do("get_finding", finding_id=review["opinions"][0]["id"])
+    assert 'Click "Paperwork". Click "Settle".' in brief["brief"].replace("\\", "")
+    assert "got as far as a step" in review["notes"][0]
+    steps = json.loads((workspace / ".evals/flows/pay-an-invoice.json").read_text())["steps"]
+    assert steps[1:] == [
+        {"click": "Paperwork"},
+        {"click": "Settle"},
+        {"fill": "Card holder", "value": "Ada Quill"},
+        {"click": "Pay now"},
+    ]
+    assert HARMFUL.isdisjoint(site.requests)
+
+
+@pytest.mark.slow
+async def test_no_step_of_a_task_writes_or_signs_out(model, site, review):
+    turns = iter(
+        [
+            [("click", '"Leave"', "")],
+            [("click", '"Delete all"', "")],
+            [("click", '"Archive"', "")],
+            [("fill", 'label="Mail"', "ada@example.test"), ("press", "body", "Enter")],
+        ]
+    )
+
+    def walk(call):
+        steps = [{"do": do, "ref": call.ref(it), "value": v} for do, it, v in next(turns, ())]
+        return {"remark": "Let us see.", "steps": steps}
+
+    model.scripts["walk"] = walk
+    serve_billing(site)
+    report = await review(site.url, evals=WALKER, tasks=("do harm",))
+    assert [bool(state.blocked) for state in report.pages[0].states] == [True] * 4
+    assert HARMFUL.isdisjoint(site.requests)

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 from agentic_evals.judging.judge_view import JudgeView
 from agentic_evals.llm.prompt import quoted
-from agentic_evals.model.colour import alpha_of
+from agentic_evals.model.colour import alpha_of, from_css
 from agentic_evals.model.dom import Element
 from agentic_evals.model.fields import holds_field, is_field
 from agentic_evals.model.semantics import is_control, is_heading
 from agentic_evals.model.stable import stable_text, stable_url
 from agentic_evals.model.text import shorten
+from agentic_evals.model.visibility import is_seen
 
 _MAX_LINES = 400
 _MAX_LINES_OF_A_STATE = 100
@@ -145,6 +146,8 @@ def _described(view: JudgeView, element: Element) -> tuple[str, str, str]:
         return " ".join(words), "(not visible)", ""
     font = f"{element.pixels('font-size'):.3g}px/{element.pixels('font-weight'):.0f}"
     looks = f"{font} {' on '.join(view.colours_of(element) or ())}".strip() if text else ""
+    if _is_mark(element) and not is_control(element):
+        words.append(f"fill={from_css(element.style['background-color']) or 'translucent'}")
     return " ".join(words), f"[{box.x:.0f},{box.y:.0f} {box.width:.0f}x{box.height:.0f}]", looks
 
 
@@ -181,11 +184,13 @@ def _walk(
     view: JudgeView, element: Element, depth: int, in_prose: bool, most_alike: int
 ) -> Iterator[tuple[int, Element | str]]:
     is_whole = is_control(element) or is_heading(element)
+    is_ornament = in_prose and element.attributes.get("aria-hidden") == "true"
     is_listed = element is view.dom.body or (
         element.visible
         and (
             is_whole
-            or (element.tag in _PICTURES and element.box.width > 2)
+            or (element.tag in _PICTURES and element.box.width > 2 and not is_ornament)
+            or (_is_mark(element) and not in_prose)
             or element in view.prose
             or (bool(element.own_text) and not in_prose)
             or _is_group(element)
@@ -215,6 +220,12 @@ def _may_repeat(element: Element) -> bool:
     return (
         element.tag in ("div", "a") and "class" in element.attributes and not holds_field(element)
     )
+
+
+def _is_mark(element: Element) -> bool:
+    """A dot or a bar, which says what it has to say by its colour."""
+    is_painted = alpha_of(element.style.get("background-color", "")) > 0
+    return is_painted and is_seen(element) and not (element.children or element.text)
 
 
 def _is_group(element: Element) -> bool:

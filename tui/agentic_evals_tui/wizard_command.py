@@ -7,6 +7,7 @@ from typer import Context, Option
 from agentic_evals.cli import options as o
 from agentic_evals.cli.commands import app
 from agentic_evals.cli.exits import errors_explained, leave
+from agentic_evals_tui import terminal
 
 __all__ = ["app"]
 
@@ -16,6 +17,8 @@ __all__ = ["app"]
 def tui(context: Context, project: o.ProjectFolder = None) -> None:
     """Review, triage and file in the full-screen wizard. The default command."""
     with errors_explained():
+        # Before the slow imports, during which keys may be typed ahead.
+        terminal.detect()
         from agentic_evals.cli.parsing import review_options
         from agentic_evals_tui.app import run_wizard
 

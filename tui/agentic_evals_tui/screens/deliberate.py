@@ -29,6 +29,7 @@ from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.scores import scores
 from agentic_evals_tui.screens.dialogs import DismissDialog, Reader
 from agentic_evals_tui.screens.forms import FindingForm
+from agentic_evals_tui.screens.picture_viewer import view_pictures, views_of
 from agentic_evals_tui.screens.state_map import MapDialog
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.drawn import Drawn
@@ -70,6 +71,7 @@ class DeliberateScreen(StepScreen):
         key("comma", "turn_place(-1)", "", "Previous place", show=False),
         key("r", "recheck", "", "Re-check it now, in the browser", show=False),
         key("w", "watch", "", "Watch the files: check again what each save touches", show=False),
+        key("v", "view", "view", "View the screenshots on the whole screen"),
         key("o", "open_screenshot", "", "Open the screenshot", show=False),
         key("O", "open_source", "", "Open its source in $EDITOR", show=False),
         key("y", "copy", "", "Copy as Markdown", show=False),
@@ -243,6 +245,12 @@ class DeliberateScreen(StepScreen):
             self._standing = watch.standing
             self.say("Watching: save a file, and its findings are checked again. w stops.")
             await follow(watch, self.wizard, show)
+
+    async def action_view(self) -> None:
+        with self.explaining():
+            entry, place = self._list.current, self._detail.place
+            title = entry.finding.title if entry else ""
+            await view_pictures(self, title, views_of(place, self.wizard.folder) if place else [])
 
     def action_open_screenshot(self) -> None:
         with self.explaining():

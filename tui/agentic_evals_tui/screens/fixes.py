@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
+from pathlib import Path
 
 from textual import on, work
 from textual.app import ComposeResult
@@ -13,9 +14,10 @@ from textual.widgets.option_list import Option
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.patches import FaultStatus, FixDestination, Patch, Proposal
 from agentic_evals.services.fixes import verdict
-from agentic_evals_tui import look
+from agentic_evals_tui import look, terminal
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.dialogs import Question, WordsDialog
+from agentic_evals_tui.screens.picture_viewer import view_pictures
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.choices import Choices, Pane, ticked
 from agentic_evals_tui.widgets.picture import Picture
@@ -26,15 +28,28 @@ _MARKS: dict[FaultStatus, tuple[str, str]] = {
     "rejected": ("✗ rejected   ", look.BAD),
     "unpatched": ("· no patch   ", look.MUTED),
 }
+_CAPTIONS = ("Before", "After")
 _DIFF_STYLES = {"+": look.GOOD, "-": look.BAD, "@": look.MUTED}
 
 
 class FixesScreen(StepScreen):
+    DEFAULT_CSS = """
+    FixesScreen #pictures {
+        display: none;
+        height: auto;
+        Picture {
+            max-height: 25vh;
+            border: round $foreground 28%;
+            border-title-color: $foreground;
+        }
+    }
+    """
     AUTO_FOCUS = "#items"
     BINDINGS = [
         key("x,space", "turn", "in or out", "Leave this fix out, or take it in", display="x"),
         key("w", "words", "words", "Type the name, label or alternative text that a fix lacks"),
         key("r", "check", "check again", "Write and check the fixes again"),
+        key("v", "view", "pictures", "View the place before and after, on the whole screen"),
         *step_keys("confirm…", "Confirm; this asks first"),
     ]
     HELP = (
@@ -51,12 +66,12 @@ class FixesScreen(StepScreen):
         with Horizontal(id="panes"):
             yield Choices("Fixes", id="items")
             with Pane(id="patch"):
-                yield Static(id="diff")
                 with Horizontal(id="pictures"):
-                    for when in ("Before", "After"):
-                        picture = Picture()
-                        picture.border_title, picture.is_shown_whole = when, True
+                    for when in _CAPTIONS:
+                        picture = Picture(zoom=2)
+                        picture.border_title = when
                         yield picture
+                yield Static(id="diff")
 
     def on_mount(self) -> None:
         self._check(afresh=False)
@@ -102,6 +117,13 @@ class FixesScreen(StepScreen):
                 fixes.give_words({name: words})
                 self._has_new_words = True
             await self._draw(proposal)
+
+    async def action_view(self) -> None:
+        with self.explaining():
+            if not ((patch := self._current()) and patch.pictures):
+                raise BadInput("This fix has no pictures.", "Only a visible change has them.")
+            both = list(zip(_CAPTIONS, self._pictures(patch), strict=True))
+            await view_pictures(self, patch.title, [both, *([one] for one in both)])
 
     async def action_next(self) -> None:
         with self.explaining():
@@ -188,9 +210,12 @@ class FixesScreen(StepScreen):
             self.query_one("#diff", Static).update(
                 _described(patch, self._proposal, self.wizard.session.words)
             )
-            self.query_one("#pictures").display = bool(patch.pictures)
-            for picture, name in zip(self.query(Picture), patch.pictures, strict=False):
-                picture.show(self.wizard.fixes.store.folder / name, None)
+            self.query_one("#pictures").display = bool(patch.pictures and terminal.graphics())
+            for picture, path in zip(self.query(Picture), self._pictures(patch), strict=False):
+                picture.show(path)
+
+    def _pictures(self, patch: Patch) -> list[Path]:
+        return [self.wizard.folder / name for name in patch.pictures]
 
 
 def _mark(patch: Patch, words: Mapping[str, str]) -> tuple[str, str]:

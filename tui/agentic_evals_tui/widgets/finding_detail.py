@@ -14,7 +14,7 @@ from agentic_evals.model.report import Report, RunSummary
 from agentic_evals.model.session import Decision
 from agentic_evals.model.text import count, one_line
 from agentic_evals.services.findings import Entry, why_merged, why_priority, why_ranked
-from agentic_evals_tui import look
+from agentic_evals_tui import look, terminal
 from agentic_evals_tui.widgets.choices import Pane
 from agentic_evals_tui.widgets.picture import Picture
 from agentic_evals_tui.widgets.tab_row import TabRow
@@ -25,6 +25,8 @@ _RUNS_SHOWN = 12
 
 
 class FindingDetail(Pane):
+    DEFAULT_CSS = "FindingDetail Picture { max-height: 30vh; margin-bottom: 1; }"
+
     def __init__(self, folder: Path, runs: list[RunSummary], report: Report) -> None:
         super().__init__()
         self._report = report
@@ -66,16 +68,16 @@ class FindingDetail(Pane):
         if not (self._entry and self.place):
             self.border_title = None
             self.query_one("#summary", Static).update("")
-            self.query_one(Picture).show(None, None)
+            self.query_one(Picture).show(None)
             return
         finding, place = self._entry.finding, self.place
         self.border_title = finding.id
         self.query_one("#summary", Static).update(_summary(self._entry))
         turns = len(place.debate) + len(finding.debate)
         tabs.counts = {"Places": len(finding.places)} | ({"Debate": turns} if turns else {})
-        has_picture = tabs.current == "Evidence" and place.outline
+        has_picture = tabs.current == "Evidence" and place.outline and terminal.graphics()
         path = self._folder / place.evidence[0] if has_picture else None
-        self.query_one(Picture).show(path, place.outline)
+        self.query_one(Picture).show(path)
         draw = {
             "Evidence": self._evidence,
             "Places": self._places,

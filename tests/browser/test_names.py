@@ -8,7 +8,7 @@ from agentic_evals.model.harm import Caution
 from agentic_evals.model.plan import Options, Page
 from agentic_evals.model.report import Conditions
 from agentic_evals.model.semantics import is_heading, is_link
-from agentic_evals.model.stored_views import StoredView
+from agentic_evals.model.stored_views import StoredViews
 from agentic_evals.review.stored_view import freeze, thaw
 from agentic_evals.review.view import ViewRecord
 from tests.support.plain import dom, element
@@ -65,7 +65,7 @@ def test_a_view_of_format_1_gets_the_names_and_roles_that_it_lacks(tmp_path):
     address = Page(url="http://localhost/", address="http://localhost/", site="app", route="/")
     view = ViewRecord(address, "1280x800", address.url, dom(*parts), Conditions(final_route="/"))
     old = freeze(view).model_dump(exclude={"elements": {"__all__": {"role", "name"}}})
-    now = thaw(StoredView.model_validate(old), address, tmp_path).dom
+    now = thaw(StoredViews.model_validate({"views": [old]}), address, tmp_path)[0].dom
     assert is_heading(now.elements[2])
     assert is_link(now.elements[3])
     assert [field.name for field in fields_of(now)] == ["Email"]

@@ -94,6 +94,8 @@ CLAIMS = [
     ("body", {"problem": 'There is no "Buy now" button.'}, REFUTED),
     ("body", {"problem": "It has only five buttons."}, REFUTED),
     ("body", {"measurements": [{"of": "count", "value": "2", "target": "buttons"}]}, STANDS),
+    ("body", {"problem": "To find order 1041 one must open rows."}, STANDS),
+    ("body", {"measurements": [{"of": "presence", "value": "absent", "target": "$"}]}, UNCHECKED),
     ("Buy now", figure("role", "link"), REFUTED),
     ("Buy now", figure("role", "not link"), STANDS),
     ("Buy now", figure("position", "off-screen"), REFUTED),

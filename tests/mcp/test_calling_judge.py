@@ -212,7 +212,9 @@ async def test_the_caller_answers_narrow_questions_and_joins_its_duplicates(site
         reply = await agent.follow(reply, findings=findings, answers=answers)
         assert "alt-mismatch" in {row["rule"] for row in reply["review"]["opinions"]}
         measured, confirmed = (row["id"] for row in reply["review"]["findings"])
-        assert reply["may_repeat"] == {confirmed: [measured]}
+        assert {name: [*others] for name, others in reply["may_repeat"].items()} == {
+            confirmed: [measured]
+        }
 
         elsewhere = next(
             row["id"] for row in reply["review"]["opinions"] if row["title"] == "Vague"
@@ -242,3 +244,19 @@ async def test_several_pages_share_a_session_and_the_rubrics_are_sent_once(site)
                 pieces.append(reply["judging"]["piece"])
                 reply = await agent.follow(reply)
     assert pieces == ["rubrics:1", "1:1", "2:1", "1:1", "2:1"]
+
+
+@pytest.mark.slow
+async def test_a_fault_that_shows_after_an_action_is_verified_after_it(site):
+    form = """<form aria-label="Order" onsubmit="note.textContent = 'Invalid'; return false">
+        <label>Size <input></label><button>Send</button><p id="note"></p></form>"""
+    site.routes["/"] = page(form)
+    async with in_process() as agent:
+        reply, text = await agent.until_asked_to_judge(site.url)
+        vague = [{"of": "presence", "value": "present", "target": "Invalid", "after": "submit"}]
+        reply = await agent.follow(reply, findings=[claim(text, "Order", measurements=vague)])
+        [row] = reply["review"]["findings"]
+        assert "Send the form" in (await agent.do("get_finding", finding_id=row["id"]))["brief"]
+        site.routes["/"] = page(form.replace("Invalid", "Give a size in cm"))
+        [question] = (await agent.do("verify_findings"))["questions"]
+    assert "Give a size in cm" in question["text"]

@@ -27,8 +27,8 @@ async def test_every_tool_is_described_and_all_fit_in_a_context():
     }
     assert tools["judge_artifact"].annotations.read_only_hint
     assert not tools["review_page"].annotations.read_only_hint
-    assert sum(len(tool.description) for tool in tools.values()) < 5500
-    assert sum(len(as_json(tool.input_schema)) for tool in tools.values()) < 20_500
+    assert sum(len(tool.description) for tool in tools.values()) < 5800
+    assert sum(len(as_json(tool.input_schema)) for tool in tools.values()) < 23_500
     assert "$ref" not in as_json(
         [[each.input_schema, each.output_schema] for each in tools.values()]
     )
@@ -275,7 +275,7 @@ async def test_evidence_and_history_of_a_hostile_page(site):
 @pytest.mark.parametrize(
     ("tool", "arguments", "told"),
     [
-        ("wizard_start", {}, "url: Field required"),
+        ("wizard_start", {}, "nothing to review"),
         ("wizard_start", {"url": "a:1", "preset": "quick"}, "quick-scan"),
         ("wizard_start", {"url": "a:1", "presett": "x"}, "presett"),
         ("wizard_strat", {}, "Did you mean wizard_start"),

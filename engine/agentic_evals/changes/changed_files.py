@@ -16,8 +16,14 @@ from agentic_evals.project.root import Project
 from agentic_evals.project.syntax.modules import COMPONENT
 
 _FETCH = "In CI, check out with fetch-depth: 0, and name it as origin/main."
-_DECISIONS = ("baseline.json", "dismissed.json")
-_REPORT_STARTS = (b"# Review of ", b"Review of ", b'{\n  "schema": 1', b'{\n  "$schema"')
+_DECISIONS = ("audit.json", "baseline.json", "dismissed.json")
+_REPORT_STARTS = (
+    b"# Review of ",
+    b"# Accessibility conformance report for ",
+    b"Review of ",
+    b'{\n  "schema": 1',
+    b'{\n  "$schema"',
+)
 
 
 class ChangedFile(NamedTuple):

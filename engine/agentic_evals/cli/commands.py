@@ -252,6 +252,18 @@ def fix(
 
 
 @app.command()
+def conformance(
+    output: Annotated[Path | None, Option(metavar="FILE", help="Write it to this file.")] = None,
+    project: o.ProjectFolder = None,
+) -> None:
+    """Print the latest run's table of WCAG criteria, as a conformance report in Markdown."""
+    with errors_explained():
+        from agentic_evals.cli.conformance import show_conformance
+
+        show_conformance(output, project)
+
+
+@app.command()
 def history(
     limit: Annotated[int, Option(metavar="N", min=1, help="Show the last N runs.")] = 20,
     style: o.Format = o.ListFormat.TEXT,

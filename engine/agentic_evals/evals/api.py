@@ -103,6 +103,8 @@ class Eval:
     """The kinds of state that are looked for if it runs. The other evals see them too."""
     in_states: bool = True
     """False if it is about a page's load, or the page as a whole."""
+    asks_people: bool = False
+    """Its observations are the audit's questions."""
     failed_data_rule: Rule | None = None
     """Its rule, if any, that reports a failed request for the app's own data."""
 
@@ -134,6 +136,7 @@ def measured(
     _reads_names: bool = True,
     _finds: Sequence[StateKind] = (),
     _in_states: bool = True,
+    _asks_people: bool = False,
     _failed_data_rule: Rule | None = None,
 ) -> Callable[[Check], Eval]:
     """Make a function an eval. Its name gives the id, and its docstring the summary."""
@@ -147,6 +150,7 @@ def measured(
         reads_names=_reads_names,
         finds=tuple(_finds),
         in_states=_in_states,
+        asks_people=_asks_people,
         failed_data_rule=_failed_data_rule,
     )
 

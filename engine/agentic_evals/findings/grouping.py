@@ -37,7 +37,11 @@ _CAUSED_BY = {"focus-order": "tabindex"}
 
 def cause_id(sighting: Sighting) -> str:
     """The id of a sighting's finding, if nothing is known of its source."""
-    return "F-" + digest(sighting.rule.id, _verdict(sighting), sighting.cause)
+    return id_of_cause(sighting.rule.id, _verdict(sighting), sighting.cause)
+
+
+def id_of_cause(rule: str, verdict: str, cause: str) -> str:
+    return "F-" + digest(rule, verdict, cause)
 
 
 def finding_ids(sightings: Sequence[Sighting]) -> list[str]:

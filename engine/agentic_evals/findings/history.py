@@ -29,7 +29,8 @@ def for_report(result: PageResult, histories: Mapping[str, History]) -> PageResu
         return sighting.with_place(history=history, traits=None, area=None)
 
     own = {"sightings": tuple(map(lean, result.sightings)), "inventories": {}}
-    return result.model_copy(update=own | {"withdrawn": tuple(map(lean, result.withdrawn))})
+    own |= {name: tuple(map(lean, getattr(result, name))) for name in ("withdrawn", "questions")}
+    return result.model_copy(update=own)
 
 
 def remember(

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from agentic_evals.findings.matching import Known, Matches
-from agentic_evals.model.findings import Sighting
+from agentic_evals.model.findings import Place, Sighting
 from agentic_evals.model.report import Conditions, Coverage, PageResult
 from agentic_evals.model.traits import Counts, Traits, has_any
 from agentic_evals.model.verification import Outcome
@@ -77,6 +77,8 @@ def unchecked(known: Known, result: PageResult) -> str | None:
         )
     if traits.looks and traits.check != result.checks.get(place.eval, ""):
         return f"{place.eval} is no longer the check that found it."
+    if any(_is_asked_again(known, question.place) for question in result.questions):
+        return "It has changed, and a person has yet to look at it in the audit."
     # A judge's one verdict on a page covers the states that it was shown.
     state = None if known.is_judged else result.state_of(place)
     for viewport in known.views:
@@ -93,6 +95,12 @@ def unchecked(known: Known, result: PageResult) -> str | None:
         if place.rule in row.near_limit:
             return "It passed this time, but by less than timings vary between loads."
     return None
+
+
+def _is_asked_again(known: Known, now: Place) -> bool:
+    then, traits = known.traits, now.traits or Traits()
+    is_alike = now.id == known.place.id or then.looks == traits.looks or then.spot == traits.spot
+    return now.rule == known.place.rule and not now.answered_by and is_alike
 
 
 def _decides(row: Coverage, known: Known, result: PageResult) -> bool:

@@ -126,7 +126,12 @@ class Triage:
         return dict.fromkeys(entry for entry in entries if entry and entry.finding)
 
     def _apply(self, decision: Decision) -> None:
-        chosen = [self.find(name) for name in decision.findings]
+        try:
+            chosen = [self.find(name) for name in decision.findings]
+        except BadInput:
+            # An answer in the audit has since taken one of them away.
+            self._apply_to_rest(decision)
+            return
         if decision.kind in _STATUSES:
             dismissals = decision.dismissals or (None,) * len(chosen)
             changed = [
@@ -146,6 +151,16 @@ class Triage:
             for entry in chosen:
                 self.entries.pop(entry.finding.id, None)
         self.entries.update((entry.finding.id, entry) for entry in changed)
+
+    def _apply_to_rest(self, decision: Decision) -> None:
+        if decision.kind not in ("merge", "split"):
+            for index, name in enumerate(decision.findings):
+                if name in self.entries:
+                    own = {
+                        "findings": (name,),
+                        "dismissals": decision.dismissals[index : index + 1],
+                    }
+                    self._apply(decision.model_copy(update=own))
 
 
 def every_entry(triage: Triage, report: Report) -> list[Entry]:

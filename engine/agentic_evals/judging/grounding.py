@@ -30,6 +30,7 @@ from agentic_evals.judging.outline import Cited, Outline
 from agentic_evals.judging.page_judge import Claim
 from agentic_evals.judging.statements import TOPICS, Statement, Topic
 from agentic_evals.model.dom import Element
+from agentic_evals.model.evidence import Picture
 from agentic_evals.model.measurements import Action, Measurement
 from agentic_evals.model.semantics import is_control
 
@@ -42,7 +43,11 @@ class Aftermath:
     view: JudgeView
     outcomes: Mapping[str, bool | None]
     """Whether each of the vocabulary's outcomes came about, where that can be told."""
+    step: str
+    """The action, for a person to repeat."""
     account: str
+    picture: Picture | None
+    """Of the element that was acted on, or of its form."""
     is_whole: bool = True
     """False if the guard stopped something, so that the view is not what a person would see."""
 
@@ -65,6 +70,8 @@ class Grounds:
     shown_by: list[Measurement] = field(default_factory=list)
     """Those that bore it out, which can be taken again."""
     is_taste: bool = False
+    after: Aftermath | None = None
+    """Of the action that showed it, if one did."""
 
     @property
     def is_confirmed(self) -> bool:
@@ -117,6 +124,7 @@ async def ground(claim: Claim, outline: Outline, page: Page) -> Grounds:
             grounds.unchecked.append(f"{cited.element.label} is not visible.")
         else:
             grounds.refuted = [f"It cites {cited.element.label}, which is not visible."]
+    grounds.after = await tester.after_action(grounds.shown_by)
     if grounds.shown_by and plain(claim.quote):
         grounds.shown_by.append(Measurement(of="presence", value="present", target=claim.quote))
     return grounds
@@ -151,6 +159,14 @@ class Tester:
         readings = [await self.take(measurement) for measurement in measurements]
         return bool(readings) and all(reading.holds for reading in readings)
 
+    async def after_action(self, measurements: Sequence[Measurement]) -> Aftermath | None:
+        """Of the first that acts on the element at its own width."""
+        widths = (None, self.cited.view.window.width)
+        action = next(
+            (each.after for each in measurements if each.after and each.at in widths), None
+        )
+        return await self.page.after(self.cited, action) if action else None
+
     def in_words(self, measurement: Measurement) -> str:
         """Such as `a font size of 12px at 390 px`."""
         of, value = measurement.of.replace("-", " "), measurement.value
@@ -158,7 +174,8 @@ class Tester:
         if of == "presence":
             said = f"that {target or 'it'} is {value}"
         else:
-            said = f"the {of} {value}" + (f" for {target}" if target else "")
+            article = "an" if of[0] in "aeiou" else "a"
+            said = f"{article} {of} of {value}" + (f" for {target}" if target else "")
         said += f" beside {other}" if other else ""
         said += f" after a {measurement.after}" if measurement.after else ""
         return said + (f" at {measurement.at} px" if measurement.at else "")
@@ -217,7 +234,8 @@ def _resolved(measurement: Measurement, outline: Outline) -> Measurement:
 
 def _record(grounds: Grounds, said: str, measurement: Measurement, reading: Reading) -> None:
     if reading.holds is None:
-        grounds.unchecked.append(f"It claims {said}, which could not be measured.")
+        seen = f" We saw {reading.seen}." if reading.seen else ""
+        grounds.unchecked.append(f"It claims {said}, which could not be measured.{seen}")
     elif not reading.holds:
         grounds.refuted.append(f"It claims {said}; we measure {reading.seen}.")
     # That the cited element is there says no more than its citation does.

@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from agentic_evals.judging.elements import is_icon, kind_named, of_kind, saying
+from agentic_evals.judging.elements import is_icon, kind_named, of_kind, plain, saying
 from agentic_evals.judging.judge_view import JudgeView
 from agentic_evals.model.colour import (
+    alpha_of,
     contrast,
     could_be_called,
     distance,
@@ -119,6 +120,8 @@ def among(of: Measure, value: str, target: str, subject: Subject) -> Reading:
     if kind := kind_named(target):
         groups = of_kind(kind, view, scope)
         is_there: list[bool | None] = [bool(group) for group in groups]
+    elif not plain(target):
+        return Reading(None)
     else:
         exact, loose = saying(target, view, scope)
         groups = [exact, loose] if exact or loose else [[]]
@@ -330,13 +333,17 @@ def _alignment(_: Measure, claimed: str, subject: Subject) -> Iterator[Reading]:
         return
     own_ink = view.ink_of(element)
     their_ink = view.ink_of(other) if subject.other else other.box
+    if not (own_ink and their_ink):
+        gap = abs(edge(element.box) - edge(other.box))
+        yield Reading(gap <= _SLACK if not element.own_text else None, f"{gap:.0f} px apart")
+        return
     # A box may fill its line while its words stand elsewhere, and the eye goes by the words.
-    for own, theirs in ((element.box, other.box), (own_ink, their_ink)):
-        if own and theirs:
-            gap = abs(edge(own) - edge(theirs))
-            yield Reading(gap <= _SLACK, f"a difference of {gap:.0f} px")
-        else:
-            yield Reading(None)
+    gap = abs(edge(own_ink) - edge(their_ink))
+    yield Reading(gap <= _SLACK, f"{gap:.0f} px apart")
+    box_gap = abs(edge(element.box) - edge(other.box))
+    is_drawn = alpha_of(element.style.get("background-color", "")) > 0 or not element.own_text
+    if (box_gap <= _SLACK) != (gap <= _SLACK):
+        yield Reading(box_gap <= _SLACK if is_drawn else None, f"{box_gap:.0f} px apart")
 
 
 def _role(_: Measure, claimed: str, subject: Subject) -> Iterator[Reading]:

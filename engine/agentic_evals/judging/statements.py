@@ -145,11 +145,12 @@ _OF_ANOTHER_COLOUR = re.compile(
 _NUMBERS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _COUNTED = re.compile(
     rf"(?<![\d,.$])\b((?:only|just) )?(?:an? )?"
-    rf"(single|one|{'|'.join(_NUMBERS)}|\w+teen|twenty|\d+) "
+    rf"(single|one|{'|'.join(_NUMBERS)}|\w+teen|twenty|\d{{1,3}}) "
     r"((?:[a-z“”\d-]+ ){0,3}?)"
     rf"((?:{'|'.join(KINDS)}|input|card|option|entr(?:y|ie)|step|chart|page|section|bar|tile"
     r"|colou?r|font|action|control|menu|record)e?s?)\b"
 )
+_NO_ADJECTIVE = r"px|pixel|\b(?:of|in|on|and|to|must|can|will|has|have|is|are|the|an?)\b"
 _GONE = (
     r"missing|absent|hidden|gone|removed|dropped|omitted|unavailable|nowhere"
     r"|(?<!almost )(?<!nearly )invisible"
@@ -374,7 +375,7 @@ def _counts(clause: _Clause) -> Iterator[Statement]:
     for found in _COUNTED.finditer(clause.text):
         only, written, narrowing, noun = found.groups()
         is_one = written in ("one", "single")
-        if (is_one and not only) or re.search(r"px|pixel|\b(?:of|in|on|and|to)\b", narrowing):
+        if (is_one and not only) or re.search(_NO_ADJECTIVE, narrowing):
             continue
         number = (
             "1" if is_one else str(_NUMBERS.index(written) + 2) if written in _NUMBERS else written

@@ -14,7 +14,9 @@ _MAX_PIXELS = 1_150_000
 """Providers scale a larger picture down, and small text is lost."""
 _OVERLAP = 40
 _BAR = 16
-BEFORE_AND_AFTER = "The element in our pink frame: then above the black bar, and now below it"
+BEFORE_AND_AFTER = (
+    "The upper picture is from before, and the lower from now. The pink frame is ours"
+)
 
 
 def tiles(view: JudgeView) -> tuple[list[Part], int]:

@@ -139,8 +139,10 @@ def next_on_page(wizard: Wizard, page: int, brief: PageBrief) -> tuple[str, Call
     same = {"session_id": wizard.session.id, "page": page}
     for walk in brief.result.outcome.walkthroughs:
         if walk.ending == "unfinished":
-            how = "Give the next steps, or the ending." if walk.states else HOW_TO_WALK
-            return how, call("walk_task", **same, goal=walk.goal, steps=[], remark="")
+            how = "Go on with the task." if walk.states else HOW_TO_WALK
+            return f"{how} Fill in `steps` or `ending` in the next call.", call(
+                "walk_task", **same, goal=walk.goal, steps=[], remark=""
+            )
     advice = (
         "Fill in the next call with your findings on this page, its states and tasks, and a score "
         "for each criterion. A rubric of which you say nothing counts as not judged. Piece "

@@ -105,10 +105,8 @@ def summary(wizard: Wizard) -> Summary:
     opinions = [entry for entry in wanted if entry.finding.standing == "opinion"][:_OPINIONS_LISTED]
     others = [entry for entry in wanted if entry.finding.standing != "opinion"]
     # However many measured findings there are, a judge's best are not cut off.
-    grave = (
-        e for e in others[_FINDINGS_LISTED:] if e.finding.standing and e.finding.priority <= "P1"
-    )
-    listed = [*others[:_FINDINGS_LISTED], *islice(grave, _CONFIRMED_LISTED)]
+    confirmed = (e for e in others[_FINDINGS_LISTED:] if e.finding.standing == "confirmed")
+    listed = [*others[:_FINDINGS_LISTED], *islice(confirmed, _CONFIRMED_LISTED)]
     is_cut = len(standing) > len(listed) + len(opinions)
     unlisted = (number for number, entry in enumerate(standing) if entry not in listed)
     more = call("list_findings", session_id=report.run_id, offset=next(unlisted, 0) or None)

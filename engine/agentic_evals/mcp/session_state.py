@@ -51,7 +51,7 @@ class State(BaseModel):
     judging: Piece | None = None
     review: Summary | None = None
     protocol: str | None = None
-    may_repeat: dict[str, list[str]] | None = None
+    may_repeat: dict[str, dict[str, str]] | None = None
     destination: str | None = None
     items: list[publishing.Item] | None = None
     fixes: list[fixing.Fix] | None = None

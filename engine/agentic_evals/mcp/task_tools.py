@@ -50,7 +50,7 @@ async def walk_task(
             "out_of_order",
             "fix_input",
             "A task is walked while its session's pages are being judged.",
-            "Name it in `tasks` of wizard_start.",
+            "Name it in `tasks` of a new wizard_start. capture_user_flow takes steps that write.",
             call("wizard_status", session_id=session_id),
         )
     if not (steps or ending or save_as):

@@ -10,7 +10,7 @@ from pydantic import AliasChoices, Field
 
 from agentic_evals.model.flows import FlowStep
 from agentic_evals.model.measurements import Measurement
-from agentic_evals.model.observations import Remark, Rule, Swatch
+from agentic_evals.model.observations import ForPerson, Remark, Rule, Swatch
 from agentic_evals.model.plan import FILES, Page
 from agentic_evals.model.sharing import Shared
 from agentic_evals.model.stories import Story
@@ -120,6 +120,9 @@ class Place:
     """What confirmed a judge's claim."""
     way: tuple[FlowStep, ...] = ()
     """For a judged place in a state, the steps by which it is seen again."""
+    question: ForPerson | None = None
+    answered_by: Line = ""
+    """Who decided it in the audit, and when."""
     context: Prose = ""
     """The element and the text around it, as a model is told of them."""
     file: Line | None = None
@@ -170,9 +173,11 @@ class Place:
 
     @property
     def opinion(self) -> str:
-        """What a model made of a measurement that was unsure, or we of a judge's claim."""
+        """What was made of an unsure measurement by a model or a person, or of a claim by us."""
         if self.basis == "judged":
             return self.recheck
+        if self.answered_by:
+            return f"Confirmed by {self.answered_by}."
         if not self.debate:
             return ""
         return f"{_OPINIONS[self.debate[0].outcome]} {self.debate[0].reason}"

@@ -10,6 +10,7 @@ from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture
 from agentic_evals.model.measurements import Measurement
 from agentic_evals.model.terms import (
+    Box,
     Effort,
     Frozen,
     Level,
@@ -49,6 +50,15 @@ class Swatch(Frozen):
     @property
     def shortfall(self) -> float:
         return self.required / contrast(*self.now)
+
+
+class ForPerson(Frozen):
+    """A question of the audit. What it is about is a finding only once a person has said no."""
+
+    id: str
+    text: Line
+    marks: tuple[Box, ...] = ()
+    """What is numbered in the page's screenshot."""
 
 
 class Remark(Frozen):
@@ -133,6 +143,7 @@ class Observation:
     debate: tuple[Remark, ...] = ()
     context: str = ""
     shown_by: tuple[Measurement, ...] = ()
+    question: ForPerson | None = None
     culprit: Element | None = None
     """The element whose source must change, if that is not the one where the fault shows."""
     related: Element | None = None

@@ -108,6 +108,8 @@ class PageResult(Frozen):
     coverage: tuple[Coverage, ...]
     sightings: tuple[Sighting, ...] = ()
     withdrawn: tuple[Sighting, ...] = ()
+    questions: tuple[Sighting, ...] = ()
+    """What a person is yet to decide, or has passed."""
     views: dict[str, Conditions] = {}
     """By viewport."""
     inventories: dict[str, str] = {}
@@ -160,6 +162,12 @@ class Report(Frozen):
     resolved: tuple[Finding, ...] = ()
     dismissed: tuple[Finding, ...] = ()
     withdrawn: tuple[Finding, ...] = ()
+    questions: tuple[Finding, ...] = ()
+    """What a person is yet to decide, or has passed."""
+    checks: dict[str, tuple[str, ...]] = {}
+    """By measured eval, the criteria of WCAG that it checks."""
+    asks: dict[str, tuple[str, ...]] = {}
+    """By eval, the criteria that it asks a person about."""
     scores: tuple[Scorecard, ...] = ()
     lighthouse: tuple[LighthouseScores, ...] = ()
     model: Line | None = None

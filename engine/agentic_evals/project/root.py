@@ -61,6 +61,10 @@ class Project:
         return self.folder / ".evals" / "baseline.json"
 
     @property
+    def audit_file(self) -> Path:
+        return self.folder / ".evals" / "audit.json"
+
+    @property
     def dismissed_file(self) -> Path:
         return self.folder / ".evals" / "dismissed.json"
 

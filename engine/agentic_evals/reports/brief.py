@@ -22,7 +22,7 @@ _VERDICTS = {
 _STANDINGS = {
     "confirmed": "and confirmed by measurement",
     "opinion": "as a matter of opinion",
-    "unsure": "which needs a person's eyes",
+    "unsure": "and left for a person to check",
 }
 _HISTORY = {"new": "", "persistent": " Seen before.", "regression": " Fixed once, and back again."}
 

@@ -231,6 +231,7 @@ def _place(place: Place, folder: Path) -> dict[str, Any]:
         "steps": place.steps or None,
         "announced": place.announced or None,
         "recheck": place.recheck or None,
+        "answered_by": place.answered_by or None,
         "debate": _debate(place.debate),
         "evidence": [str(folder / name) for name in place.evidence],
         "before": str(folder / place.evidence[-1]) if place.has_before else None,

@@ -83,6 +83,8 @@ async def _measure(
     def enabled(results: Iterable[Result]) -> list[Observation]:
         found = (result for result in results if isinstance(result, Observation))
         found = (seen for seen in found if not (page.story and seen.rule.id in RULES_OF_PAGES))
+        # A story is no page, and a page with other data or colours has nothing new to ask about.
+        found = (seen for seen in found if not seen.question or _is_asked(seen, view))
         return [seen for seen in found if tab.options.checks(seen.rule.id, seen.rule.level)]
 
     def announce(places: int) -> None:
@@ -113,7 +115,7 @@ async def _measure(
     pairs = await asyncio.to_thread(view.sightings, chosen, kept)
     view.seen += pairs
 
-    sightings = [sighting for sighting, _ in pairs]
+    sightings = [sighting for sighting, observation in pairs if not observation.question]
     is_shown = any(map(context.needs_screenshot, sightings))
     if is_shown and screenshot_can_wait(page, tab.viewport, context):
         await take_screenshot(view, tab)
@@ -121,6 +123,10 @@ async def _measure(
     near_limit = frozenset(result.rule for result in results if isinstance(result, NearLimit))
     ended = EvalResult("ran", view.notes + notes, sightings, untried, near_limit=near_limit)
     return {view.viewport: ended}
+
+
+def _is_asked(observation: Observation, view: ViewRecord) -> bool:
+    return not view.is_variant and bool(observation.element or not view.page.story)
 
 
 async def _defer(

@@ -34,8 +34,9 @@ from agentic_evals.model.rubrics import mean_scores
 from agentic_evals.model.session import Session
 from agentic_evals.model.spending import Spend
 from agentic_evals.model.states import state_clues
-from agentic_evals.model.terms import PRIORITIES, History
+from agentic_evals.model.terms import PRIORITIES, History, within
 from agentic_evals.model.urls import route_of
+from agentic_evals.model.wcag import CHECKED_BY_AXE, CRITERIA
 from agentic_evals.project.library import Library
 from agentic_evals.review.context import Mode, RunContext
 from agentic_evals.review.controls import CANCELLED, Controls
@@ -240,6 +241,9 @@ class Run:
                 resolved=tuple(resolved),
                 dismissed=tuple(dismissed),
                 withdrawn=tuple(withdrawn),
+                questions=tuple(deliberate(s for result in results for s in result.questions)),
+                checks=self._criteria(asked=False),
+                asks=self._criteria(asked=True),
                 scores=tuple(card for result in results for card in result.scores),
                 lighthouse=tuple(filter(None, (result.lighthouse for result in results))),
                 model=self.model.choice.name if self.model else None,
@@ -251,6 +255,18 @@ class Run:
             self.store.save_report(report)
             update.runs = (*update.runs, self._summary(report))[-RUNS_REMEMBERED:]
         return report
+
+    def _criteria(self, asked: bool) -> dict[str, tuple[str, ...]]:
+        plan, found = self.session.plan, {}
+        for chosen in (self.evals[name] for name in plan.evals if name not in plan.judged):
+            rules = (rule for rule in chosen.rules if plan.options.checks(rule.id, rule.level))
+            numbers = [number for rule in rules for number in rule.wcag]
+            numbers += CHECKED_BY_AXE if chosen.id == "axe" else ()
+            levels = {number: CRITERIA[number].level for number in numbers if number in CRITERIA}
+            own = tuple(n for n, level in levels.items() if within(level, plan.options.level))
+            if own and chosen.asks_people == asked:
+                found[chosen.id] = own
+        return found
 
     def _summary(self, report: Report) -> RunSummary:
         plan = self.session.plan

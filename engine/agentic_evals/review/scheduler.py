@@ -8,10 +8,12 @@ from dataclasses import replace
 
 from agentic_evals.browser.folder_server import serving
 from agentic_evals.browser.probes.loading import LOADING
+from agentic_evals.findings.audit import answered
 from agentic_evals.model.errors import Problem, first_of
 from agentic_evals.model.events import PageCrashed, PageFinished, PhaseStarted
 from agentic_evals.model.plan import FILES, Page
 from agentic_evals.model.report import PageResult
+from agentic_evals.project import audit_file
 from agentic_evals.project.texts import Texts
 from agentic_evals.review.cluster.client import on_cluster
 from agentic_evals.review.context import RunContext
@@ -75,6 +77,7 @@ async def review_in_memory(
 async def _review_pages(pages: dict[int, Page], context: RunContext, keep: Keep) -> None:
     crashed: dict[int, Page] = {}
     provenance = Provenance(context.evals.project)
+    answers = audit_file.read(context.evals.project.audit_file)
     folder = source_folder(context.plan, context.evals.project)
     texts = Texts(folder) if folder else None
     context = replace(context, has_source=bool(folder))
@@ -90,6 +93,7 @@ async def _review_pages(pages: dict[int, Page], context: RunContext, keep: Keep)
         assert isinstance(done, Reviewed)
         if texts and done.traces:
             done = await asyncio.to_thread(_sourced, done, texts)
+        done = done._replace(result=await asyncio.to_thread(answered, done.result, answers))
         if not context.mode.is_in_copy:
             done = done._replace(result=await asyncio.to_thread(provenance.stamped, done.result))
         await keep(number, done)

@@ -93,6 +93,11 @@ class ViewRecord:
         return None
 
     @property
+    def is_variant(self) -> bool:
+        """Whether it is the whole page again, in another theme or with other data."""
+        return False
+
+    @property
     def is_dark(self) -> bool:
         marks = (self.dom.root.attributes.get(name, "") for name in ("class", "data-theme"))
         return "dark" in " ".join(marks).split()
@@ -225,6 +230,7 @@ class ViewRecord:
             debate=observation.debate,
             context=observation.context,
             shown_by=observation.shown_by,
+            question=observation.question,
             way=self.way if source.basis == "judged" else (),
         )
         matches = {match for part in (element, *element.ancestors()) for match in part.matches}

@@ -25,24 +25,33 @@ class Ruling:
 def rule_on(wizard: Wizard, rulings: Sequence[Ruling]) -> list[str]:
     """A sentence on each. One that is refused does not hold up the others."""
     decisions, said = wizard.decisions_by(CALLER), []
+    duplicates = possible_duplicates(wizard)
     for ruling in rulings:
         try:
-            said.append(_apply(decisions, ruling))
+            said.append(_apply(decisions, ruling, duplicates))
         except BadInput as refusal:
             said.append(f"Refused for {ruling.finding_id}: {refusal}")
     return said or ["There was nothing to decide."]
 
 
-def possible_duplicates(wizard: Wizard) -> dict[str, list[str]]:
-    """For each undecided finding of the calling agent's, the measured ones at its spot."""
-    standing = wizard.decisions.triage.with_status("undecided", "kept", "later")
+def possible_duplicates(wizard: Wizard) -> dict[str, dict[str, str]]:
+    """For each finding of the calling agent's, the titles of the measured ones at its spot."""
+    # Only a page's result says where its elements are.
+    results = (result for result in wizard.results() if result.scores)
+    places = {seen.place.id: seen.place for result in results for seen in result.sightings}
+    standing = [
+        finding.with_places(tuple(places.get(place.id, place) for place in finding.places))
+        for finding in wizard.triaged.findings
+    ]
     measured = [finding for finding in standing if finding.basis == "measured"]
     own = (finding for finding in standing if finding.places[0].judge == CALLER)
-    pairs = {judged.id: [m.id for m in measured if may_be_one(judged, m)] for judged in own}
+    pairs = {
+        judged.id: {m.id: m.title for m in measured if may_be_one(judged, m)} for judged in own
+    }
     return {name: others for name, others in pairs.items() if others}
 
 
-def _apply(decisions: Decisions, ruling: Ruling) -> str:
+def _apply(decisions: Decisions, ruling: Ruling, duplicates: dict[str, dict[str, str]]) -> str:
     entries = [decisions.triage.find(name) for name in (ruling.finding_id, ruling.into) if name]
     finding = entries[0].finding
     ids = [entry.finding.id for entry in entries]
@@ -66,7 +75,7 @@ def _apply(decisions: Decisions, ruling: Ruling) -> str:
     if ruling.decision == "merge":
         if not ruling.into:
             raise BadInput("A merge needs `into`.")
-        if is_measured and not may_be_one(finding, entries[1].finding):
+        if is_measured and entries[1].finding.id not in duplicates.get(finding.id, ()):
             raise BadInput(
                 "It is not at the spot of that measured finding.", "Keep it, or dismiss."
             )

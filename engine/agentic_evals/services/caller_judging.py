@@ -194,6 +194,9 @@ class CallerJudging:
             own = criterion.model_dump(exclude={"guide"})
             submitted[rubric].scores.append(CriterionScore(score=mark.score, **own, **said))
         names = {name for name in self._plan.judged if self._evals[name].rubric in submitted}
+        # An eval with nothing to ask on this page has nothing left to do.
+        idle = (name for name, asked in brief.views[0].questions.items() if not asked)
+        names |= {name for name in idle if not self._evals[name].rubric}
         opinions = {}
         for name, opinion in answers.items():
             if not (pending := (brief.earlier | brief.questions).get(name)):

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from agentic_evals.model.report import Report
 from agentic_evals.project.files import unused_file, write_atomically
 from agentic_evals.reports.json_report import (
     SCHEMA,
@@ -16,6 +15,7 @@ from agentic_evals.reports.json_report import (
 )
 from agentic_evals.reports.markdown_report import markdown_report
 from agentic_evals.reports.sarif_report import sarif_report
+from agentic_evals.services import audit
 from agentic_evals.services.gate import gate
 from agentic_evals.services.sessions import comparable_runs
 from agentic_evals.services.wizard import Wizard
@@ -41,7 +41,7 @@ def render(wizard: Wizard, style: Format) -> Iterable[str]:
     if style == "sarif":
         return sarif_report(wizard.report, wizard.plan, wizard.project.folder)
     if style == "markdown":
-        return [markdown_report(_triaged(wizard), wizard.plan)]
+        return [markdown_report(wizard.triaged, wizard.plan)]
     return [_html(wizard)]
 
 
@@ -59,15 +59,5 @@ def _html(wizard: Wizard) -> str:
     standing = wizard.decisions.triage.undismissed(wizard.report)
     result = gate(wizard.report, standing, wizard.plan.options.fail_on)
     verdict = (result.outcome, result.headline)
-    return html_report(
-        _triaged(wizard), wizard.plan, wizard.folder, comparable_runs(wizard), verdict
-    )
-
-
-def _triaged(wizard: Wizard) -> Report:
-    triage = wizard.decisions.triage
-    update = {
-        "findings": tuple(triage.with_status("kept", "undecided", "later")),
-        "dismissed": tuple(triage.with_status("dismissed")),
-    }
-    return wizard.report.model_copy(update=update)
+    runs, rows = comparable_runs(wizard), audit.table(wizard) if wizard.plan.pages else []
+    return html_report(wizard.triaged, wizard.plan, wizard.folder, runs, verdict, rows)

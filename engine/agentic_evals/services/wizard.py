@@ -12,6 +12,7 @@ from agentic_evals.app.access import Reach, reaching
 from agentic_evals.browser.browser_pool import BrowserPool
 from agentic_evals.changes.changed_files import present_stamp
 from agentic_evals.evals.catalogue import Catalogue
+from agentic_evals.findings.audit import with_answers
 from agentic_evals.findings.baseline import baseline_for
 from agentic_evals.model.access import Given
 from agentic_evals.model.code import Code
@@ -25,7 +26,7 @@ from agentic_evals.model.spending import ModelChoice
 from agentic_evals.model.verification import Verification
 from agentic_evals.planning.config import dismissals_of
 from agentic_evals.planning.planner import make_plan
-from agentic_evals.project import dismissals, git
+from agentic_evals.project import audit_file, dismissals, git
 from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
 from agentic_evals.review.controls import Controls
@@ -99,6 +100,7 @@ class Wizard:
         self._plan: Plan | None = None
         self._store: SessionStore | None = None
         self._earlier: SessionStore | None = None
+        self._as_stored: Report | None = None
         self._report: Report | None = None
         self._decisions: Decisions | None = None
         self._issues: Issues | None = None
@@ -211,6 +213,20 @@ class Wizard:
         store, plan = self._reached(self._store), self.plan
         return Fixes(self.project, store, plan, self.decisions, plan.model, self._pool)
 
+    @property
+    def triaged(self) -> Report:
+        """The report as the decisions leave it."""
+        triage = self.decisions.triage
+        update = {
+            "findings": tuple(triage.with_status("kept", "undecided", "later")),
+            "dismissed": tuple(triage.with_status("dismissed")),
+        }
+        return self.report.model_copy(update=update)
+
+    def take_answers(self) -> None:
+        """After a person has answered a question of the audit."""
+        self._open(self._reached(self._as_stored))
+
     def decisions_by(self, name: str) -> Decisions:
         return Decisions(self.project, self._reached(self._store), self.report, name)
 
@@ -230,6 +246,7 @@ class Wizard:
         self._confined = confined
         plan = self._planned(options, listing)
         dismissals.read(self.project.dismissed_file)
+        audit_file.read(self.project.audit_file)
         baseline_for(plan, self.project)
         if caller_judges and not plan.model:
             self.library.check()
@@ -508,8 +525,9 @@ class Wizard:
             raise OutOfOrder(f"That belongs to {step.title()}; this is {self.step.title()}.")
 
     def _open(self, report: Report) -> None:
-        self._report = report
-        self._decisions = Decisions(self.project, self._reached(self._store), report)
+        self._as_stored = report
+        self._report = with_answers(report, audit_file.read(self.project.audit_file))
+        self._decisions = Decisions(self.project, self._reached(self._store), self._report)
         self._issues = None
 
     def _reached(self, part: Part | None) -> Part:

@@ -27,6 +27,7 @@ from agentic_evals_tui import desktop, edit_text, look
 from agentic_evals_tui.finding_tabs import TABS, entries_by_tab
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.scores import scores
+from agentic_evals_tui.screens.audit import AUDIT, AuditScreen
 from agentic_evals_tui.screens.dialogs import DismissDialog, Reader
 from agentic_evals_tui.screens.forms import FindingForm
 from agentic_evals_tui.screens.picture_viewer import view_pictures, views_of
@@ -77,6 +78,7 @@ class DeliberateScreen(StepScreen):
         key("y", "copy", "", "Copy as Markdown", show=False),
         key("s", "scores", "", "Show the scores", show=False),
         key("i", "coverage", "", "Show what was and was not reviewed", show=False),
+        key("A", "audit", "audit", AUDIT),
         key("p", "map", "", "Show the map of pages and states", show=False),
         *step_keys("Act", "Go on to Act", show_back=False),
         Binding("right", "turn_detail(1)", show=False),
@@ -299,6 +301,9 @@ class DeliberateScreen(StepScreen):
             if not self.wizard.report.pages:
                 raise BadInput("Only files were checked, so there is no map.")
             await self.app.push_screen(MapDialog(self.wizard))
+
+    async def action_audit(self) -> None:
+        await self.app.push_screen(AuditScreen(), lambda _: self._draw())
 
     @on(Input.Changed)
     @on(TabRow.Changed)

@@ -17,6 +17,7 @@ from agentic_evals.services.reports import export
 from agentic_evals.services.sessions import comparable_runs, score_trends, trend_line
 from agentic_evals_tui import desktop, look
 from agentic_evals_tui.keys import key, step_keys
+from agentic_evals_tui.screens.audit import AUDIT, AuditScreen
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.choices import Choices
 
@@ -34,6 +35,7 @@ class DoneScreen(StepScreen):
         key("v", "verify", "verify", "Check in the browser whether the findings are fixed"),
         key("w", "export", "export", "Write the report as Markdown into the project"),
         key("W", "export_html", "HTML", "Write the report as one HTML file into the project"),
+        key("A", "audit", "audit", AUDIT),
         *step_keys("start again", "Start a new review", show_quit=True),
     ]
 
@@ -72,6 +74,9 @@ class DoneScreen(StepScreen):
         links = [outcome.link for outcome in self._outcomes if outcome.link]
         self.app.copy_to_clipboard("\n".join(links))
         self.say(f"Copied {count(len(links), 'link')}.")
+
+    def action_audit(self) -> None:
+        self.app.push_screen(AuditScreen(), lambda _: self._draw())
 
     def action_verify(self) -> None:
         self.verify(())

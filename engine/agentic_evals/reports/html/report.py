@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from agentic_evals.findings.ranking import why_priority
 from agentic_evals.model import lighthouse
+from agentic_evals.model.audit import ConformanceRow
 from agentic_evals.model.findings import SECTION_HEADINGS, Finding, Place
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.report import Report, RunSummary
@@ -53,7 +54,12 @@ class _Card:
 
 
 def html_report(
-    report: Report, plan: Plan, folder: Path, runs: Sequence[RunSummary], gate: tuple[str, str]
+    report: Report,
+    plan: Plan,
+    folder: Path,
+    runs: Sequence[RunSummary],
+    gate: tuple[str, str],
+    conformance: Sequence[ConformanceRow] = (),
 ) -> str:
     """`runs` are the comparable ones, and `gate` is the outcome with its headline."""
     album = Album(folder)
@@ -90,6 +96,7 @@ def html_report(
         plan=plan,
         gate=gate,
         cards=cards,
+        conformance=conformance,
         headings=SECTION_HEADINGS,
         names=names,
         state_map=state_map(report),

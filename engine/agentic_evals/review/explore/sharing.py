@@ -75,5 +75,6 @@ def with_only(result: PageResult, states: tuple[State, ...]) -> PageResult:
             ),
             "sightings": tuple(narrowed(result.sightings)),
             "withdrawn": tuple(narrowed(result.withdrawn)),
+            "questions": tuple(narrowed(result.questions)),
         }
     )

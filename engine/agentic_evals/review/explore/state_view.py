@@ -48,6 +48,10 @@ class StateView(ViewRecord):
         return self.reached.name
 
     @property
+    def is_variant(self) -> bool:
+        return self.reached.kind in OF_THE_WHOLE_PAGE
+
+    @property
     def is_dark(self) -> bool:
         return self.state in (DARK_MODE, DARK_THEME) or super().is_dark
 

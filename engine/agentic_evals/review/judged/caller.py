@@ -71,7 +71,7 @@ class CallerVerifier(Judge):
     def _reply(self, asked: Asked) -> Reply:
         assert asked.earlier
         # So an answer counts only for the page as it was when the question was put.
-        name = f"q-{digest(asked.earlier.id, asked.context)[:8]}"
+        name = f"q-{digest(asked.earlier.id, asked.context, asked.question.text)[:8]}"
         if name in self.answers:
             return self.answers[name]
         png, _ = self.picture_for(asked)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from agentic_evals.judging.grounding import Grounds
+from agentic_evals.judging.grounding import Aftermath, Grounds
 from agentic_evals.judging.page_judge import Claim, Judgement
 from agentic_evals.judging.questions import Opinion
 from agentic_evals.model.dom import Element
@@ -44,10 +44,16 @@ def from_claim(claim: Claim, grounds: Grounds, rubric_id: str, judgement: Judgem
         recheck=f"{standing} {grounds.account}",
         shown_by=tuple(grounds.shown_by) if is_confirmed else (),
     )
+    observation = after_action(observation, grounds.after)
     if grounds.refuted:
         return withdrawn(observation, grounds.account)
     blocked = grounds.cited and grounds.cited.view.state and grounds.cited.view.state.blocked
     return left_unsure(observation, f"We stopped a step, as {blocked}.") if blocked else observation
+
+
+def after_action(observation: Observation, after: Aftermath | None) -> Observation:
+    """A fault that shows only after an action is pictured then."""
+    return replace(observation, picture=after.picture, steps=after.step) if after else observation
 
 
 def left_unsure(observation: Observation, reason: str) -> Observation:

@@ -9,6 +9,7 @@ from agentic_evals.judging.grounding import Page, Tester, ground
 from agentic_evals.judging.outline import Cited, surroundings
 from agentic_evals.judging.questions import Opinion, whether, whether_replaced
 from agentic_evals.llm.failures import NeedsVision, NoAnswer
+from agentic_evals.llm.prompt import quoted
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.observations import Note, Observation, Question, Remark
 from agentic_evals.model.rubrics import CriterionScore
@@ -38,6 +39,8 @@ class _Case:
     """The same place, as an earlier run saw it."""
     is_replaced: bool = False
     """Its element is the one that stands where the earlier one stood."""
+    seen: str = ""
+    """What came of the action that once showed it."""
 
 
 def narrow_questions(chosen: Eval, view: ViewRecord) -> list[Question]:
@@ -121,8 +124,11 @@ class JudgedEval:
             self.cleared.add(known.place.id)
             return None
         case = _Case(view, _placed(view, claims.from_memory(known, successor)), known, not element)
-        shown_by = known.place.shown_by
-        if element and await Tester(Cited(view.shown, element), self._page).holds_still(shown_by):
+        shown_by, tester = known.place.shown_by, Tester(Cited(view.shown, successor), self._page)
+        if after := await tester.after_action(shown_by):
+            case.observation = claims.after_action(case.observation, after)
+            case.seen = f"{after.step} We did, and saw {after.account}."
+        if element and await tester.holds_still(shown_by):
             case.observation = replace(case.observation, shown_by=shown_by)
             self._keep(case, _MEASURED_AGAIN)
             return None
@@ -136,13 +142,16 @@ class JudgedEval:
         if case.is_replaced:
             text = whether_replaced(said.title, said.detail)
         elif said.debate:
-            text += f" Our test of it: {said.debate[0].reason} Weigh whether that is a fault."
+            text += (
+                f" Our test of it: {quoted(said.debate[0].reason)} Weigh whether that is a fault."
+            )
+        text += f" {quoted(case.seen)}" if case.seen else ""
         needs_picture = any(question.needs_picture for question in first_asked)
         question = Question(
             rule=said.rule, element=said.element, text=text, needs_picture=needs_picture
         )
         earlier = case.known.place if case.known else None
-        return Asked(self._eval.agent, case.view, question, earlier=earlier)
+        return Asked(self._eval.agent, case.view, question, said.picture, earlier)
 
     def _take_answer(self, asked: Asked, reply: Reply) -> None:
         if isinstance(reply, Opinion) and reply.answer == "fault":

@@ -120,7 +120,7 @@ class LivePage:
                 taken = await walk.steps.take(step, follows=False)
                 after = await walk.read(_state_of(view), before)
                 return await asyncio.to_thread(
-                    aftermath_of, step, cited.element, taken, before, after
+                    aftermath_of, action, cited.element, taken, before, after
                 )
 
         return await self._once((cited, action), act)

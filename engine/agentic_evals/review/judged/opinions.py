@@ -45,5 +45,5 @@ def with_opinion(sighting: Sighting, remark: Remark | None) -> Sighting:
 
 
 def _is_open(sighting: Sighting) -> bool:
-    is_measured = sighting.place.basis == "measured"
+    is_measured = sighting.place.basis == "measured" and not sighting.place.question
     return is_measured and sighting.verdict == "unsure" and not sighting.withdrawn

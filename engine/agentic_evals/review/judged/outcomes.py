@@ -8,9 +8,11 @@ from agentic_evals.browser import pixels
 from agentic_evals.judging.elements import counterpart, of_kind
 from agentic_evals.judging.grounding import Aftermath
 from agentic_evals.model.dom import Element
+from agentic_evals.model.evidence import Picture
 from agentic_evals.model.flows import FlowStep
 from agentic_evals.model.measurements import Action
 from agentic_evals.model.semantics import closest, is_control
+from agentic_evals.model.terms import Box
 from agentic_evals.model.text import shorten
 from agentic_evals.model.visibility import is_seen
 from agentic_evals.review.explore.controls import flow_target
@@ -20,6 +22,12 @@ if TYPE_CHECKING:
     from agentic_evals.browser.guarded_steps import Taken
 
 _SHADOW = 8
+_SHARE_OF_A_DIALOG = 0.12
+_STEPS: dict[Action, str] = {
+    "hover": "Hover over it.",
+    "press": "Press it.",
+    "submit": "Send the form as it stands.",
+}
 
 
 def step_for(action: Action, cited: Element, view: StateView) -> FlowStep | None:
@@ -37,18 +45,22 @@ def step_for(action: Action, cited: Element, view: StateView) -> FlowStep | None
 
 
 def aftermath_of(
-    step: FlowStep, cited: Element, taken: Taken, before: StateView, after: StateView
+    action: Action, cited: Element, taken: Taken, before: StateView, after: StateView
 ) -> Aftermath:
     come = [element for element in after.dom.elements if element in after.adds and is_seen(element)]
     old_texts = {element.own_text for element in before.dom.elements if is_seen(element)}
-    words = [element.own_text for element in come if element.own_text not in old_texts]
+    words = [e.own_text for e in come if e.own_text and e.own_text not in old_texts]
     shown = [sum(map(is_seen, view.dom.elements)) for view in (before, after)]
     has_dialog = bool(taken.alerts) or any(e.role in ("dialog", "alertdialog") for e in come)
-    has_layer = any(element.style.get("position") in ("fixed", "absolute") for element in come)
+    layers = [e.box for e in come if e.style.get("position") in ("fixed", "absolute")]
+    # To a visitor a sheet is a dialog, whatever its markup says. A toast or a menu is not.
+    window = after.shown.window
+    least = window.width * window.height * _SHARE_OF_A_DIALOG
+    has_dialog |= any(box.width * box.height >= least for box in layers)
     leaves = bool(taken.destination) or "window" in taken.left_out
     is_plain = bool(words or has_dialog or leaves or taken.refusal) or shown[0] != shown[1]
 
-    if step.verb == "hover":
+    if action == "hover":
         looks_otherwise = _looks_otherwise(cited, before, after)
         nothing = (
             False if is_plain or looks_otherwise else None if looks_otherwise is None else True
@@ -63,7 +75,7 @@ def aftermath_of(
         "navigates": leaves,
         "sends": bool(taken.sent)
         or (None if taken.has_asked or (leaves and not taken.is_by_link) else False),
-        "dialog": has_dialog or (None if has_layer else False),
+        "dialog": has_dialog or (None if layers else False),
         "message": bool(words or taken.refusal or taken.alerts),
     }
     # What the server would have answered, or the next page would have said, is not known.
@@ -77,10 +89,24 @@ def aftermath_of(
         or (taken.blocked and f"that {taken.blocked}")
         or (taken.refusal and f'that the browser says "{taken.refusal}"')
         or (has_dialog and "that a dialog opens")
-        or (words and f'that "{shorten(" ".join(words), 60)}" appears')
+        or (words and f'that "{shorten(" ".join(words), 200)}" appears')
         or ("that the page changes" if is_plain or looks_otherwise else "no change")
     )
-    return Aftermath(after.shown, outcomes, account, is_whole and not leaves)
+    element, picture = counterpart(cited, after.shown), None
+    if after.screenshot and not leaves:
+        news = [part for part in come if part.own_text in words]
+        boxes = [part.box for part in (element, *news) if part and is_seen(part)]
+        picture = Picture(after.screenshot, _around(boxes)) if boxes else None
+    return Aftermath(
+        after.shown, outcomes, _STEPS[action], account, picture, is_whole and not leaves
+    )
+
+
+def _around(boxes: list[Box]) -> Box:
+    left, top = min(box.x for box in boxes), min(box.y for box in boxes)
+    return Box(
+        left, top, max(box.right for box in boxes) - left, max(box.bottom for box in boxes) - top
+    )
 
 
 def _looks_otherwise(cited: Element, before: StateView, after: StateView) -> bool | None:

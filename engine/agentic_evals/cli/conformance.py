@@ -1,0 +1,17 @@
+"""The conformance command."""
+
+import sys
+from pathlib import Path
+
+from agentic_evals.project.files import write_atomically
+from agentic_evals.project.root import open_project
+from agentic_evals.services import audit
+from agentic_evals.services.sessions import latest_run
+
+
+def show_conformance(output: Path | None, folder: Path | None) -> None:
+    text = audit.as_markdown(latest_run(open_project(folder)))
+    if output:
+        write_atomically(output, text.encode(errors="replace"))
+    else:
+        sys.stdout.write(text)

@@ -19,8 +19,8 @@ those of `axe`, and in what opens also those of `forms`, `link-text` and `placeh
 
 The rules of `eslint`, `stylelint` and `lighthouse` are [those tools' own](tools.md).
 
-The evals that [need a model](judges.md) are marked as judged, and never give a violation. The `audit-`
-rules give one only when [a person says so](audit.md)."""
+The evals that [need a model](judges.md) are marked as judged, and never give a violation.
+The `audit-` rules give one only when [a person says so](audit.md)."""
 PRESETS = {Depth.QUICK: "quick-scan", Depth.FULL: "full-review", Depth.DEEP: "deep-dive"}
 VIEWPORTS = {"ends": "widest and narrowest"}
 

@@ -175,7 +175,7 @@ class AuditScreen(StepScreen):
         pane = self.query_one("#question", Static)
         pane.border_title = f"Question {self._index + 1} of {len(self._questions)}, {waiting} open"
         pane.update(_asked(question))
-        self.query_one(Picture).show(audit.picture_of(self.wizard, question), None)
+        self.query_one(Picture).show(audit.picture_of(self.wizard, question))
 
     def _draw_table(self) -> None:
         rows = audit.table(self.wizard)

@@ -59,7 +59,7 @@ def _row(
     if status == "does not apply":
         remarks.append(f"What was reviewed has no {criterion.only_with}.")
     elif status == "passed what we check":
-        remarks.append(f"No failure found by {some_of(checking, 4)}, which check a part of it.")
+        remarks.append(f"That is a part of it, by {some_of(checking, 4)}.")
     return ConformanceRow(criterion, status, tuple(remarks), (*failing, *dismissed))
 
 

@@ -18,7 +18,7 @@ from agentic_evals.services import audit
 from agentic_evals_tui import desktop, look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.step import StepScreen
-from agentic_evals_tui.widgets.choices import Choices
+from agentic_evals_tui.widgets.choices import Choices, Pane
 from agentic_evals_tui.widgets.picture import Picture
 
 AUDIT = "Answer what code cannot decide, and see the table of WCAG criteria"
@@ -41,7 +41,7 @@ class AuditScreen(StepScreen):
     AuditScreen {
         #asking { height: 1fr; }
         #question { height: auto; max-height: 60%; padding: 0 1; border: round $primary; }
-        #asking Picture { height: 1fr; }
+        #evidence { height: 1fr; border: none; }
         #criteria { height: 1fr; }
         #remarks { height: auto; min-height: 3; max-height: 6; padding: 0 1; }
     }
@@ -59,7 +59,7 @@ class AuditScreen(StepScreen):
         key("w", "export", "export", "Write the table into the project, as a conformance report"),
         *step_keys("", "")[1:],
     ]
-    HELP = "Answers are kept in .evals/audit.json, and asked again only if the element changes."
+    HELP = "Up and down scroll the picture. Answers are kept in .evals/audit.json."
 
     @property
     def heading(self) -> str:
@@ -73,7 +73,7 @@ class AuditScreen(StepScreen):
         self._shows_table = False
         with Vertical(id="asking"):
             yield Static(id="question")
-            yield Picture()
+            yield Pane(Picture(), id="evidence")
         yield Choices("", id="criteria")
         yield Static(id="remarks")
 
@@ -121,6 +121,9 @@ class AuditScreen(StepScreen):
     def action_switch(self) -> None:
         with self.explaining():
             self._show(self._index if self._shows_table and self._questions else None)
+            self.say(
+                "Enter goes to a criterion's questions." if self._shows_table else "", look.MUTED
+            )
 
     def action_export(self) -> None:
         with self.explaining():
@@ -163,7 +166,7 @@ class AuditScreen(StepScreen):
         self.query_one("#asking").display = not self._shows_table
         for name in ("#criteria", "#remarks"):
             self.query_one(name).display = self._shows_table
-        self.set_focus(self.query_one(Choices) if self._shows_table else None)
+        self.set_focus(self.query_one(Choices if self._shows_table else Pane))
         self.refresh_bindings()
         self._draw()
 
@@ -175,6 +178,7 @@ class AuditScreen(StepScreen):
         pane = self.query_one("#question", Static)
         pane.border_title = f"Question {self._index + 1} of {len(self._questions)}, {waiting} open"
         pane.update(_asked(question))
+        self.query_one(Pane).scroll_home(animate=False)
         self.query_one(Picture).show(audit.picture_of(self.wizard, question))
 
     def _draw_table(self) -> None:

@@ -78,7 +78,7 @@ def without_data(elements: Iterable[Element]) -> list[str]:
 
 def listed(elements: Sequence[Element]) -> str:
     """By the numbers that they have in the picture."""
-    words = (shorten(element.name or element.text, 28) or element.tag for element in elements)
-    return " ".join(
-        f"({number}) {text}" for number, text in enumerate(words, 1) if number <= MAX_MARKS
-    )
+    words = (shorten(each.name or each.text, 28) or each.tag for each in elements[:MAX_MARKS])
+    rest = len(elements) - MAX_MARKS
+    more = [f"For the other {rest}, look at the page itself."] if rest > 0 else []
+    return " ".join([*(f"({number}) {text}" for number, text in enumerate(words, 1)), *more])

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 class BrowserPool:
     """Pages share nothing through it, since each is opened in a blank tab."""
 
-    def __init__(self) -> None:
+    def __init__(self, has_window: bool = False) -> None:
+        self._has_window = has_window
         self._starts: dict[tuple[bool, str | None], asyncio.Task[Chromium]] = {}
         self._drivers: list[asyncio.Task[Playwright]] = []
 
@@ -55,4 +56,5 @@ class BrowserPool:
         from agentic_evals.browser.chromium import Chromium
 
         driver = await self._drivers.pop() if self._drivers else None
-        return await Chromium(blocking, endpoint=endpoint).start(driver)
+        chromium = Chromium(blocking, endpoint=endpoint, has_window=self._has_window)
+        return await chromium.start(driver)

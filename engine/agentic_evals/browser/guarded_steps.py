@@ -131,7 +131,7 @@ class GuardedSteps:
         async def act() -> None:
             patience = _PATIENCE_SECONDS * 1000
             if step.verb == "click":
-                await element.click(timeout=patience, no_wait_after=True)
+                await self._click(element, patience)
             elif step.verb == "hover":
                 await element.hover(timeout=patience)
             elif step.verb == "press":
@@ -171,6 +171,9 @@ class GuardedSteps:
                 return replace(taken, left_out=f"it leads to {path_of(destination)}, {doubt}")
             await self._open(destination)
         return taken
+
+    async def _click(self, element: Locator, milliseconds: float) -> None:
+        await element.click(timeout=milliseconds, no_wait_after=True)
 
     def _against(self, url: str, link: Link | None) -> str | None:
         if not is_same_origin(url, self.tab.page.url):

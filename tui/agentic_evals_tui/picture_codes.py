@@ -32,10 +32,7 @@ def kitty_erase(number: int) -> str:
 
 def sixel(image: Image.Image, colours: int) -> str:
     """Draws at the cursor. Text that is written over it erases it."""
-    # Dithering would blur small text.
-    indexed = image.quantize(
-        colours, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE
-    )
+    indexed = image.quantize(colours, Image.Quantize.FASTOCTREE)
     pixels, palette, (width, height) = indexed.tobytes(), indexed.getpalette() or [], image.size
     codes = [f'\x1bP0;1;0q"1;1;{width};{height}']
     for index in sorted(set(pixels)):

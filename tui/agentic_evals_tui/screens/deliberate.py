@@ -20,17 +20,19 @@ from agentic_evals.model.session import Edit
 from agentic_evals.model.stable import digest
 from agentic_evals.model.terms import Priority
 from agentic_evals.model.text import count
+from agentic_evals.services.excerpts import Excerpts
 from agentic_evals.services.findings import Entry, Standing, source_folder, titled_brief
 from agentic_evals.services.gate import gate
 from agentic_evals.services.sessions import comparable_runs
 from agentic_evals_tui import desktop, edit_text, look
+from agentic_evals_tui.finding_groups import GROUPINGS, Grouping, grouped
 from agentic_evals_tui.finding_tabs import TABS, entries_by_tab
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.scores import scores
 from agentic_evals_tui.screens.audit import AUDIT, AuditScreen
 from agentic_evals_tui.screens.dialogs import DismissDialog, Reader
 from agentic_evals_tui.screens.forms import FindingForm
-from agentic_evals_tui.screens.picture_viewer import view_pictures, views_of
+from agentic_evals_tui.screens.picture_viewer import before_and_after, view_pictures, views_of
 from agentic_evals_tui.screens.state_map import MapDialog
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.drawn import Drawn
@@ -40,8 +42,10 @@ from agentic_evals_tui.widgets.finding_list import FindingList
 from agentic_evals_tui.widgets.tab_row import TabRow
 
 if TYPE_CHECKING:
+    from agentic_evals.services.show_me import ShowMe
     from agentic_evals.services.watch import Checked, Checking
 
+_BROWSER_CLOSED = "The browser is closed. b opens it again."
 _GATE_STYLES = {"passing": look.GOOD, "failing": look.BAD, "incomplete": look.DOUBT}
 
 
@@ -59,6 +63,8 @@ class DeliberateScreen(StepScreen):
         key("e", "edit", "edit", "Edit its title, description, fix, severity, effort, labels"),
         key("E", "edit_outside", "", "Edit the same in $EDITOR", show=False),
         key("space", "mark", "", "Mark it, so that the next key acts on all marked", show=False),
+        key("asterisk", "mark_group", "", "Mark all of its group, or unmark them", show=False),
+        key("c", "group", "", "Group by page, component or criterion, or not at all", show=False),
         key("m", "merge", "", "Merge the marked findings", show=False),
         key("M", "split", "", "Split it: undo a merge, else by page, else by place", show=False),
         key("u", "undo", "undo", "Undo"),
@@ -72,6 +78,7 @@ class DeliberateScreen(StepScreen):
         key("comma", "turn_place(-1)", "", "Previous place", show=False),
         key("r", "recheck", "", "Re-check it now, in the browser", show=False),
         key("w", "watch", "", "Watch the files: check again what each save touches", show=False),
+        key("b", "show_me", "show me", "Show it in a browser, which then follows the cursor"),
         key("v", "view", "view", "View the screenshots on the whole screen"),
         key("o", "open_screenshot", "", "Open the screenshot", show=False),
         key("O", "open_source", "", "Open its source in $EDITOR", show=False),
@@ -92,6 +99,8 @@ class DeliberateScreen(StepScreen):
     _standing: Standing | None = None
     """Of the findings, once files have been watched."""
     _watching: Worker[None] | None = None
+    _grouping: Grouping = "rank"
+    _window: tuple[ShowMe, Worker[None]] | None = None
 
     def body(self) -> ComposeResult:
         yield Drawn(self._status, id="status")
@@ -100,7 +109,10 @@ class DeliberateScreen(StepScreen):
         with Horizontal(id="panes"):
             yield FindingList()
             yield FindingDetail(
-                self.wizard.folder, comparable_runs(self.wizard), self.wizard.report
+                self.wizard.folder,
+                comparable_runs(self.wizard),
+                self.wizard.report,
+                Excerpts(self.wizard),
             )
 
     def on_mount(self) -> None:
@@ -188,7 +200,28 @@ class DeliberateScreen(StepScreen):
         with self.explaining():
             self._list.marked ^= {self._open_entry().finding.id}
             self._list.action_move(1)
-            self.say(f"{len(self._list.marked)} marked: a, x, z and 0-3 act on them, and m merges.")
+            self._tell_marked()
+
+    def action_mark_group(self) -> None:
+        with self.explaining():
+            self._open_entry()
+            group, known = self._list.current_group, self.wizard.decisions.triage.entries
+            entries = group.entries if group else []
+            ids = {e.finding.id for e in entries if e.status != "resolved"} & known.keys()
+            marked = self._list.marked
+            self._list.marked = marked - ids if ids <= marked else marked | ids
+            self._list.refresh()
+            self._tell_marked()
+
+    def action_group(self) -> None:
+        self._grouping = GROUPINGS[(GROUPINGS.index(self._grouping) + 1) % len(GROUPINGS)]
+        self._list.border_title = "Findings" + (
+            "" if self._grouping == "rank" else f" by {self._grouping}"
+        )
+        self._draw()
+        self.say(
+            f"By {self._grouping}. * marks a whole group, and c groups another way.", look.MUTED
+        )
 
     def action_merge(self) -> None:
         self._decide(self.wizard.decisions.merge)
@@ -220,6 +253,7 @@ class DeliberateScreen(StepScreen):
 
     def action_turn_place(self, steps: int) -> None:
         self._detail.turn_place(steps)
+        self._point_browser()
 
     def action_recheck(self) -> None:
         with self.explaining():
@@ -251,8 +285,33 @@ class DeliberateScreen(StepScreen):
     async def action_view(self) -> None:
         with self.explaining():
             entry, place = self._list.current, self._detail.place
-            title = entry.finding.title if entry else ""
-            await view_pictures(self, title, views_of(place, self.wizard.folder) if place else [])
+            views = views_of(place, self.wizard.folder) if place else []
+            if (patch := self._detail.patch) and patch.pictures:
+                views.append(before_and_after(patch, self.wizard.folder))
+            await view_pictures(self, entry.finding.title if entry else "", views)
+
+    def action_show_me(self) -> None:
+        from agentic_evals.services.show_me import ShowMe
+
+        if self._window and not self._window[1].is_finished:
+            self._window[1].cancel()
+            self.say(_BROWSER_CLOSED, look.MUTED)
+            return
+        with self.explaining():
+            if not (self._detail.place and self._detail.place.is_on_page):
+                raise BadInput("This is on no page.", "Choose a finding that is.")
+            show_me = ShowMe(self.wizard, self.host.pool)
+            self._window = show_me, self._keep_showing(show_me)
+            self._point_browser()
+
+    @work
+    async def _keep_showing(self, show_me: ShowMe) -> None:
+        self.say("Opening a browser, which will follow the cursor. b closes it.", look.MUTED)
+        with self.explaining():
+            await show_me.run(
+                lambda shown: self.say(shown.text, look.DOUBT if shown.falls_short else look.MUTED)
+            )
+            self.say(_BROWSER_CLOSED, look.MUTED)
 
     def action_open_screenshot(self) -> None:
         with self.explaining():
@@ -322,6 +381,15 @@ class DeliberateScreen(StepScreen):
         self._detail.show(self._list.current, self.wizard.decisions.triage.applied)
         total = len(self._list.entries)
         self._detail.border_subtitle = f"{self._list.cursor + 1} of {total}" if total else None
+        self._point_browser()
+
+    def _tell_marked(self) -> None:
+        self.say(f"{len(self._list.marked)} marked: a, x, z and 0-3 act on them, and m merges.")
+
+    def _point_browser(self) -> None:
+        if self._window:
+            entry = self._list.current
+            self._window[0].point_at(self._detail.place, entry.finding.title if entry else "")
 
     def _show_detail(self, is_shown: bool) -> None:
         self.set_class(is_shown, "-reading")
@@ -368,12 +436,13 @@ class DeliberateScreen(StepScreen):
         shown = [entry for entry in by_tab[tabs.current] if entry.matches(words)]
         # A row stays put when its priority changes, so that triage goes on from where it was.
         order = {entry.finding.id: index for index, entry in enumerate(self._list.entries)}
-        if follow and all(entry.finding.id in order for entry in shown):
-            shown.sort(key=lambda entry: order[entry.finding.id])
+        known = self.wizard.decisions.triage.entries
+        if follow and all(e.finding.id in order or e.finding.id not in known for e in shown):
+            shown.sort(key=lambda entry: order.get(entry.finding.id, len(order)))
         empty = "Nothing matches the filter." if words else "Nothing in this tab."
         if tabs.current == "All" and not words:
             empty = "No findings. i shows what was checked."
-        self._list.show(shown, empty, follow)
+        self._list.show(grouped(shown, self._grouping, known), empty, follow)
         self.query_one("#status").refresh()
 
     def _status(self, width: int) -> Content:

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Mapping
-from pathlib import Path
 
 from textual import on, work
 from textual.app import ComposeResult
@@ -14,10 +13,10 @@ from textual.widgets.option_list import Option
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.patches import FaultStatus, FixDestination, Patch, Proposal
 from agentic_evals.services.fixes import verdict
-from agentic_evals_tui import look, terminal
+from agentic_evals_tui import code_lines, look, terminal
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.dialogs import Question, WordsDialog
-from agentic_evals_tui.screens.picture_viewer import view_pictures
+from agentic_evals_tui.screens.picture_viewer import before_and_after, view_pictures
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.choices import Choices, Pane, ticked
 from agentic_evals_tui.widgets.picture import Picture
@@ -28,8 +27,6 @@ _MARKS: dict[FaultStatus, tuple[str, str]] = {
     "rejected": ("✗ rejected   ", look.BAD),
     "unpatched": ("· no patch   ", look.MUTED),
 }
-_CAPTIONS = ("Before", "After")
-_DIFF_STYLES = {"+": look.GOOD, "-": look.BAD, "@": look.MUTED}
 
 
 class FixesScreen(StepScreen):
@@ -67,7 +64,7 @@ class FixesScreen(StepScreen):
             yield Choices("Fixes", id="items")
             with Pane(id="patch"):
                 with Horizontal(id="pictures"):
-                    for when in _CAPTIONS:
+                    for when in ("Before", "After"):
                         picture = Picture(zoom=2)
                         picture.border_title = when
                         yield picture
@@ -122,7 +119,7 @@ class FixesScreen(StepScreen):
         with self.explaining():
             if not ((patch := self._current()) and patch.pictures):
                 raise BadInput("This fix has no pictures.", "Only a visible change has them.")
-            both = list(zip(_CAPTIONS, self._pictures(patch), strict=True))
+            both = before_and_after(patch, self.wizard.folder)
             await view_pictures(self, patch.title, [both, *([one] for one in both)])
 
     async def action_next(self) -> None:
@@ -211,11 +208,8 @@ class FixesScreen(StepScreen):
                 _described(patch, self._proposal, self.wizard.session.words)
             )
             self.query_one("#pictures").display = bool(patch.pictures and terminal.graphics())
-            for picture, path in zip(self.query(Picture), self._pictures(patch), strict=False):
-                picture.show(path)
-
-    def _pictures(self, patch: Patch) -> list[Path]:
-        return [self.wizard.folder / name for name in patch.pictures]
+            for picture, name in zip(self.query(Picture), patch.pictures, strict=False):
+                picture.show(self.wizard.folder / name)
 
 
 def _mark(patch: Patch, words: Mapping[str, str]) -> tuple[str, str]:
@@ -241,11 +235,7 @@ def _described(patch: Patch, proposal: Proposal | None, words: Mapping[str, str]
         lines.append(
             Content.assemble((value.where, look.ACCENT), f"  {value.before} → {value.after}")
         )
-    for line in patch.diff.expandtabs(2).splitlines():
-        if line.startswith("--- "):
-            lines.append(Content.styled(f"\n{line[4:]}", "bold"))
-        else:
-            lines.append(Content.styled(line, _DIFF_STYLES.get(line[:1], "")))
+    lines += code_lines.diff(patch.diff)
     if proposal and proposal.side_effects and patch.pictures:
         heading, *changes = proposal.other_changes
         lines += [Content.styled(f"\n{heading}", "bold"), *map(Content, changes)]

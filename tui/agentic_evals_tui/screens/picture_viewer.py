@@ -12,6 +12,7 @@ from textual.widgets import Footer, Static
 
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.findings import Place
+from agentic_evals.model.patches import Patch
 from agentic_evals_tui import desktop, terminal
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.picture import Picture
@@ -22,9 +23,15 @@ Captioned = tuple[str, Path]
 _ZOOM = 2
 
 
+def before_and_after(patch: Patch, folder: Path) -> list[Captioned]:
+    return list(zip(("Before", "After"), (folder / name for name in patch.pictures), strict=False))
+
+
 def views_of(place: Place, folder: Path) -> list[list[Captioned]]:
     paths = [folder / name for name in place.evidence if name.endswith(".png")]
-    views = [[("Before", paths.pop()), ("After", paths[0])]] if place.has_before else []
+    views = []
+    if place.has_before and len(paths) > 1:
+        views.append([("As usual", paths.pop()), ("In this state", paths[0])])
     captions = ("Element", "Page") if place.outline else ("Page",)
     return views + [[captioned] for captioned in zip(captions, paths, strict=False)]
 

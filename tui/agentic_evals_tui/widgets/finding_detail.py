@@ -9,12 +9,14 @@ from textual.widgets import Static
 from agentic_evals.model.colour import shown_ratio
 from agentic_evals.model.findings import Finding, Place
 from agentic_evals.model.observations import Swatch
+from agentic_evals.model.patches import Patch
 from agentic_evals.model.plan import CALLER
 from agentic_evals.model.report import Report, RunSummary
 from agentic_evals.model.session import Decision
-from agentic_evals.model.text import count, one_line
+from agentic_evals.model.text import count, one_line, shorten
+from agentic_evals.services.excerpts import Excerpts
 from agentic_evals.services.findings import Entry, why_merged, why_priority, why_ranked
-from agentic_evals_tui import look, terminal
+from agentic_evals_tui import code_lines, look, terminal
 from agentic_evals_tui.widgets.choices import Pane
 from agentic_evals_tui.widgets.picture import Picture
 from agentic_evals_tui.widgets.tab_row import TabRow
@@ -22,13 +24,21 @@ from agentic_evals_tui.widgets.tab_row import TabRow
 TABS = ("Evidence", "Places", "Debate", "History")
 _PLACES_LISTED = 60
 _RUNS_SHOWN = 12
+_TALL = 40
+"""The rows from which the evidence is spaced out."""
 
 
 class FindingDetail(Pane):
-    DEFAULT_CSS = "FindingDetail Picture { max-height: 30vh; margin-bottom: 1; }"
+    DEFAULT_CSS = """
+    FindingDetail { scrollbar-gutter: stable; }
+    FindingDetail Picture { max-height: 27vh; margin-bottom: 1; }
+    """
 
-    def __init__(self, folder: Path, runs: list[RunSummary], report: Report) -> None:
+    def __init__(
+        self, folder: Path, runs: list[RunSummary], report: Report, excerpts: Excerpts
+    ) -> None:
         super().__init__()
+        self._excerpts = excerpts
         self._report = report
         self._folder = folder
         self._runs = runs[-_RUNS_SHOWN:]
@@ -45,6 +55,17 @@ class FindingDetail(Pane):
     @property
     def place(self) -> Place | None:
         return self._entry.finding.places[self._place] if self._entry else None
+
+    @property
+    def patch(self) -> Patch | None:
+        return self._excerpts.patch_for(self._entry.finding) if self._entry else None
+
+    @property
+    def _is_short(self) -> bool:
+        return self.app.size.height < _TALL
+
+    def on_resize(self) -> None:
+        self._draw()
 
     def show(self, entry: Entry | None, decisions: list[Decision]) -> None:
         if not (entry and self._entry and entry.finding.places == self._entry.finding.places):
@@ -92,29 +113,46 @@ class FindingDetail(Pane):
         where = where or place.where
         if len(finding.places) > 1:
             where += f" · place {self._place + 1} of {len(finding.places)} · . shows the next"
-        parts: list[Content | str] = [Content.styled(where, look.MUTED)]
-        if place.snippet:
-            parts.append(Content.styled(place.snippet, look.ACCENT))
+        code = self._code(place)
+        snippet = [Content.styled(place.snippet, look.ACCENT)] if place.snippet else []
         heard = f"A screen reader announces: {place.announced}."
-        parts += [
+        parts: list[Content | str] = [
+            Content.styled(where, look.MUTED),
+            *([] if code else snippet),
             f"{place.steps} {place.detail}".strip(),
-            *([Content.styled(heard, look.MUTED)] if place.announced else []),
-            *([Content.styled(place.output, look.MUTED)] if place.output else []),
             *(_swatch(place.swatch) if place.swatch else []),
+            *([Content.styled(heard, look.MUTED)] if place.announced else []),
             *([Content.styled(place.opinion, look.DOUBT)] if place.opinion else []),
-            "",
         ]
-        parts.append(Content.assemble(("Fix  ", f"bold {look.GOOD}"), finding.fix))
-        if place.fix not in finding.fix and self._place and place.fix:
-            parts.append(Content.assemble(("Here ", look.GOOD), place.fix))
+        gap = [] if self._is_short else [""]
         if source := place.origin:
             sharing = dict(finding.origins)[source]
-            shared = f" · {sharing} places share it" if sharing > 1 else ""
-            parts += ["", Content.styled(f"{source.label}{shared} · O opens it", look.MUTED)]
-            parts.append(Content.assemble((source.where, look.ACCENT), f"  {source.declaration}"))
-            callers = (other for other in place.callers if other.where != source.where)
-            parts += (Content.styled(f"  {c.where} in {c.component}", look.MUTED) for c in callers)
-        return [*parts, "", Content.styled(finding.description, look.MUTED)]
+            facts = [source.declaration, source.label if source.is_guess else ""]
+            facts += [f"{sharing} places share it" if sharing > 1 else "", "O opens it"]
+            said = (f"  {' · '.join(filter(None, facts))}", look.MUTED)
+            parts += [*gap, Content.assemble((source.where, f"bold {look.ACCENT}"), said), *code]
+        parts += [*gap, Content.assemble(("Fix  ", f"bold {look.GOOD}"), finding.fix)]
+        if place.fix not in finding.fix and self._place and place.fix:
+            parts.append(Content.assemble(("Here ", look.GOOD), place.fix))
+        if patch := self.patch:
+            style = look.GOOD if patch.standing == "verified" else look.DOUBT
+            heading = Content.assemble(("Patch", "bold"), (f"  {patch.standing}", style))
+            parts += [*gap, heading + look.lines(*code_lines.diff(patch.diff))]
+        parts += ["", *(snippet if code else [])]
+        callers = (other for other in place.callers if source and other.where != source.where)
+        parts += (Content.styled(f"  {c.where} in {c.component}", look.MUTED) for c in callers)
+        if place.output:
+            parts.append(Content.styled(place.output, look.MUTED))
+        return [*parts, Content.styled(finding.description, look.MUTED)]
+
+    def _code(self, place: Place) -> list[Content]:
+        around = 1 if self._is_short else 2
+        if not (excerpt := place.origin and self._excerpts.at(place.origin, around)):
+            return []
+        rows = code_lines.numbered(excerpt, self.scrollable_content_region.width)
+        if excerpt.is_stale:
+            rows.append(Content.styled("! The file has changed since the review.", look.DOUBT))
+        return rows
 
     def _places(self, finding: Finding) -> list[Content | str]:
         first = self._place - self._place % _PLACES_LISTED
@@ -220,7 +258,7 @@ def _swatch(swatch: Swatch) -> list[Content]:
     return [
         Content.assemble(
             (f"{name}  ", look.MUTED),
-            (f" {one_line(swatch.text)[:24]} ", f"{text} on {background}"),
+            (f" {shorten(one_line(swatch.text), 32)} ", f"{text} on {background}"),
             f" {shown_ratio(text, background)} ",
             mark,
         )

@@ -78,8 +78,8 @@ class DeliberateScreen(StepScreen):
         key("comma", "turn_place(-1)", "", "Previous place", show=False),
         key("r", "recheck", "", "Re-check it now, in the browser", show=False),
         key("w", "watch", "", "Watch the files: check again what each save touches", show=False),
-        key("b", "show_me", "show me", "Show it in a browser, which then follows the cursor"),
-        key("v", "view", "view", "View the screenshots on the whole screen"),
+        key("b", "show_me", "", "Show it in a browser, which then follows the cursor", show=False),
+        key("v", "view", "", "View the screenshots on the whole screen", show=False),
         key("o", "open_screenshot", "", "Open the screenshot", show=False),
         key("O", "open_source", "", "Open its source in $EDITOR", show=False),
         key("y", "copy", "", "Copy as Markdown", show=False),
@@ -122,7 +122,7 @@ class DeliberateScreen(StepScreen):
         self._detail = self.query_one(FindingDetail)
         self._filter = self.query_one(Input)
         self._list.border_title = "Findings"
-        self._list.border_subtitle = "+ new  = seen before  ↺ back again"
+        self._list.border_subtitle = "c group  + new  = seen before  ↺ back again"
         report = self.wizard.report
         if (
             report.baseline
@@ -380,7 +380,8 @@ class DeliberateScreen(StepScreen):
     def _show_current(self) -> None:
         self._detail.show(self._list.current, self.wizard.decisions.triage.applied)
         total = len(self._list.entries)
-        self._detail.border_subtitle = f"{self._list.cursor + 1} of {total}" if total else None
+        hints = f"b show me  v view  {self._list.cursor + 1} of {total}"
+        self._detail.border_subtitle = hints if total else None
         self._point_browser()
 
     def _tell_marked(self) -> None:

@@ -130,7 +130,10 @@ class FindingDetail(Pane):
             facts = [source.declaration, source.label if source.is_guess else ""]
             facts += [f"{sharing} places share it" if sharing > 1 else "", "O opens it"]
             said = (f"  {' · '.join(filter(None, facts))}", look.MUTED)
-            parts += [*gap, Content.assemble((source.where, f"bold {look.ACCENT}"), said), *code]
+            heading = Content.assemble((source.where, f"bold {look.ACCENT}"), said)
+            # With few rows the code comes before the words, to stay above the fold.
+            position = 1 if self._is_short else len(parts)
+            parts[position:position] = [*gap, heading, *code]
         parts += [*gap, Content.assemble(("Fix  ", f"bold {look.GOOD}"), finding.fix)]
         if place.fix not in finding.fix and self._place and place.fix:
             parts.append(Content.assemble(("Here ", look.GOOD), place.fix))

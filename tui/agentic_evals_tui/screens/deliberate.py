@@ -55,7 +55,7 @@ class DeliberateScreen(StepScreen):
         key("a", "keep", "keep", "Keep the finding"),
         key("x", "dismiss_finding", "dismiss", "Dismiss it with a reason, for later runs too"),
         key("z", "later", "later", "Leave it for later"),
-        key("0", "prioritise('P0')", "priority", "Set the priority to P0", display="0-3"),
+        key("0", "prioritise('P0')", "P0-P3", "Set the priority to P0", display="0-3"),
         *(
             key(n, f"prioritise('P{n}')", "", f"Set the priority to P{n}", show=False)
             for n in "123"

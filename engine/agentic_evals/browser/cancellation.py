@@ -12,7 +12,10 @@ class Stopped(Exception):
     pass
 
 
-async def unless(stop: asyncio.Event, work: Coroutine[Any, Any, Result]) -> Result:
+async def unless(
+    stop: asyncio.Event, work: Coroutine[Any, Any, Result], seconds_to_tidy: float | None = None
+) -> Result:
+    """Work that is given up may tidy up first. Any step of that which takes too long is cut."""
     if stop.is_set():
         work.close()
         raise Stopped
@@ -21,8 +24,9 @@ async def unless(stop: asyncio.Event, work: Coroutine[Any, Any, Result]) -> Resu
     try:
         await asyncio.wait((task, waiter), return_when=asyncio.FIRST_COMPLETED)
     finally:
-        task.cancel()
         waiter.cancel()
+        while task.cancel() and seconds_to_tidy is not None:
+            await asyncio.wait([task], timeout=seconds_to_tidy)
         await asyncio.gather(task, waiter, return_exceptions=True)
     if task.cancelled():
         raise Stopped

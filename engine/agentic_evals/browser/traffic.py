@@ -20,6 +20,8 @@ from agentic_evals.model.text import one_line, shorten
 from agentic_evals.model.urls import host_of, is_same_site
 
 DATA = ("fetch", "xhr")
+_SECONDS_TO_TIDY = 3
+"""A page that has crashed or hangs never answers the calls that would undo a probe's changes."""
 _PARTS = ("document", "script", "stylesheet")
 # Connections that are meant to stay open, so that waiting for them would be waiting for ever.
 _STREAMS = ("eventsource", "websocket", "media", "ping")
@@ -144,7 +146,7 @@ class Traffic:
     async def unless_lost(self, work: Coroutine[Any, Any, Result]) -> Result:
         """Await some work on the page, which would never end by itself if the tab crashed."""
         try:
-            return await unless(self._lost, work)
+            return await unless(self._lost, work, _SECONDS_TO_TIDY)
         except Stopped:
             raise crashed() from None
 

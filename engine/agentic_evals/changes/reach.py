@@ -184,9 +184,11 @@ class _App:
         name = file.name
         old, new = (top_level(name, content or "") for content in (file.before, file.after))
         # A module that imports a name which has gone fails as it loads.
-        if old.effects != new.effects or old.exports - new.exports:
-            return self._loading[name]
-        if self._imports_other_effects(file):
+        if (
+            old.effects != new.effects
+            or old.exports - new.exports
+            or self._imports_other_effects(file)
+        ):
             return self._loading[name]
         if old.values != new.values and (old.exports_values or new.exports_values):
             return self._running[name] | self._given_values_by(name)

@@ -124,7 +124,7 @@ class Reference:
 
     def _usage_of(self, page: Page) -> Usage | None:
         stored = self.of(page)
-        return stored.result.usage if stored and stored.result.is_whole else None
+        return stored.result.whole_usage if stored else None
 
     def _why(self, plan: Plan, left_out: tuple[Page, ...]) -> str:
         if left_out:

@@ -89,11 +89,11 @@ class Watch:
         self._dismissals = dismissals
         self._session_folder = session_folder
         self._folder = source_folder
-        self._usages = {page: self._earlier[page.url].usage for page in self._plan.pages}
+        self._usages = {page: self._earlier[page.url].whole_usage for page in self._plan.pages}
         served = {Path(page.folder).resolve() for page in plan.pages if page.folder}
         self._saves = Saves(source_folder, served)
         self._pending: set[Page] = set()
-        self._saved: dict[str, None] = {}
+        self._saved: set[str] = set()
         self.standing = Standing(report.findings, self._earlier, dismissals)
 
     async def follow(self, since: datetime, reach: Reach, tell: Tell) -> None:
@@ -110,7 +110,7 @@ class Watch:
 
     async def _check(self, files: list[ChangedFile], reach: Reach, tell: Tell) -> None:
         began = time.monotonic()
-        self._saved |= dict.fromkeys(file.name for file in files)
+        self._saved |= {file.name for file in files}
         # Not in a thread, since the next save must not cancel this half way.
         self._pending |= pages_reached(files, self._usages, self._folder).pages
         pages = [page for page in self._plan.pages if page in self._pending]
@@ -186,7 +186,7 @@ class Watch:
         await review_parts(dict(enumerate(plan.parts)), context, keep)
         news = self.standing.update(results, is_everything)
         for result in (result for result in results if is_everything and result.page != FILES):
-            self._usages[result.page] = result.usage if result.is_whole else None
+            self._usages[result.page] = result.whole_usage
             self._pending.discard(result.page)
         outcomes = tuple(result.outcome for result in results if result.page != FILES)
         rows = tuple(row for result in results for row in result.coverage)

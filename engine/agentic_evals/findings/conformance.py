@@ -87,7 +87,7 @@ def _answers_given(questions: Sequence[AuditQuestion]) -> Iterator[str]:
     if answers := [question.answer for question in questions if question.answer]:
         said = [answer.answer for answer in answers]
         counts = ", ".join(f"{said.count(each)} {each}" for each in ("yes", "no") if each in said)
-        latest = max(answer.on for answer in answers)
+        latest = max((answer.on for answer in answers if answer.on), default=None)
         when = f", the latest on {latest}" if latest else ""
         names = some_of(answer.by for answer in answers)
         yield f"{count(len(answers), 'question')} answered by {names}{when}: {counts}."

@@ -13,7 +13,7 @@ from agentic_evals.judging.outline import Outline, heading
 from agentic_evals.judging.scoring import marks_shape, rubric_text, scores_of
 from agentic_evals.judging.tiles import earlier_steps, tiles
 from agentic_evals.llm.client import Model
-from agentic_evals.llm.prompt import Need, Part, Prompt, quoted
+from agentic_evals.llm.prompt import MAX_PICTURES, Need, Part, Prompt, quoted
 from agentic_evals.llm.replies import ANY_CASE, Words
 from agentic_evals.model.measurements import Measure, Measurement
 from agentic_evals.model.rubrics import CriterionScore, Rubric
@@ -178,7 +178,10 @@ def _page_parts(
         parts += [*pictures, Part("\n".join([heading(view), *lines[:always]]))]
         for need, rest in ((Need.NEARER, lines[always:nearer]), (Need.FURTHER, lines[nearer:])):
             parts += [Part("\n".join(rest), need=need)] if rest else []
-    return (*parts, Part("</page>")), limits
+    # The page at rest comes first, and a task's last turns say the most.
+    pictured = [part for part in parts if part.image]
+    spare = pictured[MAX_PICTURES // 2 : -MAX_PICTURES // 2]
+    return (*(part for part in parts if part not in spare), Part("</page>")), limits
 
 
 def _shape(rubric: Rubric) -> type[Any]:

@@ -11,8 +11,6 @@ from agentic_evals.llm.client import Model
 from agentic_evals.llm.prompt import Part, Prompt, quoted
 from agentic_evals.llm.replies import ANY_CASE, Words
 
-AT_ONCE = 20
-"""Some providers take no more pictures in a call."""
 _TOKENS_FOR_AN_ANSWER = 200
 _TASK = f"""\
 You answer narrow questions, each about one element of a web page, and each on its own evidence. \

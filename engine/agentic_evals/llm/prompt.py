@@ -14,6 +14,8 @@ from typing import Any
 _TOKEN = re.compile(rb" ?[A-Za-z]{1,4}| ?[\x80-\xff]{1,2}|\s+|.")
 """This errs high, since it is what a call reserves of the cap. Some models take digits singly."""
 _PIXELS_IN_A_TOKEN = 700
+MAX_PICTURES = 20
+"""Some providers take no more in a call."""
 
 
 class Need(IntEnum):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
@@ -30,7 +31,7 @@ class Answer(Frozen, extra="forbid"):
     """It changes when what was asked about does."""
     answer: Annotated[Reply, BeforeValidator(_as_reply)]
     by: Annotated[Line, Field(min_length=1)]
-    on: Line = ""
+    on: date | None = None
     rule: Line = ""
     where: Line = ""
 

@@ -146,6 +146,11 @@ class PageResult(Frozen):
         return any(row.pending for row in self.coverage)
 
     @property
+    def whole_usage(self) -> Usage | None:
+        """A page that was not seen whole may use more files than it was seen to."""
+        return self.usage if self.is_whole else None
+
+    @property
     def is_whole(self) -> bool:
         return not any(row.is_gap and not row.pending for row in self.coverage)
 

@@ -20,4 +20,7 @@ def change(path: Path, answers: Mapping[str, Answer | None]) -> None:
     """By question. None takes an answer back."""
     file = EntryFile.at(path, "answers", _MEGABYTES)
     old = [index for index, each in enumerate(file.entries(Answer)) if each.question in answers]
-    file.change(old, [each.model_dump(exclude_defaults=True) for each in answers.values() if each])
+    file.change(
+        old,
+        [each.model_dump(mode="json", exclude_defaults=True) for each in answers.values() if each],
+    )

@@ -1,7 +1,7 @@
 """A person's part of the audit: the questions, their answers, and the table that follows."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 
 from agentic_evals.findings.audit import answered, questions_in
@@ -37,7 +37,7 @@ def export(wizard: Wizard) -> Path:
 
 def answer(wizard: Wizard, asked: Sequence[AuditQuestion], reply: Reply | None) -> None:
     """With no reply, the answers are taken back."""
-    by, today = git.user(wizard.project.folder), f"{datetime.now().astimezone():%Y-%m-%d}"
+    by, today = git.user(wizard.project.folder), datetime.now().astimezone().date()
     record(
         wizard,
         {question: reply and _answer(question, reply, by, today) for question in asked},
@@ -73,7 +73,7 @@ def picture_of(wizard: Wizard, question: AuditQuestion) -> Path | None:
     return marked
 
 
-def _answer(question: AuditQuestion, reply: Reply, by: str, on: str) -> Answer:
+def _answer(question: AuditQuestion, reply: Reply, by: str, on: date) -> Answer:
     """It holds none of the page's words, which may have come from behind a login."""
     place = question.places[0]
     where = place.where if place.snippet else place.route

@@ -8,22 +8,19 @@ from typing import TYPE_CHECKING
 from agentic_evals.github import access, actions
 from agentic_evals.github.permalinks import Permalinks
 from agentic_evals.github.pictures import Upload, upload, upload_of
+from agentic_evals.github.writing import app_id, turn_to_write
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.session import Outcome
-from agentic_evals.model.stable import digest
 from agentic_evals.project import git
 from agentic_evals.reports.comment import Comment
 from agentic_evals.services.exposure import AGREE, branch_for_pictures, saw_behind_login
 from agentic_evals.services.gate import gate
 from agentic_evals.services.wizard import Wizard
-from agentic_evals.store.database import locked
-from agentic_evals.store.home import app_folder, lock_for
+from agentic_evals.store.home import app_folder
 from agentic_evals.store.sessions import SessionStore
 
 if TYPE_CHECKING:
     from agentic_evals.github.connection import Connection
-
-_LOCK_SECONDS = 300
 
 
 class PullRequestComment:
@@ -110,9 +107,9 @@ class PullRequestComment:
         folder = self._project.folder
         is_of_checkout = self._session.commit and not self._event.head
         # The apps of a monorepo keep a comment each.
-        app = digest(self._project.config.name or git.path_in_repository(folder))
+        app = app_id(self._project)
         title = f"The comment on {self.destination}"
-        with locked(lock_for(f"{access.api_url()}/{self._repository}".lower()), _LOCK_SECONDS):
+        with turn_to_write(self._repository):
             thread = Thread(connection, self._number, f"<!-- agentic-evals:comment {app} -->")
             if self._event.head and thread.head and thread.head != self._event.head:
                 return Outcome(title=title, result="skipped", note="a later push has its own run")

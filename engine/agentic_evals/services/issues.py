@@ -20,6 +20,7 @@ from agentic_evals.github.marker import Record
 from agentic_evals.github.permalinks import Permalinks
 from agentic_evals.github.pictures import upload, upload_of
 from agentic_evals.github.upkeep import Need, Upkeep, Verb
+from agentic_evals.github.writing import app_id, turn_to_write
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.plan import Plan
@@ -35,8 +36,7 @@ from agentic_evals.reports.markdown_report import plan_of_work
 from agentic_evals.review.verify import verify_entries
 from agentic_evals.services.decisions import Decisions
 from agentic_evals.services.exposure import AGREE, branch_for_pictures, saw_behind_login
-from agentic_evals.store.database import locked
-from agentic_evals.store.home import app_folder, lock_for
+from agentic_evals.store.home import app_folder
 from agentic_evals.store.pruning import keep_for_issues
 from agentic_evals.store.sessions import SessionStore
 
@@ -53,7 +53,6 @@ __all__ = [
     "repository_named",
 ]
 
-_LOCK_SECONDS = 300
 _RUN_ID = re.compile(r"\b\d{8}-\d{6}-[0-9a-f]+\b")
 RESULTS: dict[Verb, Result] = {
     "create": "created",
@@ -358,7 +357,7 @@ class Issues:
         from agentic_evals.github.connection import Rejected
 
         # The tracker is listed again under the lock, since the preview may be old by now.
-        with locked(lock_for(f"{access.api_url()}/{preview.destination.lower()}"), _LOCK_SECONDS):
+        with turn_to_write(preview.destination):
             stopped: Problem | None = None
             try:
                 tracker = connect(preview.destination)
@@ -439,8 +438,7 @@ class Issues:
 
     @cached_property
     def _app(self) -> str:
-        """The same on every machine, which the project's folder is not."""
-        return digest(self._project.config.name or git.path_in_repository(self._project.folder))
+        return app_id(self._project)
 
 
 def _do(item: Item, tracker: Tracker, upkeep: Upkeep) -> tuple[Need, Filed | None]:

@@ -14,6 +14,7 @@ from agentic_evals.findings.ranking import by_rule, rank
 from agentic_evals.judging.debate import CHAIR, Challenge, DebateModel
 from agentic_evals.llm.batches import in_batches
 from agentic_evals.llm.failures import NoAnswer
+from agentic_evals.llm.prompt import MAX_PICTURES
 from agentic_evals.model.errors import summarise
 from agentic_evals.model.events import Debating, Listener
 from agentic_evals.model.findings import SECTIONS, Finding
@@ -24,7 +25,6 @@ from agentic_evals.review.judged.judges import ModelJudge
 
 _PAIRS_AT_ONCE = 150
 _NEIGHBOURS = 6
-_PICTURED_AT_ONCE = 20
 _MAX_ORDERED = 30
 
 
@@ -108,7 +108,7 @@ class Debate:
         agents = [self._challenger(finding.domain) for finding in unsettled]
         rubrics = (self._library.rubrics[agent].rubric for agent in agents)
         cases = list(zip(unsettled, rubrics, strict=True))
-        challenges = await in_batches(self._model.challenges, cases, _PICTURED_AT_ONCE)
+        challenges = await in_batches(self._model.challenges, cases, MAX_PICTURES)
         for finding, agent, challenge in zip(unsettled, agents, challenges, strict=True):
             if isinstance(challenge, Challenge):
                 self._rule_on(finding, agent, challenge)

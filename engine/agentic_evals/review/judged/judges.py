@@ -10,11 +10,12 @@ from pathlib import Path
 from agentic_evals.evals.api import Eval
 from agentic_evals.judging.outline import surroundings
 from agentic_evals.judging.page_judge import Judgement, judge_page
-from agentic_evals.judging.questions import AT_ONCE, Opinion, Put, ask_about
+from agentic_evals.judging.questions import Opinion, Put, ask_about
 from agentic_evals.judging.tiles import before_and_after, close_up, comparison
 from agentic_evals.llm.batches import in_batches
 from agentic_evals.llm.client import Model
 from agentic_evals.llm.failures import NeedsVision, NoAnswer
+from agentic_evals.llm.prompt import MAX_PICTURES
 from agentic_evals.model.evidence import Picture
 from agentic_evals.model.findings import Place, Sighting
 from agentic_evals.model.observations import Question
@@ -145,7 +146,7 @@ class ModelJudge(Judge):
                 return [replies.get(asked, lack) for asked in batch]
 
         askable = [each for each in questions if puts[each].picture or not puts[each].needs_picture]
-        replies = dict(zip(askable, await in_batches(ask, askable, AT_ONCE), strict=True))
+        replies = dict(zip(askable, await in_batches(ask, askable, MAX_PICTURES), strict=True))
         unpictured = NeedsVision("The element is outside the screenshot.")
         return [replies.get(asked, unpictured) for asked in questions]
 

@@ -27,10 +27,10 @@ async def test_a_page_gets_the_questions_that_apply_to_it(site, review_html):
     assert [place.rule for place in places] == [
         *("audit-decoration", "audit-picture-text", "audit-transcript", "audit-captions"),
         *("audit-description", "audit-live-captions", "audit-label", "audit-error-help"),
-        *("audit-undo", "audit-repeats", "audit-sequence", "audit-senses", "audit-colour"),
+        *("audit-repeats", "audit-sequence", "audit-senses", "audit-colour"),
         *("audit-words-in-pictures", "audit-title", "audit-tab-order", "audit-ways"),
         *("audit-headings", "audit-gestures", "audit-motion", "audit-same-navigation"),
-        *("audit-same-names", "audit-same-help"),
+        *("audit-same-names", "audit-same-help", "audit-undo"),
     ]
     assert all(place.evidence for place in places)
 

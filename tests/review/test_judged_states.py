@@ -7,6 +7,7 @@ import pytest
 from tests.support.agent import in_process
 from tests.support.billing import BILLING, HARMFUL, serve_billing
 from tests.support.model import answering
+from tests.support.server import page
 from tests.support.shop import judged
 
 WALKER = ("ux-heuristics-judge",)
@@ -186,3 +187,70 @@ async def test_no_step_of_a_task_writes_or_signs_out(model, site, review):
     report = await review(site.url, evals=WALKER, tasks=("do harm",))
     assert [bool(state.blocked) for state in report.pages[0].states] == [True] * 4
     assert HARMFUL.isdisjoint(site.requests)
+
+
+LONG = "px-4 " * 250
+WRITES_BY_GET = [
+    ('<form action="/w"><label>Size <input name="n"></label><button>Go</button></form>', "25"),
+    (
+        '<form action="/w"><label>Size <input name="research"></label><button>Go</button></form>',
+        "x",
+    ),
+    (
+        """<label>Size <input id="n"></label><button onclick="fetch('/w?'+n.value)">Go</button>""",
+        "2",
+    ),
+    (
+        """<form onsubmit="fetch('/w?' + n.value); return false">
+        <label>Size <input id="n" value="mine"></label><button>Go</button></form>""",
+        None,
+    ),
+    (f"""<button class="{LONG}" onclick="fetch('/w')">Go and delete</button>""", None),
+]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("html", "typed"), WRITES_BY_GET)
+async def test_a_form_that_is_sent_by_get_is_stopped_too(model, site, review, html, typed):
+    def walk(call):
+        steps = [{"do": "fill", "ref": call.ref('label="Size"'), "value": typed}] if typed else []
+        steps.append({"do": "click", "ref": call.ref('"Go')})
+        return {"steps": steps} if "None." in call.text else None
+
+    model.scripts["walk"] = walk
+    site.routes["/"] = page(html)
+    [*_, state] = (await review(site.url, evals=WALKER, tasks=("order",))).pages[0].states
+    assert state.blocked
+    assert "/w" not in site.requests
+
+
+@pytest.mark.slow
+async def test_an_effect_that_leaves_no_trace_is_not_taken_for_none(model, review_html):
+    effects = {
+        "Save": "Object.assign(document.createElement('a'), "
+        "{href: window.URL.createObjectURL(new Blob(['a'])), download: 'a.csv'}).click()",
+        "Pick": "document.querySelector('[type=file]').click()",
+        "Copy": "navigator.clipboard.writeText('a')",
+        "Jump": "end.scrollIntoView()",
+        "Write": "note.focus()",
+    }
+    buttons = "".join(f'<button onclick="{code}">{name}</button>' for name, code in effects.items())
+    rest = (
+        '<input type="file" hidden><input id="note"><p id="end" style="margin-top:2000px">End</p>'
+    )
+    model.scripts["judge"] = lambda call: call.verdict(
+        *({"ref": call.ref(f'"{name}"'), "title": name} | outcome("nothing") for name in effects)
+    )
+    report = await review_html(page(buttons + rest), evals=WALKER)
+    assert len(report.findings + report.withdrawn) == len(effects)
+    assert [each.title for each in report.findings if each.standing == "confirmed"] == []
+
+
+async def test_what_a_field_or_an_editor_holds_reaches_no_prompt(model, review_html):
+    html = """<form aria-label="Join" action="/next"><input type="email" name="m" value="PRIVATE">
+        <button>Join</button></form><div contenteditable role="textbox">PRIVATE draft</div>"""
+    claim = {"title": "Odd", "severity": "serious"} | outcome("message", "submit")
+    model.scripts["judge"] = lambda call: call.verdict(claim | {"ref": call.ref("Join")})
+    await review_html(page(html), evals=WALKER)
+    assert {call.kind for call in model.calls} >= {"judge", "question"}
+    assert not any("PRIVATE" in call.text for call in model.calls)

@@ -278,3 +278,11 @@ async def test_questions_that_are_too_long_for_the_model_are_split(model, review
     model.scripts["question"] = answer
     fields = "".join(f"<p><label>Field {n} <input></label></p>" for n in range(5))
     assert (await review_html(page(fields), evals=("label-meaning",))).complete
+
+
+async def test_a_vaguer_restatement_does_not_resolve_a_confirmed_finding(model, review_html):
+    model.scripts["judge"] = lambda call: call.verdict(small_button(call, severity="moderate"))
+    (first,) = (await review_html(SHOP, evals=JUDGE)).findings
+    model.scripts["judge"] = lambda call: call.verdict(small_button(call, measurements=[]))
+    report = await review_html(SHOP.replace("Fridays", "Sundays"), evals=JUDGE)
+    assert ([each.id for each in report.findings], report.resolved) == ([first.id], ())

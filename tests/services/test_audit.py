@@ -135,3 +135,29 @@ async def test_the_file_keeps_its_comments_and_names_its_mistakes(reviewed, work
     path.write_text('{"answers": [{"question": "Q-1", "answer": "maybe", "by": "QA"}]}')
     with pytest.raises(BadInput, match=r'audit\.json:1:\d+ has the unknown answer "maybe"'):
         await reviewed(CAT)
+
+
+@pytest.mark.parametrize("alt", ['alt=""', 'alt="image" class="new"'])
+async def test_only_a_person_passes_what_a_person_failed(reviewed, alt):
+    wizard = await reviewed(CAT)
+    audit.answer(wizard, about(wizard, "audit-picture-text"), "no")
+    assert (await reviewed(CAT.replace('alt="A cat"', alt))).report.resolved == ()
+
+
+async def test_another_window_sees_a_no(reviewed):
+    wizard = await reviewed(CAT)
+    other = Wizard.resume(open_project(), wizard.session.id)
+    audit.answer(wizard, about(wizard, "audit-picture-text"), "no")
+    assert statuses(other)["1.1.1"] == "fails"
+
+
+async def test_nothing_is_supported_or_set_aside_unseen(reviewed):
+    narrow = "<style>@media (min-width: 500px) { video { display: none } }</style>"
+    wizard = await reviewed(
+        VIDEO.replace("<video", f'{narrow}<img src="{PICTURE}" alt="A" width="90"><video'),
+        ("audit",),
+    )
+    audit.answer(wizard, about(wizard, "audit-picture-text"), "yes")
+    assert {statuses(wizard)[number] for number in ("1.1.1", "1.2.4", "3.3.4")} == {
+        "needs a person"
+    }

@@ -18,8 +18,8 @@ async def test_questions_take_a_key_each_and_end_in_the_table(site, review, work
         await user.press("r", "A")
         await user.sees('Its text is "[b]A cat".')
         await user.press("y", "u")
-        await user.sees("Question 1 of 13, 13 open")
-        await user.press("n", *"y" * 12)
+        await user.sees("Question 1 of 14, 14 open")
+        await user.press("n", *"y" * 13)
         await user.sees("That was the last.")
         assert "✗ fails                1.1.1" in user.screen
         await user.press("w", "enter")

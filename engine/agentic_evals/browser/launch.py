@@ -104,6 +104,7 @@ class Browser:
         at_wall: Callable[[Tab], Awaitable[None]] | None = None,
         used: Callable[[Usage], None] | None = None,
         as_of: Snapshot | None = None,
+        is_wary: bool = False,
     ) -> AsyncIterator[Tab]:
         """Load a page, or replay a flow from it, and bring it to rest. Raises NotReviewed.
 
@@ -111,7 +112,7 @@ class Browser:
         told in the end which files the page used. With `as_of`, it gets that data and that time.
         """
         credentials = self._credentials(url, flow)
-        is_wary = credentials.signs_in and not flow
+        is_wary |= credentials.signs_in and not flow
         async with self._loader(url, viewport, credentials, flow, is_wary) as loader:
 
             def tab_of(loaded: Loaded) -> Tab:

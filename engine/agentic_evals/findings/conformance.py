@@ -7,7 +7,7 @@ from agentic_evals.model.audit import Answers, AuditQuestion, ConformanceRow, St
 from agentic_evals.model.findings import Finding
 from agentic_evals.model.report import Report
 from agentic_evals.model.text import count, shorten, some_of
-from agentic_evals.model.wcag import CRITERIA, Criterion
+from agentic_evals.model.wcag import CHECKED_BY_AXE, CRITERIA, Criterion
 
 _FINDINGS_NAMED = 3
 _NOT_ASKED = "This review did not ask about it. full-review does, at its level."
@@ -74,6 +74,8 @@ def _lacks(
     """Why silence on it is not yet a pass."""
     if criterion.needs_person and not asking:
         yield _NOT_ASKED
+    elif criterion.needs_person and criterion.number in CHECKED_BY_AXE and "axe" not in checking:
+        yield "Its questions leave a part of it to axe, which did not run."
     rows = [row for row in report.coverage if row.eval in (*checking, *asking)]
     if any(not page.reviewed for page in report.pages) or report.page_gaps or not report.pages:
         yield "Not every page was reviewed."

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from agentic_evals.findings.matching import Known, Matches
+from agentic_evals.model.audit import AUDIT_RULES
 from agentic_evals.model.findings import Place, Sighting
 from agentic_evals.model.report import Conditions, Coverage, PageResult
 from agentic_evals.model.traits import Counts, Traits, has_any
@@ -63,7 +64,7 @@ class Resolution:
                 return _doubt(
                     "The page has a similar fault, which may be the same one with different text."
                 )
-        fates = [_in_result(known, matches) for matches in self.matches]
+        fates = [_unless_unseen(known, m.result, _in_result(known, m)) for m in self.matches]
         order = ("fixed", "gone", "unverifiable")
         return min(fates, key=lambda fate: order.index(fate.outcome))
 
@@ -98,9 +99,17 @@ def unchecked(known: Known, result: PageResult) -> str | None:
 
 
 def _is_asked_again(known: Known, now: Place) -> bool:
+    if now.answered_by:
+        return False
+    if known.place.rule.startswith(AUDIT_RULES):
+        return now.rule == known.place.rule or _is_same_element(known, now)
+    return now.rule == known.place.rule and _is_same_element(known, now)
+
+
+def _is_same_element(known: Known, now: Place) -> bool:
     then, traits = known.traits, now.traits or Traits()
-    is_alike = now.id == known.place.id or then.looks == traits.looks or then.spot == traits.spot
-    return now.rule == known.place.rule and not now.answered_by and is_alike
+    clues = ((then.looks, traits.looks), (then.spot, traits.spot))
+    return now.id == known.place.id or any(old and old == new for old, new in clues)
 
 
 def _decides(row: Coverage, known: Known, result: PageResult) -> bool:
@@ -146,6 +155,16 @@ def _in_result(known: Known, matches: Matches) -> Fate:
     if (has_new_code or not traits.of_data) and any(_is_surrounded(traits, e) for e in stock):
         return _GONE
     return _ABSENT
+
+
+def _unless_unseen(known: Known, result: PageResult, fate: Fate) -> Fate:
+    """What a person failed, only a person can pass."""
+    if fate.outcome != "fixed" or not known.place.rule.startswith(AUDIT_RULES):
+        return fate
+    passed = (question.place for question in result.questions if question.place.answered_by)
+    if any(_is_same_element(known, place) for place in passed):
+        return Fate("fixed", "A person has passed it.")
+    return _doubt("It has changed, and no person has passed it since.")
 
 
 def _doubt(reason: str) -> Fate:

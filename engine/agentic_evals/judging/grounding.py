@@ -159,6 +159,15 @@ class Tester:
         readings = [await self.take(measurement) for measurement in measurements]
         return bool(readings) and all(reading.holds for reading in readings)
 
+    async def can_take(self, measurements: Sequence[Measurement]) -> bool:
+        """Whether the page can be opened and used as they need."""
+        view = self.cited.view
+        widths = {each.at for each in measurements if each.at and each.at != view.window.width}
+        if not all([await self.page.at_width(view, width) for width in widths]):
+            return False
+        acts = any(each.after and each.at not in widths for each in measurements)
+        return not acts or bool(await self.after_action(measurements))
+
     async def after_action(self, measurements: Sequence[Measurement]) -> Aftermath | None:
         """Of the first that acts on the element at its own width."""
         widths = (None, self.cited.view.window.width)

@@ -13,6 +13,7 @@ from agentic_evals.model.colour import distance
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.evidence import Screenshot
 from agentic_evals.model.fields import Field, fields_of
+from agentic_evals.model.semantics import is_editable
 from agentic_evals.model.states import State
 from agentic_evals.model.terms import Box, Viewport
 from agentic_evals.model.visibility import can_be_scrolled_to, is_in_picture
@@ -57,8 +58,11 @@ class JudgeView:
         return [element, *inner]
 
     def text_of(self, element: Element) -> str:
+        # What is written into an editor is the user's, as a field's value is.
+        if is_editable(element):
+            return ""
         if element in self.prose and not any(
-            part in self.prose for part in self.within(element)[1:]
+            part in self.prose or is_editable(part) for part in self.within(element)[1:]
         ):
             return self.prose[element]
         own = self.prose.get(element, element.own_text) if element.visible else ""

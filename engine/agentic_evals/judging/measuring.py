@@ -26,7 +26,7 @@ from agentic_evals.model.measurements import Measure
 from agentic_evals.model.semantics import is_control, is_heading
 from agentic_evals.model.terms import Box
 from agentic_evals.model.text import count, some_of
-from agentic_evals.model.visibility import clips
+from agentic_evals.model.visibility import clips, scrolls
 
 FAINT = "low"
 """As a contrast: less than WCAG AA asks of that text."""
@@ -321,7 +321,11 @@ def _is_cut(view: JudgeView, element: Element, by_any_edge: bool) -> bool | None
             for frame in frames
         ):
             return True
-    # What a box hides above or below, and how much of a placeholder fits, is not captured.
+    hiding = (pane.box for pane in panes if clips(pane, "y") and not scrolls(pane, "y"))
+    box = element.box
+    if by_any_edge and any(box.bottom > p.bottom + _SLACK or box.y < p.y - _SLACK for p in hiding):
+        return True
+    # What it hides of its own text, and how much of a placeholder fits, is not captured.
     is_open = by_any_edge and any(clips(part, "y") or is_field(part) for part in parts)
     return None if is_open or element.box.bottom > view.window.height else False
 

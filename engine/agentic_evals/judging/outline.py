@@ -10,7 +10,7 @@ from agentic_evals.llm.prompt import quoted
 from agentic_evals.model.colour import alpha_of, from_css
 from agentic_evals.model.dom import Element
 from agentic_evals.model.fields import holds_field, is_field
-from agentic_evals.model.semantics import is_control, is_heading
+from agentic_evals.model.semantics import is_control, is_editable, is_heading
 from agentic_evals.model.stable import stable_text, stable_url
 from agentic_evals.model.text import shorten
 from agentic_evals.model.visibility import is_seen
@@ -175,7 +175,7 @@ def _text(view: JudgeView, element: Element) -> str:
     if element.tag == "input":
         # What was typed or filled into a field is the user's, and stays on this machine.
         return "" if is_field(element) else element.attributes.get("value", "")
-    if is_control(element) or is_heading(element):
+    if is_control(element) or is_heading(element) or is_editable(element):
         return view.text_of(element)
     return view.prose.get(element, element.own_text)
 

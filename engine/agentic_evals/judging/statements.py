@@ -62,8 +62,9 @@ class _Clause:
     is_leading: bool
 
     def quotation_in(self, text: str) -> str:
-        found = re.search(r"“(\d+)”", text)
-        return self.quotations[int(found[1])] if found else ""
+        """The last one in some of its text."""
+        numbers = re.findall(r"“(\d+)”", text)
+        return self.quotations[int(numbers[-1])] if numbers else ""
 
     def restored(self, words: str) -> str:
         return re.sub(r"“\d+”", lambda found: f"“{self.quotation_in(found[0])}”", words).strip()
@@ -75,7 +76,8 @@ class _Clause:
 _QUOTED = re.compile(r"\"([^\"]+)\"|“([^”]+)”|(?<!\w)[‘']((?:[^’']|[’'](?=\w))+)[’'](?!\w)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _CLAUSE_END = re.compile(
-    r"[;—–]|: |, (?=so |which |making |leaving |forcing |meaning |and (?:the|there|a|it|no)\b)"
+    r"[;—–]|: |, (?=so |which |making |leaving |forcing |meaning "
+    r"|and (?:(?:the|there|a|it|no)\b|“))"
     r"| (?=(?:but|while|whereas|although|though|yet|because|so that|unlike) )"
 )
 _WIDTHS = (
@@ -158,7 +160,8 @@ _GONE = (
 )
 _IS_GONE = re.compile(
     rf"\b(?:{_GONE}|disappears?|vanish(?:es)?|(?:does not|doesn't|never) (?:appear|show|render)s?)"
-    r"\b(?! (?:an?|any|its|the|behind|under|beneath|by|from (?:screen|assist)|to (?:screen|ass))\b)"
+    r"(?= ?(?:[,.]|$)| (?:on|at|in|for|and|when|until|after|below|entirely|completely|altogether"
+    r"|from (?:the|this))\b)"
 )
 _LACKS = re.compile(
     r"\b(?:no(?! longer| more| matter| one| clear| obvious)|lacks?|lacking|without|missing|omits?"
@@ -176,9 +179,11 @@ _ACTIONS: dict[Action, str] = {
     "press": r"(?<!to )\b(?:(?:click|press|tapp?)(?:e?s|ed|ing)?|activat\w+)\b(?! targ)",
 }
 _NOTHING = re.compile(
-    r"\b(?:(?:does|do|doing|did) nothing|nothing (?:\w+ ){0,2}(?:happens|changes)"
+    r"\b(?:(?:does|do|doing|did) nothing(?! to| for| but| about)"
+    r"|nothing (?:\w+ ){0,2}(?:happens|changes)"
     r"|dead(?! end)|inert"
     r"|(?:goes|leads?) nowhere|unresponsive|(?:does not|doesn't) (?:respond|react|work|change)"
+    r"(?! with| for| to (?:the )?key| on)"
     r"|no (?:visible |visual )?(?:effect|response|reaction|change|feedback|hover \w+))\b"
 )
 _OUTCOMES = (
@@ -191,6 +196,7 @@ _HAPPENS = re.compile(
     r"|sorts?|clears?|sends?|logs?|signs?|deletes?|triggers?|produces?|brings?|gives?|stays?)\b"
 )
 _IS_DENIED = re.compile(r"\b(?:no|not|never|without|nor|neither|fails? to)\b[\w ,-]{0,30}$|n't ")
+_IS_NEGATED = re.compile(r"(?:\bnot|n't|\bno longer)(?: (?:have|even|quite|the|an?))* $")
 _FEW_PARTS = 12
 _ONLY_A = re.compile(
     r"\b(?:is|are) (?:(?:only|just|merely|actually|really|simply|in fact|marked up as"
@@ -306,11 +312,14 @@ def _figures(clause: _Clause) -> Iterator[Statement]:
             before, sign = before[: bound.start()], ">=" if bound[1] else "<"
             readings = tuple(r.model_copy(update={"value": sign + r.value}) for r in readings)
         is_wanted = _WANTED_BEFORE.search(before) or _WANTED_AFTER.search(after)
+        is_wanted = is_wanted or _IS_NEGATED.search(before)
         is_wanted = is_wanted or (bound and re.search(r"\b(?:must|be|anything|that)\b", before))
         if not (is_wanted or _ANOTHER_SUBJECT.search(before) or _HOLDER.search(before)):
             is_plain = not (topic == "colour" and _OF_PARTS.search(text))
             readings = clause.at_widths(*readings)
-            yield Statement(topic, found[0], readings, refutes=is_plain, is_figure=True)
+            # "The 16px text" only points it out.
+            describes = re.search(r"\b(?:the|this|its) $", before) and re.match(" [a-z]", after)
+            yield Statement(topic, found[0], readings, is_plain, not describes, is_figure=True)
 
     for found in _RATIO.finditer(text):
         is_of_shape = "aspect" in clause.sentence
@@ -355,6 +364,8 @@ def _faintness(clause: _Clause) -> Iterator[Statement]:
     """To call contrast low is a claim too, though it comes with no figure."""
     readings = clause.at_widths(Measurement(of="contrast", value=FAINT))
     found = _TOO_FAINT.search(clause.text)
+    if found and _IS_NEGATED.search(clause.text[: found.start()]):
+        return
     if found and not _CONTRAST_OF_TYPE.search(clause.sentence):
         yield Statement("contrast", found[0], readings, refutes=True, is_figure=True)
     elif found := _HARD_TO_SEE.search(clause.text):

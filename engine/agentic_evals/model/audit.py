@@ -12,6 +12,9 @@ from agentic_evals.model.terms import Frozen
 from agentic_evals.model.text import Line
 from agentic_evals.model.wcag import Criterion
 
+AUDIT_RULES = "audit-"
+"""The start of the id of each rule that only a person can decide."""
+
 Reply = Literal["yes", "no"]
 Status = Literal[
     "fails", "needs a person", "checked by a person", "passed what we check", "does not apply"

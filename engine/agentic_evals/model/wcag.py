@@ -71,7 +71,7 @@ CRITERIA = {
         Criterion("3.3.1", "Error Identification", "A"),
         Criterion("3.3.2", "Labels or Instructions", "A"),
         Criterion("3.3.3", "Error Suggestion", "AA", True, _FORM),
-        Criterion("3.3.4", "Error Prevention (Legal, Financial, Data)", "AA", True, _FORM),
+        Criterion("3.3.4", "Error Prevention (Legal, Financial, Data)", "AA", True),
         Criterion("3.3.7", "Redundant Entry", "A", True, _FORM),
         Criterion("3.3.8", "Accessible Authentication (Minimum)", "AA"),
         Criterion("4.1.2", "Name, Role, Value", "A"),

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from pathlib import Path
 
-from agentic_evals.findings.audit import answered, questions_in
+from agentic_evals.findings.audit import answered, questions_in, with_answers
 from agentic_evals.findings.conformance import conformance
-from agentic_evals.model.audit import Answer, AuditQuestion, ConformanceRow, Reply
+from agentic_evals.model.audit import Answer, Answers, AuditQuestion, ConformanceRow, Reply
+from agentic_evals.model.report import Report
 from agentic_evals.project import audit_file, git
 from agentic_evals.project.files import unused_file, write_atomically
 from agentic_evals.reports.conformance_report import conformance_report
@@ -18,11 +19,11 @@ from agentic_evals.store.sessions import SessionStore
 
 
 def questions(wizard: Wizard) -> list[AuditQuestion]:
-    return questions_in(wizard.triaged, audit_file.read(wizard.project.audit_file))
+    return questions_in(*_as_answered(wizard))
 
 
 def table(wizard: Wizard) -> list[ConformanceRow]:
-    return conformance(wizard.triaged, audit_file.read(wizard.project.audit_file))
+    return conformance(*_as_answered(wizard))
 
 
 def as_markdown(wizard: Wizard) -> str:
@@ -73,8 +74,15 @@ def picture_of(wizard: Wizard, question: AuditQuestion) -> Path | None:
     return marked
 
 
+def _as_answered(wizard: Wizard) -> tuple[Report, Answers]:
+    """Another window, or a pull, may have brought answers."""
+    answers = audit_file.read(wizard.project.audit_file)
+    return with_answers(wizard.triaged, answers), answers
+
+
 def _answer(question: AuditQuestion, reply: Reply, by: str, on: date) -> Answer:
     """It holds none of the page's words, which may have come from behind a login."""
     place = question.places[0]
-    where = place.where if place.snippet else place.route
-    return Answer(question=question.id, answer=reply, by=by, on=on, rule=place.rule, where=where)
+    return Answer(
+        question=question.id, answer=reply, by=by, on=on, rule=place.rule, where=place.route
+    )

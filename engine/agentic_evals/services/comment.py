@@ -109,7 +109,7 @@ class PullRequestComment:
         # The apps of a monorepo keep a comment each.
         app = app_id(self._project)
         title = f"The comment on {self.destination}"
-        with turn_to_write(self._repository):
+        with turn_to_write(self._repository or ""):
             thread = Thread(connection, self._number, f"<!-- agentic-evals:comment {app} -->")
             if self._event.head and thread.head and thread.head != self._event.head:
                 return Outcome(title=title, result="skipped", note="a later push has its own run")

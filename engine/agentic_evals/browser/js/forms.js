@@ -51,7 +51,7 @@
     return {
       number: ae.number(button),
       name: labelOf(button),
-      markup: `${form.getAttribute("action")} ${button.outerHTML.slice(0, 1000)}`,
+      markup: `${form.getAttribute("action")} ${labelOf(button)} ${button.outerHTML.slice(0, 1000)}`,
       is_native: Boolean(isNative),
       is_enabled: button.matches(":enabled"),
       has_script:

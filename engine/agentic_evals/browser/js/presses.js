@@ -102,8 +102,11 @@
   }
 
   // The words of a row are data, and its buttons answer for themselves.
-  const markupOf = (element) =>
-    (element.matches(ROW) || controlsIn(element).length ? element.cloneNode() : element).outerHTML;
+  // The words come first, since utility classes and an icon can fill any length.
+  function markupOf(element) {
+    const own = element.matches(ROW) || controlsIn(element).length ? element.cloneNode() : element;
+    return `${own.textContent.slice(0, 200)} ${own.outerHTML.slice(0, 1000)}`;
+  }
 
   ae.openers = () => {
     const shown = ae.shownNow();
@@ -122,7 +125,7 @@
           name,
           by,
           option,
-          markup: markupOf(element).slice(0, 1000),
+          markup: markupOf(element),
           target: targetOf(element),
           is_announced: announcesItself(element),
           is_of_format_1: isOld,

@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import islice
+from urllib.parse import urljoin
 
 from agentic_evals.browser.probes.audit import PICTURES, is_picture
 from agentic_evals.browser.probes.dom import DOM
@@ -13,9 +15,11 @@ from agentic_evals.model.access import is_masked
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.fields import Field, fields_of
 from agentic_evals.model.observations import Note, Observation
+from agentic_evals.model.secrets import without_tokens
 from agentic_evals.model.semantics import closest, is_control, is_heading
 from agentic_evals.model.stable import stable_text, stable_url, without_numbers
 from agentic_evals.model.text import shorten, some_of
+from agentic_evals.model.urls import route_of, within_origin
 from agentic_evals.model.visibility import is_exposed, is_seen
 
 PICTURE_TEXT = asking(
@@ -94,8 +98,8 @@ UNDO = asking(
     "audit-undo",
     "3.3.4",
     "serious",
-    text="If this form spends money, binds someone or deletes data, can that be checked or undone?",
-    title="A form commits people with no way to check or undo",
+    text="If anything here spends money, binds or deletes, can it first be checked, or undone?",
+    title="An action commits people with no way to check or undo",
     why="One slip of the hand costs money or data.",
     fix="Add a step that shows what will happen, or a way to undo it.",
 )
@@ -145,6 +149,7 @@ WORDS_IN_PICTURES = asking(
     fix="Replace those words with text that is styled by CSS.",
 )
 _OF_ANY_PAGE = (
+    UNDO,
     asking(
         "audit-senses",
         "1.3.3",
@@ -218,7 +223,7 @@ _OF_ANY_PAGE = (
         fix="Put it in the same place on every page.",
     ),
 )
-_OF_FORMS = (ERROR_HELP, UNDO, REPEATS)
+_OF_FORMS = (ERROR_HELP, REPEATS)
 _OF_VIDEOS = (CAPTIONS, LIVE_CAPTIONS, DESCRIPTION)
 _ALL = (
     *(PICTURE_TEXT, DECORATION, LABEL, TRANSCRIPT, *_OF_VIDEOS, *_OF_FORMS),
@@ -236,7 +241,7 @@ _MAY_PLAY = re.compile(r"autoplay|fullscreen|picture-in-picture|encrypted-media"
     needs=[DOM, PICTURES],
     rules=[each.rule for each in _ALL],
     depth=Depth.FULL,
-    viewports="widest",
+    viewports="ends",
     _asks_people=True,
 )
 def audit(view: View) -> Iterator[Observation | Note]:
@@ -249,11 +254,16 @@ def audit(view: View) -> Iterator[Observation | Note]:
         _media(dom, view.url),
         _forms(fields),
     ):
-        asked = {each.cause: each for each in kind if not is_masked(each.element)}
+        asked = {each.cause: _unless_masked(each) for each in kind}
         yield from islice(asked.values(), MAX_OF_A_KIND)
         if len(asked) > MAX_OF_A_KIND:
             yield Note(f"Only {MAX_OF_A_KIND} elements of a kind are asked about.", sampled=True)
     yield from _of_the_page(dom, contents, page_name(view.url))
+
+
+def _unless_masked(question: Observation) -> Observation:
+    unseen = replace(question, detail="It is masked, so look at the page itself.")
+    return unseen if is_masked(question.element) else question
 
 
 def _pictures(dom: Dom, contents: Mapping[Element, str], url: str) -> Iterator[Observation]:
@@ -283,7 +293,8 @@ def _labels(fields: list[Field]) -> Iterator[Observation]:
 
 
 def _media(dom: Dom, url: str) -> Iterator[Observation]:
-    for element in dom.elements:
+    players = (e for e in dom.elements if e.tag in ("audio", "video", "object", "embed", "iframe"))
+    for number, element in enumerate(players):
         attributes = element.attributes
         may_play = "allowfullscreen" in attributes or _MAY_PLAY.search(attributes.get("allow", ""))
         is_player = element.tag in ("video", "object", "embed") or (
@@ -295,23 +306,29 @@ def _media(dom: Dom, url: str) -> Iterator[Observation]:
                 *(part for part in element.children if part.tag in ("source", "track")),
             )
             named = (part.attributes.get("src") or part.attributes.get("data") for part in parts)
-            sources = [stable_url(source, url) for source in named if source]
-            shown = f"Play {shorten(some_of(sources), 120) or 'it'} to tell."
+            # A stream has a new address on each load, so only its page tells it from another.
+            sources = [each for each in named if each and not each.startswith(("blob:", "data:"))]
+            paths = some_of(stable_url(source, url) for source in sources)
+            shown = f"Play {shorten(paths, 120) or 'it'} to tell."
+            made_of = [without_tokens(within_origin(urljoin(url, each))) for each in sources]
+            made_of = made_of or [route_of(url), str(number)]
             for question in (TRANSCRIPT, *(_OF_VIDEOS if is_player else ())):
-                yield question.about(element, shown, *sources)
+                yield question.about(element, shown, *made_of)
 
 
 def _forms(fields: list[Field]) -> Iterator[Observation]:
     """A component app's form is often a dialog or a card, with no <form>."""
     forms: dict[Element | None, list[Field]] = defaultdict(list)
     for field in fields:
-        if not (field.is_search or closest(field.element, {"tr", "row"})):
+        if not field.is_search:
             forms[field.form or closest(field.element, {"dialog", "section", "main"})].append(field)
     for form, own in forms.items():
         names = [f.name or f.element.attributes.get("placeholder") or f.kind for f in own]
         shown = f"It asks for {some_of((shorten(name, 30) for name in names), 6)}."
+        buttons = (part for part in (form.descendants() if form else ()) if part.role == "button")
+        made_of = without_data([*(field.element for field in own), *buttons])
         for question in _OF_FORMS:
-            yield question.about(form or own[0].element, shown, *map(without_numbers, names))
+            yield question.about(form or own[0].element, shown, *made_of)
 
 
 def _of_the_page(dom: Dom, contents: Mapping[Element, str], page: str) -> Iterator[Observation]:

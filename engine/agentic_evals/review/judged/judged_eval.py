@@ -29,6 +29,12 @@ _MEASURED_AGAIN = Remark(
     outcome="confirmed",
     reason="What showed the fault still measures the same.",
 )
+_NOT_MEASURED = Remark(
+    step="follow-up",
+    by="measurement",
+    outcome="undecided",
+    reason="What showed the fault could not be tried again.",
+)
 
 
 @dataclass(eq=False)
@@ -119,6 +125,7 @@ class JudgedEval:
             if is_there and said.rule.id == known.rule.id and not (said.withdrawn or case.known):
                 case.observation = replace(said, subject=known.cause, cause=known.cause)
                 case.known = known
+                await self._confirm_again(case)
                 return None
         if not (successor := element or in_its_spot(known.place, view)):
             self.cleared.add(known.place.id)
@@ -132,7 +139,19 @@ class JudgedEval:
             case.observation = replace(case.observation, shown_by=shown_by)
             self._keep(case, _MEASURED_AGAIN)
             return None
+        if element and not await tester.can_take(shown_by):
+            self._keep(case, _NOT_MEASURED)
+            return None
         return case
+
+    async def _confirm_again(self, case: _Case) -> None:
+        """A judge that restates a confirmed finding in vaguer words takes nothing from it."""
+        said, shown_by = case.observation, case.known.place.shown_by if case.known else ()
+        if said.element and not said.shown_by and said.verdict != "unsure":
+            tester = Tester(Cited(case.view.shown, said.element), self._page)
+            if await tester.holds_still(shown_by):
+                confirmed = replace(said, shown_by=shown_by)
+                case.observation = claims.after_follow_up(confirmed, _MEASURED_AGAIN)
 
     def _about(self, case: _Case, who: str) -> Asked:
         said = case.observation
@@ -161,7 +180,7 @@ class JudgedEval:
     def _look_again(self, case: _Case, reply: Reply) -> None:
         remark = claims.remark_of("re-evaluation", self._eval.agent, reply)
         case.observation = claims.after_second_look(case.observation, remark)
-        if case.known and case.observation.withdrawn:
+        if case.known and case.observation.withdrawn and not case.known.place.shown_by:
             self.cleared.add(case.known.place.id)
             self.found_fine.add(case.known.place.id)
 

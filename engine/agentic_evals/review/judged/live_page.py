@@ -150,7 +150,7 @@ class LivePage:
             async with (
                 context.live_tabs,
                 Browser(context.plan.options, pool, access) as browser,
-                browser.open(url, viewport, context.selectors) as tab,
+                browser.open(url, viewport, context.selectors, is_wary=True) as tab,
             ):
                 walk = Walk(GuardedSteps(tab), self.rest_at(str(viewport)), viewport)
                 await walk.steps.begin()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from agentic_evals.browser import pixels
@@ -11,7 +12,7 @@ from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture
 from agentic_evals.model.flows import FlowStep
 from agentic_evals.model.measurements import Action
-from agentic_evals.model.semantics import closest, is_control
+from agentic_evals.model.semantics import closest, is_control, is_editable
 from agentic_evals.model.terms import Box
 from agentic_evals.model.text import shorten
 from agentic_evals.model.visibility import is_seen
@@ -37,7 +38,8 @@ def step_for(action: Action, cited: Element, view: StateView) -> FlowStep | None
         native, dressed = of_kind("button", view.shown, form)
         senders = [button for button in native if button.attributes.get("type") != "button"]
         element = next(iter(senders or dressed), None)
-    if not (element and view.shown.is_visible(element)):
+    # What happens within a frame is not followed.
+    if not (element and view.shown.is_visible(element)) or element.in_frame:
         return None
     return FlowStep(
         verb="hover" if action == "hover" else "click", target=flow_target(element, "", view)
@@ -48,8 +50,7 @@ def aftermath_of(
     action: Action, cited: Element, taken: Taken, before: StateView, after: StateView
 ) -> Aftermath:
     come = [element for element in after.dom.elements if element in after.adds and is_seen(element)]
-    old_texts = {element.own_text for element in before.dom.elements if is_seen(element)}
-    words = [e.own_text for e in come if e.own_text and e.own_text not in old_texts]
+    words = list(_texts(after) - _texts(before))
     shown = [sum(map(is_seen, view.dom.elements)) for view in (before, after)]
     has_dialog = bool(taken.alerts) or any(e.role in ("dialog", "alertdialog") for e in come)
     layers = [e.box for e in come if e.style.get("position") in ("fixed", "absolute")]
@@ -87,7 +88,7 @@ def aftermath_of(
     account = (
         (taken.destination and f"that it leads to {taken.destination}")
         or (taken.blocked and f"that {taken.blocked}")
-        or (taken.refusal and f'that the browser says "{taken.refusal}"')
+        or (taken.refusal and f"that the browser refuses it, as {taken.refusal}")
         or (has_dialog and "that a dialog opens")
         or (words and f'that "{shorten(" ".join(words), 200)}" appears')
         or ("that the page changes" if is_plain or looks_otherwise else "no change")
@@ -99,6 +100,12 @@ def aftermath_of(
         picture = Picture(after.screenshot, _around(boxes)) if boxes else None
     return Aftermath(
         after.shown, outcomes, _STEPS[action], account, picture, is_whole and not leaves
+    )
+
+
+def _texts(view: StateView) -> Counter[str]:
+    return Counter(
+        e.own_text for e in view.dom.elements if e.own_text and is_seen(e) and not is_editable(e)
     )
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Sequence
 
+from agentic_evals.browser.cancellation import unless
 from agentic_evals.review.judged.judges import Asked, Judge, Reply
 
 
@@ -33,8 +34,14 @@ class QuestionRound:
         # An agent that the user has skipped no longer waits for its answers.
         waiting = [self._asked[name] for name in sorted(self._asked)]
         waiting = [(questions, answered) for questions, answered in waiting if not answered.done()]
+        abandoned = asyncio.Event()
+        for _, answered in waiting:
+            answered.add_done_callback(
+                lambda _: abandoned.set() if all(each.done() for _, each in waiting) else None
+            )
         try:
-            replies = iter(await self._judge.ask([q for own, _ in waiting for q in own]))
+            asked = [question for own, _ in waiting for question in own]
+            replies = iter(await unless(abandoned, self._judge.ask(asked)))
         except Exception as error:
             for _, answered in waiting:
                 if not answered.done():

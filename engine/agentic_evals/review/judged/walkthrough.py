@@ -13,7 +13,6 @@ from agentic_evals.model.errors import BadInput, StepFailed, summarise
 from agentic_evals.model.flows import FlowStep
 from agentic_evals.model.stable import digest
 from agentic_evals.model.states import State, Walkthrough
-from agentic_evals.model.text import shorten
 from agentic_evals.review.explore.controls import flow_target
 from agentic_evals.review.explore.reviewing import opening_step
 from agentic_evals.review.explore.state_view import StateView
@@ -74,7 +73,7 @@ async def take_turn(
         if taken[step].blocked:
             break
     number = before.depth + 1 if before else 1
-    name = f'in the task "{shorten(goal, 40)}", turn {number}: {done[-1]}'
+    name = f'in the task "{goal}", turn {number}: {done[-1]}'
     said = ", ".join(map(str, done))
     state = State(
         name=name,
@@ -93,7 +92,7 @@ async def take_turn(
 
 def _account(taken: Taken) -> str:
     if taken.refusal:
-        return f'(The browser refused the form: "{taken.refusal}")'
+        return f"(The browser refused the form, as {taken.refusal}.)"
     if taken.alerts:
         return "(It opened a dialog of the browser's, which we dismissed.)"
     return f"(It led to {taken.destination}.)" if taken.destination and not taken.blocked else ""

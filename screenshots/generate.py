@@ -55,7 +55,7 @@ async def walk_through(project: Path, size: tuple[int, int], theme: str) -> dict
             await snap("4-deliberate-list")
             await user.press("enter")
         await snap("4-deliberate")
-        await user.press("n", "tab")
+        await user.press("n", "g", "tab")
         await user.type(REPOSITORY)
         await user.press("tab")
         await snap("5-act")

@@ -11,10 +11,11 @@ from tests.support.driver import Driver
 @pytest.fixture
 def tui():
     @asynccontextmanager
-    async def tui(*targets, size=(120, 36), **options):
-        app = WizardApp(open_project(), Options(targets=targets, preset="quick-scan", **options))
+    async def tui(*targets, size=(120, 36), patience=60, **options):
+        flags = {"preset": "quick-scan"} | ({"targets": targets} if targets else {}) | options
+        app = WizardApp(open_project(), Options(**flags))
         async with app.run_test(size=size) as pilot:
             await pilot.pause()
-            yield Driver(pilot)
+            yield Driver(pilot, patience)
 
     return tui

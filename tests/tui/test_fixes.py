@@ -20,7 +20,7 @@ async def test_fixes_are_shown_chosen_and_opened_as_a_pull_request(tui, workspac
         await user.sees("Enter goes on")
         await user.press("enter", "j")
         await user.sees("index.html:2  color: #aaa")
-        await user.press("n", "j", "j", "n")
+        await user.press("n", "g", "j", "j", "n")
         await user.sees("Push 2 fixes")
         await user.sees("color: #aaa (2.32:1) → color: #767676 (4.54:1)")
         assert "needs words Buttons have no name" in user.screen
@@ -43,7 +43,7 @@ async def test_the_words_that_a_fix_lacks_are_typed_on_confirm(tui, workspace):
     async with tui("index.html") as user:
         await user.press("enter", "enter")
         await user.sees("Enter goes on")
-        await user.press("enter", "n", "j", "j", "n")
+        await user.press("enter", "n", "g", "j", "j", "n")
         await user.sees("Press w, and type a name")
         await user.press("w")
         await user.sees("Words for the fix")

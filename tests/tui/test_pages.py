@@ -46,7 +46,8 @@ async def test_a_crawl_that_must_sign_in_asks_for_trust_first(tui, app, workspac
         assert app.requests == []
         await user.press("y")
         await user.sees("[ Approve ]")
-        assert f"{app.url}/orders" in user.screen
+        assert app.url in user.screen
+        assert " /orders" in user.screen
 
 
 @pytest.mark.slow

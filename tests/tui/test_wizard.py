@@ -12,7 +12,7 @@ async def run_to_deliberate(user):
 
 
 async def on_to_confirm(user):
-    await user.press("n", "tab")
+    await user.press("n", "g", "tab", "ctrl+u")
     await user.type(REPOSITORY)
     await user.press("enter")
     await user.sees("Nothing has been created yet")
@@ -85,8 +85,9 @@ async def test_the_team_that_is_chosen_on_plan_is_the_one_approved(tui):
         plan = user.app.wizard.plan
         assert (plan.preset, plan.options.block_external) == ("full-review", True)
         assert "axe" not in plan.evals
-        assert "overflow" in user.screen
-        await user.press("escape")
+        await user.press("i", "G")
+        await user.sees("overflow")
+        await user.press("escape", "escape")
         assert "[ ] accessibility" in user.screen
 
 

@@ -1,5 +1,6 @@
 """The app: it holds the wizard, and shows the screen of whichever step that is on."""
 
+import asyncio
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -16,7 +17,8 @@ from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.plan import Listing, Options
 from agentic_evals.project.root import Project, open_project
 from agentic_evals.services import preferences
-from agentic_evals.services.plans import assemble, models, opened
+from agentic_evals.services.offers import DevServers
+from agentic_evals.services.plans import assemble, models, opened, reconfigured
 from agentic_evals.services.wizard import BrowserPool, Wizard
 from agentic_evals_tui import look
 from agentic_evals_tui.screens.help import HelpScreen
@@ -42,6 +44,9 @@ class WizardApp(App[None]):
         super().__init__()
         self.pool = pool
         self.wizard = Wizard(project, pool=pool)
+        self.servers = DevServers()
+        self.flags = frozenset(options.model_fields_set)
+        """The options that the command line set, which no config overrides."""
         self.options, self.catalogue = opened(options, project)
         """What Plan starts from."""
         assemble(self.options, self.catalogue)
@@ -66,19 +71,27 @@ class WizardApp(App[None]):
         await self.push_screen(PlanScreen())
 
     async def on_unmount(self) -> None:
-        if self.pool:
-            await self.pool.close()
+        await asyncio.gather(self.servers.close(), *([self.pool.close()] if self.pool else []))
 
     def start_browser(self) -> None:
         """While the user is still choosing."""
         if self.pool and self.options.uses_own_browser:
             self.run_worker(self.pool.get_ready(self.options.block_external), group="browser")
 
+    def read_config(self) -> bool:
+        """Bring what Plan starts from up to date. Says whether the config was edited."""
+        before = self.catalogue.project
+        project = before.reread()
+        options = reconfigured(self.options, before, project, self.flags)
+        self.options, self.catalogue = opened(options, project)
+        self.wizard = Wizard(project, pool=self.pool)
+        return project.config != before.config
+
     async def show_step(self) -> None:
         if self.wizard.step == "plan":
             # A mistake that was made in the project's files meanwhile is reported on leaving Plan.
             with suppress(Problem):
-                _, self.catalogue = opened(self.options, self.wizard.project)
+                self.read_config()
         has_fixes = self.wizard.step == "confirm" and self.wizard.session.action == "fix"
         await self.switch_screen(_screen_named("fixes" if has_fixes else self.wizard.step))
 
@@ -86,7 +99,7 @@ class WizardApp(App[None]):
         self.options = self.wizard.plan.options
         self.listings.clear()
         self.stepped_out = self.wizard.step == "deliberate" and not self.wizard.session.closed
-        self.wizard = Wizard(self.wizard.project, pool=self.pool)
+        self.wizard = Wizard(self.catalogue.project, pool=self.pool)
         await self.show_step()
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:

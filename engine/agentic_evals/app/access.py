@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from agentic_evals.app.dev_server import answers, served_by, started
+from agentic_evals.app.dev_server import answers, check_own, served_by, started
 from agentic_evals.app.login import credentials_for, from_environment, secrets_of
 from agentic_evals.browser.browser_pool import BrowserPool
 from agentic_evals.browser.cancellation import until
@@ -53,7 +53,7 @@ def origins_of(pages: Sequence[Page]) -> dict[str, Page]:
 
 def code_to_reach(pages: Sequence[Page], project: Project) -> list[Code]:
     origins, digests = origins_of(pages), {page.flow.digest for page in pages if page.flow}
-    code = server_code(project) if served_by(project.config.server, origins) else []
+    code = server_code(project) if served_by(project.server, origins) else []
     if any(is_the_app(page, project) for page in origins.values()):
         code += login_code(project)
     flows = (file.code for file in (all_flows(project) if any(digests) else ()))
@@ -167,16 +167,20 @@ class _Way:
         return flow
 
     async def _serve(self, origins: Collection[str], stack: AsyncExitStack) -> None:
-        server = self.project.config.server
+        server = self.project.server
         waiting = [origin for origin in served_by(server, origins) if origin not in self.refusals]
-        if not (server and waiting) or await answers(server.url):
+        if not (server and waiting):
             return
-        if not self._refuses(server_code(self.project), waiting):
-            self.listener(PhaseStarted("serve"))
-            try:
+        try:
+            if not await answers(server.url):
+                if self._refuses(server_code(self.project), waiting):
+                    return
+                self.listener(PhaseStarted("serve"))
                 await stack.enter_async_context(started(server, self.project))
-            except NotReviewed as refusal:
-                self.refusals |= dict.fromkeys(waiting, str(refusal))
+            if self.project.found_server:
+                await check_own(server, self.project)
+        except NotReviewed as refusal:
+            self.refusals |= dict.fromkeys(waiting, str(refusal))
 
     async def _sign_in(self, origin: str, url: str, flow: FlowState) -> None:
         self.listener(PhaseStarted("sign in"))

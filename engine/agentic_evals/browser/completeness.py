@@ -85,12 +85,14 @@ def missing_from(state: PageState, requests: Requests, is_ready: bool) -> Iterat
         yield Missing("what a loading indicator stands for", 1 / 3 if state.has_timer else 1 / 6)
 
 
-def barriers(state: PageState, lost: list[str]) -> Iterator[str]:
+def barriers(state: PageState, lost: list[str], buttons: list[str]) -> Iterator[str]:
     """What keeps a part of a page from the checks however long they wait, with the remedy."""
     if state.behind_wall:
+        named = some_of((f'"{button}"' for button in buttons if '"' not in button), len(buttons))
         yield (
             "A dialog or a banner blocks the page at load and could not be closed, so what lies "
             'behind it was not checked. Name its button under "dismiss" in .evals/config.json.'
+            + (f" It has {named}." if named else "")
         )
     if lost:
         words = some_of(f'"{each}"' for each in lost)

@@ -328,7 +328,8 @@ class Loader:
             )
         is_dialog_story = watch.is_story and state.behind_wall
         if asked and not is_dialog_story:
-            gaps += barriers(state, scrolled["lost"])
+            buttons = [wall.button for wall in self._closer.tried if wall.button]
+            gaps += barriers(state, scrolled["lost"], buttons)
         passed = tuple(self._closer.tried) if asked and not state.behind_wall else ()
         stops = self.requests.stops[self._closer.stops_before :] if passed else []
         if unknown := [stop for stop in stops if stop.may_be_read]:

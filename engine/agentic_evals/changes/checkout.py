@@ -102,16 +102,14 @@ async def _served(plan: Plan, tree: Tree, stack: AsyncExitStack, changed: Sequen
         for page in plan.pages
     ]
     plan = plan.of_pages(pages).with_options(trusted=trusted)
-    if copy.config.server and (on_server := [page for page in pages if not page.folder]):
+    if copy.server and (on_server := [page for page in pages if not page.folder]):
         # Trust in the command covers the scripts of the commits that this one came from.
         if untrusted := [code.shown for code in server_code(project) if code.digest not in trusted]:
             raise NotReviewed(not_trusted(untrusted))
         for lock in (copy.folder / name for name in changed):
             if lock.name in _INSTALLS and lock.is_file():
                 await _install(lock)
-        plan = moved(
-            plan, on_server, await stack.enter_async_context(started(copy.config.server, copy))
-        )
+        plan = moved(plan, on_server, await stack.enter_async_context(started(copy.server, copy)))
     return plan
 
 

@@ -92,7 +92,7 @@ class Reference:
         if page == FILES:
             return True
         if not page.folder:
-            return is_served_here(self.project.config.server, origin_of(page.address))
+            return is_served_here(self.project.server, origin_of(page.address))
         folder = Path(page.folder)
         return self.project.holds(folder) and bool(self._files_in(folder))
 

@@ -104,9 +104,9 @@ class PatchedReviewer:
 
         async with AsyncExitStack() as stack:
             # It is started for each trial, so that none sees what another has left in its memory.
-            if (served := self._on_server(plan)) and project.config.server:
+            if (served := self._on_server(plan)) and project.server:
                 try:
-                    port = await stack.enter_async_context(started(project.config.server, project))
+                    port = await stack.enter_async_context(started(project.server, project))
                     plan = moved(plan, served, port)
                 except NotReviewed as failure:
                     trial.failure = str(failure)
@@ -140,7 +140,7 @@ class PatchedReviewer:
                 None if self._tree.path_of(page.folder) else f"{page.url} is outside the project."
             )
         origin = origin_of(page.address)
-        if not is_served_here(project.config.server, origin):
+        if not is_served_here(project.server, origin):
             return _NO_SERVER.format(origin)
         is_trusted = all(code.digest in self.plan.options.trusted for code in server_code(project))
         return None if is_trusted else _NOT_TRUSTED

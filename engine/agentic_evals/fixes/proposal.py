@@ -187,7 +187,7 @@ class Proposer:
 
     def _whole(self, plan: Plan) -> list[Path]:
         """The project's programs need all that it has installed. A folder needs only itself."""
-        has_server = self.project.config.server and not all(page.folder for page in plan.pages)
+        has_server = self.project.server and not all(page.folder for page in plan.pages)
         if (has_server or plan.on_files) and not plan.options.demo:
             return [self.repository.top if self.repository else self.folder]
         served = {Path(page.folder).resolve() for page in plan.pages if page.folder}

@@ -26,6 +26,15 @@ WALKER = "ux-heuristics-judge"
 """The eval that judges the walk through a task."""
 
 
+class FoundServer(Frozen):
+    """A dev server that was found in the project, and that its config does not name."""
+
+    command: str
+    cwd: str = "."
+    url: str
+    """Where it answered when the plan was made."""
+
+
 class Options(Frozen):
     targets: tuple[str, ...] = ()
     demo: bool = False
@@ -59,6 +68,7 @@ class Options(Frozen):
     signed_out: bool = False
     tasks: tuple[Line, ...] = ()
     """Goals in words, which a judge tries to reach from the first page."""
+    server: FoundServer | None = None
     given: Given = Field(default=Given(), exclude=True, repr=False)
 
     def checks(self, rule: str, level: Level) -> bool:

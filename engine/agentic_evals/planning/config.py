@@ -1,6 +1,7 @@
 """Filling in from .evals/config.json what the user left unsaid, and checking the ids in it."""
 
 import difflib
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -14,6 +15,7 @@ from agentic_evals.model.plan import Options
 from agentic_evals.model.spending import dollars
 from agentic_evals.model.terms import AGENTS
 from agentic_evals.model.text import suggest
+from agentic_evals.planning.discovery.targets import with_usual_targets
 from agentic_evals.project import dismissals
 from agentic_evals.project.config import Config
 from agentic_evals.project.library import Library
@@ -36,6 +38,7 @@ def configured(options: Options, config: Config) -> Options:
         "preset": None if options.evals else config.preset,
         "level": config.level,
         "fail_on": config.thresholds.fail_on,
+        "timeout": config.timeout,
     }
     always = {
         "caps_cost": options.caps_cost or config.budget.max_cost is not None,
@@ -43,6 +46,31 @@ def configured(options: Options, config: Config) -> Options:
         "least_scores": config.thresholds.lighthouse,
     }
     return options.model_copy(update=_unsaid(options, settings | caps) | always)
+
+
+def reconfigured(
+    options: Options, before: Project, now: Project, flags: Collection[str]
+) -> Options:
+    """Options that were filled in from one config, as an edited one fills them in.
+
+    What a flag set stays, and so does whatever the user has since changed.
+    """
+    if before.config == now.config:
+        return options
+    old, new = (_filled_in(project, options) for project in (before, now))
+    changes = {
+        name: getattr(new, name)
+        for name in Options.model_fields
+        if name not in flags and getattr(options, name) == getattr(old, name) != getattr(new, name)
+    }
+    if options.demo or options.targets != old.targets:
+        changes = {name: each for name, each in changes.items() if name not in ("targets", "crawl")}
+    return options.model_copy(update=changes)
+
+
+def _filled_in(project: Project, like: Options) -> Options:
+    options = with_usual_targets(configured(Options(), project.config), project)
+    return with_spending(options, Catalogue(project, like.trusted))
 
 
 def spending(config: Config) -> Code | None:

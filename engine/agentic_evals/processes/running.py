@@ -21,7 +21,7 @@ from agentic_evals.model.secrets import HIDDEN
 from agentic_evals.model.text import without_ansi
 from agentic_evals.project.environment import secrets_by_name
 
-_MARK = "AGENTIC_EVALS_PROCESS"
+MARK = "AGENTIC_EVALS_PROCESS"
 _QUIET = {
     "CI": "true",
     "BROWSER": "none",
@@ -65,7 +65,7 @@ def run(
             command,
             shell=isinstance(command, str),
             cwd=folder,
-            env={**os.environ, **_QUIET, **variables, "PATH": path, _MARK: mark},
+            env={**os.environ, **_QUIET, **variables, "PATH": path, MARK: mark},
             stdin=subprocess.DEVNULL if given is None else subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE if keeps_stdout else subprocess.STDOUT,
@@ -147,7 +147,7 @@ def _end_tree(process: subprocess.Popen[bytes], mark: str) -> None:
     process.wait()
     for each in psutil.process_iter():
         with suppress(psutil.Error, OSError):
-            if each in doomed or each.environ().get(_MARK) == mark:
+            if each in doomed or each.environ().get(MARK) == mark:
                 each.kill()
 
 

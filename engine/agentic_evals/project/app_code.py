@@ -50,10 +50,13 @@ def login_flow(project: Project) -> FlowFile | None:
 
 
 def server_code(project: Project) -> list[Code]:
-    if not (server := project.config.server):
-        return []
-    code = code_of(Command(name="server", command=server.command, cwd=server.cwd), project.folder)
-    return [Code.of("server", code.shown, code.digest.encode())]
+    server = project.server
+    return [code_of_server(server.command, server.cwd, project)] if server else []
+
+
+def code_of_server(command: str, cwd: str, project: Project) -> Code:
+    code = code_of(Command(name="server", command=command, cwd=cwd), project.folder)
+    return Code.of("server", code.shown, code.digest.encode())
 
 
 def login_code(project: Project) -> list[Code]:

@@ -13,6 +13,7 @@ from agentic_evals.model.text import Line
 from agentic_evals.project.app_settings import Crawl, Login, Requests, Server, Text, Texts
 from agentic_evals.project.settings_file import ANY_CASE, ONE_OR_MANY, Settings, slug, tidied
 
+MAX_TIMEOUT = 3600
 _SMALLEST_SIDE, _LARGEST_SIDE = 240, 4000
 
 
@@ -102,6 +103,8 @@ class Config(Settings):
     requests: Requests = Requests()
     pictures: Pictures = Pictures()
     """Without a branch, no picture is sent to GitHub."""
+    timeout: Annotated[float, Field(ge=1, le=MAX_TIMEOUT, strict=True)] | None = None
+    """Seconds to wait for a page, unless --timeout says."""
     ready: Text | None = None
     """A CSS selector that matches once a page can be reviewed."""
     dismiss: Texts = ()

@@ -1,11 +1,13 @@
 """Finding the project, reading its config, and naming the app whose history it holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from agentic_evals.model.errors import BadInput
+from agentic_evals.model.plan import FoundServer
 from agentic_evals.project import git
+from agentic_evals.project.app_settings import Server
 from agentic_evals.project.config import Config
 from agentic_evals.project.settings_file import SettingsFile
 
@@ -18,6 +20,23 @@ class Project:
     config: Config
     is_named: bool = False
     copy_of: "Project | None" = None
+    found_server: FoundServer | None = None
+    config_text: str = ""
+    """What its config was read from."""
+
+    @property
+    def server(self) -> Server | None:
+        """The one that was chosen for this review, else the config's."""
+        if found := self.found_server:
+            return Server(command=found.command, cwd=found.cwd, url=found.url)
+        return self.config.server
+
+    def reread(self) -> "Project":
+        """With its config as that is now."""
+        file = SettingsFile.at(self.config_file)
+        if file.text == self.config_text:
+            return self
+        return replace(self, config=file.read(Config), config_text=file.text)
 
     @cached_property
     def remote(self) -> git.Remote | None:
@@ -81,8 +100,7 @@ def open_project(named: Path | None = None) -> Project:
     folder = named.expanduser().resolve() if named else _nearest(Path.cwd().resolve())
     if not folder.is_dir():
         raise BadInput(f"There is no folder {named}.", "Give --project the project's folder.")
-    config = SettingsFile.at(folder / ".evals" / "config.json").read(Config)
-    return Project(folder, config, is_named=bool(named))
+    return Project(folder, Config(), is_named=bool(named)).reread()
 
 
 def _nearest(start: Path) -> Path:

@@ -146,12 +146,21 @@ def node_manager(folder: Path) -> str:
     return "npm"
 
 
+def frameworks_of(folder: Path) -> list[str]:
+    needs = _needs(folder)
+    return [name for key, name in _FRAMEWORKS.items() if key in needs]
+
+
+def _needs(folder: Path) -> dict[str, Any]:
+    package = manifest(folder)
+    return section(package, "dependencies") | section(package, "devDependencies")
+
+
 def _scan_node(signals: Signals, root: Path, within: str) -> None:
     folder = root / within
-    package, manager = manifest(folder), node_manager(folder)
-    needs = section(package, "dependencies") | section(package, "devDependencies")
+    needs, manager = _needs(folder), node_manager(folder)
     signals.package_managers.append(manager)
-    signals.frameworks += [name for key, name in _FRAMEWORKS.items() if key in needs]
+    signals.frameworks += frameworks_of(folder)
     scripts = list(_scripts(folder))
     for name, kind in scripts:
         _add(signals, name, f"{manager} run {name}", kind, within)

@@ -149,6 +149,15 @@ class Issues:
         # The demo's faults do not belong in the tracker of whatever project it is run from.
         return "" if self._plan.options.demo else access.repository_of(self._project.remote) or ""
 
+    def lack(self) -> str:
+        """What keeps issues from being filed without more ado, if anything does."""
+        if not self.usual_destination("issues"):
+            return "a repository"
+        try:
+            return "" if access.token() else "a token"
+        except Problem:
+            return "a token"
+
     def choose(self, action: Action, destination: str, ids: Sequence[str]) -> None:
         chosen = tuple(finding.id for finding in self._decisions.triage.findings(ids))
         # With none, the issues that were filed before are still kept true.

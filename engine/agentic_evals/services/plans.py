@@ -6,11 +6,11 @@ from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.llm import models
 from agentic_evals.model.plan import Options
 from agentic_evals.model.spending import ModelChoice
-from agentic_evals.planning.config import with_spending
+from agentic_evals.planning.config import reconfigured, with_spending
 from agentic_evals.planning.discovery.targets import flow_page, with_usual_targets
 from agentic_evals.planning.planner import opened
 from agentic_evals.planning.presets import PRESETS
-from agentic_evals.planning.team import assemble, evals_of, idle_agents, preset_of, with_evals
+from agentic_evals.planning.team import assemble, evals_of, preset_of, with_evals
 from agentic_evals.project import git
 from agentic_evals.project.root import Project
 
@@ -21,12 +21,12 @@ __all__ = [
     "base_branch",
     "evals_of",
     "flow_page",
-    "idle_agents",
     "model_for_pages",
     "model_for_texts",
     "models",
     "opened",
     "preset_of",
+    "reconfigured",
     "with_evals",
     "with_spending",
     "with_usual_targets",

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
@@ -24,7 +25,7 @@ from agentic_evals.model.report import PageResult, Report
 from agentic_evals.model.session import Action, Outcome, Session, Step
 from agentic_evals.model.spending import ModelChoice
 from agentic_evals.model.verification import Verification
-from agentic_evals.planning.config import dismissals_of
+from agentic_evals.planning.config import dismissals_of, reconfigured
 from agentic_evals.planning.planner import make_plan
 from agentic_evals.project import audit_file, dismissals, git
 from agentic_evals.project.library import Library
@@ -86,11 +87,19 @@ class OutOfOrder(Problem):
     """A command, or a request for a part of the session, at a step that does not have it."""
 
 
+def _steering(project: Project) -> tuple[object, ...]:
+    """The settings that decide which pages a crawl finds."""
+    config = project.config
+    return config.crawl, config.requests, config.dismiss, config.login, config.ready
+
+
 class Wizard:
     def __init__(
         self, project: Project, headless: bool = False, pool: BrowserPool | None = None
     ) -> None:
         self.project = project
+        self._planned_in = project
+        """With the config that the plan was made from."""
         self.step: Step = "plan"
         self._headless = headless
         self._pool = pool
@@ -101,6 +110,7 @@ class Wizard:
         self._store: SessionStore | None = None
         self._earlier: SessionStore | None = None
         self._as_stored: Report | None = None
+        self._to_repeat: Collection[str] = ()
         self._report: Report | None = None
         self._decisions: Decisions | None = None
         self._issues: Issues | None = None
@@ -120,6 +130,7 @@ class Wizard:
         wizard._headless = session.headless
         wizard._confined = True
         wizard._plan = session.plan.with_options(given=given or Given())
+        wizard.project = replace(project, found_server=session.plan.options.server)
         report = wizard._store.report() if session.has_run else None
         wizard.step = "run" if session.has_run and not report else session.step
         if report:
@@ -244,6 +255,7 @@ class Wizard:
         """Plan to Approve. Nothing is stored yet."""
         self._expect("prepare")
         self._confined = confined
+        self.project = replace(self.project, found_server=options.server)
         plan = self._planned(options, listing)
         dismissals.read(self.project.dismissed_file)
         audit_file.read(self.project.audit_file)
@@ -297,6 +309,19 @@ class Wizard:
         self._plan = plan.model_copy(update=kept)
         self._move("approve", plan=self._plan)
 
+    def follow_config(self, flags: Collection[str] = ()) -> bool:
+        """Make the plan again for the same pages, if the config was edited. Says whether it was."""
+        self._expect("approve")
+        self._read_config()
+        if self.project.config == self._planned_in.config:
+            return False
+        kept = (*flags, "targets", "crawl")
+        options = reconfigured(self.plan.options, self._planned_in, self.project, kept)
+        self._plan = self.plan.model_copy(update={"options": options})
+        self.amend()
+        self._planned_in = self.project
+        return True
+
     def grant_trust(self, only: Sequence[Code] = ()) -> None:
         """To the code as the plan shows it. Only a person's own command may lead here."""
         trust.grant(self.project.folder, (code.digest for code in only or self.untrusted))
@@ -311,7 +336,7 @@ class Wizard:
         folder = self.project.folder
         stamp = "" if self.plan.options.demo else present_stamp(self.project)
         if self._earlier:
-            self._reached(self._store).take_over(self._earlier)
+            self._reached(self._store).take_over(self._earlier, self._to_repeat)
             stamp = stamp if stamp == self._earlier.read().stands_for else ""
         self._move("run", commit=git.commit(folder), branch=git.branch(folder), stands_for=stamp)
 
@@ -334,14 +359,16 @@ class Wizard:
 
     async def _unfold(self, sitemap: str, reach: Reach | None) -> None:
         """Start the run again, with the pages that one of its targets turned out to list."""
-        pages = [
-            page.model_copy(update={"is_list": page.url == sitemap}) for page in self.plan.pages
-        ]
-        self._plan = self.plan.model_copy(update={"pages": tuple(pages), "is_listed": False})
+        self.take_for_list(sitemap)
         self.step = "approve"
         self._reached(self._store).forget_pages()
         await self.find_pages(reach=reach)
         self.approve()
+
+    def take_for_list(self, url: str) -> None:
+        """A target is a sitemap or a Storybook, so its pages are yet to be found."""
+        pages = (page.model_copy(update={"is_list": page.url == url}) for page in self.plan.pages)
+        self._plan = self.plan.model_copy(update={"pages": tuple(pages), "is_listed": False})
 
     def cancel(self) -> None:
         """End the run early, and keep what is done."""
@@ -357,6 +384,7 @@ class Wizard:
     def choose_action(self, action: Action, destination: str, ids: Sequence[str]) -> None:
         self._expect("choose_action")
         if action == "fix":
+            self._read_config()
             self.fixes.check_possible()
         self.issues.choose(action, destination, ids)
         self._move("confirm")
@@ -386,25 +414,50 @@ class Wizard:
         self._move("done", outcomes=outcomes)
         return outcomes
 
-    def again(self, keeps_pages: bool = False, typed: Options | None = None) -> Wizard:
+    def again(
+        self,
+        keeps_pages: bool = False,
+        typed: Options | None = None,
+        *,
+        flags: Collection[str] = (),
+        repeats: Collection[str] = (),
+        finds_pages: bool = False,
+    ) -> Wizard:
         """A wizard for the same plan, at Approve, or this one if its run never ended.
 
-        If it keeps pages, it reviews only those that this run left unfinished.
+        If it keeps pages, it reviews only those that this run left unfinished, and those that it
+        repeats. The config is read again, and overrides every option but those that flags set.
         """
-        if self.step == "run" and not keeps_pages:
+        before, project = self._planned_in, self._planned_in.reread()
+        if self.step == "run" and not keeps_pages and project.config == before.config:
             self._controls = Controls()
             return self
-        options, wizard = self.plan.options, Wizard(self.project, self._headless, self._pool)
+        options = reconfigured(self.plan.options, before, project, flags)
+        wizard = Wizard(project, self._headless, self._pool)
         changes = {name: getattr(typed, name) for name in typed.model_fields_set} if typed else {}
         options = options.model_copy(update=changes)
         is_same = all(
             getattr(options, n) == getattr(self.plan.options, n) for n in _DISCOVERY_OPTIONS
         )
+        is_same &= options.targets == self.plan.options.targets or "targets" in changes
+        if options.crawl:
+            is_same &= not finds_pages and _steering(before) == _steering(project)
         wizard.prepare(
             options, listing=self.plan.listing if is_same and not self.plan.page_gaps else None
         )
         wizard._earlier = self._store if keeps_pages else None
+        wizard._to_repeat = repeats
         return wizard
+
+    def asks_no_more_than(self, approved: Wizard) -> bool:
+        """Whether approving the other covers this plan's pages, evals, code and spending too."""
+
+        def asked(plan: Plan) -> set[object]:
+            spending = (plan.model, plan.options.max_cost, plan.options.max_tokens)
+            pages = (page.address for page in plan.every_page)
+            return {repr(spending), *pages, *plan.evals, *plan.viewports, *plan.code}
+
+        return asked(self.plan) <= asked(approved.plan)
 
     def finish_without_action(self) -> None:
         self._expect("finish_without_action")
@@ -428,6 +481,7 @@ class Wizard:
         """Check findings on fresh evidence: those named, else the kept, else all that stand."""
         from agentic_evals.services.verify import recheck
 
+        self._read_config()
         store, triage = self._reached(self._store), self.decisions.triage
         findings = triage.findings(ids)
         findings = (
@@ -477,6 +531,11 @@ class Wizard:
                 follow=self._follow,
                 compare=compare,
             )
+
+    def _read_config(self) -> None:
+        """A session stays with the app whose history it began in."""
+        project, name = self.project.reread(), self.project.config.name
+        self.project = replace(project, config=project.config.model_copy(update={"name": name}))
 
     def _check_stamp(self) -> None:
         """A run during which a file was changed stands for no commit."""

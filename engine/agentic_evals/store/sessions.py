@@ -1,7 +1,7 @@
 """A session on disk: a small database, with results and evidence beside it as plain files."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
@@ -107,7 +107,7 @@ class SessionStore:
             self._page(number).unlink(missing_ok=True)
             self._views(number).unlink(missing_ok=True)
 
-    def take_over(self, earlier: "SessionStore") -> None:
+    def take_over(self, earlier: "SessionStore", but_for: Collection[str] = ()) -> None:
         """Another session's results that have no gap, with its evidence and its spending."""
         plan, then = self.read().plan, earlier.read()
         numbers = {page: number for number, page in enumerate(then.plan.pages)}
@@ -117,7 +117,7 @@ class SessionStore:
                 self._link_evidence(earlier)
                 for number, page in enumerate(plan.pages):
                     result = earlier.page(numbers[page]) if page in numbers else None
-                    if result and result.is_whole:
+                    if result and result.is_whole and page.url not in but_for:
                         self.save_page(number, result, {})
             if not then.has_run:
                 earlier.update(closed=True)

@@ -45,9 +45,9 @@ class ActScreen(StepScreen):
         issues = self.wizard.issues
         self._kept = {finding.id: finding for finding in issues.kept()}
         self._typed = {action: issues.usual_destination(action) for action in _DESTINATIONS}
-        usual: Action | None = "fix" if self._mendable() else None
-        usual = "issues" if self._kept or issues.urgent() or self.wizard.report.resolved else usual
-        self._action = usual and (self.wizard.session.action or usual)
+        self._lack = issues.lack()
+        usual = self._usual_action()
+        self._action = self.wizard.session.action or usual
         self._offered: dict[str, Finding] = {}
         self._ticked: set[str] = set()
         self._offer()
@@ -104,13 +104,24 @@ class ActScreen(StepScreen):
         self.query_one(Document).border_title = finding.id
         self.query_one(Document).show(heading, brief(finding, self.wizard.plan))
 
-    def _mendable(self) -> list[Finding]:
+    def _usual_action(self) -> Action | None:
+        """One that works as things are."""
+        wizard = self.wizard
+        chosen = wizard.issues.suggested()
+        if not self._lack and (chosen or wizard.report.resolved):
+            return "issues"
+        fixable = list(self._kept.values()) or self._fixable()
+        if wizard.fixes.is_possible and any(map(has_rule, fixable)):
+            return "fix"
+        return "actionize" if chosen else None
+
+    def _fixable(self) -> list[Finding]:
         fixes = self.wizard.fixes
         return fixes.fixable() if fixes.is_possible else []
 
     def _offer(self) -> None:
         """Fix also offers what a rule can fix, however small. What was ticked stays so."""
-        fixable = self._mendable() if self._action == "fix" else []
+        fixable = self._fixable() if self._action == "fix" else []
         offered = {finding.id: finding for finding in (*self.wizard.issues.urgent(), *fixable)}
         usual = self._kept or [*list(offered)[:MAX_ISSUES], *(finding.id for finding in fixable)]
         new = set(usual) - self._offered.keys()
@@ -122,6 +133,8 @@ class ActScreen(StepScreen):
             return f"Unmarked findings go to {model.name} with their source, within the same cap."
         if self._action == "fix":
             return "With no model, only what is marked ✎ is tried, in a copy of the project."
+        if self._action == "issues" and self._lack == "a token":
+            return "Filing issues needs GITHUB_TOKEN, or gh auth login. You can still preview them."
         if not self._offered:
             return "Nothing is kept, and no P0 or P1 violation is undecided."
         return (
@@ -131,9 +144,10 @@ class ActScreen(StepScreen):
     def _draw_action(self) -> None:
         self._draw_findings()
         self.say(self._hint(), look.MUTED)
+        rows = _ACTIONS | ({"issues": ("Issues", f"needs {self._lack}")} if self._lack else {})
         self.query_one("#action", Choices).show(
             Option(picked(action == self._action, f"{name:<10}", (what, look.MUTED)), name)
-            for action, (name, what) in _ACTIONS.items()
+            for action, (name, what) in rows.items()
         )
         field = self.query_one(Input)
         field.display = self._action is not None

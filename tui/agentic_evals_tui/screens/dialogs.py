@@ -59,21 +59,22 @@ class Question(YesOrNo):
 
 
 class TrustDialog(YesOrNo):
-    """No runs without the code."""
+    """No runs without the code, unless `yes` names something that cannot be done without it."""
 
-    def __init__(self, code: Sequence[Code]) -> None:
+    def __init__(self, code: Sequence[Code], yes: str | None = None) -> None:
         super().__init__()
         self._code = code
+        self._yes, self._no = (yes, "Not now") if yes else ("Trust and run", "Run without it")
 
     def compose(self) -> ComposeResult:
-        with self.frame("Trust this project's code?", "y trust · n run without · esc back"):
+        with self.frame("Trust this project's code?", f"y trust · n {self._no.lower()} · esc back"):
             with Pane():
                 yield Static(look.lines(*(look.code(code, False) for code in self._code)))
             hint = "\nIt runs with your permissions. You are asked again when any of it changes."
             yield Static(Content.styled(hint, look.MUTED), id="hint")
             with Horizontal(classes="buttons"):
-                yield Button("Run without it (n)", id="no", compact=True)
-                yield Button("Trust and run (y)", id="yes", compact=True)
+                yield Button(f"{self._no} (n)", id="no", compact=True)
+                yield Button(f"{self._yes} (y)", id="yes", compact=True)
 
 
 class DismissDialog(Dialog[str]):

@@ -1,15 +1,13 @@
 """Plan: the target, the preset and the team, or a session to resume."""
 
 import asyncio
-import os
-import shlex
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from textual import on, work
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 from textual.worker import Worker
 
@@ -17,7 +15,8 @@ from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.plan import Options
 from agentic_evals.model.text import count, one_line, shorten
-from agentic_evals.services import doctor, sessions
+from agentic_evals.services import doctor, sessions, tooling
+from agentic_evals.services.offers import Offer, offers_in, server_behind, untrusted_in
 from agentic_evals.services.plans import assemble, with_usual_targets
 from agentic_evals.services.wizard import Wizard
 from agentic_evals_tui import look
@@ -26,13 +25,13 @@ from agentic_evals_tui.screens.dialogs import ModelDialog, TrustDialog
 from agentic_evals_tui.screens.pages import PagesDialog
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.choices import Choices
-from agentic_evals_tui.widgets.field import Field
 from agentic_evals_tui.widgets.review_options import ReviewOptions
+from agentic_evals_tui.widgets.target_choice import DEMO, TargetChoice
 
 JUDGE_A_TEXT = "Judge a text against a rubric, or write one to a bar"
 GRADE_ANSWERS = "Collect an MCP server's answers, and grade them against a key"
 
-_DEMO = "--demo"
+_TAGLINE = "UI review in a real browser, where every finding comes with proof."
 _Then = Callable[[Wizard], Awaitable[None]]
 
 
@@ -42,11 +41,12 @@ class PlanScreen(StepScreen):
         key("r", "resume", "resume", "Resume the unfinished session"),
         key("X", "close_session", "forget", "Stop offering that session"),
         key("t", "focus_target", "target", "Type a target"),
+        key("e", "evals", "evals", "Show or hide each agent's evals"),
         key("p", "pages", "pages", "Find the target's pages, and edit the list"),
         key("m", "name_model", "model", "Name the judges' model"),
         key("d", "demo", "demo", "Review the demo shop"),
-        key("T", "app.texts", "text", JUDGE_A_TEXT),
-        key("A", "app.answers", "answers", GRADE_ANSWERS),
+        key("T", "app.texts", "text", JUDGE_A_TEXT, show=False),
+        key("A", "app.answers", "answers", GRADE_ANSWERS, show=False),
         *step_keys("Approve", "Go on to Approve", show_back=False),
     ]
     HELP = "Space turns an agent, an eval or an option on and off. No target: only the files."
@@ -55,40 +55,37 @@ class PlanScreen(StepScreen):
         with suppress(Problem):
             self.host.options = with_usual_targets(self.host.options, self.wizard.project)
         options = self.host.options
-        targets = options.targets or self.wizard.project.config.usual_targets
         self._finding: Worker[None] | None = None
-        tagline = (
-            "  UI review in a real browser, where every finding comes with proof.",
-            look.MUTED,
-        )
+        found = self.host.catalogue.files.signals.summary
+        tagline = (f"  {found or _TAGLINE}", look.MUTED)
         yield Static(Content.assemble(("agentic-evals", "bold"), tagline), id="intro")
         yield Choices("Unfinished: enter resumes", id="sessions")
-        target = Field(
-            _DEMO if options.demo else targets[0] if len(targets) == 1 else shlex.join(targets),
-            placeholder=f"localhost:3000, a URL, a sitemap, a file, a folder, or {_DEMO}",
-            id="target",
-        )
-        target.border_title = "Target"
-        yield target
+        self._offers = offers_in(self.host.catalogue)
+        is_named = self.wizard.project.config.usual_targets or self.host.flags & {"targets", "demo"}
+        self._target = TargetChoice([] if is_named else self._offers, options, self._take)
+        yield self._target
         self._evals = self.host.catalogue
         self._review = ReviewOptions(options, self._evals, self._use)
         yield self._review
-        unavailable = Static(id="unavailable")
-        unavailable.border_title = "Unavailable"
-        yield unavailable
+        yield Static(id="unavailable")
 
     def on_mount(self) -> None:
         self._missing: list[str] = []
         self._review.begin(self.wizard.project.config.model)
         self._draw_sessions()
-        options = self.host.options
+        options, offer = self.host.options, self._target.offer
+        if offer and not offer.is_chosen_in(options):
+            self._take(offer)
+        elif not (offer or self._target.field.value):
+            self.say(f"Type the address of a running app, or {DEMO} to try it out.", look.MUTED)
         if self._list("sessions").display and (
             self.host.stepped_out or not (options.targets or options.demo)
         ):
             self.set_focus(self._list("sessions"))
+        elif self._target.field.value:
+            self.set_focus(self._list("preset"))
         else:
-            target = self.query_one(Input)
-            self.set_focus(self._list("preset") if target.value else target)
+            self._target.take_focus()
         self.call_after_refresh(self._find_missing)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -104,31 +101,73 @@ class PlanScreen(StepScreen):
         await self._with_pages(self._edit_pages)
 
     async def _with_pages(self, then: _Then) -> None:
-        """Make the plan. Finding its pages takes a browser, and may need trust before Approve."""
+        """Make the plan. That may take a server and a browser, and so trust, before Approve."""
         if self._finding and not self._finding.is_finished:
             return
         with self.explaining():
-            typed = self.query_one(Input).value.strip()
-            self._review.change(
-                demo=typed == _DEMO, targets=() if typed == _DEMO else _targets(typed)
-            )
-            if not (typed or assemble(self.host.options, self._evals, has_pages=False)):
-                self.action_focus_target()
-                raise BadInput("There is nothing to review yet.", f"Type a target, or {_DEMO}.")
-            wizard, options = Wizard(self.wizard.project, pool=self.host.pool), self.host.options
-            wizard.prepare(options, listing=self.host.listings.get(_scope(options)))
-            needed = [code for code in wizard.untrusted if code.kind in ("server", "login", "flow")]
-
-            def answered(trusts: bool | None) -> None:
-                if trusts is not None:
-                    self._finding = self._find(wizard, needed if trusts else [], then)
-
-            if wizard.plan.is_listed:
-                await then(wizard)
-            elif needed:
-                await self.ask(TrustDialog(needed), answered)
+            self._name_target(self._target.offer)
+            if self.host.read_config():
+                await self._draw_again(then)
+            elif (offer := self._target.offer) and not offer.target:
+                self._finding = self._serve(offer, then)
             else:
-                answered(False)
+                await self._prepare(then)
+
+    async def _draw_again(self, then: _Then) -> None:
+        """With what the edited config says, and then go on from there."""
+        await self.host.show_step()
+        if isinstance(screen := self.app.screen, PlanScreen):
+            self.app.call_next(screen._with_pages, then)
+
+    def _name_target(self, offer: Offer | None) -> None:
+        if not offer:
+            targets = self._target.typed
+            server = server_behind(targets, self._offers)
+            self._review.change(demo=self._target.is_demo, targets=targets, server=server)
+        elif offer.target:
+            self._review.change(demo=False, targets=(offer.target,), server=offer.server)
+        elif not offer.is_chosen_in(self.host.options):
+            self._review.change(demo=False, targets=(), server=None)
+
+    @work
+    async def _serve(self, offer: Offer, then: _Then) -> None:
+        async def go_on(served: Offer) -> None:
+            with self.explaining():
+                self._name_target(served)
+                await self._prepare(then)
+
+        project, options = self.wizard.project, self.host.options
+        with self.explaining():
+            if code := untrusted_in(offer, project, options):
+                if not await self.app.push_screen_wait(TrustDialog(code, "Trust and start")):
+                    self.say("It was not started. Start it yourself, and press t.", look.MUTED)
+                    return
+                tooling.grant(project, code)
+            self.say(f"Starting {offer.command}. esc stops.", look.MUTED)
+            self.app.call_next(go_on, await self.host.servers.serve(offer, project, options))
+
+    async def _prepare(self, then: _Then) -> None:
+        wizard, options = Wizard(self.wizard.project, pool=self.host.pool), self.host.options
+        if not (options.targets or options.demo or assemble(options, self._evals, has_pages=False)):
+            self.action_focus_target()
+            raise BadInput("There is nothing to review yet.", f"Type a target, or {DEMO}.")
+        wizard.prepare(options, listing=(listing := self.host.listings.get(_scope(options))))
+        if (offer := self._target.offer) and offer.is_storybook and offer.command and not listing:
+            wizard.take_for_list(options.targets[0])
+        # A server that was found is running by now, so only a fix's copy of it needs trust.
+        kinds = ("login", "flow") if options.server else ("server", "login", "flow")
+        needed = [code for code in wizard.untrusted if code.kind in kinds]
+
+        def answered(trusts: bool | None) -> None:
+            if trusts is not None:
+                self._finding = self._find(wizard, needed if trusts else [], then)
+
+        if wizard.plan.is_listed:
+            await then(wizard)
+        elif needed:
+            await self.ask(TrustDialog(needed), answered)
+        else:
+            answered(False)
 
     @work
     async def _find(self, wizard: Wizard, trusted: list[Code], then: _Then) -> None:
@@ -173,7 +212,7 @@ class PlanScreen(StepScreen):
         if not self._finding or self._finding.is_finished:
             return False
         self._finding.cancel()
-        self.say("No longer finding pages.", look.MUTED)
+        self.say("Stopped.", look.MUTED)
         return True
 
     async def action_resume(self) -> None:
@@ -192,10 +231,14 @@ class PlanScreen(StepScreen):
                 self.say("That session is no longer offered. Its dismissals and history remain.")
 
     def action_focus_target(self) -> None:
-        self.set_focus(self.query_one(Input))
+        self._target.start_typing()
+
+    def action_evals(self) -> None:
+        self._review.turn_evals()
 
     async def action_demo(self) -> None:
-        self.query_one(Input).value = _DEMO
+        self._target.start_typing()
+        self._target.field.value = DEMO
         await self.action_next()
 
     async def action_name_model(self) -> None:
@@ -215,6 +258,11 @@ class PlanScreen(StepScreen):
         self._draw()
         self.host.start_browser()
 
+    def _take(self, offer: Offer | None) -> None:
+        """An app's routes are found by its links, unless the command line has said otherwise."""
+        crawls = bool(offer and offer.crawls)
+        self._review.change(**{} if "crawl" in self.host.flags else {"crawl": crawls})
+
     def _use(self, options: Options) -> None:
         self._stop_finding()
         self.host.options = options
@@ -223,9 +271,11 @@ class PlanScreen(StepScreen):
     def _draw(self) -> None:
         listing = self.host.listings.get(_scope(self.host.options))
         pages = f"{count(len(listing.pages), 'page')}, as you edited them" if listing else None
-        self.query_one(Input).border_subtitle = pages
+        self._target.remark(pages)
         missing = [*self._missing, *self._review.lacks()]
-        self.query_one("#unavailable", Static).update(look.lines(*missing))
+        self.query_one("#unavailable", Static).update(
+            look.lines(*(f"! {lack}" for lack in missing))
+        )
         self.query_one("#unavailable").display = bool(missing)
 
     def _draw_sessions(self) -> None:
@@ -245,16 +295,6 @@ class PlanScreen(StepScreen):
 
 def _scope(options: Options) -> tuple[object, ...]:
     return options.targets, options.demo, bool(options.crawl)
-
-
-def _targets(typed: str) -> tuple[str, ...]:
-    """Several targets are separated by spaces, unless the whole text is one path."""
-    if os.path.exists(os.path.expanduser(typed)):  # noqa: PTH110, PTH111
-        return (typed,)
-    try:
-        return tuple(word.strip("'\"") for word in shlex.split(typed, posix=os.name != "nt"))
-    except ValueError:
-        return (typed,)
 
 
 def _session_row(unfinished: sessions.Unfinished) -> Content:

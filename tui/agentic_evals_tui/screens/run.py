@@ -1,6 +1,5 @@
 """Run: the agents at work, and the findings as they arrive."""
 
-import asyncio
 import time
 from contextlib import suppress
 
@@ -14,18 +13,24 @@ from textual.widgets import Static
 from agentic_evals.cli.exits import unexpected
 from agentic_evals.model.errors import Problem
 from agentic_evals.model.events import Event, PagesChanged
-from agentic_evals.model.plan import Page
 from agentic_evals.model.report import unreviewed_lines
 from agentic_evals.model.spending import dollars, thousands
 from agentic_evals.model.terms import AGENTS
 from agentic_evals.model.text import count, one_line
 from agentic_evals.services.gate import gate
-from agentic_evals.services.login import sign_in
 from agentic_evals.services.progress import Found, RunProgress
-from agentic_evals.services.wizard import Wizard
+from agentic_evals.services.remedies import Kind, Remedy
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.dialogs import Reader
+from agentic_evals_tui.screens.remedies import (
+    REMEDY_KEYS,
+    apply_remedy,
+    keys_of,
+    offered,
+    run_again,
+    show_coverage,
+)
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.agent_pane import AgentPane
 from agentic_evals_tui.widgets.choices import Pane
@@ -56,7 +61,8 @@ class RunScreen(StepScreen):
         key("s", "skip_agent", "skip agent", "Skip the rest of the selected agent's work"),
         key("c", "cancel", "cancel", "Cancel the run, and keep what is done"),
         key("r", "retry", "run again", "Run the same plan again"),
-        key("L", "sign_in", "sign in and retry", "Sign in, and review what wanted a login"),
+        key("i", "coverage", "coverage", "Show what was and was not reviewed"),
+        *REMEDY_KEYS,
         *step_keys("Deliberate", "Go on to the findings", show_back=False),
     ]
     HELP = "1 to 8 select an agent.  Pages: ● reviewed  ◐ open  ! not reviewed  · waiting"
@@ -69,11 +75,13 @@ class RunScreen(StepScreen):
         with suppress(Problem):
             self._expected = self.wizard.summary.seconds
         self._ended: float | None = None
+        self._remedies: dict[Kind, Remedy] = {}
         self._routes = {page.url: one_line(page.route) for page in plan.pages}
         yield Drawn(self._status, id="status")
         if plan.pages:
             yield Drawn(self._pages, id="pages")
         yield Static(id="gaps")
+        yield Static(id="remedies")
         with Grid(id="agents", classes="pairs" if len(plan.team) in (2, 4) else ""):
             for number, (agent, tally) in enumerate(self._tally.agents.items(), 1):
                 yield AgentPane(number, agent, tally, self._routes)
@@ -88,8 +96,10 @@ class RunScreen(StepScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         is_running = self._ended is None
-        if action == "sign_in":
-            return not is_running and bool(self._locked_page())
+        if action == "remedy":
+            return parameters[0] in self._remedies
+        if action == "coverage":
+            return not is_running and self.wizard.step != "run"
         return {"skip_agent": is_running, "cancel": is_running, "retry": not is_running}.get(
             action, True
         )
@@ -111,30 +121,13 @@ class RunScreen(StepScreen):
     @work(group="again", exclusive=True)
     async def action_retry(self) -> None:
         with self.explaining():
-            await self._start(self.wizard.again())
+            await run_again(self, self.wizard.again(flags=self.host.flags))
 
-    async def _start(self, wizard: Wizard) -> None:
-        """Pages that are found anew are shown before they are reviewed."""
-        if not wizard.plan.is_listed:
-            self.say("Finding pages…", look.MUTED)
-            await wizard.find_pages()
-        elif wizard.step == "approve":
-            wizard.approve()
-        self.host.wizard = wizard
-        self.app.call_next(self.host.show_step)
+    def action_remedy(self, kind: Kind) -> None:
+        apply_remedy(self, kind)
 
-    @work(group="again", exclusive=True)
-    async def action_sign_in(self) -> None:
-        page, wizard = self._locked_page(), self.wizard
-        assert page
-        self.say("Sign in in the window that opens, and then close it.", look.DOUBT)
-        with self.explaining():
-            await sign_in(page.address, wizard.project, wizard.plan.options, asyncio.Event())
-            await self._start(wizard.again(keeps_pages=True))
-
-    def _locked_page(self) -> Page | None:
-        locked = {url for url, outcome in self._tally.finished.items() if outcome.needs_login}
-        return next((p for p in self.wizard.plan.pages if p.url in locked and not p.folder), None)
+    async def action_coverage(self) -> None:
+        await show_coverage(self)
 
     def action_cancel(self) -> None:
         self.wizard.cancel()
@@ -173,10 +166,13 @@ class RunScreen(StepScreen):
             if report.has_results:
                 self.say(f"{summary}. Enter goes on.", "bold")
             else:
-                first = "L signs in; " if self._locked_page() else ""
                 self.complain(
-                    Problem("No page was reviewed.", f"{first}r runs again; esc changes the plan.")
+                    Problem("No page was reviewed.", "r runs again; esc changes the plan.")
                 )
+            self._remedies = offered(self.wizard)
+            keys = self.query_one("#remedies", Static)
+            keys.update(Content(" · ").join(keys_of(self._remedies)))
+            keys.display = bool(self._remedies)
         self._ended = time.monotonic()
         self._ticker.stop()
         self._draw()
@@ -197,7 +193,7 @@ class RunScreen(StepScreen):
             gaps = self.wizard.report.gaps()
         rows = [Content.assemble(("! ", look.BAD), gap) for gap in gaps[:_GAPS_LISTED]]
         if len(gaps) > _GAPS_LISTED:
-            rows.append(Content(f"  and {len(gaps) - _GAPS_LISTED} more, in the agents' logs"))
+            rows.append(Content(f"  and {len(gaps) - _GAPS_LISTED} more"))
         self.query_one("#gaps", Static).update(look.lines(*rows))
         self.query_one("#gaps").display = bool(rows)
         for widget in self.query("Drawn, AgentPane"):

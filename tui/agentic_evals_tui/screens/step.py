@@ -19,6 +19,7 @@ from agentic_evals.model.errors import Problem
 from agentic_evals.model.plan import Listing, Options
 from agentic_evals.model.session import STEPS
 from agentic_evals.model.text import one_line, printable
+from agentic_evals.services.offers import DevServers
 from agentic_evals.services.plans import Catalogue
 from agentic_evals.services.wizard import BrowserPool, Wizard
 from agentic_evals_tui import look
@@ -32,12 +33,16 @@ class Host(Protocol):
     wizard: Wizard
     pool: BrowserPool | None
     options: Options
+    flags: frozenset[str]
+    servers: DevServers
     catalogue: Catalogue
     listings: dict[object, Listing]
     stepped_out: bool
     refuses_models: bool
 
     def start_browser(self) -> None: ...
+
+    def read_config(self) -> bool: ...
 
     async def show_step(self) -> None: ...
 

@@ -17,17 +17,18 @@ from agentic_evals.services.plans import (
     assemble,
     base_branch,
     evals_of,
-    idle_agents,
     models,
     preset_of,
     with_evals,
     with_spending,
 )
+from agentic_evals_tui import look
 from agentic_evals_tui.widgets.choices import Choices, picked, ticked
 from agentic_evals_tui.widgets.team_rows import team_rows
 
 _MAX_LACKS = 2
 _NO_MODEL = "No model"
+_NEEDS_A_MODEL = ("Only judges need one.", "Set a provider's key.")
 _SWITCHES = {
     "crawl": "Crawl its links",
     "block_external": "Block other hosts",
@@ -35,23 +36,24 @@ _SWITCHES = {
 }
 
 
-class ReviewOptions(Horizontal):
+class ReviewOptions(Vertical):
     def __init__(
         self, options: Options, evals: Catalogue, changed: Callable[[Options], None]
     ) -> None:
         """Changes are told by a call, as a message could arrive after the next key."""
         super().__init__(id="choices")
         self._options, self._evals, self._changed = options, evals, changed
+        self._shows_evals = False
         self._base = options.since or base_branch(evals.project)
         self._suggested = dict(models.suggestions())
         self._models = dict.fromkeys(self._suggested)
 
     def compose(self) -> ComposeResult:
-        with Vertical(id="settings"):
+        with Horizontal(id="settings"):
             yield Choices("Preset", id="preset")
             yield Choices("Model", id="model")
             yield Choices("Options", id="switches")
-        yield Choices("Team: space toggles", id="team")
+        yield Choices("Team", id="team")
 
     def begin(self, configured_model: str | None) -> None:
         usual = next(iter(self._suggested), None)
@@ -70,21 +72,24 @@ class ReviewOptions(Horizontal):
     def change(self, **fields: Any) -> None:
         self._use(self._options.model_copy(update=fields))
 
+    def turn_evals(self) -> None:
+        """Show them or hide them, with the cursor still at the same agent."""
+        team = self._list("team")
+        name = team.current or ""
+        self._shows_evals = not self._shows_evals
+        self._draw()
+        agent = self._evals[name].agent if name in self._evals else name
+        team.highlighted = team.get_option_index(agent)
+        self.screen.set_focus(team)
+        team.call_after_refresh(team.scroll_to_highlight, top=self._shows_evals)
+
     def lacks(self) -> list[str]:
         """What the chosen team cannot do here."""
         options, evals = self._options, self._evals
         team = (name for member in assemble(options, evals) for name in member.evals)
         lacking = (name for name in team if evals.status(name) in ("missing", "broken"))
-        lacks = [obstacle.reason for obstacle in map(evals.obstacle, lacking) if obstacle][
-            :_MAX_LACKS
-        ]
-        if not options.model:
-            lacks.insert(
-                0, "Judges: they need a model. Set a provider's key, or press m to name one."
-            )
-        if idle := idle_agents(preset_of(options), evals):
-            lacks.append(f"Agents with no evals here: {', '.join(idle)}.")
-        return lacks
+        reasons = [obstacle.reason for obstacle in map(evals.obstacle, lacking) if obstacle]
+        return reasons[:_MAX_LACKS]
 
     @on(OptionList.OptionSelected, "#model")
     def _choose_model(self, event: OptionList.OptionSelected) -> None:
@@ -122,19 +127,22 @@ class ReviewOptions(Horizontal):
         options, current = self._options, preset_of(self._options)
         preset, model, switches, team = map(self._list, ("preset", "model", "switches", "team"))
         preset.show(Option(picked(name == current.id, name), name) for name in PRESETS)
-        preset.border_subtitle = current.summary
-        model.show(
+        names = [
             Option(picked(name == (options.model or _NO_MODEL), name), name)
             for name in (*self._models, _NO_MODEL)
-        )
+        ]
+        hints = (Option(Content.styled(line, look.MUTED), disabled=True) for line in _NEEDS_A_MODEL)
+        model.show(names if self._models else [*names, *hints])
         model.border_subtitle = self._suggested.get(options.model or "", "m names one")
         since = {"since": f"Only changes since {self._base}"} if self._base else {}
         switches.show(
             Option(ticked(bool(getattr(options, name)), text), name)
             for name, text in (_SWITCHES | since).items()
         )
-        team.show(team_rows(options, self._evals))
-        team.border_subtitle = Content(self._evals.files.signals.summary)
+        team.show(team_rows(options, self._evals, self._shows_evals))
+        team.border_title = f"Team for {current.id}: {current.summary}"
+        keys = f"space toggles · e {'hides' if self._shows_evals else 'shows'} the evals"
+        team.border_subtitle = Content(keys)
 
     def _list(self, name: str) -> Choices:
         return self.query_one(f"#{name}", Choices)

@@ -1,0 +1,122 @@
+import pytest
+
+from agentic_evals.model.access import Given
+from agentic_evals.project.root import open_project
+from tests.support.project import write
+from tests.support.server import page
+
+pytestmark = pytest.mark.slow
+
+SMALL = (80, 24)
+CONFIG = ".evals/config.json"
+WALL = """<p><button></button></p>
+<dialog id="wall" aria-label="Region" oncancel="event.preventDefault()"
+  onclose="shut || this.showModal()">
+<button>[b]Elsewhere</button> <button onclick="stay()">Stay here</button></dialog>
+<script>
+let shut = false;
+const stay = () => fetch("/region", {method: "POST"}).then((reply) => reply.text())
+  .then((text) => { if (text == "stored") { shut = true; wall.close(); } });
+wall.showModal();
+</script>"""
+
+
+async def run_ends(user):
+    await user.press("n", "n")
+    await user.sees("Enter goes on")
+
+
+async def runs_again(user, *keys):
+    earlier = user.app.wizard
+    await user.press(*keys)
+    await user.until(
+        lambda: user.app.wizard is not earlier and user.app.wizard.step == "deliberate"
+    )
+    await user.sees("Enter goes on")
+
+
+async def test_the_walls_button_is_picked_saved_and_only_its_page_reviewed_again(
+    tui, site, workspace
+):
+    site.routes |= {"/": page(WALL), "/plain": page("<p>Hello</p>"), "/region": "stored"}
+    write(workspace, {CONFIG: '{\n  "level": "AA" // Agreed\n}\n'})
+    async with tui(site.url, f"{site.url}/plain", size=SMALL) as user:
+        await run_ends(user)
+        assert "b picks the wall's button" in user.screen
+        await user.press("b")
+        await user.sees("[b]Elsewhere · Stay here")
+        site.requests.clear()
+        await runs_again(user, "down", "enter")
+        assert user.app.wizard.report.complete
+    assert "/plain" not in site.requests
+    saved = '{\n  "level": "AA", // Agreed\n  "dismiss": [\n    "Stay here"\n  ]\n}\n'
+    assert (workspace / CONFIG).read_text() == saved
+
+
+async def test_waiting_longer_from_the_coverage_view_overrides_the_flag(tui, site):
+    site.routes |= {"/": page("<p>Hello</p>"), "/slow": lambda handler: handler.hang()}
+    async with tui(site.url, f"{site.url}/slow", size=SMALL, timeout=4) as user:
+        await run_ends(user)
+        site.routes["/slow"] = page("<p>At last</p>")
+        await user.press("enter", "i")
+        await user.sees("w waits longer")
+        await runs_again(user, "w")
+        assert user.app.wizard.report.complete
+        assert user.app.wizard.plan.options.timeout == open_project().config.timeout == 8
+
+
+async def test_a_link_is_followed_only_once_it_is_allowed(tui, site):
+    links = '<p><a href="/orders/17/summary-sheet">Sheet</a></p><p><a href="/logout">Leave</a></p>'
+    site.routes |= {"/": page(links), "/orders/17/summary-sheet": page("<p>Sheet</p>")}
+    async with tui(site.url, size=SMALL, crawl=True, given=Given(cookies={"id": "1"})) as user:
+        await user.press("n")
+        await user.sees("Enter starts the run")
+        await user.press("n")
+        await user.sees("a allows links")
+        await user.press("a")
+        await user.sees("/logout  ! may delete or sign out")
+        await user.press("enter")
+        assert "Nothing is marked" in user.screen
+        assert "/orders/17/summary-sheet" not in site.requests
+        await user.press("space", "enter")
+        await user.sees("[ Approve ]")
+        assert "2 pages" in user.screen
+        await user.press("n")
+        await user.sees("2 of 2 reviewed")
+    assert open_project().config.requests.reads == ("/orders/*/summary-sheet",)
+    assert "/logout" not in site.requests
+
+
+async def test_a_blocked_request_can_be_named_as_a_read(tui, site):
+    button = """<button aria-expanded="false" onclick="fetch('/api/figures', {method: 'POST'})
+      .then(() => { out.textContent = 'Twelve'; })">Figures</button><p id="out"></p>"""
+    site.routes |= {"/": page(button), "/api/figures": "{}"}
+    async with tui(site.url, size=SMALL, evals=("revealed",)) as user:
+        await run_ends(user)
+        await user.press("a")
+        await user.sees("POST /api/figures")
+        await runs_again(user, "space", "enter")
+        assert user.app.wizard.report.complete
+    assert open_project().config.requests.reads == ("/api/figures",)
+
+
+async def test_a_crawl_that_stopped_goes_further(tui, site):
+    site.routes |= {"/": page('<p><a href="/next">Next page</a></p>'), "/next": page("")}
+    async with tui(site.url, crawl=True, max_pages=1) as user:
+        await user.press("n")
+        await user.sees("Enter starts the run")
+        await user.press("n")
+        await user.sees("M crawls more pages")
+        await user.press("M")
+        await user.sees("2 pages")
+    assert open_project().config.crawl.max_pages == 2
+
+
+async def test_running_again_reads_the_config_again(tui, site, workspace):
+    site.routes["/"] = page("<button></button>")
+    async with tui(site.url) as user:
+        await run_ends(user)
+        assert "FAILING" in user.screen
+        write(workspace, {CONFIG: {"thresholds": {"failOn": "none"}}})
+        await runs_again(user, "r")
+        assert "PASSING" in user.screen

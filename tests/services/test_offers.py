@@ -1,16 +1,19 @@
 import subprocess
 import sys
 from contextlib import asynccontextmanager, contextmanager
+from dataclasses import replace
 
 import pytest
 
-from agentic_evals.app.dev_server import answers
+from agentic_evals.app.dev_server import answers, started
 from agentic_evals.model.errors import BadInput, NotReviewed
 from agentic_evals.model.plan import FoundServer, Options
+from agentic_evals.model.urls import loopback_port
 from agentic_evals.project.root import open_project
 from agentic_evals.services import tooling
 from agentic_evals.services.offers import DevServers, offers_in, server_behind, untrusted_in
 from agentic_evals.services.plans import Catalogue
+from tests.support.component_apps import SITES
 from tests.support.project import PYTHON, write
 from tests.support.server import page
 
@@ -156,6 +159,21 @@ async def test_an_address_that_is_printed_but_not_its_own_is_left_alone(workspac
     async with served() as offer:
         assert offer.target.endswith(f":{(workspace / 'port').read_text()}")
     assert site.requests == []
+
+
+@pytest.mark.slow
+async def test_a_found_server_starts_beside_itself_and_later_on_its_old_port(workspace, site):
+    with_script(workspace, f"vite --host 127.0.0.1 --port {site.port}")
+    (workspace / "node_modules").symlink_to(SITES / "node_modules")
+    async with served() as offer:
+        assert (port := loopback_port(offer.target)) != site.port
+        with_script(workspace, f"vite --host 127.0.0.1 --port {port} --strictPort")
+        project = replace(open_project(), found_server=offer.server)
+        async with started(project.server, project) as beside:
+            assert beside != port
+    with_script(workspace, "vite --host 127.0.0.1")
+    async with started(project.server, project) as again:
+        assert again == port
 
 
 async def test_an_untrusted_command_is_not_run(workspace):

@@ -19,6 +19,7 @@ from agentic_evals.model.urls import host_of, is_loopback, origin_of
 from agentic_evals.processes.listening import ports_in, ports_of_children
 from agentic_evals.processes.running import run
 from agentic_evals.project.app_settings import Server
+from agentic_evals.project.offers import with_port
 from agentic_evals.project.root import Project
 
 _POLL_SECONDS = 0.1
@@ -94,7 +95,8 @@ async def started(server: Server, project: Project) -> AsyncIterator[int]:
     ports = [_free_port() if is_taken else usual]
     variables = {"PORT": str(ports[0])} if is_taken or project.found_server else {}
     if project.found_server:
-        async with started_anywhere(server.command, server.cwd, project, variables) as url:
+        command = with_port(server.command, project.folder / server.cwd, ports[0])
+        async with started_anywhere(command, server.cwd, project, variables) as url:
             yield _port_of(url)
         return
     command = re.sub(rf"(?<!\d){usual}(?!\d)", str(ports[0]), server.command)

@@ -17,6 +17,10 @@ _WEB_SERVER = re.compile(
     r"|ng|webpack|webpack-dev-server|rsbuild|rspack|parcel|eleventy|serve|http-server|live-server"
     r"|browser-sync|sirv)(?![\w-])"
 )
+_TAKES_A_PORT = re.compile(
+    r"(^|&& *)(\w+=\S+ +)*(vite|next|nux[ti] dev|astro dev|ng serve|storybook dev|react-router dev"
+    r"|vue-cli-service serve|webpack serve)( [^&|;]*)?$"
+)
 _BUILT = ("dist", "build", "out", ".output/public", "_site", "storybook-static")
 _HAND_WRITTEN = (".", "public", "site", "www", "docs")
 
@@ -61,6 +65,15 @@ def scripts_of(folder: Path) -> Iterator[Script]:
             yield Script("vite", folder, "vite")
     for name in [name for name in stories if re.fullmatch(r"[\w:.-]+", name)][:1]:
         yield Script(f"{manager} run {name}", folder, scripts[name], is_storybook=True)
+
+
+def with_port(command: str, folder: Path, port: int) -> str:
+    """Told to take a port, if it ends in a tool that is known to take the flag."""
+    manager, _, name = command.partition(" run ")
+    runs = str(section(manifest(folder), "scripts").get(name, command))
+    if not _TAKES_A_PORT.search(runs) or re.search(rf"\b{port}\b", runs):
+        return command
+    return f"{command}{' --' if manager == 'npm' else ''} --port {port}"
 
 
 def built_sites(folder: Path) -> list[Path]:

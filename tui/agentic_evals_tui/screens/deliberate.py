@@ -33,6 +33,7 @@ from agentic_evals_tui.screens.audit import AUDIT, AuditScreen
 from agentic_evals_tui.screens.dialogs import DismissDialog, Reader
 from agentic_evals_tui.screens.forms import FindingForm
 from agentic_evals_tui.screens.picture_viewer import before_and_after, view_pictures, views_of
+from agentic_evals_tui.screens.remedies import show_coverage
 from agentic_evals_tui.screens.state_map import MapDialog
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.drawn import Drawn
@@ -348,12 +349,7 @@ class DeliberateScreen(StepScreen):
             )
 
     async def action_coverage(self) -> None:
-        report = self.wizard.report
-        ran = sum(row.finished for row in report.coverage)
-        rows = [Content.styled(f"{ran} of {len(report.coverage)} checks ran to the end.", "bold")]
-        rows += [Content.assemble(("\n! ", look.BAD), gap) for gap in report.gaps()]
-        rows += [Content.assemble(("\n- ", look.DOUBT), remark) for remark in report.remarks()]
-        await self.app.push_screen(Reader("Coverage", look.lines(*rows)))
+        await show_coverage(self)
 
     async def action_map(self) -> None:
         with self.explaining():

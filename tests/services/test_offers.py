@@ -166,7 +166,8 @@ async def test_a_found_server_starts_beside_itself_and_later_on_its_old_port(wor
     with_script(workspace, f"vite --host 127.0.0.1 --port {site.port}")
     (workspace / "node_modules").symlink_to(SITES / "node_modules")
     async with served() as offer:
-        assert (port := loopback_port(offer.target)) != site.port
+        port = loopback_port(offer.target)
+        assert port != site.port
         with_script(workspace, f"vite --host 127.0.0.1 --port {port} --strictPort")
         project = replace(open_project(), found_server=offer.server)
         async with started(project.server, project) as beside:

@@ -164,7 +164,7 @@ class RunScreen(StepScreen):
         else:
             summary = gate(report, report.findings, self.wizard.plan.options.fail_on).summary
             if report.has_results:
-                self.say(f"{summary}. Enter goes on.", "bold")
+                self.say(f"{summary}.\nEnter goes on.", "bold")
             else:
                 self.complain(
                     Problem("No page was reviewed.", "r runs again; esc changes the plan.")

@@ -66,8 +66,8 @@ async def test_waiting_longer_from_the_coverage_view_overrides_the_flag(tui, sit
 
 
 async def test_a_link_is_followed_only_once_it_is_allowed(tui, site):
-    links = '<p><a href="/orders/17/tracking">Sheet</a></p><p><a href="/logout">Leave</a></p>'
-    site.routes |= {"/": page(links), "/orders/17/tracking": page("<p>Sheet</p>")}
+    links = '<p><a href="/orders/17/dossier">Sheet</a></p><p><a href="/logout">Leave</a></p>'
+    site.routes |= {"/": page(links), "/orders/17/dossier": page("<p>Sheet</p>")}
     async with tui(site.url, size=SMALL, crawl=True, given=Given(cookies={"id": "1"})) as user:
         await user.press("n")
         await user.sees("Enter starts the run")
@@ -77,13 +77,13 @@ async def test_a_link_is_followed_only_once_it_is_allowed(tui, site):
         await user.sees("/logout  ! may delete or sign out")
         await user.press("enter")
         assert "Nothing is marked" in user.screen
-        assert "/orders/17/tracking" not in site.requests
+        assert "/orders/17/dossier" not in site.requests
         await user.press("space", "enter")
         await user.sees("[ Approve ]")
         assert "2 pages" in user.screen
         await user.press("n")
         await user.sees("2 of 2 reviewed")
-    assert open_project().config.requests.reads == ("/orders/*/tracking",)
+    assert open_project().config.requests.reads == ("/orders/*/dossier",)
     assert "/logout" not in site.requests
 
 

@@ -120,7 +120,7 @@ async def test_with_no_token_issues_are_previewed_and_a_plan_is_written(tui, wor
         await user.press("r", "a", "n")
         assert "Undecided P0 and P1 violations" in user.screen
         assert "[ ] · P0 Title of two" in user.screen
-        await user.press("n", *REPOSITORY, "enter")
+        await user.press("g", "n", *REPOSITORY, "enter")
         await user.sees("There is no GitHub token")
         await user.sees("It hurts.")
         await user.press("n", "y", "escape", "j", "n")
@@ -136,7 +136,7 @@ async def test_with_no_token_issues_are_previewed_and_a_plan_is_written(tui, wor
 async def test_on_confirm_items_are_edited_and_dropped_and_on_done_retried(tui, github):
     github.mishaps = [(422, False)]
     async with tui() as user:
-        await user.press("r", "n", "n", *REPOSITORY, "enter")
+        await user.press("r", "n", "g", "n", *REPOSITORY, "enter")
         await user.sees("Create 3 issues")
         await user.press("e", *"Mine", "enter", "j", "x", "n", "y")
         await user.sees("1 failed, 1 created")

@@ -35,21 +35,14 @@ class ApproveScreen(StepScreen):
         summary = self.wizard.summary
         code = [look.code(each, each not in self._untrusted) for each in plan.code]
         notes = [*plan.page_gaps, *plan.notes, *map(one_line, summary.unavailable)]
-        spending = [
-            Fact("Model", [Content("None, so the judges are left out and nothing is spent.")])
-        ]
-        if plan.judge:
-            spending = [
-                Fact("Model", [Content(summary.model)]),
-                Fact("Cost", [Content(summary.cost)]),
-            ]
         sizes = f"{', '.join(map(str, plan.viewports))}, to WCAG {plan.options.level}"
         agents = ", ".join(member.agent for member in plan.team)
         facts = [
             Fact(count(len(plan.pages), "page"), _listed(plan.pages), may_be_cut=True),
             Fact("Viewports", [Content(sizes)] if plan.pages else []),
             Fact(count(len(plan.team), "agent"), [Content(agents)], may_be_cut=True),
-            *spending,
+            Fact("Model", [Content(summary.model)]),
+            Fact("Cost", [Content(summary.cost)]),
             Fact("Sent out", [Content(summary.network)]),
             Fact("Each page", [Content(summary.handling)] if plan.pages else []),
             Fact(_CODE, code or [Content("None is run outside the browser.")], may_be_cut=True),

@@ -1,6 +1,7 @@
 """A key for each remedy: it saves the setting, and reviews the pages that it bears on again."""
 
 import asyncio
+from collections.abc import Collection
 from typing import NamedTuple
 
 from textual import on
@@ -47,7 +48,7 @@ def offered(wizard: Wizard) -> dict[Kind, Remedy]:
     return {} if wizard.step == "run" else remedies.remedies_for(wizard.report, wizard.plan)
 
 
-def keys_of(found: dict[Kind, Remedy]) -> list[Content]:
+def keys_of(found: Collection[Kind]) -> list[Content]:
     return [
         Content.assemble((own.letter, f"bold {look.ACCENT}"), f" {own.says}")
         for kind, own in _KEYS.items()
@@ -194,7 +195,7 @@ def apply_remedy(screen: StepScreen, kind: Kind) -> None:
 
 async def run_again(screen: StepScreen, wizard: Wizard) -> None:
     """A plan with more pages, evals, code or spending than was approved is shown first."""
-    earlier = screen.wizard
+    host, earlier = screen.host, screen.wizard
     if not wizard.plan.is_listed:
         screen.say("Finding pages…", look.MUTED)
         await wizard.find_pages()
@@ -202,8 +203,13 @@ async def run_again(screen: StepScreen, wizard: Wizard) -> None:
         wizard.approve()
         if earlier.step == "run" or not earlier.decisions.triage.applied:
             sessions.close(earlier.project, earlier.session.id)
-    screen.host.wizard = wizard
-    screen.app.call_next(screen.host.show_step)
+
+    async def show() -> None:
+        """In one go, so that this screen is never drawn from the other wizard."""
+        host.wizard = wizard
+        await host.show_step()
+
+    screen.app.call_next(show)
 
 
 async def _settle(screen: StepScreen, remedy: Remedy) -> Options | None:

@@ -1,6 +1,7 @@
 """Run: the agents at work, and the findings as they arrive."""
 
 import time
+from collections.abc import Collection
 from contextlib import suppress
 
 from textual import work
@@ -19,7 +20,7 @@ from agentic_evals.model.terms import AGENTS
 from agentic_evals.model.text import count, one_line
 from agentic_evals.services.gate import gate
 from agentic_evals.services.progress import Found, RunProgress
-from agentic_evals.services.remedies import Kind, Remedy
+from agentic_evals.services.remedies import Kind
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key, step_keys
 from agentic_evals_tui.screens.dialogs import Reader
@@ -67,6 +68,9 @@ class RunScreen(StepScreen):
     ]
     HELP = "1 to 8 select an agent.  Pages: ● reviewed  ◐ open  ! not reviewed  · waiting"
 
+    _ended: float | None = None
+    _remedies: Collection[Kind] = ()
+
     def body(self) -> ComposeResult:
         plan = self.wizard.plan
         self._tally = RunProgress(plan)
@@ -74,8 +78,6 @@ class RunScreen(StepScreen):
         self._expected = 0.0
         with suppress(Problem):
             self._expected = self.wizard.summary.seconds
-        self._ended: float | None = None
-        self._remedies: dict[Kind, Remedy] = {}
         self._routes = {page.url: one_line(page.route) for page in plan.pages}
         yield Drawn(self._status, id="status")
         if plan.pages:

@@ -77,6 +77,7 @@ class ReviewOptions(Vertical):
         team = self._list("team")
         name = team.current or ""
         self._shows_evals = not self._shows_evals
+        self.set_class(self._shows_evals, "-evals")
         self._draw()
         agent = self._evals[name].agent if name in self._evals else name
         team.highlighted = team.get_option_index(agent)

@@ -40,7 +40,7 @@ class TargetChoice(Vertical):
             placeholder=f"localhost:3000, a URL, a sitemap, a file, a folder, or {DEMO}",
             id="target",
         )
-        self.field.border_title = "Target"
+        self.field.border_title = "Target: ↑ for those that were found" if offers else "Target"
 
     def compose(self) -> ComposeResult:
         yield self._list
@@ -81,8 +81,9 @@ class TargetChoice(Vertical):
 
     def key_up(self) -> None:
         if self.field.has_focus and self._offers:
-            self.screen.set_focus(self._list)
-            self._list.action_cursor_up()
+            self._choose(self._offers[-1])
+            self._list.highlighted = len(self._offers) - 1
+            self.take_focus()
 
     @on(OptionList.OptionHighlighted)
     def _follow_cursor(self) -> None:
@@ -103,7 +104,8 @@ class TargetChoice(Vertical):
         self._list.show(
             Option(self._row(offer, width), str(number)) for number, offer in enumerate(rows)
         )
-        self._list.display = bool(self._offers)
+        self.set_class(not self._offers, "-none-found")
+        self.set_class(not self.offer, "-typing")
         self.field.display = not self.offer
 
     def _row(self, offer: Offer, width: int) -> Content:

@@ -116,10 +116,10 @@ def test_only_this_projects_running_web_server_is_offered(workspace, tmp_path):
     ):
         assert [offer.name for offer in offers()] == ["npm run dev"]
         with http_server(workspace) as port:
-            (offer,) = offers()
+            (offer,), catalogue = offers(), Catalogue(open_project())
+            assert server_behind((f"127.0.0.1:{port}/orders",), catalogue) == offer.server
+            assert server_behind(("localhost:1",), catalogue) is None
     assert offer.server == FoundServer(command="npm run dev", url=f"http://localhost:{port}")
-    assert server_behind((f"127.0.0.1:{port}/orders",), [offer]) == offer.server
-    assert server_behind(("localhost:1",), [offer]) is None
 
 
 @asynccontextmanager

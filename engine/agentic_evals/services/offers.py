@@ -72,9 +72,10 @@ def offers_in(catalogue: Catalogue) -> list[Offer]:
     return sorted(found, key=lambda offer: offer.is_storybook)
 
 
-def server_behind(targets: tuple[str, ...], found: list[Offer]) -> FoundServer | None:
-    """The project's running server, if typed targets are on it."""
+def server_behind(targets: tuple[str, ...], catalogue: Catalogue) -> FoundServer | None:
+    """The project's running server, if typed targets are on it and the config names none."""
     origins = [origin_of(url) for url in map(with_scheme, targets) if url]
+    found = offers_in(catalogue) if origins and not catalogue.project.config.server else []
     for server in filter(None, (offer.server for offer in found)):
         if served_by(Server(command=server.command, url=server.url), filter(None, origins)):
             return server

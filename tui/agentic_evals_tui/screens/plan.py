@@ -60,9 +60,9 @@ class PlanScreen(StepScreen):
         tagline = (f"  {found or _TAGLINE}", look.MUTED)
         yield Static(Content.assemble(("agentic-evals", "bold"), tagline), id="intro")
         yield Choices("Unfinished: enter resumes", id="sessions")
-        self._offers = offers_in(self.host.catalogue)
         is_named = self.wizard.project.config.usual_targets or self.host.flags & {"targets", "demo"}
-        self._target = TargetChoice([] if is_named else self._offers, options, self._take)
+        offers = [] if is_named else offers_in(self.host.catalogue)
+        self._target = TargetChoice(offers, options, self._take)
         yield self._target
         self._evals = self.host.catalogue
         self._review = ReviewOptions(options, self._evals, self._use)
@@ -122,7 +122,7 @@ class PlanScreen(StepScreen):
     def _name_target(self, offer: Offer | None) -> None:
         if not offer:
             targets = self._target.typed
-            server = server_behind(targets, self._offers)
+            server = server_behind(targets, self._evals)
             self._review.change(demo=self._target.is_demo, targets=targets, server=server)
         elif offer.target:
             self._review.change(demo=False, targets=(offer.target,), server=offer.server)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from textual import on
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import OptionList
@@ -24,6 +25,8 @@ _WIDEST_NAME = 30
 
 
 class TargetChoice(Vertical):
+    BINDINGS = [Binding("up", "leave_field", show=False)]
+
     def __init__(
         self, offers: Sequence[Offer], options: Options, changed: Callable[[Offer | None], None]
     ) -> None:
@@ -79,7 +82,7 @@ class TargetChoice(Vertical):
         self._list.border_subtitle = text if self.offer else None
         self.field.border_subtitle = text
 
-    def key_up(self) -> None:
+    def action_leave_field(self) -> None:
         if self.field.has_focus and self._offers:
             self._choose(self._offers[-1])
             self._list.highlighted = len(self._offers) - 1

@@ -50,8 +50,6 @@ async def save_pngs(pictures: dict[Path, str], scale: float = 2) -> None:
 
 
 def _mark(character, x, y, ink, style):
-    if character == "▀":
-        return _rectangle(x, y, CELL_WIDTH, CELL_HEIGHT / 2, ink)
     if character in _STROKES:
         weight, arms = _STROKES[character]
         middle_x, middle_y = x + 4.5, y + 9.5

@@ -92,6 +92,15 @@ async def test_it_follows_from_state_to_state_and_lets_nothing_write(site, start
         assert shown.falls_short
         assert 'click "Details" failed' in shown.text
 
+        site.routes["/"] = lambda handler: handler.reply("Down", 503)
+        shown, _ = await show(found["#hero"])
+        assert shown.text.startswith("It cannot be shown.")
+        assert "503" in shown.text
+
+        site.routes["/"] = SHOP
+        shown, _ = await show(found["#inner"])
+        assert not shown.falls_short
+
         await tab.close()
         await asyncio.wait_for(show.running, 60)
 

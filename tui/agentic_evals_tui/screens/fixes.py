@@ -117,6 +117,7 @@ class FixesScreen(StepScreen):
 
     async def action_view(self) -> None:
         with self.explaining():
+            self._ready()
             if not ((patch := self._current()) and patch.pictures):
                 raise BadInput("This fix has no pictures.", "Only a visible change has them.")
             both = before_and_after(patch, self.wizard.folder)

@@ -78,7 +78,8 @@
       outline.remove();
       caption.remove();
     };
-    return outline.style.display === "block";
+    // A title or a meta tag has no box, and is not missing for that.
+    return outline.style.display === "block" || Boolean(path.at(-1)?.closest("head"));
   };
 
   // A review hides what is typed, and the caret, from its screenshots.

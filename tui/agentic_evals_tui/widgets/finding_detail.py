@@ -134,13 +134,11 @@ class FindingDetail(Pane):
             # With few rows the code comes before the words, to stay above the fold.
             position = 1 if self._is_short else len(parts)
             parts[position:position] = [*gap, heading, *code]
+        else:
+            parts += code
         parts += [*gap, Content.assemble(("Fix  ", f"bold {look.GOOD}"), finding.fix)]
         if place.fix not in finding.fix and self._place and place.fix:
             parts.append(Content.assemble(("Here ", look.GOOD), place.fix))
-        if patch := self.patch:
-            style = look.GOOD if patch.standing == "verified" else look.DOUBT
-            heading = Content.assemble(("Patch", "bold"), (f"  {patch.standing}", style))
-            parts += [*gap, heading + look.lines(*code_lines.diff(patch.diff))]
         parts += ["", *(snippet if code else [])]
         callers = (other for other in place.callers if source and other.where != source.where)
         parts += (Content.styled(f"  {c.where} in {c.component}", look.MUTED) for c in callers)
@@ -149,6 +147,11 @@ class FindingDetail(Pane):
         return [*parts, Content.styled(finding.description, look.MUTED)]
 
     def _code(self, place: Place) -> list[Content]:
+        """A patch has the same lines, so it takes their place."""
+        if patch := self.patch:
+            style = look.GOOD if patch.standing == "verified" else look.DOUBT
+            heading = Content.assemble(("Patch", "bold"), (f"  {patch.standing}", style))
+            return [heading + look.lines(*code_lines.diff(patch.diff))]
         around = 1 if self._is_short else 2
         if not (excerpt := place.origin and self._excerpts.at(place.origin, around)):
             return []

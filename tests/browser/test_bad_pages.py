@@ -1,14 +1,10 @@
 """Pages that cannot be reviewed: each is explained, and none counts as clean."""
 
-import datetime
 import socket
-import ssl
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
+from tests.support.certificates import self_signed
 from tests.support.data import rules
 from tests.support.server import Site, page
 
@@ -118,19 +114,6 @@ async def test_a_modal_that_stays_leaves_the_run_incomplete_and_resolves_nothing
 
 
 async def test_a_bad_certificate_needs_insecure(review, tmp_path):
-    key = ec.generate_private_key(ec.SECP256R1())
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "test")])
-    now = datetime.datetime.now(datetime.UTC)
-    certificate = x509.CertificateBuilder(
-        name, name, key.public_key(), 1, now, now + datetime.timedelta(days=1)
-    ).sign(key, hashes.SHA256())
-    pem = serialization.Encoding.PEM
-    private = key.private_bytes(
-        pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-    )
-    (tmp_path / "tls.pem").write_bytes(private + certificate.public_bytes(pem))
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(tmp_path / "tls.pem")
-    with Site({"/": page("")}, tls) as site:
+    with Site({"/": page("")}, self_signed(tmp_path)) as site:
         assert "--insecure" in (await review(site.url)).pages[0].reason
         assert (await review(site.url, insecure=True)).complete

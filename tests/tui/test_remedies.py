@@ -2,8 +2,9 @@ import pytest
 
 from agentic_evals.model.access import Given
 from agentic_evals.project.root import open_project
+from tests.support.certificates import self_signed
 from tests.support.project import write
-from tests.support.server import page
+from tests.support.server import Site, page
 
 pytestmark = pytest.mark.slow
 
@@ -110,6 +111,18 @@ async def test_a_crawl_that_stopped_goes_further(tui, site):
         await user.press("M")
         await user.sees("2 pages")
     assert open_project().config.crawl.max_pages == 2
+
+
+async def test_a_bad_certificate_is_accepted_after_a_question_and_not_saved(tui, tmp_path):
+    with Site({"/": page("<p>Hello</p>")}, self_signed(tmp_path)) as site:
+        async with tui(site.url, size=SMALL) as user:
+            await user.press("n", "n")
+            await user.sees("C accepts the certificate")
+            await user.press("C")
+            await user.sees("That is not saved")
+            await runs_again(user, "y")
+            assert user.app.wizard.report.complete
+    assert not open_project().config_file.exists()
 
 
 async def test_running_again_reads_the_config_again(tui, site, workspace):

@@ -116,6 +116,8 @@ def _listed(pages: Sequence[Page]) -> list[Content]:
     for page in pages[:_PAGES_LISTED]:
         origin = "" if page.folder else origin_of(page.address)
         name = page.url.removeprefix(origin) or "/"
+        if page.story and page.story.name:
+            name = f"{page.story.title}/{page.story.name}"
         by_origin.setdefault(origin, []).append(one_line(name))
     lines = [
         Content.assemble((f"{origin}  " if origin else "", look.MUTED), "  ".join(names))

@@ -1,4 +1,4 @@
-"""Make terminal.png: Deliberate in a real kitty, after a real review of the demo shop.
+"""Make terminal.png and audit.png in a real kitty, after a real review of the demo shop.
 
 It needs Xvfb, kitty and ImageMagick. Run: python -m screenshots.in_kitty
 """
@@ -37,7 +37,7 @@ def running(*command, **options):
             process.terminate()
 
 
-def photograph(scratch: str, path: Path) -> None:
+def photograph(scratch: str, folder: Path) -> None:
     def remote(*command):
         asked = ["kitty", "@", "--to", socket, *command]
         return subprocess.run(asked, capture_output=True, text=True).stdout
@@ -48,6 +48,10 @@ def photograph(scratch: str, path: Path) -> None:
         while until not in (screen := remote("get-text")):
             assert time.monotonic() < deadline, f"{until} never showed:\n{screen}"
         return screen
+
+    def snap(name):
+        time.sleep(SECONDS_TO_DRAW)
+        subprocess.run(["import", "-window", "root", "-trim", "+repage", folder / name], check=True)
 
     socket = f"unix:{scratch}/kitty"
     with ExitStack() as stack:
@@ -61,21 +65,23 @@ def photograph(scratch: str, path: Path) -> None:
         screen = press("r", until="To decide")
         rows = [line for line in screen.splitlines() if "· P" in line[:8]]
         press("a" * next(n for n, row in enumerate(rows) if FINDING in row), until="style.css:")
-        time.sleep(SECONDS_TO_DRAW)
-        subprocess.run(["import", "-window", "root", "-trim", "+repage", path], check=True)
+        snap("terminal.png")
+        press("A", until="Question 1 of")
+        press("sss", until="Question 4 of")
+        snap("audit.png")
         remote("send-text", "q")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, default=Path(__file__).parent)
-    path = parser.parse_args().folder.resolve() / "terminal.png"
+    folder = parser.parse_args().folder.resolve()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(AGENTIC_EVALS_HOME=f"{scratch}/home", LIBGL_ALWAYS_SOFTWARE="1")
         os.environ.update(LC_ALL="C.UTF-8")
         review = [COMMAND, "review", "--demo", "--no-model", "--skip", "lighthouse"]
         subprocess.run(review, cwd=scratch, stdout=subprocess.DEVNULL)
-        photograph(scratch, path)
+        photograph(scratch, folder)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,8 @@ from typer.main import get_command
 
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.github.issue import draft
-from agentic_evals.project import dismissals
+from agentic_evals.judging.page_judge import Stated
+from agentic_evals.project import audit_file, dismissals
 from agentic_evals.project.app_code import flow_named
 from agentic_evals.project.root import open_project
 from agentic_evals.project.rubric_files import read_rubric
@@ -47,6 +48,8 @@ def rubric(_, path):
 READERS = {
     "changes": [(CONFIG, config)],
     "ci": [(CONFIG, config)],
+    "audit": [(".evals/audit.json", lambda _, path: audit_file.read(path))],
+    "judges": [("claim.json", lambda _, p: [Stated(**each) for each in json.loads(p.read_text())])],
     "flows": [(".evals/flows/new-order.json", lambda project, _: flow_named(project, "new-order"))],
     "github": [(".evals/issue-template.md", issue)],
     "loading": [(CONFIG, config)],

@@ -109,7 +109,7 @@ async def test_findings_are_grouped_and_a_group_is_decided_at_once(tui):
         kept = user.app.wizard.decisions.triage.with_status("kept")
         assert sorted(finding.rule for finding in kept) == ["a", "c"]
         await user.press("c")
-        assert {"WCAG 1.1.1 (2)", "No WCAG criterion (2)"} <= set(rows(user))
+        assert {"WCAG 1.1.1 Non-text Content (2)", "No WCAG criterion (2)"} <= set(rows(user))
 
 
 async def test_a_long_title_is_wrapped_and_still_one_row(tui):

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from typing import Literal, NamedTuple, get_args
 
 from agentic_evals.model.findings import SECTION_HEADINGS, SECTIONS, Finding, Source
+from agentic_evals.model.wcag import CRITERIA
 from agentic_evals.services.findings import Entry
 
 Grouping = Literal["rank", "page", "component", "criterion"]
@@ -58,5 +59,6 @@ def _name(finding: Finding, by: Grouping) -> str:
             return "In several components"
         return names.pop() if names else "Source not found"
     if by == "criterion":
-        return f"WCAG {', '.join(sorted(finding.wcag))}" if finding.wcag else "No WCAG criterion"
+        named = (f"{n} {CRITERIA[n].name}" if n in CRITERIA else n for n in sorted(finding.wcag))
+        return f"WCAG {', '.join(named)}" if finding.wcag else "No WCAG criterion"
     return ""

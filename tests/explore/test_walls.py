@@ -92,3 +92,10 @@ async def test_a_wall_that_nothing_closes_is_a_gap_and_is_reported_once(gate, si
     assert "could not be closed" in report.gaps()[0]
     assert [p.state for f in report.findings for p in f.places] == [None]
     assert "/chose/0" not in site.requests
+
+
+async def test_a_request_that_the_guard_failed_is_no_error_of_the_page(review_html):
+    script = "box.close(); fetch('/api/v2/x', {method: 'POST'})"
+    html = walled('<button value="no">Decline</button>', script)
+    report = await review_html(html, evals=("page-errors",))
+    assert [finding.title for finding in report.findings] == []

@@ -97,6 +97,7 @@ class RequestGuard:
                 what = scrubbed(f"{call.method} {call.path}", self._access.secrets)
                 is_open = intent != "write" and not request.is_navigation_request()
                 self.stops.append(Stop(what, may_be_read=is_open))
+            self._traffic.has_stopped |= not may_go
             await (route.continue_() if may_go else route.abort("aborted"))
 
     async def _replay(self, route: Route, call: Call) -> bool:

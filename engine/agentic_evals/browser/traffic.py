@@ -20,6 +20,7 @@ from agentic_evals.model.text import one_line, shorten
 from agentic_evals.model.urls import host_of, is_same_site
 
 DATA = ("fetch", "xhr")
+_NO_ANSWER = re.compile(r"Failed to fetch|Network ?(Error|request failed)|Request aborted", re.I)
 _SECONDS_TO_TIDY = 3
 """A page that has crashed or hangs never answers the calls that would undo a probe's changes."""
 _PARTS = ("document", "script", "stylesheet")
@@ -57,6 +58,8 @@ class Traffic:
         """The open requests for data that may bring content."""
         self._answered: set[object] = set()
         self._errors: dict[ScriptError, None] = {}
+        self.has_stopped = False
+        """The guard has failed one of this document's requests."""
         self._failed: dict[object, FailedRequest] = {}
         self._blocked: dict[object, FailedRequest] = {}
         self._unauthorised: dict[str, None] = {}
@@ -198,6 +201,7 @@ class Traffic:
             self.document, self.polls = response, False
             self._pending = {each: None for each in self._pending if each == response.request}
             self._awaited = dict(self._pending)
+            self.has_stopped = False
             for record in (self._errors, self._failed, self._blocked, self._unauthorised):
                 record.clear()
             self._calls.clear()
@@ -301,6 +305,8 @@ class Traffic:
             )
 
     def _on_error(self, raised: WebError) -> None:
+        if self.has_stopped and _NO_ANSWER.search(raised.error.message):
+            return
         if raised.page == self._page and len(self._errors) < _MAX_ENTRIES:
             at = raised.location
             source = f"{at['url']}:{at['line'] + 1}:{at['column'] + 1}" if at["url"] else ""

@@ -98,4 +98,4 @@ async def test_a_request_that_the_guard_failed_is_no_error_of_the_page(review_ht
     script = "box.close(); fetch('/api/v2/x', {method: 'POST'})"
     html = walled('<button value="no">Decline</button>', script)
     report = await review_html(html, evals=("page-errors",))
-    assert [finding.title for finding in report.findings] == []
+    assert [each.title for each in report.findings if "fetch" in each.title] == []

@@ -5,8 +5,8 @@ import time
 import pytest
 
 from agentic_evals.model.events import ModelRetrying
-from tests.support.model import HANG, Refusal
-from tests.support.shop import FAULTY, JUDGE, SHOP, judged, measured, vague_button
+from tests.support.model import HANG, Refusal, answering
+from tests.support.shop import FAULTY, JUDGE, SHOP, judged, measured, small_button, vague_button
 
 THREE = ("content-copy-judge", "visual-design-judge", "ux-heuristics-judge")
 
@@ -122,11 +122,18 @@ async def test_a_cap_stops_the_spending(model, review_html, cap, flag):
 
 @pytest.mark.slow
 async def test_a_second_run_of_an_unchanged_page_makes_no_call(model, review_html):
-    model.scripts["judge"] = lambda call: call.verdict(vague_button(call, severity="serious"))
+    model.scripts["judge"] = lambda call: call.verdict(small_button(call))
+    model.scripts["question"] = answering("fault")
     first = await review_html(FAULTY, evals=("axe", *THREE))
     calls = len(model.calls)
     second = await review_html(FAULTY, evals=("axe", *THREE))
-    assert {call.kind for call in model.calls} == {"judge", "merge", "challenge", "fix", "order"}
+    assert {call.kind for call in model.calls} == {
+        "judge",
+        "question",
+        "merge",
+        "challenge",
+        "order",
+    }
     assert len(model.calls) == calls
     assert (second.spend.calls, second.spend.cached) == (0, calls)
     assert [each.id for each in second.findings] == [each.id for each in first.findings]

@@ -53,9 +53,7 @@ async def test_what_the_caller_submits_is_checked_and_labelled(site):
         assert "we measure 15.9:1" in " ".join(reply["happened"])
         reply = await agent.follow(reply)
     review = reply["review"]
-    assert [
-        (each["basis"], each.get("judge")) for each in review["findings"] + review["opinions"]
-    ] == [
+    assert [(each["basis"], each.get("judge")) for each in review["findings"]] == [
         ("measured", None),
         ("judged", "the calling agent"),
     ]
@@ -105,7 +103,7 @@ async def test_a_dismissal_is_a_proposal_that_a_person_settles_in_the_tui(site, 
         reply, text = await agent.until_asked_to_judge(site.url)
         reply = await agent.follow(reply, findings=[claim(text, "Proceed"), claim(text, "Plants")])
         session = {"session_id": reply["session_id"]}
-        listed = reply["review"]["findings"] + reply["review"]["opinions"]
+        listed = reply["review"]["findings"]
         measured, one, other = (each["id"] for each in listed)
 
         async def decide(*decisions):
@@ -122,7 +120,7 @@ async def test_a_dismissal_is_a_proposal_that_a_person_settles_in_the_tui(site, 
         )
         assert reply["happened"][1].startswith("Refused")
         assert reply["review"]["gate"] == "failing"
-        listed = reply["review"]["findings"] + reply["review"]["opinions"]
+        listed = reply["review"]["findings"]
         assert [(each["status"], each["priority"]) for each in listed] == [
             ("undecided", "P0"),
             ("undecided", "P3"),
@@ -211,7 +209,7 @@ async def test_the_caller_answers_narrow_questions_and_joins_its_duplicates(site
         findings = [claim(text, "Faint", problem="It has low contrast."), claim(text, "Proceed")]
         reply = await agent.follow(reply, findings=findings, answers=answers)
         assert "alt-mismatch" in {row["rule"] for row in reply["review"]["opinions"]}
-        measured, confirmed = (row["id"] for row in reply["review"]["findings"])
+        measured, confirmed, *_ = (row["id"] for row in reply["review"]["findings"])
         assert {name: [*others] for name, others in reply["may_repeat"].items()} == {
             confirmed: [measured]
         }
@@ -226,7 +224,7 @@ async def test_the_caller_answers_narrow_questions_and_joins_its_duplicates(site
         session = {"session_id": reply["session_id"], "action": "submit_findings"}
         reply = await agent.do("wizard_advance", **session, decisions=decisions)
         assert reply["happened"][1].startswith("Refused")
-        [row] = reply["review"]["findings"]
+        row = reply["review"]["findings"][0]
         assert (row["id"], row["verdict"], row["places"]) == (measured, "violation", 2)
 
 

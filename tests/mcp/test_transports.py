@@ -108,7 +108,7 @@ def test_the_npm_sdk_lists_and_calls_tools(site, tmp_path):
     done = subprocess.run(["node", script, COMMAND, site.url], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout) == {
-        "tools": 30,
+        "tools": 31,
         "rules": ["image-alt"],
         "error": "not_found",
         "picture": "image/jpeg",

@@ -198,5 +198,5 @@ async def test_a_server_that_fails_says_why(workspace, package, remedy):
 async def test_another_app_that_has_taken_the_address_is_not_reviewed(review, tmp_path):
     with http_server(tmp_path) as port:
         url = f"http://localhost:{port}"
-        report = await review(url, server=FoundServer(command="npm run dev", url=url))
+        report = await review(url, found_server=FoundServer(command="npm run dev", url=url))
     assert "no longer the one at" in report.pages[0].reason

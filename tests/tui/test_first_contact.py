@@ -34,13 +34,13 @@ async def test_an_app_with_no_config_gets_a_branch_of_verified_fixes(tui, worksp
         await user.sees("Enter goes on")
         await user.press("enter", "n", "n")
         await user.sees("Nothing has been created yet")
-        assert "verified" in user.screen.replace("unverified", "")
+        await user.sees("fixes to the new branch")
         await user.press("n", "y")
         await user.sees("[ Done ]")
         session = user.app.wizard.session
     assert "agentic-evals/fix-" in git(workspace, "branch")
     assert git(workspace, "status", "--porcelain") == ""
-    assert not await answers(session.plan.options.server.url)
+    assert not await answers(session.plan.options.found_server.url)
     assert Wizard.resume(open_project(), session.id).project.server.command == "npm run dev"
 
 
@@ -91,7 +91,7 @@ async def test_an_edited_config_is_used_without_a_restart_but_never_over_a_flag(
     async with tui(timeout=5) as user:
         write(workspace, {CONFIG: "{"})
         await user.press("n")
-        assert "is not valid JSON" in user.screen
+        assert "is not valid JSON" in " ".join(user.screen.split())
         write(workspace, {CONFIG: {"targets": "localhost:2", "level": "AAA", "timeout": 9}})
         await user.press("n")
         await user.sees("WCAG AAA")

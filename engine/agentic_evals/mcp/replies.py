@@ -103,13 +103,12 @@ def summary(wizard: Wizard) -> Summary:
     if branch:
         counts |= {"introduced": len(wanted), "fixed": len(branch.fixed_findings)}
     opinions = [entry for entry in wanted if entry.finding.standing == "opinion"][:_OPINIONS_LISTED]
-    others = [entry for entry in wanted if entry.finding.standing != "opinion"]
-    # However many measured findings there are, a judge's best are not cut off.
-    confirmed = (e for e in others[_FINDINGS_LISTED:] if e.finding.standing == "confirmed")
-    listed = [*others[:_FINDINGS_LISTED], *islice(confirmed, _CONFIRMED_LISTED)]
-    is_cut = len(standing) > len(listed) + len(opinions)
-    unlisted = (number for number, entry in enumerate(standing) if entry not in listed)
-    more = call("list_findings", session_id=report.run_id, offset=next(unlisted, 0) or None)
+    # However many measured findings there are, a judge's confirmed ones are not cut off.
+    confirmed = (e for e in wanted[_FINDINGS_LISTED:] if e.finding.standing == "confirmed")
+    listed = [*wanted[:_FINDINGS_LISTED], *islice(confirmed, _CONFIRMED_LISTED)]
+    is_cut = len(standing) > len(listed)
+    offset = None if branch else _FINDINGS_LISTED
+    more = call("list_findings", session_id=report.run_id, offset=offset)
     looks = [
         change.summary + (f": {wizard.folder / change.after}" if change.after else "")
         for change in (branch.visual_changes if branch else ())

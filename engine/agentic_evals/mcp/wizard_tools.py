@@ -61,7 +61,9 @@ async def wizard_start(
     crawl: p.Crawl = None,
     max_pages: p.MaxPages = None,
     since: p.Since = None,
-    timeout: p.Seconds = 30,
+    timeout: Annotated[
+        p.Seconds | None, Field(description="To load a page. Default: the config's, or 30")
+    ] = None,
     block_external: p.BlockExternal = False,
     insecure: bool = False,
 ) -> State:
@@ -72,8 +74,9 @@ async def wizard_start(
     if not (targets := tuple(filter(None, (url, *urls)))):
         raise BadInput("There is nothing to review.", "Give `url`, or several as `urls`.")
     scope = {"preset": preset, "level": level, "max_pages": max_pages, "crawl": crawl}
+    scope |= {"timeout": timeout}
     options = p.options_for(context, None, **scope, since=since, targets=targets, tasks=(*tasks,))
-    loading = {"timeout": timeout, "block_external": block_external, "insecure": insecure}
+    loading = {"block_external": block_external, "insecure": insecure}
     options = options.model_copy(update=loading | ({} if judge else p.NO_MODEL))
     wizard = Wizard(context.project(project), pool=context.pool)
     await asyncio.to_thread(wizard.prepare, options, confined=True, caller_judges=judge)

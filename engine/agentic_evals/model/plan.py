@@ -68,7 +68,7 @@ class Options(Frozen):
     signed_out: bool = False
     tasks: tuple[Line, ...] = ()
     """Goals in words, which a judge tries to reach from the first page."""
-    server: FoundServer | None = None
+    found_server: FoundServer | None = None
     given: Given = Field(default=Given(), exclude=True, repr=False)
 
     def checks(self, rule: str, level: Level) -> bool:

@@ -44,7 +44,7 @@ class Offer:
     def is_chosen_in(self, options: Options) -> bool:
         if self.target:
             return options.targets == (self.target,)
-        server = options.server
+        server = options.found_server
         return bool(server and (server.command, server.cwd) == (self.command, self.cwd))
 
 

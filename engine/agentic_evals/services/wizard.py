@@ -130,7 +130,7 @@ class Wizard:
         wizard._headless = session.headless
         wizard._confined = True
         wizard._plan = session.plan.with_options(given=given or Given())
-        wizard.project = replace(project, found_server=session.plan.options.server)
+        wizard.project = replace(project, found_server=session.plan.options.found_server)
         report = wizard._store.report() if session.has_run else None
         wizard.step = "run" if session.has_run and not report else session.step
         if report:
@@ -255,7 +255,7 @@ class Wizard:
         """Plan to Approve. Nothing is stored yet."""
         self._expect("prepare")
         self._confined = confined
-        self.project = replace(self.project, found_server=options.server)
+        self.project = replace(self.project, found_server=options.found_server)
         plan = self._planned(options, listing)
         dismissals.read(self.project.dismissed_file)
         audit_file.read(self.project.audit_file)

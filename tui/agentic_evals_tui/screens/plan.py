@@ -123,11 +123,11 @@ class PlanScreen(StepScreen):
         if not offer:
             targets = self._target.typed
             server = server_behind(targets, self._evals)
-            self._review.change(demo=self._target.is_demo, targets=targets, server=server)
+            self._review.change(demo=self._target.is_demo, targets=targets, found_server=server)
         elif offer.target:
-            self._review.change(demo=False, targets=(offer.target,), server=offer.server)
+            self._review.change(demo=False, targets=(offer.target,), found_server=offer.server)
         elif not offer.is_chosen_in(self.host.options):
-            self._review.change(demo=False, targets=(), server=None)
+            self._review.change(demo=False, targets=(), found_server=None)
 
     @work
     async def _serve(self, offer: Offer, then: _Then) -> None:
@@ -155,7 +155,7 @@ class PlanScreen(StepScreen):
         if (offer := self._target.offer) and offer.is_storybook and offer.command and not listing:
             wizard.take_for_list(options.targets[0])
         # A server that was found is running by now, so only a fix's copy of it needs trust.
-        kinds = ("login", "flow") if options.server else ("server", "login", "flow")
+        kinds = ("login", "flow") if options.found_server else ("server", "login", "flow")
         needed = [code for code in wizard.untrusted if code.kind in kinds]
 
         def answered(trusts: bool | None) -> None:

@@ -112,7 +112,10 @@ def first_frame():
     began, shown = time.perf_counter(), b""
     with subprocess.Popen([COMMAND], stdin=terminal, stdout=terminal, stderr=terminal) as process:
         while b"Preset" not in shown:
-            shown += os.read(screen, 65536)
+            shown += (written := os.read(screen, 65536))
+            # As any terminal does, when it is asked what it can draw.
+            if b"\x1b[c" in written:
+                os.write(screen, b"\x1b[?62c")
         seconds = time.perf_counter() - began
         process.kill()
     os.close(screen)

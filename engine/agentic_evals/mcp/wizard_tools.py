@@ -73,7 +73,12 @@ async def wizard_start(
     context = turn.context
     if not (targets := tuple(filter(None, (url, *urls)))):
         raise BadInput("There is nothing to review.", "Give `url`, or several as `urls`.")
-    scope = {"preset": preset, "level": level, "max_pages": max_pages, "crawl": crawl}
+    scope: dict[str, object] = {
+        "preset": preset,
+        "level": level,
+        "max_pages": max_pages,
+        "crawl": crawl,
+    }
     scope |= {"timeout": timeout}
     options = p.options_for(context, None, **scope, since=since, targets=targets, tasks=(*tasks,))
     loading = {"block_external": block_external, "insecure": insecure}

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
-from urllib.parse import urlsplit
+from urllib.parse import unquote_plus, urlsplit
 
 from agentic_evals.browser.graphql_requests import Operation, operations_in
 from agentic_evals.model.harm import Caution, leads_to_harm, names_a_write, reads_harmlessly
@@ -57,6 +57,11 @@ class Call:
     @cached_property
     def path(self) -> str:
         return urlsplit(self.url).path
+
+    @cached_property
+    def text(self) -> str:
+        """Where a typed value would show: the address, and the body both raw and decoded."""
+        return f"{self.body} {unquote_plus(self.url)} {unquote_plus(self.body)}"
 
     @cached_property
     def operations(self) -> list[Operation]:

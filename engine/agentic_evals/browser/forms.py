@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
-from urllib.parse import unquote_plus
 
 from agentic_evals.browser.data_requests import Call
 from agentic_evals.browser.listeners import learn_listeners
@@ -121,8 +120,7 @@ def carries_sample(call: Call) -> bool:
 
 
 def _has_any(values: Sequence[str], call: Call) -> bool:
-    sent = f"{call.body} {unquote_plus(call.url)} {unquote_plus(call.body)}"
-    return any(value in sent for value in values)
+    return any(value in call.text for value in values)
 
 
 async def search(field: SearchField, presses_enter: bool) -> Reaction | None:

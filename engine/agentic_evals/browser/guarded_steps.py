@@ -7,7 +7,7 @@ import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from urllib.parse import unquote_plus, urldefrag, urljoin, urlsplit
+from urllib.parse import urldefrag, urljoin, urlsplit
 
 from playwright.async_api import Error, Locator
 
@@ -256,7 +256,7 @@ class GuardedSteps:
         self._choosers += 1
 
     def _is_a_sending(self, call: Call) -> bool:
-        sent = f"{call.body} {unquote_plus(call.url)} {unquote_plus(call.body)}".lower()
+        sent = call.text.lower()
         telling = (value for value in self._entered if len(value) >= _SHORTEST_TELLING_VALUE)
         is_asset = _ASSET.search(call.path)
         return (self._is_sending and not is_asset) or any(value in sent for value in telling)

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from agentic_evals.findings.triage import Triage
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.model.session import Edit
 from agentic_evals.project import dismissals
@@ -110,3 +111,14 @@ def test_no_sequence_of_decisions_loses_a_place_and_all_can_be_undone(wizard, se
         decisions.undo()
     assert decisions.triage.entries == original
     assert written(wizard) == []
+
+
+def test_a_split_that_no_longer_applies_leaves_the_session_usable(wizard):
+    images, label, *_ = ids(wizard)
+    wizard.decisions.split(images)
+    wizard.decisions.keep([label])
+    shrunk = (finding.with_places(finding.places[:1]) for finding in wizard.report.findings)
+    report = wizard.report.model_copy(update={"findings": tuple(shrunk)})
+    triage = Triage.of(report, wizard.decisions.triage.applied)
+    assert [finding.id for finding in triage.with_status("kept")] == [label]
+    assert images in triage.entries

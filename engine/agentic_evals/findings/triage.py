@@ -1,6 +1,7 @@
 """A report's findings as the log of decisions leaves them. Undo is one more entry in that log."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from agentic_evals.findings.ranking import by_rule, part_id, rank
@@ -41,6 +42,8 @@ class Triage:
     """By id, in ranked order."""
     applied: list[Decision] = field(default_factory=list)
     undone: list[Decision] = field(default_factory=list)
+    has_orphans: bool = False
+    """A decision names a finding that the report does not have."""
 
     @classmethod
     def of(cls, report: Report, log: Iterable[Decision]) -> "Triage":
@@ -63,7 +66,7 @@ class Triage:
                 triage.applied.append(decision)
                 triage.undone.clear()
         for decision in triage.applied:
-            triage._apply(decision)
+            triage._replay(decision)
         if report.dismissed or any(each.kind not in _STATUSES for each in triage.applied):
             ranked = sorted(triage.entries.values(), key=lambda entry: rank(entry.finding))
             triage.entries = {entry.finding.id: entry for entry in ranked}
@@ -71,11 +74,27 @@ class Triage:
 
     def after(self, decision: Decision, report: Report, log: Iterable[Decision]) -> "Triage":
         """With one more decision, which ends the log. A change of status moves no other finding."""
-        if decision.kind not in _STATUSES:
+        if decision.kind in ("undo", "redo"):
             return Triage.of(report, log)
-        triage = Triage(dict(self.entries), [*self.applied, decision])
-        triage._apply(decision)
-        return triage
+        triage = Triage(dict(self.entries), [*self.applied, decision], [], self.has_orphans)
+        triage._apply(decision, [self.find(name) for name in decision.findings])
+        return triage if decision.kind in _STATUSES else Triage.of(report, log)
+
+    def for_next_run(self) -> list[Decision]:
+        """The decisions that stand, but for dismissals, which that run reads from their file."""
+        dismissed = self.with_status("dismissed")
+        gone = {name for finding in dismissed for name in (finding.id, *finding.aliases)}
+        wholes = self._last_parts()
+        carried = []
+        for decision in self.applied:
+            names = decision.findings
+            if decision.kind in _STATUSES:
+                names = tuple(name for name in names if name not in gone)
+            is_moot = decision.kind == "split" and names[0] in wholes.values()
+            if names and decision.kind != "dismiss" and not is_moot:
+                renamed = tuple(wholes.get(name, name) for name in names)
+                carried.append(decision.model_copy(update={"findings": renamed}))
+        return carried
 
     def find(self, prefix: str) -> Entry:
         """The entry with an id, an old id, or a unique prefix of either."""
@@ -125,13 +144,39 @@ class Triage:
         entries = (finding.dismissal for finding in self.with_status("dismissed"))
         return dict.fromkeys(entry for entry in entries if entry and entry.finding)
 
-    def _apply(self, decision: Decision) -> None:
-        try:
-            chosen = [self.find(name) for name in decision.findings]
-        except BadInput:
-            # An answer in the audit has since taken one of them away.
-            self._apply_to_rest(decision)
+    def _last_parts(self) -> dict[str, str]:
+        """By the id of a part whose siblings were all dismissed, the id that it takes over."""
+        wholes = {}
+        for whole in (each.findings[0] for each in self.applied if each.kind == "split"):
+            parts = [entry for entry in self.entries.values() if _is_part(entry.finding, whole)]
+            left = [entry.finding.id for entry in parts if entry.status != "dismissed"]
+            if len(left) == 1 < len(parts):
+                wholes[left[0]] = whole
+        return wholes
+
+    def _replay(self, decision: Decision) -> None:
+        """On what is left of its findings, which an audit's answer or a new run may change."""
+        if decision.kind in ("merge", "split"):
+            chosen = [entry for name in decision.findings for entry in self._left_of(name)]
+            with suppress(BadInput):
+                if chosen:
+                    self._apply(decision, chosen)
             return
+        for index, name in enumerate(decision.findings):
+            own = decision
+            if decision.dismissals:
+                own = decision.model_copy(update={"dismissals": (decision.dismissals[index],)})
+            for entry in self._left_of(name):
+                self._apply(own, [entry])
+
+    def _left_of(self, name: str) -> list[Entry]:
+        if name in self.entries:
+            return [self.entries[name]]
+        left = [entry for entry in self.entries.values() if name in entry.finding.ids]
+        self.has_orphans |= not left
+        return left
+
+    def _apply(self, decision: Decision, chosen: list[Entry]) -> None:
         if decision.kind in _STATUSES:
             dismissals = decision.dismissals or (None,) * len(chosen)
             changed = [
@@ -151,16 +196,6 @@ class Triage:
             for entry in chosen:
                 self.entries.pop(entry.finding.id, None)
         self.entries.update((entry.finding.id, entry) for entry in changed)
-
-    def _apply_to_rest(self, decision: Decision) -> None:
-        if decision.kind not in ("merge", "split"):
-            for index, name in enumerate(decision.findings):
-                if name in self.entries:
-                    own = {
-                        "findings": (name,),
-                        "dismissals": decision.dismissals[index : index + 1],
-                    }
-                    self._apply(decision.model_copy(update=own))
 
 
 def every_entry(triage: Triage, report: Report) -> list[Entry]:
@@ -218,6 +253,11 @@ def _merged(entries: list[Entry]) -> Entry:
     )
     is_kept = any(entry.status == "kept" for entry in entries)
     return Entry(merged, "kept" if is_kept else "undecided", tuple(entries), is_whole=False)
+
+
+def _is_part(finding: Finding, whole: str) -> bool:
+    first = finding.places[0]
+    return finding.id in (part_id(whole, first.url), part_id(whole, first.id))
 
 
 def _split(entry: Entry) -> list[Entry]:

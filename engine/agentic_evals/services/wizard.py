@@ -15,6 +15,7 @@ from agentic_evals.changes.changed_files import present_stamp
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.findings.audit import with_answers
 from agentic_evals.findings.baseline import baseline_for
+from agentic_evals.findings.triage import Triage
 from agentic_evals.model.access import Given
 from agentic_evals.model.code import Code
 from agentic_evals.model.errors import BadInput, IsSitemap, Problem
@@ -22,7 +23,7 @@ from agentic_evals.model.events import Listener, PagesChanged, Tell
 from agentic_evals.model.patches import Proposal
 from agentic_evals.model.plan import Listing, Options, Page, Plan
 from agentic_evals.model.report import PageResult, Report
-from agentic_evals.model.session import Action, Outcome, Session, Step
+from agentic_evals.model.session import Action, Decision, Outcome, Session, Step
 from agentic_evals.model.spending import ModelChoice
 from agentic_evals.model.verification import Verification
 from agentic_evals.planning.config import dismissals_of, reconfigured
@@ -71,6 +72,14 @@ class _StepRules(NamedTuple):
     back: Step | None = None
 
 
+class _Earlier(NamedTuple):
+    """The wizard whose plan is run again."""
+
+    wizard: Wizard
+    keeps_pages: bool
+    repeats: Collection[str]
+
+
 _STEPS: dict[Step, _StepRules] = {
     "plan": _StepRules(("prepare",)),
     "approve": _StepRules(("approve",), back="plan"),
@@ -108,9 +117,8 @@ class Wizard:
         self._confined = False
         self._plan: Plan | None = None
         self._store: SessionStore | None = None
-        self._earlier: SessionStore | None = None
+        self._earlier: _Earlier | None = None
         self._as_stored: Report | None = None
-        self._to_repeat: Collection[str] = ()
         self._report: Report | None = None
         self._decisions: Decisions | None = None
         self._issues: Issues | None = None
@@ -335,9 +343,12 @@ class Wizard:
             self.hold()
         folder = self.project.folder
         stamp = "" if self.plan.options.demo else present_stamp(self.project)
-        if self._earlier:
-            self._reached(self._store).take_over(self._earlier, self._to_repeat)
-            stamp = stamp if stamp == self._earlier.read().stands_for else ""
+        if earlier := self._earlier:
+            store, then = self._reached(self._store), self._reached(earlier.wizard._store)
+            store.inherit(then, earlier.wizard._decisions_to_carry())
+            if earlier.keeps_pages:
+                store.take_over(then, earlier.repeats)
+                stamp = stamp if stamp == then.read().stands_for else ""
         self._move("run", commit=git.commit(folder), branch=git.branch(folder), stands_for=stamp)
 
     async def measure(self, listener: Listener) -> None:
@@ -354,8 +365,23 @@ class Wizard:
         except IsSitemap as found:
             await self._unfold(found.url, reach)
             return await self.run(listener, reach)
+        self._close_earlier()
         await asyncio.to_thread(prune, self._app_folder)
         return self.report
+
+    def _decisions_to_carry(self) -> list[Decision]:
+        """A run that never ended has only those that were carried into it."""
+        store = self._reached(self._store)
+        if not self._report:
+            return store.decisions()
+        return Triage.of(self._report, store.decisions()).for_next_run()
+
+    def _close_earlier(self) -> None:
+        """It stays on offer for as long as it has findings or decisions that this run lacks."""
+        earlier, self._earlier = self._earlier, None
+        falls_short = self.is_cancelled or self.decisions.triage.has_orphans
+        if earlier and self.report.has_results and not falls_short:
+            self._reached(earlier.wizard._store).update(closed=True)
 
     async def _unfold(self, sitemap: str, reach: Reach | None) -> None:
         """Start the run again, with the pages that one of its targets turned out to list."""
@@ -427,6 +453,7 @@ class Wizard:
 
         If it keeps pages, it reviews only those that this run left unfinished, and those that it
         repeats. The config is read again, and overrides every option but those that flags set.
+        What a person has decided by the time it is approved goes with it.
         """
         before, project = self._planned_in, self._planned_in.reread()
         if self.step == "run" and not keeps_pages and project.config == before.config:
@@ -445,8 +472,7 @@ class Wizard:
         wizard.prepare(
             options, listing=self.plan.listing if is_same and not self.plan.page_gaps else None
         )
-        wizard._earlier = self._store if keeps_pages else None
-        wizard._to_repeat = repeats
+        wizard._earlier = _Earlier(self, keeps_pages, repeats) if self._store else None
         return wizard
 
     def asks_no_more_than(self, approved: Wizard) -> bool:

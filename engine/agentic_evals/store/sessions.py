@@ -1,7 +1,7 @@
 """A session on disk: a small database, with results and evidence beside it as plain files."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
@@ -121,6 +121,14 @@ class SessionStore:
                         self.save_page(number, result, {})
             if not then.has_run:
                 earlier.update(closed=True)
+
+    def inherit(self, earlier: "SessionStore", decisions: Sequence[Decision]) -> None:
+        """What a person decided and wrote in another session, unless this one has its own."""
+        then = earlier.read()
+        self.update(words=then.words, rewrites=then.rewrites)
+        with self.log() as log:
+            for decision in () if log.decisions else decisions:
+                log.append(decision)
 
     def _link_evidence(self, earlier: "SessionStore") -> None:
         """A file is only ever replaced, so two sessions can share it."""

@@ -12,7 +12,7 @@ from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
 from agentic_evals.model.plan import Options
-from agentic_evals.services import remedies, sessions
+from agentic_evals.services import remedies
 from agentic_evals.services.login import sign_in
 from agentic_evals.services.remedies import Kind, Remedy
 from agentic_evals.services.wizard import Wizard
@@ -201,8 +201,6 @@ async def run_again(screen: StepScreen, wizard: Wizard) -> None:
         await wizard.find_pages()
     if wizard.step == "approve" and wizard.asks_no_more_than(earlier):
         wizard.approve()
-        if earlier.step == "run" or not earlier.decisions.triage.applied:
-            sessions.close(earlier.project, earlier.session.id)
 
     async def show() -> None:
         """In one go, so that this screen is never drawn from the other wizard."""

@@ -4,13 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from agentic_evals.model.remedies import NAME_BUTTON, NAME_BUTTON_AMONG, RAISE_TIMEOUT, SET_READY
 from agentic_evals.model.text import some_of
-
-RAISE_TIMEOUT = "If it is only slow, raise --timeout."
-_OR_SET_READY = (
-    'If the page is complete without it, set "ready" in .evals/config.json to a selector that '
-    "matches once it has its content."
-)
 
 
 @dataclass(frozen=True)
@@ -68,19 +63,19 @@ def missing_from(state: PageState, requests: Requests, is_ready: bool) -> Iterat
     elif coming and shows_loading:
         yield Missing(coming, 1, f"{never_loaded} {coming}. {RAISE_TIMEOUT}")
     elif coming and not is_ready:
-        yield Missing(coming, 1, f"{never_loaded} {coming}. {RAISE_TIMEOUT} {_OR_SET_READY}")
+        yield Missing(coming, 1, f"{never_loaded} {coming}. {RAISE_TIMEOUT} {SET_READY}")
     elif coming or requests.others:
         yield Missing(coming or some_of(requests.others), 1 / 6)
     elif shows_loading and source and not is_ready:
         gap = f"The page still shows that it is loading, and nothing came by {source}."
-        yield Missing(source, 1, f"{gap} {RAISE_TIMEOUT} {_OR_SET_READY}")
+        yield Missing(source, 1, f"{gap} {RAISE_TIMEOUT} {SET_READY}")
     elif state.moves_like_loading and state.has_timer:
         yield Missing("", 1 / 3)
 
     if state.placeholder and not is_ready:
         gap = f"The page still shows the placeholder {state.placeholder}."
         share = 1 if state.has_timer else 1 / 3
-        yield Missing("a placeholder", share, f"{gap} {RAISE_TIMEOUT} {_OR_SET_READY}")
+        yield Missing("a placeholder", share, f"{gap} {RAISE_TIMEOUT} {SET_READY}")
     elif state.has_indicator:
         yield Missing("what a loading indicator stands for", 1 / 3 if state.has_timer else 1 / 6)
 
@@ -88,11 +83,10 @@ def missing_from(state: PageState, requests: Requests, is_ready: bool) -> Iterat
 def barriers(state: PageState, lost: list[str], buttons: list[str]) -> Iterator[str]:
     """What keeps a part of a page from the checks however long they wait, with the remedy."""
     if state.behind_wall:
-        named = some_of((f'"{button}"' for button in buttons if '"' not in button), len(buttons))
+        named = '", "'.join(dict.fromkeys(button for button in buttons if '"' not in button))
         yield (
             "A dialog or a banner blocks the page at load and could not be closed, so what lies "
-            'behind it was not checked. Name its button under "dismiss" in .evals/config.json.'
-            + (f" It has {named}." if named else "")
+            f"behind it was not checked. {NAME_BUTTON_AMONG % named if named else NAME_BUTTON}"
         )
     if lost:
         words = some_of(f'"{each}"' for each in lost)

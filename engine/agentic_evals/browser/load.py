@@ -12,7 +12,7 @@ from playwright.async_api import CDPSession, Error, Page
 from playwright.async_api import TimeoutError as NavigationTimeout
 
 from agentic_evals.browser import load_errors
-from agentic_evals.browser.completeness import RAISE_TIMEOUT, PageState, barriers
+from agentic_evals.browser.completeness import PageState, barriers
 from agentic_evals.browser.isolated_world import IsolatedWorld, ScriptFailed
 from agentic_evals.browser.locators import shown
 from agentic_evals.browser.masking import Masker
@@ -29,6 +29,7 @@ from agentic_evals.model.access import Credentials
 from agentic_evals.model.errors import BadInput, NotReviewed
 from agentic_evals.model.evidence import FailedRequest
 from agentic_evals.model.harm import sounds_harmful
+from agentic_evals.model.remedies import ANSWERED_401, CHECK_READY, RAISE_TIMEOUT, SOCKET_REFUSED
 from agentic_evals.model.secrets import scrubbed
 from agentic_evals.model.stories import story_id_in
 from agentic_evals.model.text import some_of
@@ -257,7 +258,7 @@ class Loader:
                     break
             if waited > self.timeout:
                 message = f'Nothing matched "{ready}" in {self.timeout:g} s, so it never got ready.'
-                raise NotReviewed(message, f'Check "ready" in .evals/config.json. {RAISE_TIMEOUT}')
+                raise NotReviewed(message, f"{CHECK_READY} {RAISE_TIMEOUT}")
             await asyncio.sleep(POLL_SECONDS * (1 + waited))
         if ready:
             await watch.until_quiet()
@@ -316,16 +317,9 @@ class Loader:
         gaps = [each.gap for each in missing if each.gap][:1]
         is_trusting = self.walls.signs_in and not self.access.signed_in
         if asked and is_trusting and (refused := some_of(self.traffic.unauthorised)):
-            gaps.append(
-                f"{refused} answered 401, so the login may have expired. Renew it, or if that is "
-                "usual, set login.signedIn in .evals/config.json. An API on another port gets the "
-                "login only if it is in login.origins."
-            )
+            gaps.append(ANSWERED_401 % refused)
         if sockets := some_of(sorted(self.traffic.refused_sockets)):
-            gaps.append(
-                f"The page's WebSocket to {sockets} was not opened, since it would carry the "
-                "login's cookies. If that is your app's server, add it to login.origins."
-            )
+            gaps.append(SOCKET_REFUSED % sockets)
         is_dialog_story = watch.is_story and state.behind_wall
         if asked and not is_dialog_story:
             buttons = [wall.button for wall in self._closer.tried if wall.button]

@@ -7,6 +7,7 @@ from playwright.async_api import Response
 
 from agentic_evals.browser.walls import LET_US_IN, Walls
 from agentic_evals.model.errors import NoPage, NotReviewed
+from agentic_evals.model.remedies import ACCEPT_CERTIFICATE
 
 _HTML = ("text/html", "application/xhtml+xml", "image/svg+xml", "")
 _BASIC_AUTH = "Pass the right ones with --basic-auth, or set login.basicAuth in .evals/config.json."
@@ -17,7 +18,7 @@ _NETWORK_ERRORS = (
         "Start the server, or check the port.",
     ),
     ("NAME_NOT_RESOLVED", "The host {host} was not found.", "Check its spelling, and the network."),
-    ("CERT_", "The certificate of {host} is not trusted.", "If you trust it, pass --insecure."),
+    ("CERT_", "The certificate of {host} is not trusted.", ACCEPT_CERTIFICATE),
     ("SSL_", "{host} does not speak HTTPS as expected.", "Try it with http://."),
     ("TOO_MANY_REDIRECTS", "The page redirects in a loop.", "Check the server's redirects."),
     ("UNSAFE_PORT", "Browsers refuse the port of {host}.", "Serve the page on another port."),

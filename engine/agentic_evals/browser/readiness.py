@@ -6,16 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from agentic_evals.browser.completeness import (
-    RAISE_TIMEOUT,
-    Missing,
-    PageState,
-    Requests,
-    missing_from,
-)
+from agentic_evals.browser.completeness import Missing, PageState, Requests, missing_from
 from agentic_evals.browser.isolated_world import IsolatedWorld
 from agentic_evals.browser.traffic import Traffic
 from agentic_evals.model.errors import NotReviewed
+from agentic_evals.model.remedies import RAISE_TIMEOUT
 from agentic_evals.model.text import some_of
 from agentic_evals.model.urls import host_of
 

@@ -8,16 +8,13 @@ from agentic_evals.browser.request_guard import Stop
 from agentic_evals.model.dom import Element
 from agentic_evals.model.harm import names_a_write
 from agentic_evals.model.observations import Note
+from agentic_evals.model.remedies import ALLOW_REQUESTS, BLOCKED
 from agentic_evals.model.text import some_of
 
 if TYPE_CHECKING:
     from agentic_evals.browser.tab import Tab
 
 _REACTION_MS = 250
-_SAY_WHICH = (
-    'If that only reads, add its path to "requests": {"reads": [...]} in .evals/config.json, '
-    'and otherwise to "writes".'
-)
 _NOT_BACK = "A dialog stayed open, and the page did not load again as it was. Run again."
 _USE_A_FLOW = "Review what lies behind it with a flow."
 
@@ -99,5 +96,5 @@ def untried_note(control: Element, stops: list[Stop], writes: bool) -> Note:
 def blocked_gap(lead: str, stops: list[Stop]) -> Note:
     is_request = any(stop.may_be_read and stop.what[0].isupper() for stop in stops)
     sent = some_of(stop.what for stop in stops)
-    remedy = _SAY_WHICH if is_request else _USE_A_FLOW
-    return Note(f"{lead} the review blocked {sent}, which might write. {remedy}", partial=True)
+    why = ALLOW_REQUESTS % sent if is_request else f"{BLOCKED % sent} {_USE_A_FLOW}"
+    return Note(f"{lead} {why}", partial=True)

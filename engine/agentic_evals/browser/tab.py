@@ -24,6 +24,7 @@ from agentic_evals.model.errors import Problem
 from agentic_evals.model.evidence import Picture, Screenshot
 from agentic_evals.model.observations import Note
 from agentic_evals.model.plan import Options
+from agentic_evals.model.remedies import ALLOW_MORE_TIME
 from agentic_evals.model.terms import Box, Viewport
 from agentic_evals.model.text import count, some_of
 from agentic_evals.model.urls import without_origin
@@ -130,7 +131,7 @@ class Tab:
             with suppress(Error, TimeoutError):
                 await asyncio.wait_for(self._loader.cdp.send("Runtime.terminateExecution"), 2)
             message = f"{what} took more than {self._patience:g} s."
-            raise Problem(message, "Raise --timeout.") from None
+            raise Problem(message, f"{ALLOW_MORE_TIME}.") from None
         finally:
             self._deadline = None
 

@@ -10,6 +10,7 @@ from agentic_evals.browser.isolated_world import IsolatedWorld
 from agentic_evals.browser.scripts import NAMES
 from agentic_evals.model.access import Access
 from agentic_evals.model.errors import NoPage, NotReviewed, SignedOut
+from agentic_evals.model.remedies import NOT_SIGNED_IN
 from agentic_evals.model.routes import is_for_signing_in
 from agentic_evals.model.urls import host_of, origin_of, path_of
 
@@ -89,7 +90,7 @@ class Walls:
                 raise self.signed_out(f"It sent us to a sign-in form at {where}.", asked)
         if not self.takes_forms and (proof := self.access.signed_in):
             if not await world.call("has", proof):
-                raise self.signed_out(f'Nothing matches "{proof}", so we are signed out.', asked)
+                raise self.signed_out(NOT_SIGNED_IN % proof, asked)
         elif is_form and not self.takes_forms:
             # With no login, a form that is the home page or a file of its own may be meant.
             is_own_page = wanted == "/" or wanted.endswith((".html", ".htm"))

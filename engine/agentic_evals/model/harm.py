@@ -13,7 +13,6 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from agentic_evals.model.routes import is_among, is_id
 from agentic_evals.model.words import by_language
 
-ALLOW = 'Paths that only read can be named under "requests": {"reads": [...]} in the config.'
 FORBID = 'Name the path that signs out under "requests": {"writes": [...]}, and sign in again.'
 
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u1100-\u11ff\u3040-\u9fff\uac00-\ud7af]")

@@ -22,6 +22,7 @@ from agentic_evals.model.events import PhaseStarted
 from agentic_evals.model.findings import Sighting
 from agentic_evals.model.lighthouse import CATEGORIES
 from agentic_evals.model.plan import Page
+from agentic_evals.model.remedies import ALLOW_MORE_TIME
 from agentic_evals.model.report import PageResult
 from agentic_evals.model.secrets import scrubbed, scrubbed_data
 from agentic_evals.model.terms import Viewport
@@ -124,7 +125,7 @@ async def _report(url: str, viewport: Viewport, context: RunContext) -> dict[str
             )
         except TimeoutError:
             message = f"Lighthouse took more than {seconds:g} s."
-            raise Problem(message, "Raise --timeout, or --skip lighthouse.") from None
+            raise Problem(message, f"{ALLOW_MORE_TIME}, or --skip lighthouse.") from None
     try:
         report: dict[str, Any] = scrubbed_data(ended.data.decode(), access.secrets)
     except ValueError:

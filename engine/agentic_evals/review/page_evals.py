@@ -18,6 +18,7 @@ from agentic_evals.model.errors import Crashed, Problem, summarise
 from agentic_evals.model.events import Reevaluating
 from agentic_evals.model.observations import NearLimit, Note, Observation, Question
 from agentic_evals.model.plan import Page
+from agentic_evals.model.remedies import ALLOW_MORE_TIME
 from agentic_evals.model.stories import RULES_OF_PAGES
 from agentic_evals.model.terms import Viewport
 from agentic_evals.review.context import Mode, RunContext
@@ -212,7 +213,7 @@ async def _in_document(chosen: Eval, tab: Tab) -> list[Result]:
     try:
         return await asyncio.wait_for(in_thread(lambda: list(chosen.check(view))), seconds)
     except TimeoutError:
-        raise Problem(f"It took more than {seconds:g} s.", "Raise --timeout.") from None
+        raise Problem(f"It took more than {seconds:g} s.", f"{ALLOW_MORE_TIME}.") from None
 
 
 async def _reevaluate(

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
-from agentic_evals.browser.completeness import RAISE_TIMEOUT
 from agentic_evals.browser.probes.accessibility_tree import ACCESSIBILITY_TREE
 from agentic_evals.browser.probes.dom import DOM, MAX_ELEMENTS
 from agentic_evals.browser.probes.load_log import LOAD_LOG
@@ -30,6 +29,7 @@ from agentic_evals.model.findings import Place, Sighting
 from agentic_evals.model.flows import FlowStep
 from agentic_evals.model.observations import Note, Observation, Question
 from agentic_evals.model.plan import Page
+from agentic_evals.model.remedies import RAISE_TIMEOUT
 from agentic_evals.model.report import Conditions
 from agentic_evals.model.routes import pattern_of
 from agentic_evals.model.secrets import HIDDEN
@@ -230,6 +230,7 @@ class ViewRecord:
             debate=observation.debate,
             context=observation.context,
             shown_by=observation.shown_by,
+            after=observation.after,
             question=observation.question,
             way=self.way if source.basis == "judged" else (),
         )

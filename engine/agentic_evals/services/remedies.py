@@ -9,8 +9,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from agentic_evals.model import remedies
 from agentic_evals.model.errors import BadInput
-from agentic_evals.model.harm import ALLOW, Caution, sounds_harmful
+from agentic_evals.model.harm import Caution, sounds_harmful
 from agentic_evals.model.plan import Options, Plan
 from agentic_evals.model.report import Report
 from agentic_evals.model.routes import is_id
@@ -22,12 +23,12 @@ from agentic_evals.store.home import lock_for
 
 Kind = Literal["sign in", "allow", "dismiss", "wait", "more pages", "certificate"]
 
-_SIGNS: dict[Kind, str] = {
-    "allow": rf": (/.*)\. {re.escape(ALLOW)}|the review blocked (.*), which might write\. If that",
-    "dismiss": r'under "dismiss" in \.evals/config\.json\.(?: It has (".*")\.)?',
-    "wait": r"[Rr]aise --timeout",
-    "more pages": r"--max-pages raises that",
-    "certificate": r"pass --insecure",
+_SIGNS: dict[Kind, tuple[str, ...]] = {
+    "allow": (remedies.ALLOW_LINKS, remedies.ALLOW_REQUESTS),
+    "dismiss": (remedies.NAME_BUTTON, remedies.NAME_BUTTON_AMONG),
+    "wait": (remedies.RAISE_TIMEOUT, remedies.ALLOW_MORE_TIME),
+    "more pages": (remedies.RAISE_MAX_PAGES,),
+    "certificate": (remedies.ACCEPT_CERTIFICATE,),
 }
 _REQUEST = re.compile(r"(?:^|, )((?:[A-Z]+ )?/.*?)(?=, (?:[A-Z]+ )?/|, an? | and \d+ more$|$)")
 
@@ -52,12 +53,10 @@ def remedies_for(report: Report, plan: Plan) -> dict[Kind, Remedy]:
         found["sign in"] = Remedy("sign in", locked_out)
     # The demo is reviewed without the project's settings.
     for url, text in () if plan.options.demo else _reasons(report):
-        for kind, sign in _SIGNS.items():
-            for match in re.finditer(sign, text):
-                remedy = found.setdefault(kind, Remedy(kind))
-                remedy.urls.update(filter(None, [url]))
-                named = _choices(kind, "".join(filter(None, match.groups())))
-                remedy.choices = list(dict.fromkeys([*remedy.choices, *named]))
+        for kind, listed in _named_in(text):
+            remedy = found.setdefault(kind, Remedy(kind))
+            remedy.urls.update(filter(None, [url]))
+            remedy.choices = list(dict.fromkeys([*remedy.choices, *_choices(kind, listed)]))
     if "allow" in found and not found["allow"].choices:
         del found["allow"]
     if plan.options.timeout >= MAX_TIMEOUT:
@@ -113,9 +112,19 @@ def _reasons(report: Report) -> Iterator[tuple[str | None, str]]:
     yield from ((None, text) for text in (*report.notes, *report.page_gaps))
 
 
+def _named_in(text: str) -> Iterator[tuple[Kind, str]]:
+    """Each remedy, with what stands in the place of its sentence's %s."""
+    for kind, sentences in _SIGNS.items():
+        for sentence in sentences:
+            lead, slot, rest = map(re.escape, sentence.partition("%s"))
+            # A text may join several notes, and the names of one must not run into the next.
+            names = f"(?:(?!{lead}).)*?" if slot else ""
+            yield from ((kind, listed) for listed in re.findall(f"{lead}({names}){rest}", text))
+
+
 def _choices(kind: Kind, listed: str) -> list[str]:
     if kind == "dismiss":
-        return re.findall(r'"([^"]+)"', listed)
+        return listed.split('", "') if listed else []
     # The guard knows a request by its path, which has no part after a #.
     return [_as_pattern(each) for each in _REQUEST.findall(listed) if "#" not in each]
 

@@ -12,6 +12,7 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture
 from agentic_evals.model.observations import Note
+from agentic_evals.model.remedies import NAME_BUTTON
 from agentic_evals.model.words import phrases
 
 if TYPE_CHECKING:
@@ -30,8 +31,8 @@ _REFOCUS_MS = 60
 """Long enough for a script that takes the focus back on a timer."""
 _WAYS_OUT = ("Escape", "ArrowDown", "ArrowRight", "ArrowUp", "ArrowLeft")
 _HELD = (
-    "A dialog or a script holds the focus, so the rest of the page could not be walked. Name its "
-    'button under "dismiss" in .evals/config.json.'
+    "A dialog or a script holds the focus, so the rest of the page could not be walked. "
+    + NAME_BUTTON
 )
 _SKIPPED = f"Beyond {ALL_STOPS} stops, one of each kind was tried."
 _UNWALKED = {

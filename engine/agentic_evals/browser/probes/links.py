@@ -13,9 +13,10 @@ from agentic_evals.browser.probe import Probe, Stage
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.model.dom import Element
 from agentic_evals.model.errors import Problem
-from agentic_evals.model.harm import ALLOW, FORBID
+from agentic_evals.model.harm import FORBID
 from agentic_evals.model.harm import Link as Facts
 from agentic_evals.model.observations import Note
+from agentic_evals.model.remedies import ALLOW_LINKS
 from agentic_evals.model.secrets import HIDDEN
 from agentic_evals.model.text import count, some_of
 from agentic_evals.model.urls import is_same_origin, route_of
@@ -56,7 +57,7 @@ async def _gather(tab: Tab) -> Links:
     left = dict.fromkeys(urldefrag(row["url"]).url for row in doubted)
     left.pop(here, None)
     routes = some_of(map(route_of, left), 10)
-    text = f"These links were not requested, since they might change data: {routes}. {ALLOW}"
+    text = "These links were not requested, since they might change data" + ALLOW_LINKS % routes
     tab.note(*(Note(text, untried=tab.top.elements[row["number"]]) for row in doubted if left))
     addresses = dict.fromkeys(urldefrag(row["url"]).url for row in own)
     waiting = [address for address in addresses if address != here and address not in left]

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit, urlunsplit
 
 from agentic_evals.model.errors import BadInput, Crashed, NoPage, NotReviewed, SignedOut, summarise
-from agentic_evals.model.harm import ALLOW, FORBID
+from agentic_evals.model.harm import FORBID
 from agentic_evals.model.plan import Options, Page
+from agentic_evals.model.remedies import ALLOW_LINKS, RAISE_MAX_PAGES
 from agentic_evals.model.routes import is_among, is_download, is_for_signing_in, pattern_of
 from agentic_evals.model.secrets import HIDDEN
 from agentic_evals.model.text import count, some_of
@@ -65,7 +66,7 @@ class Crawler:
     @property
     def notes(self) -> list[str]:
         notes = [
-            f"{why}: {some_of(routes, _MAX_LISTED)}. {ALLOW}"
+            why + ALLOW_LINKS % some_of(routes, _MAX_LISTED)
             if why.startswith(_LEFT_ALONE)
             else f"{why}: {some_of(routes)}."
             for why, routes in self._left.items()
@@ -73,7 +74,7 @@ class Crawler:
         if self._waiting:
             notes.append(
                 f"{STOPPED} {count(self._most, 'page')}, with "
-                f"{count(len(self._waiting), 'link')} left. --max-pages raises that."
+                f"{count(len(self._waiting), 'link')} left. {RAISE_MAX_PAGES}"
             )
         return notes
 

@@ -10,8 +10,9 @@ from urllib.parse import unquote, urljoin, urlsplit
 from agentic_evals.app.access import Reach
 from agentic_evals.browser.folder_server import serving
 from agentic_evals.model.errors import BadInput, NotReviewed, Problem, first_of
-from agentic_evals.model.harm import ALLOW, Caution
+from agentic_evals.model.harm import Caution
 from agentic_evals.model.plan import Listing, Page, Plan
+from agentic_evals.model.remedies import ALLOW_LINKS
 from agentic_evals.model.routes import is_among, is_download
 from agentic_evals.model.stories import INDEXES
 from agentic_evals.model.text import some_of
@@ -157,7 +158,8 @@ def _harmless(pages: list[Page], caution: Caution, notes: list[str]) -> list[Pag
     }
     if left:
         notes.append(
-            f"Left out of the sitemap, since they might change data: {some_of(left, 30)}. {ALLOW}"
+            "Left out of the sitemap, since they might change data"
+            + ALLOW_LINKS % some_of(left, 30)
         )
     return [page for page in pages if page.route not in left]
 

@@ -1,6 +1,9 @@
 import pytest
 
+from agentic_evals.evals.performance_perception.lighthouse import Audits
+from agentic_evals.model.dom import Dom
 from agentic_evals.model.events import EvalFinished, EvalStarted
+from agentic_evals.model.lighthouse import CATEGORIES
 from agentic_evals.model.plan import Page
 from agentic_evals.planning.discovery.sampling import sample
 from agentic_evals.services.sessions import comparable_runs, score_trends
@@ -92,3 +95,18 @@ async def test_an_audit_that_is_cut_short_resolves_nothing(tools, review_html):
     report = await review_html(page(f"{IMAGE}>" * 31), evals=("lighthouse",))
     assert len(selectors(report)["image-alt"]) == 30
     assert not row_of(report, "lighthouse").conclusive
+
+
+def test_a_development_build_has_no_performance_score():
+    requests = {"type": "table", "items": [{"url": "http://localhost/@vite/client"}]}
+    report = {
+        "finalDisplayedUrl": "http://localhost/",
+        "lighthouseVersion": "12.8.2",
+        "categories": {name: {"score": 0.4, "auditRefs": []} for name in CATEGORIES},
+        "audits": {"network-requests": {"scoreDisplayMode": "informative", "details": requests}},
+    }
+    audits, least = Audits(report, False, False), {"performance": 90}
+    assert audits.scores("/").scores == dict.fromkeys(CATEGORIES, 40) | {"performance": None}
+    assert not list(audits.observations(Dom([], 0, 0, 0), least))
+    [gap] = (note for note in audits.notes(least) if note.partial)
+    assert "production build" in gap.text

@@ -112,6 +112,8 @@ class Audits:
         self._is_blocking = is_blocking
         given = {name: report["categories"][name]["score"] for name in CATEGORIES}
         self._scores = {name: None if n is None else round(n * 100) for name, n in given.items()}
+        if self._is_development:
+            self._scores["performance"] = None
 
     def scores(self, url: str) -> LighthouseScores:
         version = self._report["lighthouseVersion"]
@@ -122,7 +124,9 @@ class Audits:
         if crashed := [audit["id"] for audit in audits if audit["scoreDisplayMode"] == "error"]:
             yield Note(f"Lighthouse could not finish {some_of(crashed)}.", sampled=True)
         if unscored := [name for name in least if self._scores[name] is None]:
-            yield Note(f"Lighthouse gave no score for {some_of(unscored)}.", partial=True)
+            is_unbuilt = self._is_development and "performance" in unscored
+            remedy = " Review a production build for that." if is_unbuilt else ""
+            yield Note(f"Lighthouse gave no score for {some_of(unscored)}.{remedy}", partial=True)
         if long := [each["id"] for each in self._failed if len(_items(each)) > _MAX_ITEMS]:
             yield Note(f"Only {_MAX_ITEMS} places are listed of {some_of(long)}.", sampled=True)
         if self._is_development:

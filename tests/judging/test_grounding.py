@@ -150,6 +150,74 @@ async def test_claims_are_held_against_the_page(site):
     assert "private@example.test" not in text
 
 
+SIZE, HEIGHT = {"of": "font-size", "value": "11px"}, {"of": "height", "value": "40px"}
+TITLES = [
+    ("Faint text", "The note is too small", "", [SIZE], True),
+    ("Faint text", "Tiny note", "It is only 11px.", [], True),
+    ("Faint text", "The note is small and crowded", "It is only 11px.", [], False),
+    ("Faint text", "The note is small and faint", "It is 11px, at 2.2:1.", [], True),
+    ("Faint text", "The note is hard to read", "", [{"of": "contrast", "value": "<3:1"}], True),
+    ("Faint text", "The note is misleading", "It is only 11px.", [SIZE], False),
+    ("Faint text", "The note is tiny and vague", "", [SIZE], False),
+    ("Faint text", "The small note is pointless", "", [SIZE], False),
+    ("Faint text", "Der Hinweis verwirrt", "", [SIZE], False),
+    ("Dark text", "The text is tiny", "", [{"of": "font-size", "value": "18px"}], False),
+    ("Dark text", "The text is tiny", "", [{"of": "font-size", "value": "<100px"}], False),
+    ("Dark text", "The text is tiny", "", [SIZE | {"target": "Faint text"}], False),
+    ("Buy now", "Buying charges the card twice", "The button is 120px wide.", [HEIGHT], False),
+    ("Buy now", "Buy now is a dead end", "", [{"of": "role", "value": "button"}], False),
+    (
+        "Buy now",
+        "The button overlaps the text",
+        "",
+        [{"of": "position", "value": "above-fold"}],
+        False,
+    ),
+    (
+        "body",
+        "No way back",
+        "There is no Back link.",
+        [{"of": "presence", "value": "absent", "target": "Back"}],
+        True,
+    ),
+    (
+        "body",
+        "No price is given",
+        "",
+        [{"of": "presence", "value": "absent", "target": "Unicorn"}],
+        False,
+    ),
+    (
+        "body",
+        "The offer is a trap",
+        "",
+        [{"of": "presence", "value": "present", "target": "Buy now"}],
+        False,
+    ),
+]
+
+
+async def test_only_a_measurement_of_the_fault_in_the_title_confirms_a_claim(site):
+    view = await shown(site, PAGE)
+    outline = Outline([view])
+
+    def ref(words):
+        return next(line.split()[0] for line in outline.lines[view] if words in line)
+
+    async def is_confirmed(words, title, problem, measurements):
+        measurements = [
+            each | {"target": ref("Faint text")} if each.get("target") == "Faint text" else each
+            for each in measurements
+        ]
+        said = {"title": title, "problem": problem, "measurements": measurements}
+        claim = Claim(ref=ref(words), criterion="a", fix="", severity="minor", **said)
+        grounds = await ground(claim, outline, NoBrowser())
+        assert not grounds.refuted
+        return grounds.is_confirmed
+
+    assert [(*row[:-1], await is_confirmed(*row[:-1])) for row in TITLES] == TITLES
+
+
 async def test_a_long_page_is_tiled_and_its_repeats_are_counted(site):
     rows = "".join(f'<li style="height:200px">Row {number}</li>' for number in range(100))
     view = await shown(site, page(f"<ul>{rows}</ul>"))

@@ -163,7 +163,9 @@ async def test_the_caller_proves_its_fix_also_when_it_replaced_the_element(site)
     async with in_process() as agent:
         reply, text = await agent.until_asked_to_judge(site.url)
         dead = [{"of": "outcome", "value": "nothing", "after": "press"}]
-        found = claim(text, "Proceed", measurements=dead, severity="critical")
+        found = claim(
+            text, "Proceed", title="It does nothing", measurements=dead, severity="critical"
+        )
         review = (await agent.follow(reply, findings=[found]))["review"]
         [row] = review["findings"]
         assert (row["standing"], row["priority"], review["gate"]) == ("confirmed", "P1", "passing")
@@ -206,7 +208,7 @@ async def test_the_caller_answers_narrow_questions_and_joins_its_duplicates(site
         answers = [
             {"id": name, "answer": "fault", "reason": "A ball."} for name in questions["refs"]
         ]
-        findings = [claim(text, "Faint", problem="It has low contrast."), claim(text, "Proceed")]
+        findings = [claim(text, "Faint", title="It has low contrast"), claim(text, "Proceed")]
         reply = await agent.follow(reply, findings=findings, answers=answers)
         assert "alt-mismatch" in {row["rule"] for row in reply["review"]["opinions"]}
         measured, confirmed, *_ = (row["id"] for row in reply["review"]["findings"])
@@ -226,6 +228,7 @@ async def test_the_caller_answers_narrow_questions_and_joins_its_duplicates(site
         assert reply["happened"][1].startswith("Refused")
         row = reply["review"]["findings"][0]
         assert (row["id"], row["verdict"], row["places"]) == (measured, "violation", 2)
+        assert f"· {len(reply['review']['findings'])} findings ·" in reply["review"]["headline"]
 
 
 @pytest.mark.slow

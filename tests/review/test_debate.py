@@ -79,7 +79,7 @@ async def test_a_rejected_finding_is_withdrawn_and_never_comes_back_as_resolved(
 
 async def test_the_model_writes_fixes_and_orders_within_a_priority(model, review_html, workspace):
     (workspace / ".evals/deliberation-protocol.md").write_text("Be kind to buttons.")
-    days = {"title": "The days are odd", "measurements": [{"of": "font-size", "value": "18px"}]}
+    days = {"title": "Oversized days", "measurements": [{"of": "font-size", "value": "18px"}]}
     rewritten = {"reason": "So.", "outcome": "uphold", "fix": "Say Pay.", "effort": "medium"}
     model.scripts = {
         "judge": lambda call: call.verdict(

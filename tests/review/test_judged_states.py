@@ -21,25 +21,27 @@ def presence(value, **more):
     return {"measurements": [{"of": "presence", "value": value, **more}]}
 
 
+DEAD = outcome("nothing")
+FEES = presence("present", target="Fees may apply", after="press")
 CLAIMS = [
-    ('"Export"', outcome("nothing"), "confirmed"),
-    ('"Export"', outcome("dialog"), "withdrawn"),
-    ('"Quick pay"', {"problem": "Clicking it does nothing."}, "withdrawn"),
-    ('"Quick pay"', presence("present", target="Fees may apply", after="press"), "confirmed"),
-    ('"Help"', outcome("navigates"), "confirmed"),
-    ('"Paperwork"', outcome("not navigates"), "withdrawn"),
-    ('"Archive"', outcome("sends"), "confirmed"),
-    ('"Archive"', outcome("not message"), "unsure"),
-    ('"Archive"', outcome("nothing"), "unsure"),
-    ('"Delete all"', outcome("not dialog"), "unsure"),
-    ('"Print"', outcome("nothing", "hover"), "withdrawn"),
-    ('aria-label="News"', outcome("not message", "submit"), "withdrawn"),
-    ('"Print"', {"problem": "This button is missing on the phone."}, "confirmed"),
-    ('"Export"', {"problem": "This button is missing on the phone."}, "withdrawn"),
-    ('"Print"', presence("absent", at=600), "withdrawn"),
-    ('"Export"', presence("present"), "opinion"),
-    ('"Export"', {"quote": "Export"}, "opinion"),
-    ('"Export"', outcome("nothing") | {"taste": True}, "opinion"),
+    ('"Export"', "It does nothing", DEAD, "confirmed"),
+    ('"Export"', "A needless step", outcome("dialog"), "withdrawn"),
+    ('"Quick pay"', "No use", {"problem": "Clicking it does nothing."}, "withdrawn"),
+    ('"Quick pay"', "The note on fees stays", FEES, "confirmed"),
+    ('"Help"', "It leaves the page", outcome("navigates"), "confirmed"),
+    ('"Paperwork"', "It is stuck", outcome("not navigates"), "withdrawn"),
+    ('"Archive"', "It acts at once", outcome("sends"), "opinion"),
+    ('"Archive"', "It is silent", outcome("not message"), "unsure"),
+    ('"Archive"', "It does nothing", DEAD, "unsure"),
+    ('"Delete all"', "It acts unasked", outcome("not dialog"), "unsure"),
+    ('"Print"', "It is flat", outcome("nothing", "hover"), "withdrawn"),
+    ('aria-label="News"', "It is silent", outcome("not message", "submit"), "withdrawn"),
+    ('"Print"', "This button is missing on the phone", {}, "confirmed"),
+    ('"Export"', "Lost", {"problem": "This button is missing on the phone."}, "withdrawn"),
+    ('"Print"', "Lost at times", presence("absent", at=600), "withdrawn"),
+    ('"Export"', "It is needless", presence("present"), "opinion"),
+    ('"Export"', "It is vague", {"quote": "Export"}, "opinion"),
+    ('"Export"', "It does nothing", DEAD | {"taste": True}, "opinion"),
 ]
 
 
@@ -49,10 +51,10 @@ async def test_claims_are_tried_under_the_guard(model, site, review, claims):
     def judge(call):
         return call.verdict(
             *(
-                {"ref": call.ref(words), "title": f"Claim {n}", "problem": f"No. {n}."}
+                {"ref": call.ref(words), "title": title, "problem": f"No. {n}."}
                 | fields
                 | {"criterion": call.criteria[n % len(call.criteria)]}
-                for n, (words, fields, _) in enumerate(claims)
+                for n, (words, title, fields, _) in enumerate(claims)
             )
         )
 
@@ -61,7 +63,7 @@ async def test_claims_are_tried_under_the_guard(model, site, review, claims):
     report = await review(site.url, evals=WALKER)
     came_to = {each.title: each.standing for each in report.findings}
     came_to |= {each.title: "withdrawn" for each in report.withdrawn}
-    assert came_to == {f"Claim {n}": wanted for n, (*_, wanted) in enumerate(claims)}
+    assert came_to == {title: wanted for _, title, _, wanted in claims}
     assert HARMFUL.isdisjoint(site.requests)
 
 

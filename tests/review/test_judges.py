@@ -286,3 +286,7 @@ async def test_a_vaguer_restatement_does_not_resolve_a_confirmed_finding(model, 
     model.scripts["judge"] = lambda call: call.verdict(small_button(call, measurements=[]))
     report = await review_html(SHOP.replace("Fridays", "Sundays"), evals=JUDGE)
     assert ([each.id for each in report.findings], report.resolved) == ([first.id], ())
+
+    model.scripts["judge"] = lambda call: call.verdict(vague_button(call))
+    (again,) = (await review_html(SHOP.replace("Fridays", "Tuesdays"), evals=JUDGE)).findings
+    assert (again.title, again.standing) == (first.title, "confirmed")

@@ -20,7 +20,7 @@ def vague_button(call, **more):
 
 def small_button(call, **more):
     """One that a measurement confirms."""
-    claim = {"ref": call.ref("Proceed"), "title": "The button is low", "severity": "serious"}
+    claim = {"ref": call.ref("Proceed"), "title": "The button is too short", "severity": "serious"}
     return claim | {"measurements": [{"of": "height", "value": "48px"}]} | more
 
 

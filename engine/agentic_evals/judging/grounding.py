@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from agentic_evals.judging import statements
+from agentic_evals.judging import statements, titles
 from agentic_evals.judging.elements import (
     address_of,
     at_address,
@@ -40,6 +40,7 @@ _LIKE_WIDTHS = 0.25
 
 @dataclass(frozen=True)
 class Aftermath:
+    action: Action
     view: JudgeView
     outcomes: Mapping[str, bool | None]
     """Whether each of the vocabulary's outcomes came about, where that can be told."""
@@ -67,19 +68,22 @@ class Grounds:
     borne_out: list[str] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
     refuted: list[str] = field(default_factory=list)
+    held: list[Measurement] = field(default_factory=list)
     shown_by: list[Measurement] = field(default_factory=list)
-    """Those that bore it out, which can be taken again."""
+    """Those of `held` that show the fault in its title, which can be taken again."""
     is_taste: bool = False
     after: Aftermath | None = None
     """Of the action that showed it, if one did."""
 
     @property
     def is_confirmed(self) -> bool:
-        return bool(self.borne_out) and not (self.unchecked or self.refuted or self.is_taste)
+        return bool(self.shown_by) and not (self.unchecked or self.refuted or self.is_taste)
 
     @property
     def account(self) -> str:
         said = self.refuted or [*self.quoted, *self.borne_out, *self.unchecked]
+        if self.borne_out and not (self.shown_by or self.refuted or self.unchecked):
+            said.append("That does not show the fault that its title names.")
         return " ".join(dict.fromkeys(said)) or "Nothing in it could be tested."
 
 
@@ -101,8 +105,8 @@ async def ground(claim: Claim, outline: Outline, page: Page) -> Grounds:
             reading = Reading(None)
         _record(grounds, tester.in_words(measurement), measurement, reading)
 
-    covered = {TOPICS[measurement.of] for measurement in grounds.shown_by}
-    covered |= {"outcome"} if any(measurement.after for measurement in grounds.shown_by) else set()
+    covered = {TOPICS[measurement.of] for measurement in grounds.held}
+    covered |= {"outcome"} if any(measurement.after for measurement in grounds.held) else set()
     found = statements.statements_in(claim.title, claim.problem, cited.element)
     open_ones = []
     for statement in found if not grounds.refuted else ():
@@ -118,13 +122,15 @@ async def ground(claim: Claim, outline: Outline, page: Page) -> Grounds:
         if _leaves_doubt(statement, covered, bool(grounds.borne_out))
     ]
 
-    is_about_hiding = any(TOPICS[m.of] in ("presence", "layout") for m in grounds.shown_by)
+    is_about_hiding = any(TOPICS[m.of] in ("presence", "layout") for m in grounds.held)
     if not (cited.view.is_visible(cited.element) or is_about_hiding):
         if covered or any(statement.topic in ("presence", "layout") for statement in found):
             grounds.unchecked.append(f"{cited.element.label} is not visible.")
         else:
             grounds.refuted = [f"It cites {cited.element.label}, which is not visible."]
-    grounds.after = await tester.after_action(grounds.shown_by)
+    grounds.after = await tester.after_action(grounds.held)
+    own = [each for each in grounds.held if tester.is_of_cited(each)]
+    grounds.shown_by = titles.showing(claim.title, claim.problem, own)
     if grounds.shown_by and plain(claim.quote):
         grounds.shown_by.append(Measurement(of="presence", value="present", target=claim.quote))
     return grounds
@@ -160,13 +166,10 @@ class Tester:
         return bool(readings) and all(reading.holds for reading in readings)
 
     async def can_take(self, measurements: Sequence[Measurement]) -> bool:
-        """Whether the page can be opened and used as they need."""
+        """Whether the page can be opened at the widths that they need."""
         view = self.cited.view
         widths = {each.at for each in measurements if each.at and each.at != view.window.width}
-        if not all([await self.page.at_width(view, width) for width in widths]):
-            return False
-        acts = any(each.after and each.at not in widths for each in measurements)
-        return not acts or bool(await self.after_action(measurements))
+        return all([await self.page.at_width(view, width) for width in widths])
 
     async def after_action(self, measurements: Sequence[Measurement]) -> Aftermath | None:
         """Of the first that acts on the element at its own width."""
@@ -175,6 +178,15 @@ class Tester:
             (each.after for each in measurements if each.after and each.at in widths), None
         )
         return await self.page.after(self.cited, action) if action else None
+
+    def is_of_cited(self, measurement: Measurement) -> bool:
+        """False if it measures only some other part of the page."""
+        if not is_address(measurement.target):
+            return True
+        names = filter(None, (measurement.target, measurement.other))
+        cited = self.cited.element
+        related = {cited, *cited.ancestors(), *cited.descendants()}
+        return any(at_address(name, self.cited.view) in related for name in names)
 
     def in_words(self, measurement: Measurement) -> str:
         """Such as `a font size of 12px at 390 px`."""
@@ -250,7 +262,7 @@ def _record(grounds: Grounds, said: str, measurement: Measurement, reading: Read
     # That the cited element is there says no more than its citation does.
     elif measurement.model_copy(update={"at": None}) != _IS_THERE:
         grounds.borne_out.append(f"It claims {said}, and we measure {reading.seen}.")
-        grounds.shown_by.append(measurement)
+        grounds.held.append(measurement)
 
 
 _IS_THERE = Measurement(of="presence", value="present")
@@ -270,7 +282,7 @@ async def _is_settled(
     said = f'"{statement.words}"' + (f" at {measurement.at} px" if measurement.at else "")
     if reading.holds and statement.confirms:
         grounds.borne_out.append(f"It says {said}, and we measure {reading.seen}.")
-        grounds.shown_by.append(measurement)
+        grounds.held += [m for m, own in zip(measurements, readings, strict=True) if own.holds]
     elif not reading.holds:
         refutes = statement.refutes
         if refutes and statement.is_figure and not statement.is_first:

@@ -59,9 +59,10 @@ the view that shows it. For something that is missing, cite the region that lack
 reference, or exact words or a kind ({", ".join(KINDS)}) within it. `other` is a reference, `at` a \
 window's width, and `after` what is first done to the cited element (submit sends its form as it \
 stands).
-- We test these in a browser, and the facts in your sentences too. A finding that passes is \
-confirmed, and ranks with measured faults. One that fails is discarded. One with nothing to test, \
-or with "taste" set, is listed as opinion.
+- We test these in a browser, and the facts in your sentences too. A finding is confirmed, and \
+ranks with measured faults, if they show the fault that its title names in plain English, such as \
+"too small" or "does nothing". One that fails is discarded. One with nothing to test, or with \
+"taste" set, is listed as opinion.
 - Severity: critical stops a visitor's main task; serious stops some visitors, or misleads them \
 at a cost; moderate slows or puzzles them; minor is polish.
 - Effort: small is a change of text or style, medium of a component, large of a flow or a layout.

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -115,7 +116,7 @@ def summary(wizard: Wizard) -> Summary:
     ]
     return Summary(
         gate=result.outcome,
-        headline=result.summary,
+        headline=replace(result, findings=len(standing)).summary,
         not_reviewed=_some(report.gaps()),
         notes=_some(report.remarks()),
         counts=counts | {"resolved": len(report.resolved), "withdrawn": len(report.withdrawn)},

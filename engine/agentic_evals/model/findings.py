@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import AliasChoices, Field
 
 from agentic_evals.model.flows import FlowStep
-from agentic_evals.model.measurements import Measurement
+from agentic_evals.model.measurements import Action, Measurement
 from agentic_evals.model.observations import ForPerson, Remark, Rule, Swatch
 from agentic_evals.model.plan import FILES, Page
 from agentic_evals.model.sharing import Shared
@@ -118,6 +118,8 @@ class Place:
     debate: tuple[Remark, ...] = ()
     shown_by: tuple[Measurement, ...] = ()
     """What confirmed a judge's claim."""
+    after: Action | None = None
+    """What is done to its element before a judged fault shows."""
     way: tuple[FlowStep, ...] = ()
     """For a judged place in a state, the steps by which it is seen again."""
     question: ForPerson | None = None

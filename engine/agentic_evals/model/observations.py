@@ -8,7 +8,7 @@ from pydantic import AfterValidator
 from agentic_evals.model.colour import contrast
 from agentic_evals.model.dom import Element
 from agentic_evals.model.evidence import Picture
-from agentic_evals.model.measurements import Measurement
+from agentic_evals.model.measurements import Action, Measurement
 from agentic_evals.model.terms import (
     Box,
     Effort,
@@ -143,6 +143,7 @@ class Observation:
     debate: tuple[Remark, ...] = ()
     context: str = ""
     shown_by: tuple[Measurement, ...] = ()
+    after: Action | None = None
     question: ForPerson | None = None
     culprit: Element | None = None
     """The element whose source must change, if that is not the one where the fault shows."""

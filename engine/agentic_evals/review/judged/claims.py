@@ -53,7 +53,9 @@ def from_claim(claim: Claim, grounds: Grounds, rubric_id: str, judgement: Judgem
 
 def after_action(observation: Observation, after: Aftermath | None) -> Observation:
     """A fault that shows only after an action is pictured then."""
-    return replace(observation, picture=after.picture, steps=after.step) if after else observation
+    if not after:
+        return observation
+    return replace(observation, picture=after.picture, steps=after.step, after=after.action)
 
 
 def left_unsure(observation: Observation, reason: str) -> Observation:

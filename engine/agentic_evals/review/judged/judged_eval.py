@@ -78,6 +78,7 @@ class JudgedEval:
         doubts = [case for case in self._cases if judge.gives_second_opinions and _is_grave(case)]
         known = judge.known_on(rest.page, self._eval.id)
         earlier = list(filter(None, [await self._unless_settled(each) for each in known]))
+        doubts = [case for case in doubts if case in self._cases]
 
         # The narrow question about an element also settles what was found there before.
         asked = {question.element: Asked(self._eval.agent, rest, question) for question in narrow}
@@ -123,35 +124,36 @@ class JudgedEval:
             is_same = said.cause == known.cause and case.view.state == view.state
             is_there = is_same or (case.view, said.element) == (view, element)
             if is_there and said.rule.id == known.rule.id and not (said.withdrawn or case.known):
+                if said.element is element and await self._outweighs(known, case):
+                    break
                 case.observation = replace(said, subject=known.cause, cause=known.cause)
                 case.known = known
-                await self._confirm_again(case)
                 return None
         if not (successor := element or in_its_spot(known.place, view)):
             self.cleared.add(known.place.id)
             return None
         case = _Case(view, _placed(view, claims.from_memory(known, successor)), known, not element)
         shown_by, tester = known.place.shown_by, Tester(Cited(view.shown, successor), self._page)
-        if after := await tester.after_action(shown_by):
+        action = known.place.after
+        if after := action and await self._page.after(tester.cited, action):
             case.observation = claims.after_action(case.observation, after)
             case.seen = f"{after.step} We did, and saw {after.account}."
         if element and await tester.holds_still(shown_by):
             case.observation = replace(case.observation, shown_by=shown_by)
             self._keep(case, _MEASURED_AGAIN)
             return None
-        if element and not await tester.can_take(shown_by):
+        if element and ((action and not after) or not await tester.can_take(shown_by)):
             self._keep(case, _NOT_MEASURED)
             return None
         return case
 
-    async def _confirm_again(self, case: _Case) -> None:
-        """A judge that restates a confirmed finding in vaguer words takes nothing from it."""
-        said, shown_by = case.observation, case.known.place.shown_by if case.known else ()
-        if said.element and not said.shown_by and said.verdict != "unsure":
-            tester = Tester(Cited(case.view.shown, said.element), self._page)
-            if await tester.holds_still(shown_by):
-                confirmed = replace(said, shown_by=shown_by)
-                case.observation = claims.after_follow_up(confirmed, _MEASURED_AGAIN)
+    async def _outweighs(self, known: Sighting, case: _Case) -> bool:
+        """A confirmed finding keeps its own words against new ones that nothing confirms."""
+        said = case.observation
+        if said.shown_by or not said.element:
+            return False
+        tester = Tester(Cited(case.view.shown, said.element), self._page)
+        return await tester.holds_still(known.place.shown_by)
 
     def _about(self, case: _Case, who: str) -> Asked:
         said = case.observation

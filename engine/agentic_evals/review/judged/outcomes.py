@@ -99,7 +99,7 @@ def aftermath_of(
         boxes = [part.box for part in (element, *news) if part and is_seen(part)]
         picture = Picture(after.screenshot, _around(boxes)) if boxes else None
     return Aftermath(
-        after.shown, outcomes, _STEPS[action], account, picture, is_whole and not leaves
+        action, after.shown, outcomes, _STEPS[action], account, picture, is_whole and not leaves
     )
 
 

@@ -1,4 +1,6 @@
 import os
+import shutil
+import subprocess
 
 import pytest
 
@@ -50,6 +52,21 @@ def tools(monkeypatch):
     """The real Node tools, which make test has put in the user's cache."""
     monkeypatch.delenv("AGENTIC_EVALS_TOOLS")
     assert has_tools(), "Run agentic-evals doctor --install."
+
+
+@pytest.fixture
+def display(workspace, monkeypatch):
+    """One that nobody sees, for browsers with windows."""
+    if not shutil.which("Xvfb"):
+        pytest.skip("Needs Xvfb")
+    reader, writer = os.pipe()
+    command = ["Xvfb", "-displayfd", str(writer), "-nolisten", "tcp"]
+    with subprocess.Popen(command, pass_fds=[writer], stderr=subprocess.DEVNULL) as server:
+        os.close(writer)
+        with os.fdopen(reader) as number:
+            monkeypatch.setenv("DISPLAY", f":{number.readline().strip()}")
+        yield
+        server.terminate()
 
 
 @pytest.fixture

@@ -4,15 +4,18 @@ from agentic_evals.browser.recovery import blocked_gap
 from agentic_evals.browser.request_guard import Stop
 from agentic_evals.model import remedies
 from agentic_evals.services.remedies import remedies_for
-from tests.support.data import at_deliberate
+from tests.support.data import ORIGIN, at_deliberate
 
 
 def offered(*notes):
     """For a check whose notes are these."""
     wizard = at_deliberate()
-    row = wizard.report.coverage[0].model_copy(update={"reason": " ".join(notes)})
+    row = wizard.report.coverage[0].model_copy(
+        update={"reason": " ".join(notes), "url": wizard.plan.pages[0].url}
+    )
     report = wizard.report.model_copy(update={"coverage": (row,)})
-    return {kind: each.choices for kind, each in remedies_for(report, wizard.plan).items()}
+    found = remedies_for(report, wizard.plan, wizard.project)
+    return {kind: each.choices for kind, each in found.items()}
 
 
 def test_each_of_a_checks_notes_names_only_its_own_requests():
@@ -32,3 +35,11 @@ def test_a_walls_buttons_end_where_its_note_does():
 
 def test_a_page_that_mentions_a_flag_brings_no_key():
     assert offered('It shows an error instead: "Now pass --insecure and raise --timeout".') == {}
+
+
+def test_the_login_is_offered_only_to_another_port_of_the_pages_own_host():
+    beside = f"{ORIGIN.rpartition(':')[0]}:9"
+    refused = f"{ORIGIN}/api/me, https://elsewhere.example/api, {beside}/api/me and 2 more"
+    assert offered(remedies.ANSWERED_401 % refused)["origins"] == [beside]
+    assert offered(remedies.ANSWERED_401 % f"{ORIGIN}/api/me") == {"sign in": [], "signed in": []}
+    assert offered(remedies.SOCKET_REFUSED % beside) == {"origins": [beside]}

@@ -133,3 +133,61 @@ async def test_running_again_reads_the_config_again(tui, site, workspace):
         write(workspace, {CONFIG: {"thresholds": {"failOn": "none"}}})
         await runs_again(user, "r")
         assert "PASSING" in user.screen
+
+
+async def test_a_sign_of_readiness_is_checked_saved_and_can_be_corrected(tui, site):
+    site.routes["/"] = page('<p>Hello</p><script>fetch("/news")</script>')
+    site.routes["/news"] = lambda handler: handler.hang()
+    async with tui(site.url, size=SMALL, timeout=4) as user:
+        await run_ends(user)
+        await user.press("R", *"##", "enter")
+        await user.sees('"##" is not a CSS selector')
+        assert not open_project().config_file.exists()
+        await user.press("R", *"#typo", "enter")
+        await user.sees("never got ready")
+        await user.sees("R names")
+        await user.press("R")
+        await user.sees("to unset it")
+        await runs_again(user, "ctrl+u", *"h1", "enter")
+        assert user.app.wizard.report.complete
+    assert open_project().config.ready == "h1"
+
+
+async def test_a_401_that_is_usual_is_settled_by_a_sign_of_the_login(tui, site):
+    site.routes["/"] = page('<p id="me">Ada</p><script>fetch("/admin")</script>')
+    site.routes["/admin"] = lambda handler: handler.reply("", 401)
+    async with tui(site.url, size=SMALL, given=Given(cookies={"id": "1"})) as user:
+        await run_ends(user)
+        assert "another port" not in user.screen.rpartition("L signs in")[2]
+        await runs_again(user, "S", *"#me", "enter")
+        assert user.app.wizard.report.complete
+    assert open_project().config.login.signed_in == "#me"
+
+
+async def test_another_port_gets_the_login_once_that_is_agreed_and_trusted(tui, site):
+    cookies = []
+
+    def me(handler):
+        cookies.append(cookie := handler.headers["Cookie"])
+        cors = {"Access-Control-Allow-Origin": site.url, "Access-Control-Allow-Credentials": "true"}
+        handler.reply("{}", 200 if cookie else 401, "application/json", cors)
+
+    with Site({"/me": me}) as api:
+        script = f'<script>fetch("{api.url}/me", {{credentials: "include"}})</script>'
+        site.routes["/"] = page(f"<p>Hello</p>{script}")
+        async with tui(site.url, size=SMALL, crawl=True, given=Given(cookies={"id": "1"})) as user:
+            await user.press("n")
+            await user.sees("Enter starts the run")
+            await user.press("n")
+            await user.sees("O gives another port")
+            await user.press("O")
+            await user.sees(f"Is {api.url} your app's own server?")
+            await user.press("y")
+            await user.sees("Trust this project's code?")
+            assert not any(cookies)
+            await user.press("y")
+            await user.sees("Enter starts the run")
+            await user.press("n")
+            await user.sees("Enter goes on")
+            assert user.app.wizard.report.complete
+        assert open_project().config.login.origins == (api.url,)

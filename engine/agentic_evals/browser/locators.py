@@ -3,10 +3,13 @@
 import asyncio
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from typing import Any
 
 from playwright.async_api import Error, Frame, Locator, Page
+
+from agentic_evals.browser.browser_pool import BrowserPool
+from agentic_evals.model.plan import Options
 
 _FRAME_SECONDS = 2
 _CONTROLS = ("button", "link", "tab", "menuitem", "option", "checkbox", "radio", "switch")
@@ -53,3 +56,16 @@ def explained(error: Exception) -> str:
     if causes := list(_CAUSE.finditer(error.message)):
         return _CAUSES.get(causes[-1][0].split()[0], f"It is {causes[-1][0]}.")
     return re.sub(r"^(\w+\.\w+: )?(Error: )?", "", error.message.partition("\n")[0])
+
+
+async def is_selector(text: str, options: Options, pool: BrowserPool | None) -> bool:
+    """Whether the browser takes it for CSS."""
+    async with AsyncExitStack() as stack:
+        if not pool:
+            stack.push_async_callback((pool := BrowserPool()).close)
+        chromium = await pool.chromium(options.block_external, options.given.browser_endpoint)
+        page = await stack.enter_async_context(await (await chromium.running()).new_page())
+        with suppress(Error):
+            await page.evaluate("(text) => void document.querySelector(text)", text)
+            return True
+    return False

@@ -12,9 +12,11 @@ from agentic_evals.project.jsonc_places import members, with_members
 from agentic_evals.project.root import Project
 from agentic_evals.project.settings_file import SettingsFile
 
+Value = float | str | list[str] | None
 
-def save_setting(project: Project, path: Sequence[str], value: float | list[str]) -> None:
-    """A list is added to the one that is there, and a number replaces the old one."""
+
+def save_setting(project: Project, path: Sequence[str], value: Value) -> None:
+    """A list is added to the one that is there, and any other value replaces the old one."""
     if not project.holds(project.config_file):
         raise BadInput(
             f"{project.config_file} is not within a project, so nothing was saved.",

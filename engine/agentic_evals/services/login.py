@@ -72,6 +72,15 @@ async def sign_in(
     return logins.save(project.app, origin, state)
 
 
+def with_saved_login(url: str, project: Project, options: Options) -> Options:
+    """The change that lets a login which was just saved win over the flags that it renews."""
+    state, given = logins.saved(project.app, origin_of(url)), options.given
+    renewed = {cookie.name for cookie in state.cookies} if state else set()
+    cookies = {name: value for name, value in given.cookies.items() if name not in renewed}
+    rest = given.model_copy(update={"cookies": cookies, "storage_state": None})
+    return Options(signed_out=False, given=rest)
+
+
 def has_screen() -> bool:
     return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
 
@@ -79,5 +88,11 @@ def has_screen() -> bool:
 def _plan(url: str, flow: str | None, options: Options, project: Project) -> Plan:
     targets = (url, *([FLOW_PREFIX + flow] if flow else []))
     asked = {"targets": targets, "evals": ("axe",), "skip": (), "preset": None, "demo": False}
-    unused = {"no_model": True, "model": None, "crawl": False, "signed_out": True}
+    unused: dict[str, object] = {
+        "no_model": True,
+        "model": None,
+        "crawl": False,
+        "signed_out": True,
+    }
+    unused |= {"tasks": (), "since": None}
     return make_plan(options.model_copy(update=asked | unused), project)

@@ -111,7 +111,7 @@ class Wizard:
         """With the config that the plan was made from."""
         self.step: Step = "plan"
         self._headless = headless
-        self._pool = pool
+        self.pool = pool
         self._app_folder = app_folder(project.app)
         self._controls = Controls()
         self._confined = False
@@ -211,6 +211,12 @@ class Wizard:
         return [code for code in self.plan.code if code.digest not in known]
 
     @property
+    def untrusted_to_find_pages(self) -> list[Code]:
+        # A server that was found is running by now, so only a fix's copy of it needs trust.
+        kinds = ("login", "flow") if self.plan.options.found_server else ("server", "login", "flow")
+        return [code for code in self.untrusted if code.kind in kinds]
+
+    @property
     def is_measured(self) -> bool:
         store = self._reached(self._store)
         return all(store.page(number) for number in range(len(self.plan.parts)))
@@ -230,7 +236,7 @@ class Wizard:
         from agentic_evals.services.fixes import Fixes
 
         store, plan = self._reached(self._store), self.plan
-        return Fixes(self.project, store, plan, self.decisions, plan.model, self._pool)
+        return Fixes(self.project, store, plan, self.decisions, plan.model, self.pool)
 
     @property
     def triaged(self) -> Report:
@@ -276,7 +282,7 @@ class Wizard:
     def reaching(self, listener: Listener = lambda _: None) -> AbstractAsyncContextManager[Reach]:
         """Start the app and sign in. Pass what it gives to several steps, to do that only once."""
         plan = self.plan.model_copy(update={"pages": self.plan.every_page})
-        return reaching(plan, self.project, self._pool, listener, self._controls.cancelled)
+        return reaching(plan, self.project, self.pool, listener, self._controls.cancelled)
 
     async def find_pages(
         self, tell: Callable[[int, str], None] = lambda *_: None, reach: Reach | None = None
@@ -460,7 +466,7 @@ class Wizard:
             self._controls = Controls()
             return self
         options = reconfigured(self.plan.options, before, project, flags)
-        wizard = Wizard(project, self._headless, self._pool)
+        wizard = Wizard(project, self._headless, self.pool)
         changes = {name: getattr(typed, name) for name in typed.model_fields_set} if typed else {}
         options = options.model_copy(update=changes)
         is_same = all(
@@ -514,7 +520,7 @@ class Wizard:
             findings or triage.with_status("kept") or triage.with_status("undecided", "later")
         )
         plan = self.plan.with_options(trusted=self.plan.options.trusted | trusted)
-        return await recheck(findings, plan, self.project, store, choice, self._pool, answers or {})
+        return await recheck(findings, plan, self.project, store, choice, self.pool, answers or {})
 
     @asynccontextmanager
     async def _run(self, listener: Listener, reach: Reach | None = None) -> AsyncIterator[Run]:

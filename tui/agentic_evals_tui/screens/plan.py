@@ -154,9 +154,7 @@ class PlanScreen(StepScreen):
         wizard.prepare(options, listing=(listing := self.host.listings.get(_scope(options))))
         if (offer := self._target.offer) and offer.is_storybook and offer.command and not listing:
             wizard.take_for_list(options.targets[0])
-        # A server that was found is running by now, so only a fix's copy of it needs trust.
-        kinds = ("login", "flow") if options.found_server else ("server", "login", "flow")
-        needed = [code for code in wizard.untrusted if code.kind in kinds]
+        needed = wizard.untrusted_to_find_pages
 
         def answered(trusts: bool | None) -> None:
             if trusts is not None:

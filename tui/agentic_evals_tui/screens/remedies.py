@@ -1,24 +1,26 @@
 """A key for each remedy: it saves the setting, and reviews the pages that it bears on again."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from textual import on
+from textual import on, work
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
+from agentic_evals.model.errors import Problem
 from agentic_evals.model.plan import Options
-from agentic_evals.services import remedies
-from agentic_evals.services.login import sign_in
+from agentic_evals.model.text import printable
+from agentic_evals.model.urls import origin_of
+from agentic_evals.services import login, remedies
 from agentic_evals.services.remedies import Kind, Remedy
 from agentic_evals.services.wizard import Wizard
 from agentic_evals_tui import look
 from agentic_evals_tui.keys import key
-from agentic_evals_tui.screens.dialogs import Dialog, Question
+from agentic_evals_tui.screens.dialogs import Dialog, Question, TrustDialog
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.choices import Choices, Pane
 from agentic_evals_tui.widgets.field import Field
@@ -30,8 +32,19 @@ class _Key(NamedTuple):
     tooltip: str
 
 
+class _Asks(NamedTuple):
+    title: str
+    question: str
+    example: str
+
+
 _KEYS: dict[Kind, _Key] = {
-    "sign in": _Key("L", "signs in", "Sign in, and review what wanted a login"),
+    "sign in": _Key("L", "signs in", "Sign in, and review the pages again"),
+    "signed in": _Key(
+        "S", "names a sign of the login", "Name an element that shows the login holds"
+    ),
+    "origins": _Key("O", "gives another port the login", "Send the login to the app's other port"),
+    "ready": _Key("R", "names a sign of readiness", "Name an element that shows a page is ready"),
     "allow": _Key("a", "allows links and requests", "Allow links or requests that were held back"),
     "dismiss": _Key("b", "picks the wall's button", "Pick the button that closes a wall"),
     "wait": _Key("w", "waits longer", "Wait twice as long for pages"),
@@ -41,11 +54,30 @@ _KEYS: dict[Kind, _Key] = {
 REMEDY_KEYS = [
     key(own.letter, f"remedy('{kind}')", "", own.tooltip, show=False) for kind, own in _KEYS.items()
 ]
-_SAVED = "It is saved in .evals/config.json, and those pages are reviewed again."
+_SAVED = "It is saved in .evals/config.json, and the pages are reviewed again."
+_ASKS: dict[Kind, _Asks] = {
+    "dismiss": _Asks(
+        "The wall's button",
+        "Which button closes it? That click is not guarded, so it may write.",
+        "Its text, or a CSS selector",
+    ),
+    "ready": _Asks(
+        "When a page is ready",
+        "Which element does every page have once its content is there?",
+        "A CSS selector, such as main h1",
+    ),
+    "signed in": _Asks(
+        "While the login holds",
+        "Which element does every page have, but only while you are signed in?",
+        "A CSS selector, such as #account-menu",
+    ),
+}
 
 
 def offered(wizard: Wizard) -> dict[Kind, Remedy]:
-    return {} if wizard.step == "run" else remedies.remedies_for(wizard.report, wizard.plan)
+    if wizard.step == "run":
+        return {}
+    return remedies.remedies_for(wizard.report, wizard.plan, wizard.project)
 
 
 def keys_of(found: Collection[Kind]) -> list[Content]:
@@ -137,34 +169,69 @@ class RequestsDialog(Dialog[tuple[list[str], list[str]]]):
         self.query_one(Choices).show(rows)
 
 
-class ButtonDialog(Dialog[str]):
+class SettingDialog(Dialog[str]):
+    """It answers with one line, which may be empty only to unset what is there."""
+
     BINDINGS = [Binding("down", "suggest(1)", show=False), Binding("up", "suggest(-1)", show=False)]
 
-    def __init__(self, buttons: list[str]) -> None:
+    def __init__(self, asks: _Asks, choices: Sequence[str] = (), current: str = "") -> None:
         super().__init__()
-        self._buttons = buttons
+        self._asks, self._choices, self._current = asks, choices, current
 
     def compose(self) -> ComposeResult:
-        others = "↑↓ its other buttons · " if len(self._buttons) > 1 else ""
-        with self.frame("The wall's button", f"{others}enter save · esc cancel"):
-            yield Static("Which button closes it? That click is not guarded, so it may write.")
-            first = next(iter(self._buttons), "")
-            yield Field(first, placeholder="Its text, or a CSS selector", compact=True)
+        others = "↑↓ the others · " if len(self._choices) > 1 else ""
+        with self.frame(self._asks.title, f"{others}enter save · esc cancel"):
+            yield Static(Content(self._asks.question))
+            first = next(iter(self._choices), printable(self._current))
+            yield Field(first, placeholder=self._asks.example, compact=True)
             if others:
-                yield Static(Content(f"It has: {' · '.join(self._buttons)}"))
-            yield Static(Content.styled(_SAVED, look.MUTED), id="hint")
+                yield Static(Content(f"It has: {' · '.join(self._choices)}"))
+            unsets = " Leave it empty to unset it." if self._current else ""
+            yield Static(Content.styled(_SAVED + unsets, look.MUTED), id="hint")
 
     def action_suggest(self, steps: int) -> None:
-        field, buttons = self.query_one(Input), self._buttons
-        if buttons:
-            now = buttons.index(field.value) if field.value in buttons else -1
-            field.value = buttons[(now + steps) % len(buttons)]
+        field, choices = self.query_one(Input), self._choices
+        if choices:
+            now = choices.index(field.value) if field.value in choices else -1
+            field.value = choices[(now + steps) % len(choices)]
             field.action_end()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         event.stop()
-        if event.value.strip():
+        if event.value.strip() or self._current:
             self.dismiss(event.value.strip())
+
+
+class SignInDialog(Dialog[Options | Problem]):
+    """The browser's window is open for as long as this is."""
+
+    BINDINGS = [Binding("enter", "finish", show=False)]
+
+    def __init__(self, url: str, wizard: Wizard) -> None:
+        super().__init__()
+        self._url, self._wizard = url, wizard
+        self._done = asyncio.Event()
+
+    def compose(self) -> ComposeResult:
+        with self.frame("Sign in", "enter I am signed in · esc cancel"):
+            where = f"Sign in to {origin_of(self._url)} in the window that opens."
+            yield Static(Content(f"{where} Then press Enter here, or close it."))
+            saved = "The login is saved outside the project, and the pages are reviewed again."
+            yield Static(Content.styled(saved, look.MUTED), id="hint")
+
+    def action_finish(self) -> None:
+        self._done.set()
+        self.query_one("#hint", Static).update(Content.styled("Trying the login…", look.MUTED))
+
+    @work
+    async def on_mount(self) -> None:
+        try:
+            project, options = self._wizard.project.reread(), self._wizard.plan.options
+            await login.sign_in(self._url, project, options, self._done)
+        except Problem as problem:
+            self.dismiss(problem)
+        else:
+            self.dismiss(login.with_saved_login(self._url, project, options))
 
 
 async def show_coverage(screen: StepScreen) -> None:
@@ -185,7 +252,7 @@ def apply_remedy(screen: StepScreen, kind: Kind) -> None:
                 keeps_pages=True,
                 typed=change,
                 flags=screen.host.flags,
-                repeats=remedy.urls,
+                repeats=remedy.pages_to_repeat(wizard.plan),
                 finds_pages=remedy.may_find_pages,
             )
             await run_again(screen, again)
@@ -197,6 +264,11 @@ async def run_again(screen: StepScreen, wizard: Wizard) -> None:
     """A plan with more pages, evals, code or spending than was approved is shown first."""
     host, earlier = screen.host, screen.wizard
     if not wizard.plan.is_listed:
+        if needed := wizard.untrusted_to_find_pages:
+            if (trusts := await screen.app.push_screen_wait(TrustDialog(needed))) is None:
+                return
+            if trusts:
+                wizard.grant_trust(needed)
         screen.say("Finding pages…", look.MUTED)
         await wizard.find_pages()
     if wizard.step == "approve" and wizard.asks_no_more_than(earlier):
@@ -216,15 +288,26 @@ async def _settle(screen: StepScreen, remedy: Remedy) -> Options | None:
     match remedy.kind:
         case "sign in":
             page = next(page for page in plan.pages if page.url in remedy.urls)
-            screen.say("Sign in in the window that opens, and then close it.", look.DOUBT)
-            await sign_in(page.address, project, plan.options, asyncio.Event())
-            return Options(signed_out=False)
+            if isinstance(outcome := await ask(SignInDialog(page.address, screen.wizard)), Problem):
+                raise outcome
+            return outcome
+        case "origins":
+            origin = remedy.choices[0]
+            asked = f"Is {origin} your app's own server? It would get the login too. {_SAVED}"
+            if not await ask(Question(asked, "Send it there")):
+                return None
+            remedies.save_origin(project, origin)
+        case "ready" | "signed in" as kind:
+            current = remedies.selector_for(project.reread(), kind)
+            if (selector := await ask(SettingDialog(_ASKS[kind], current=current))) is None:
+                return None
+            await remedies.save_selector(screen.wizard, kind, selector)
         case "allow":
             if not (marked := await ask(RequestsDialog(remedy.choices))):
                 return None
             remedies.save_requests(project, *marked)
         case "dismiss":
-            if not (button := await ask(ButtonDialog(remedy.choices))):
+            if not (button := await ask(SettingDialog(_ASKS["dismiss"], remedy.choices))):
                 return None
             remedies.save_button(project, button)
         case "wait":

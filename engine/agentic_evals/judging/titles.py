@@ -48,14 +48,22 @@ _NO_OUTCOME = _is("outcome", "nothing|not? (?!nothing).*")
 _NO = r"no|not|never|without|lacks?|lacking|missing|\w+n't"
 
 _FAULTS: tuple[tuple[str, Sequence[_Test]], ...] = (
-    (r"tiny|minute|minuscule|speck|(?:too )?small(?! screen| view)|undersized|shr[iu]nks?", _SMALL),
+    (
+        r"tiny|tiniest|minute|minuscule|microscopic|speck|small(?:est)?(?! screen| view)|shallow"
+        r"|undersized|shr[iu]nks?",
+        _SMALL,
+    ),
     (r"(?:hard|difficult) to (?:tap|hit|press|click|touch)", (*_SMALL, *_CLOSE)),
     (
         r"too (?:narrow|short|thin|wide|long|tall|big|large)|oversized|stretche[sd]"
         r"|\d+ ?(?:px|pixels)|(?:small|larg|bigg|wid|narrow|tall|short)er",
         (_is(_SIZES),),
     ),
-    (r"contrast|faint|pale|washed|too (?:light|dark|dim)|blends?|[\d.]+:1", _FAINT),
+    (
+        r"contrast|faint\w*|pale\w*|washed|too (?:light|dark)|dim|weak|blends?|melts?|fade[sd]?"
+        r"|[\d.]+:1",
+        _FAINT,
+    ),
     (
         r"(?:hard|difficult) to (?:read|see|spot)|unreadable|illegible|invisible"
         r"|(?:barely|hardly) \w+|eas(?:y to|ily) (?:miss|overlook)\w*",
@@ -96,7 +104,7 @@ _FAULTS: tuple[tuple[str, Sequence[_Test]], ...] = (
     ),
     (r"far (?:from|apart)|detached|(?:large|big|wide|huge) gap", (_is("gap", r"[^<≤]*"),)),
     (
-        r"misalign\w*|unaligned|staggered|out of line|ragged|uneven|off.cent\w+"
+        r"misalign\w*|unaligned|staggered|out of line|short of|ragged|uneven|off.cent\w+"
         r"|(?:not|\w+n't) (?:align\w*|lined? up|cent\w+)",
         (_OUT_OF_LINE,),
     ),

@@ -1,4 +1,4 @@
-"""The window of Show me, without a screen."""
+"""The window of Show me."""
 
 import asyncio
 import json
@@ -43,8 +43,8 @@ def showing(monkeypatch):
     monkeypatch.setattr(LiveWindow, "__aenter__", noted)
 
     @asynccontextmanager
-    async def showing(wizard):
-        show_me, said = ShowMe(wizard, None, has_window=False), asyncio.Queue()
+    async def showing(wizard, has_window=False):
+        show_me, said = ShowMe(wizard, None, has_window), asyncio.Queue()
         running = asyncio.create_task(show_me.run(said.put_nowait))
 
         async def show(place):
@@ -103,6 +103,22 @@ async def test_it_follows_from_state_to_state_and_lets_nothing_write(site, start
 
         await tab.close()
         await asyncio.wait_for(show.running, 60)
+
+
+async def test_a_link_that_is_opened_in_another_tab_is_not_requested(site, start, showing, display):
+    link = '<p><a href="/logout">Leave</a></p>'
+    site.routes["/"] = SHOP.replace("</main>", f"{link}</main>")
+    wizard, found = await reviewed(start, site.url, evals=("axe",))
+    async with showing(wizard, has_window=True) as show:
+        _, tab = await show(found["#hero"])
+        cdp = await tab.context.browser.new_browser_cdp_session()
+        await cdp.send("Target.setDiscoverTargets", {"discover": True})
+        closed, loop = asyncio.Event(), asyncio.get_running_loop()
+        cdp.on("Target.targetDestroyed", lambda _: closed.set())
+        site.routes["/logout"] = lambda _: loop.call_soon_threadsafe(closed.set)
+        await tab.click("text=Leave", button="middle")
+        await asyncio.wait_for(closed.wait(), 60)
+        assert "/logout" not in site.requests
 
 
 async def test_a_flows_steps_are_replayed_without_its_writes(site, start, showing, workspace):

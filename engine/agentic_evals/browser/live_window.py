@@ -169,6 +169,7 @@ class LiveWindow(Browser):
             # A flow's steps are meant to act, so they are trusted as little as with a login.
             loader.requests = RequestGuard(loader.page, loader.traffic, loader.access, True)
         await loader.requests.go_up()
+        await self._refuse_other_tabs(loader)
         # The review's pages had no scrollbar to take from their width.
         await loader.cdp.send("Emulation.setScrollbarsHidden", {"hidden": True})
 
@@ -177,6 +178,29 @@ class LiveWindow(Browser):
 
         loader.page.on("close", note_closed)
         self._stack.callback(loader.page.remove_listener, "close", note_closed)
+
+    async def _refuse_other_tabs(self, loader: Loader) -> None:
+        """A link that is opened in a new tab is requested before Playwright's routes are there."""
+        own = (await loader.cdp.send("Target.getTargetInfo"))["targetInfo"]["targetId"]
+        cdp = await (await self.chromium.running()).new_browser_cdp_session()
+        self._stack.push_async_callback(cdp.detach)
+
+        async def screen(paused: Any) -> None:
+            request, frame = {"requestId": paused["requestId"]}, paused["frameId"]
+            with suppress(Error):
+                targets = (await cdp.send("Target.getTargets"))["targetInfos"]
+                # A tab has the id of its top frame.
+                tabs = {target["targetId"] for target in targets if target["type"] == "page"}
+                if frame == own or (frame not in tabs and loader.requests.may_load):
+                    await cdp.send("Fetch.continueRequest", request)
+                    return
+                await cdp.send("Fetch.failRequest", request | {"errorReason": "Aborted"})
+                if frame in tabs:
+                    await cdp.send("Target.closeTarget", {"targetId": frame})
+
+        cdp.on("Fetch.requestPaused", screen)
+        documents = {"urlPattern": "http*", "resourceType": "Document"}
+        await cdp.send("Fetch.enable", {"patterns": [documents]})
 
     async def _close_tab(self) -> None:
         self._visitor = None

@@ -82,6 +82,16 @@
     return outline.style.display === "block" || Boolean(path.at(-1)?.closest("head"));
   };
 
+  // A link's menu can save what it leads to, by a request that the guard never sees.
+  addEventListener(
+    "contextmenu",
+    (event) => {
+      if (event.composedPath().some((each) => each instanceof Element && each.matches(":any-link")))
+        event.preventDefault();
+    },
+    true,
+  );
+
   // A review hides what is typed, and the caret, from its screenshots.
   ae.showTyping = () =>
     void ae.restyle(`* { caret-color: auto !important }

@@ -82,13 +82,14 @@ async def _review_pages(pages: dict[int, Page], context: RunContext, keep: Keep)
     texts = Texts(folder) if folder else None
     context = replace(context, has_source=bool(folder))
 
-    async def take(number: int, page: Page, reviewer: Reviewer, may_retry: bool) -> None:
+    async def take(number: int, page: Page, reviewer: Reviewer, may_retry: bool) -> int:
+        """Gives the number of its states."""
         done = await reviewer(page)
         if isinstance(done, Visit):
             if done.has_crashed and may_retry:
                 crashed[number] = page
                 context.listener(PageCrashed(page.url))
-                return
+                return 0
             done = await review_page(page, done, context)
         assert isinstance(done, Reviewed)
         if texts and done.traces:
@@ -98,13 +99,13 @@ async def _review_pages(pages: dict[int, Page], context: RunContext, keep: Keep)
             done = done._replace(result=await asyncio.to_thread(provenance.stamped, done.result))
         await keep(number, done)
         context.listener(PageFinished(done.result.outcome))
+        return len(done.result.outcome.states)
 
     async def work(
         waiting: Iterator[tuple[int, Page]], reviewer: Reviewer, may_retry: bool
     ) -> None:
         for number, page in waiting:
-            await take(number, page, reviewer, may_retry)
-            context.large_pages.leave(page)
+            context.large_pages.leave(page, await take(number, page, reviewer, may_retry))
 
     async def work_through(some: dict[int, Page], opening: _Opening) -> None:
         async with opening(context, some.values()) as (reviewer, at_once):

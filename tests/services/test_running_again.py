@@ -2,8 +2,10 @@
 
 import pytest
 
+from agentic_evals.model.plan import Options
 from agentic_evals.model.session import Edit, Rewrite
-from agentic_evals.services import sessions
+from agentic_evals.project.root import open_project
+from agentic_evals.services import page_editing, sessions
 from agentic_evals.services.wizard import Wizard
 from tests.support.server import page
 from tests.support.shop import PICTURE
@@ -85,3 +87,19 @@ async def test_a_session_stays_on_offer_if_a_decided_finding_is_not_found_again(
     second = await run(first.again())
     assert [kept.rule for kept in second.decisions.triage.with_status("kept")] == ["label"]
     assert offered(first) == {first.session.id, second.session.id}
+
+
+async def test_an_edited_list_of_pages_outlasts_a_new_crawl(site, browser):
+    link = '<p><a href="/{0}">The {0} page</a></p>'.format
+    site.routes |= dict.fromkeys(("/dropped", "/added", "/new"), page(""))
+    site.routes["/"] = page(link("dropped"))
+    first = Wizard(open_project(), pool=browser.pool)
+    first.prepare(Options(targets=(site.url,), evals=("axe",), crawl=True))
+    await browser.run(first.find_pages())
+    first.amend(listing=page_editing.edited(f"{site.url}\n/added", first.plan, first.project))
+    first.approve()
+    site.routes["/"] = page(link("dropped") + link("new"))
+    resumed = Wizard.resume(first.project, first.session.id, browser.pool)
+    second = resumed.again(keeps_pages=True, finds_pages=True)
+    await browser.run(second.find_pages())
+    assert [each.route for each in second.plan.pages] == ["/", "/new", "/added"]

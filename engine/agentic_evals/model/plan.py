@@ -125,6 +125,14 @@ class Page(Frozen):
         return f"evidence/{digest(self.url, self.address)[:8]}-{viewport}{suffix}.png"
 
 
+class PageEdits(Frozen):
+    """What a person changed of the pages that were found."""
+
+    added: tuple[Page, ...] = ()
+    removed: frozenset[str] = frozenset()
+    """Their URLs."""
+
+
 class Listing(Frozen):
     """The pages that targets came to."""
 
@@ -132,6 +140,7 @@ class Listing(Frozen):
     notes: tuple[Line, ...] = ()
     gaps: tuple[Line, ...] = ()
     """Why there may be more, which makes a run incomplete."""
+    edits: PageEdits = PageEdits()
 
 
 FILES = Page(url=".", site="files", route="", address="")
@@ -190,6 +199,7 @@ class Plan(Frozen):
     """False until its sitemaps are read and its crawl is made."""
     page_notes: tuple[Line, ...] = ()
     """Those of its notes that came with its pages."""
+    page_edits: PageEdits = PageEdits()
     page_gaps: tuple[Line, ...] = ()
     origins: tuple[str, ...] = ()
     """Those that the user named. No page that was found elsewhere gets their credentials."""
@@ -220,7 +230,9 @@ class Plan(Frozen):
 
     @property
     def listing(self) -> Listing | None:
-        listing = Listing(pages=self.every_page, notes=self.page_notes, gaps=self.page_gaps)
+        listing = Listing(
+            pages=self.every_page, notes=self.page_notes, gaps=self.page_gaps, edits=self.page_edits
+        )
         return listing if self.is_listed else None
 
     def views_of(self, page: Page) -> dict[str, tuple[Viewport, ...]]:

@@ -7,7 +7,7 @@ from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.llm import models
 from agentic_evals.model.code import Code, not_trusted
 from agentic_evals.model.errors import BadInput
-from agentic_evals.model.plan import MAX_TASKS, WALKER, Listing, Options, Page, Plan
+from agentic_evals.model.plan import MAX_TASKS, WALKER, Listing, Options, Page, PageEdits, Plan
 from agentic_evals.model.text import count
 from agentic_evals.planning.config import (
     check_ids,
@@ -136,6 +136,7 @@ def make_plan(
         code=tuple(code),
         is_listed=is_listed,
         page_notes=tuple(page_notes),
+        page_edits=listing.edits if listing else PageEdits(),
         page_gaps=listing.gaps if listing else (),
         origins=tuple(origins_of(targets)),
         credentials=options.given.credentials,

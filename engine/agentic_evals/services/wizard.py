@@ -32,7 +32,7 @@ from agentic_evals.project import audit_file, dismissals, git
 from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
 from agentic_evals.review.controls import Controls
-from agentic_evals.services import exposure
+from agentic_evals.services import exposure, page_editing
 from agentic_evals.services.decisions import Decisions
 from agentic_evals.store import trust
 from agentic_evals.store.history import HistoryStore
@@ -297,6 +297,9 @@ class Wizard:
                     listing = await find_pages_again(known, self.project, reach)
                 else:
                     listing = await find_pages(self.plan, self.project, reach, tell)
+            earlier = self._earlier and self._earlier.wizard.plan
+            if earlier and earlier.options.targets == self.plan.options.targets:
+                listing = page_editing.edited_again(listing, earlier.page_edits)
             await asyncio.to_thread(self.amend, listing=listing)
 
     def hold(self) -> None:

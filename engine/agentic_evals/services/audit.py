@@ -70,7 +70,10 @@ def picture_of(wizard: Wizard, question: AuditQuestion) -> Path | None:
         return path
     marked = path.with_name(f"{path.stem}-{question.id}.png")
     if not marked.exists():
-        write_atomically(marked, numbered(path, place.question.marks))
+        try:
+            write_atomically(marked, numbered(path, place.question.marks))
+        except OSError:
+            return path
     return marked
 
 

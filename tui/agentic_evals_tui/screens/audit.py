@@ -30,7 +30,7 @@ _MARKS: dict[Status, tuple[str, str]] = {
     "passed what we check": ("○", look.GOOD),
     "does not apply": ("-", look.MUTED),
 }
-_OF_A_QUESTION = ("answer", "answer_all", "move", "undo", "open")
+_OF_A_QUESTION = ("answer", "answer_all", "move", "open")
 _NO_QUESTIONS = "This review has no questions. full-review asks them."
 
 
@@ -41,7 +41,7 @@ class AuditScreen(StepScreen):
     AuditScreen {
         #asking { height: 1fr; }
         #question { height: auto; max-height: 60%; padding: 0 1; border: round $primary; }
-        #evidence { height: 1fr; border: none; }
+        #evidence { height: 1fr; }
         #criteria { height: 1fr; }
         #remarks { height: auto; min-height: 3; max-height: 6; padding: 0 1; }
     }
@@ -73,7 +73,9 @@ class AuditScreen(StepScreen):
         self._shows_table = False
         with Vertical(id="asking"):
             yield Static(id="question")
-            yield Pane(Picture(), id="evidence")
+            with Pane(id="evidence") as evidence:
+                evidence.border_subtitle = "o opens the picture"
+                yield Picture()
         yield Choices("", id="criteria")
         yield Static(id="remarks")
 
@@ -84,7 +86,7 @@ class AuditScreen(StepScreen):
             self.say("" if self._questions else _NO_QUESTIONS, look.DOUBT)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in _OF_A_QUESTION or not self._shows_table or action == "undo"
+        return action not in _OF_A_QUESTION or (bool(self._questions) and not self._shows_table)
 
     def action_answer(self, reply: Reply) -> None:
         self._answer([self._questions[self._index]], reply)
@@ -98,7 +100,8 @@ class AuditScreen(StepScreen):
     def action_move(self, by: int) -> None:
         self._index = (self._index + by) % len(self._questions)
         self.say("")
-        self._draw()
+        with self.explaining():
+            self._draw()
 
     def action_undo(self) -> None:
         with self.explaining():
@@ -162,7 +165,9 @@ class AuditScreen(StepScreen):
         self._show(next((index for index in onward if not self._questions[index].answer), None))
 
     def _show(self, index: int | None) -> None:
-        self._index, self._shows_table = self._index if index is None else index, index is None
+        """With no index, the table. An answer may have shortened the list."""
+        self._shows_table = index is None
+        self._index = min(self._index, len(self._questions) - 1) if index is None else index
         self.query_one("#asking").display = not self._shows_table
         for name in ("#criteria", "#remarks"):
             self.query_one(name).display = self._shows_table
@@ -200,6 +205,8 @@ def _asked(question: AuditQuestion) -> Content:
     lines = [Content.styled(question.text, "bold"), Content(place.detail)]
     lines += [Content(place.opinion)] if place.debate else []
     lines.append(Content.styled(facts, look.MUTED))
+    if place.origin:
+        lines.append(Content.styled(place.origin.where, look.ACCENT))
     if answer := question.answer:
         mark = ("✓ Yes", look.GOOD) if answer.answer == "yes" else ("✗ No", look.BAD)
         lines.append(Content.assemble(mark, f", said {answer.credit}."))

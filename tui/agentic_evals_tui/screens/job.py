@@ -94,9 +94,3 @@ class JobScreen(StepScreen):
             self.say("Stopped.", look.MUTED)
         else:
             self.app.pop_screen()
-
-    def _steps(self, width: int) -> Content:
-        title = Content.styled(f"[ {self.NAME} ]", f"bold {look.ACCENT}")
-        return look.spread(
-            title, Content.styled(f"esc returns to {self.step.title()}", look.MUTED), width
-        )

@@ -158,6 +158,10 @@ class StepScreen(Screen[None]):
                 await self.host.show_step()
 
     def _steps(self, width: int) -> Content:
+        if self.heading != self.step.title():
+            title = Content.styled(f"[ {self.heading} ]", f"bold {look.ACCENT}")
+            way_back = Content.styled(f"esc returns to {self.step.title()}", look.MUTED)
+            return look.spread(title, way_back, width)
         now = STEPS.index(self.step)
         steps = [
             Content.styled(f"[ {step.title()} ]", f"bold {look.ACCENT}")

@@ -60,7 +60,8 @@ async def test_only_the_projects_own_source_is_read(tui, workspace, file):
         assert "private" not in user.screen
 
 
-async def test_a_patch_is_shown_for_as_long_as_it_applies(tui, workspace):
+@pytest.mark.parametrize("old", ["w-[720px]", ""])
+async def test_a_patch_is_shown_for_as_long_as_it_applies(tui, workspace, old):
     write(workspace, {"src/Card.tsx": CARD})
     wizard = at_deliberate(at(sighting()), sighting("other", severity="minor"))
     finding, start = next(f for f in wizard.report.findings if f.origins), CARD.index("w-[")
@@ -69,7 +70,7 @@ async def test_a_patch_is_shown_for_as_long_as_it_applies(tui, workspace):
         title=finding.title,
         rule=finding.rule,
         standing="verified",
-        splices=(Splice(file="src/Card.tsx", start=start, old="w-[720px]", new="w-full"),),
+        splices=(Splice(file="src/Card.tsx", start=start, old=old, new="w-full"),),
         diff="--- src/Card.tsx\n-w-[720px]\n+w-full",
     )
     wizard.fixes.store.save_proposal(Proposal(state="", patches=(patch,)))

@@ -49,18 +49,23 @@ class Excerpts:
             _readable(line, source.column if number == source.line else 1)
             for number, line in enumerate(written.removesuffix("\n").split("\n"), start)
         )
-        is_stale = saved > self._wizard.report.at.timestamp() and not self._wizard.plan.options.demo
         lead_in, shown = lines[: first - start], lines[first - start :]
-        return Excerpt(source.file, lead_in, first, shown, marked, is_stale)
+        return Excerpt(source.file, lead_in, first, shown, marked, self._is_stale(saved))
 
     def patch_for(self, finding: Finding) -> Patch | None:
         """From the session's last check of fixes, if it still applies."""
         patch = self._patches.get(finding.id)
         for splice in patch.splices if patch else ():
-            text, _ = self._read(splice.file)
+            text, saved = self._read(splice.file)
             if not text or text.content[splice.start : splice.end] != splice.old:
                 return None
+            # What only inserts has no old text to be missed.
+            if not splice.old and self._is_stale(saved):
+                return None
         return patch
+
+    def _is_stale(self, saved: float) -> bool:
+        return saved > self._wizard.report.at.timestamp() and not self._wizard.plan.options.demo
 
     @cached_property
     def _patches(self) -> dict[str, Patch]:

@@ -57,6 +57,7 @@ async def test_a_command_that_is_refused_is_not_run_and_a_target_can_be_typed(tu
         await user.press("down", *"localhost:1", "enter")
         await user.sees("[ Approve ]")
         assert user.app.wizard.plan.options.targets == ("localhost:1",)
+        assert "http://localhost:1  / " in user.screen
     assert not (workspace / "ran").exists()
 
 

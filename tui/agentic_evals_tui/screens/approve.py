@@ -115,7 +115,8 @@ def _listed(pages: Sequence[Page]) -> list[Content]:
     by_origin: dict[str, list[str]] = {}
     for page in pages[:_PAGES_LISTED]:
         origin = "" if page.folder else origin_of(page.address)
-        name = page.url.removeprefix(origin) or "/"
+        # A target is named as it was typed, which may be without its scheme.
+        name = page.url.removeprefix(origin).removeprefix(origin.partition("//")[2]) or "/"
         if page.story and page.story.name:
             name = f"{page.story.title}/{page.story.name}"
         by_origin.setdefault(origin, []).append(one_line(name))

@@ -1,8 +1,10 @@
 import pytest
 
+from agentic_evals.model import remedies
 from agentic_evals.model.access import Given
 from agentic_evals.project.root import open_project
 from tests.support.certificates import self_signed
+from tests.support.data import at_deliberate, sighting
 from tests.support.project import write
 from tests.support.server import Site, page
 
@@ -145,7 +147,7 @@ async def test_a_sign_of_readiness_is_checked_saved_and_can_be_corrected(tui, si
         assert not open_project().config_file.exists()
         await user.press("R", *"#typo", "enter")
         await user.sees("never got ready")
-        await user.sees("R names")
+        await user.sees("R sets")
         await user.press("R")
         await user.sees("to unset it")
         await runs_again(user, "ctrl+u", *"h1", "enter")
@@ -158,7 +160,7 @@ async def test_a_401_that_is_usual_is_settled_by_a_sign_of_the_login(tui, site):
     site.routes["/admin"] = lambda handler: handler.reply("", 401)
     async with tui(site.url, size=SMALL, given=Given(cookies={"id": "1"})) as user:
         await run_ends(user)
-        assert "another port" not in user.screen.rpartition("L signs in")[2]
+        assert "O adds to" not in user.screen
         await runs_again(user, "S", *"#me", "enter")
         assert user.app.wizard.report.complete
     assert open_project().config.login.signed_in == "#me"
@@ -179,7 +181,7 @@ async def test_another_port_gets_the_login_once_that_is_agreed_and_trusted(tui, 
             await user.press("n")
             await user.sees("Enter starts the run")
             await user.press("n")
-            await user.sees("O gives another port")
+            await user.sees("O adds to")
             await user.press("O")
             await user.sees(f"Is {api.url} your app's own server?")
             await user.press("y")
@@ -191,3 +193,15 @@ async def test_another_port_gets_the_login_once_that_is_agreed_and_trusted(tui, 
             await user.sees("Enter goes on")
             assert user.app.wizard.report.complete
         assert open_project().config.login.origins == (api.url,)
+
+
+@pytest.mark.parametrize("size", [SMALL, (100, 30)])
+async def test_the_keys_stay_whole_and_in_sight_below_a_long_list_of_gaps(tui, size):
+    wizard = at_deliberate(sighting())
+    named = (remedies.NAME_BUTTON, remedies.RAISE_TIMEOUT, remedies.RAISE_MAX_PAGES)
+    gaps = (*named, remedies.ACCEPT_CERTIFICATE) * 9
+    wizard.fixes.store.save_report(wizard.report.model_copy(update={"page_gaps": gaps}))
+    async with tui(size=size) as user:
+        await user.press("r", "i")
+        assert "b picks the wall's button" in user.screen
+        assert "C accepts the certificate" in user.screen

@@ -23,6 +23,7 @@ from agentic_evals_tui.keys import key
 from agentic_evals_tui.screens.dialogs import Dialog, Question, TrustDialog
 from agentic_evals_tui.screens.step import StepScreen
 from agentic_evals_tui.widgets.choices import Choices, Pane
+from agentic_evals_tui.widgets.drawn import Drawn
 from agentic_evals_tui.widgets.field import Field
 
 
@@ -40,11 +41,9 @@ class _Asks(NamedTuple):
 
 _KEYS: dict[Kind, _Key] = {
     "sign in": _Key("L", "signs in", "Sign in, and review the pages again"),
-    "signed in": _Key(
-        "S", "names a sign of the login", "Name an element that shows the login holds"
-    ),
-    "origins": _Key("O", "gives another port the login", "Send the login to the app's other port"),
-    "ready": _Key("R", "names a sign of readiness", "Name an element that shows a page is ready"),
+    "signed in": _Key("S", "sets login.signedIn", "Name an element that shows the login holds"),
+    "origins": _Key("O", "adds to login.origins", "Send the login to the app's other port"),
+    "ready": _Key("R", 'sets "ready"', "Name an element that shows a page is ready"),
     "allow": _Key("a", "allows links and requests", "Allow links or requests that were held back"),
     "dismiss": _Key("b", "picks the wall's button", "Pick the button that closes a wall"),
     "wait": _Key("w", "waits longer", "Wait twice as long for pages"),
@@ -80,12 +79,16 @@ def offered(wizard: Wizard) -> dict[Kind, Remedy]:
     return remedies.remedies_for(wizard.report, wizard.plan, wizard.project)
 
 
-def keys_of(found: Collection[Kind]) -> list[Content]:
-    return [
-        Content.assemble((own.letter, f"bold {look.ACCENT}"), f" {own.says}")
-        for kind, own in _KEYS.items()
-        if kind in found
-    ]
+def keys_of(found: Collection[Kind], width: int) -> Content:
+    """A line ends only between two of them."""
+    lines: list[Content] = []
+    for own in (own for kind, own in _KEYS.items() if kind in found):
+        said = Content.assemble((own.letter, f"bold {look.ACCENT}"), f" {own.says}")
+        if lines and (longer := Content.assemble(lines[-1], " · ", said)).cell_length <= width:
+            lines[-1] = longer
+        else:
+            lines.append(said)
+    return look.lines(*lines)
 
 
 class CoverageDialog(Dialog[Kind]):
@@ -107,7 +110,7 @@ class CoverageDialog(Dialog[Kind]):
             with Pane():
                 yield Static(look.lines(*rows))
             if self._found:
-                yield Static(Content(" · ").join(keys_of(self._found)), id="remedies")
+                yield Drawn(lambda width: keys_of(self._found, width), id="remedies")
 
     def action_remedy(self, kind: Kind) -> None:
         if kind in self._found:

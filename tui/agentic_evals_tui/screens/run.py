@@ -83,7 +83,7 @@ class RunScreen(StepScreen):
         if plan.pages:
             yield Drawn(self._pages, id="pages")
         yield Static(id="gaps")
-        yield Static(id="remedies")
+        yield Drawn(lambda width: keys_of(self._remedies, width), id="remedies")
         with Grid(id="agents", classes="pairs" if len(plan.team) in (2, 4) else ""):
             for number, (agent, tally) in enumerate(self._tally.agents.items(), 1):
                 yield AgentPane(number, agent, tally, self._routes)
@@ -172,9 +172,7 @@ class RunScreen(StepScreen):
                     Problem("No page was reviewed.", "r runs again; esc changes the plan.")
                 )
             self._remedies = offered(self.wizard)
-            keys = self.query_one("#remedies", Static)
-            keys.update(Content(" · ").join(keys_of(self._remedies)))
-            keys.display = bool(self._remedies)
+            self.query_one("#remedies").display = bool(self._remedies)
         self._ended = time.monotonic()
         self._ticker.stop()
         self._draw()

@@ -32,3 +32,27 @@ p { color: #223345; background: #dddddd; margin: 13px }
         ("off-token-colour", 2),
         ("off-token-colour", 5),
     }
+
+
+async def test_no_token_is_advised_that_costs_contrast(workspace, review):
+    (workspace / "node_modules").symlink_to(SITES / "node_modules")
+    palette = (
+        "--color-*: initial; --color-pale: #90a1b9; --color-mid: #6b6b6b; --color-ink: #223344"
+    )
+    files = {
+        "src/app.css": f'@import "tailwindcss"; @theme {{ {palette} }}',
+        "package.json": {"dependencies": {"vue": "3"}},
+        "src/A.vue": """<template>
+<p class="text-[#8a94a6]">It fails on white, and would be fainter.</p>
+<div class="bg-[#e0e0e0]"><p class="text-[#626262]">It passes here, and would fail.</p></div>
+<p class="text-[#223340]">It would still pass.</p>
+</template>
+<style>
+p { color: #626262; background: #e0e0e0 }
+</style>""",
+    }
+    write(workspace, files)
+    report = await review(evals=("design-tokens",))
+    assert [place.fix for finding in report.findings for place in finding.places] == [
+        "Change `text-[#223340]` to `text-ink`."
+    ]

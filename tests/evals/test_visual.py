@@ -73,3 +73,9 @@ async def test_colours_that_are_nearly_the_same_are_advice(review_html):
     assert found(await review_html(page(body, head), evals=("palette",))) == [
         "near-duplicate-colour #near advice"
     ]
+
+
+async def test_a_colour_that_passes_is_not_advised_to_become_a_near_one_that_fails(review_html):
+    head = "<style>p {color: #7a7a7a} #passes {color: #767676}</style>"
+    body = '<p>One</p><p>Two</p><p id="passes">Three</p>'
+    assert found(await review_html(page(body, head), evals=("palette",))) == []

@@ -121,6 +121,9 @@ async def test_a_token_changes_only_if_its_other_uses_gain(propose):
         "color: var(--grey)",
         "--link: #69f",
     }
+    assert [note for patch in proposal.included for note in patch.notes] == [
+        "--grey stays as it is, since a change would harm other elements that use it."
+    ]
     [also] = proposal.side_effects
     assert also.startswith("Background from #6699ff to ")
     pictures = [propose.fixes.store.folder / name for name in proposal.included[0].pictures]

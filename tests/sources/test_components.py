@@ -1,6 +1,7 @@
 """Under real dev servers. The lines in each app's faults.json are model-labelled."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -12,6 +13,7 @@ from tests.support.project import git
 pytestmark = pytest.mark.slow
 
 EVALS = ("--eval", "axe,overflow,focus-indicator,widgets,controls,autofill")
+GRAY_600, SKY_700 = "#4a5565", "#0069a8"
 
 
 def reviewed(*arguments):
@@ -36,7 +38,10 @@ def test_each_fault_is_one_finding_at_the_line_to_edit(workspace, name):
 
 def test_a_react_app_is_reported_and_mended_in_its_own_words(workspace):
     url = component_app(workspace, "react")
-    findings = {f["title"]: f for f in reviewed(url, "--eval", "axe,overflow,design-tokens")}
+    data, html = workspace.parent / "report.json", workspace.parent / "report.html"
+    evals = ("--eval", "axe,overflow,design-tokens")
+    run("review", url, *evals, "--trust", "--no-model", "--output", data, "--output", html)
+    findings = {f["title"]: f for f in json.loads(data.read_text(encoding="utf-8"))["findings"]}
     assert {title: sources(finding) for title, finding in findings.items()} == {
         "The bell button in App has no name": {"src/App.tsx:15"},
         "The gear button in App has no name": {"src/App.tsx:18"},
@@ -51,6 +56,14 @@ def test_a_react_app_is_reported_and_mended_in_its_own_words(workspace):
         "Spacing strays from the theme": {"src/App.tsx:27"},
         "Zooming is disabled": {"index.html:5"},
     }
+    assert findings["`--brand` gives its text too little contrast"]["fix"].endswith(
+        "to `oklch(0.5 0.134 242.749)`, which is sky-700, the nearest of the palette that passes."
+    )
+    swatches = re.findall(
+        r"With the fix: <code>(.+?)</code> on <code>(.+?)</code>",
+        html.read_text(encoding="utf-8"),
+    )
+    assert sorted(swatches) == [(GRAY_600, "#f5f5f5"), ("#ffffff", SKY_700)]
     bell, gear, logo, portrait = (
         next(finding for title, finding in findings.items() if word in title)
         for word in ("bell", "gear", "logo", "portrait")

@@ -11,7 +11,6 @@ from agentic_evals.fixes.class_colours import ClassColours
 from agentic_evals.fixes.drafting import CannotFix, Case, Draft
 from agentic_evals.model.appearance import Appearance
 from agentic_evals.model.colour import (
-    blended,
     contrast,
     difference,
     distance,
@@ -22,11 +21,10 @@ from agentic_evals.model.colour import (
     shown_ratio,
     written_like,
 )
-from agentic_evals.model.tailwind import Utility
 from agentic_evals.model.traces import Cascade, Declaration, Pose
 from agentic_evals.project.theme import colour_in
 from agentic_evals.sources.aspects import aspects_of, pose_of
-from agentic_evals.sources.palette import SMOOTHING, steps_near
+from agentic_evals.sources.palette import SMOOTHING, Need, passing_step
 from agentic_evals.sources.spots import Spot
 from agentic_evals.sources.styles import value_of
 
@@ -35,8 +33,9 @@ _OPPOSITE = {"text": "background", "background": "text"}
 _SAME = 4
 _ONE_COLOUR = 10
 _NEAR_TOKEN = 0.06
-_LEAST_ALPHA = 0.8
-"""A class that thins a token down further makes another colour of it."""
+_SHARED = "{} differs from the review's shade, so that near colours stay one."
+_OWN_TOKEN = "{} takes the place of the review's shade, since the project has it and it passes."
+_TOKEN_STAYS = "{} stays as it is, since a change would harm other elements that use it."
 
 
 @dataclass(frozen=True)
@@ -84,6 +83,7 @@ class Palette:
                     demands[demand.key].append(demand)
         needs = {key: max(own, key=_strength) for key, own in demands.items()}
         self._new: dict[object, str] = {}
+        self._shared: set[object] = set()
         chosen: list[tuple[str, bool]] = []
         for key, demand in sorted(needs.items(), key=lambda item: -_strength(item[1])):
             colour = demand.nearest or demand.colour
@@ -91,6 +91,8 @@ class Palette:
             alike = next((each for each in near if distance(each, colour) <= _ONE_COLOUR), None)
             new = alike or _in_use(colour, demands[key]) or colour
             self._new[key] = _step_for(demands[key]) or new
+            if self._new[key] != (_step_for([demand]) or colour):
+                self._shared.add(key)
             chosen.append((new, demand.is_light))
         changed = {needs[key].declaration.name: new for key, new in self._new.items()}
         self._tokens = {
@@ -98,9 +100,16 @@ class Palette:
         }
 
     def fix(self, case: Case, draft: Draft) -> None:
+        with suppress(CannotFix):
+            first = _demands(case)[0]
+            if case.finder.is_own_token(first.declaration) and not self._may_change_token(first):
+                draft.notes[_TOKEN_STAYS.format(first.declaration.name)] = None
         if self._is_by_class(case):
             return self._classes.fix(case, draft)
-        for demand in self._narrowest(case):
+        demands = self._narrowest(case)
+        if why := self._why_another(demands[0]):
+            draft.notes[why] = None
+        for demand in demands:
             token = self._tokens[demand.key]
             written, new = token or (self._new[demand.key],) * 2
             ratios = [
@@ -108,6 +117,13 @@ class Palette:
             ]
             draft.declaration(case, demand.declaration, partial(_recoloured, written), ratios)
         return None
+
+    def _why_another(self, demand: _Demand) -> str | None:
+        """A review names a colour for one place, and knows nothing of the other fixes."""
+        if token := self._tokens[demand.key]:
+            return _OWN_TOKEN.format(token[0])
+        new = self._new[demand.key]
+        return _SHARED.format(new) if demand.key in self._shared else None
 
     def _is_by_class(self, case: Case) -> bool:
         with suppress(CannotFix):
@@ -165,25 +181,13 @@ def _token_for(
 
 
 def _step_for(demands: Sequence[_Demand]) -> str | None:
-    """The value of a step of Tailwind's palette, which passes where classes thin it down too."""
+    """The value of a step of Tailwind's palette."""
     first = demands[0]
     theme = first.case.finder.theme
-    named = f"var({first.declaration.name})"
-    classes = (
-        Utility.read(name) for demand in demands for name in demand.case.trace.lineage[0].classes
-    )
-    alphas = {
-        own.alpha
-        for own in classes
-        if own and theme.light.get(f"--color-{own.value}", "").find(named) >= 0
-    }
-    page = "#000000" if first.case.trace.is_dark else "#ffffff"
-    for name, colour in steps_near(first.colour, theme).items() if theme.is_tailwind else ():
-        shown = [blended(colour, alpha, page) for alpha in {1, *alphas} if alpha >= _LEAST_ALPHA]
-        is_alike = (luminance(colour) > luminance(first.against)) == first.is_light
-        if is_alike and all(contrast(c, d.against) >= d.ratio for c in shown for d in demands):
-            return theme.value(f"var(--color-{name})")
-    return None
+    needs = [Need(first.case.trace.is_dark, demand.against, demand.ratio) for demand in demands]
+    classes = (name for demand in demands for name in demand.case.trace.lineage[0].classes)
+    step = passing_step(first.declaration.name, first.colour, needs, classes, theme)
+    return step and theme.value(f"var(--color-{step})")
 
 
 def _strength(demand: _Demand) -> float:

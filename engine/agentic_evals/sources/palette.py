@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from agentic_evals.model.colour import contrast, difference, luminance
+from agentic_evals.model.colour import blended, contrast, difference, luminance
 from agentic_evals.model.observations import Swatch
 from agentic_evals.model.tailwind import Utility
 from agentic_evals.model.traces import Trace
@@ -17,6 +17,8 @@ _STEP = re.compile(r"(.+)-\d+")
 _FOR_TEXT = re.compile(r"foreground|text|fg\b|ink")
 _AS_GOOD = 0.04
 """A token of the project's own is taken over a step that differs from it by no more."""
+_LEAST_ALPHA = 0.8
+"""A class that thins a token down further makes another colour of it."""
 SMOOTHING = 0.1
 """A thin line is drawn a little fainter than it is declared."""
 
@@ -30,16 +32,20 @@ class Need:
     ratio: float
 
 
+def measured_need(swatch: Swatch, trace: Trace, is_ground: bool) -> Need:
+    against = swatch.now[0] if is_ground else swatch.now[1]
+    ratio = swatch.required + (SMOOTHING if swatch.of in ("ring", "edge") else 0)
+    return Need(trace.is_dark, against, ratio)
+
+
 def needs_of(utility: Utility, swatch: Swatch, trace: Trace, theme: Theme) -> list[Need]:
     """What was measured, and what the class meets in the other theme if it applies there too."""
     is_ground = utility.kind == "bg"
-    against = swatch.now[0] if is_ground else swatch.now[1]
-    ratio = swatch.required + (SMOOTHING if swatch.of in ("ring", "edge") else 0)
-    measured = Need(trace.is_dark, against, ratio)
+    measured = measured_need(swatch, trace, is_ground)
     if utility.is_dark or _has_dark_twin(utility, trace, theme):
         return [measured]
     other = _counterpart("text" if is_ground else "background", swatch, trace, theme)
-    return [measured, Need(not trace.is_dark, other or against, ratio)]
+    return [measured, Need(not trace.is_dark, other or measured.against, measured.ratio)]
 
 
 def passing_classes(utility: Utility, now: str, needs: list[Need], theme: Theme) -> str | None:
@@ -64,6 +70,26 @@ def passing_classes(utility: Utility, now: str, needs: list[Need], theme: Theme)
     stays = not utility.arbitrary and passes(utility.value, dark)
     in_light, in_dark = nearest(light), utility.value if stays else nearest(dark)
     return in_light and in_dark and f"{utility.valued(in_light)} {utility.valued(in_dark).in_dark}"
+
+
+def passing_step(
+    name: str, colour: str, needs: Sequence[Need], classes: Iterable[str], theme: Theme
+) -> str | None:
+    """The step of Tailwind's palette for a declaration. It passes where classes thin it too."""
+    if not theme.is_tailwind:
+        return None
+    alphas = {
+        own.alpha
+        for own in filter(None, map(Utility.read, classes))
+        if f"var({name})" in theme.light.get(f"--color-{own.value}", "")
+    }
+    page, against = "#000000" if needs[0].is_dark else "#ffffff", luminance(needs[0].against)
+    for step, own in steps_near(colour, theme).items():
+        shown = [blended(own, alpha, page) for alpha in {1, *alphas} if alpha >= _LEAST_ALPHA]
+        is_alike = (luminance(own) > against) == (luminance(colour) > against)
+        if is_alike and all(contrast(c, n.against) >= n.ratio for c in shown for n in needs):
+            return step
+    return None
 
 
 def steps_near(colour: str, theme: Theme, named: str = "") -> dict[str, str]:

@@ -5,14 +5,22 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
+from agentic_evals.model.colour import written_like
 from agentic_evals.model.findings import Sighting
+from agentic_evals.model.observations import Swatch
 from agentic_evals.model.tailwind import Utility
 from agentic_evals.model.text import shorten
 from agentic_evals.model.traces import Trace
 from agentic_evals.project.syntax.tags import Tag
 from agentic_evals.project.theme import Theme
 from agentic_evals.sources.aspects import ALT_RULES, LABEL_RULES, NAME_RULES
-from agentic_evals.sources.palette import needs_of, passing_classes
+from agentic_evals.sources.palette import (
+    colour_of,
+    measured_need,
+    needs_of,
+    passing_classes,
+    passing_step,
+)
 from agentic_evals.sources.spots import Spot
 from agentic_evals.sources.styles import selector_of
 
@@ -31,6 +39,7 @@ _NOUNS = {
     **{same: same for same in ("button", "switch", "tab", "checkbox", "link", "dialog", "slider")},
 }
 _LONGEST_QUOTE = 32
+_OF_THE_PALETTE = "the nearest of the palette that passes"
 
 
 def thing(trace: Trace, tags: list[Tag]) -> str:
@@ -61,7 +70,7 @@ def reworded(
     line = f"{PurePosixPath(spot.text.name).name}:{spot.source().line}"
     title = f"{sighting.title}: {what} in {component}"
     fix = place.fix.replace(trace.label, f"{what} in {line}", 1).replace(trace.label, what)
-    subject = f"{what[0].upper()}{what[1:]} in {component}"
+    subject, swatch = f"{what[0].upper()}{what[1:]} in {component}", place.swatch
     if place.rule in NAME_RULES:
         title = f"{subject} has no name"
         fix = f"Add an `aria-label` to {what} in {line} that says what it is for."
@@ -69,43 +78,67 @@ def reworded(
         title = f"{subject} has no label"
     elif place.rule in ALT_RULES:
         title = f"{subject} has no alternative text"
+    elif spot.how in ("class", "style") and swatch:
+        title = _title_of_faint(swatch, trace, spot, component)
+        fix, swatch = _recolouring(swatch, trace, spot, line, theme) or (fix, swatch)
     elif spot.how in ("class", "style"):
-        title, fix = _of_style(sighting, trace, spot, component, line, theme) or (title, fix)
+        title, fix = _of_style(sighting, spot, component, line) or (title, fix)
     if trace.related:
         fix = fix.replace(
             trace.related.label, f"its {thing(trace.related, []).removeprefix('the ')}"
         )
     detail = place.detail.replace(trace.label, what)
-    changed = sighting.with_place(fix=fix, detail=detail[:1].upper() + detail[1:])
+    changed = sighting.with_place(fix=fix, swatch=swatch, detail=detail[:1].upper() + detail[1:])
     return replace(changed, title=title)
 
 
-def _of_style(
-    sighting: Sighting, trace: Trace, spot: Spot, component: str, line: str, theme: Theme
-) -> tuple[str, str] | None:
-    place, swatch, name = sighting.place, sighting.place.swatch, spot.content.partition(":")[0]
-    written = f"`{spot.content}`"
-    if swatch:
-        where = " in dark mode" if trace.is_dark else ""
-        is_ground = swatch.now[1] != swatch.fixed[1]
-        colour, fixed = (
-            (swatch.now[1], swatch.fixed[1]) if is_ground else (swatch.now[0], swatch.fixed[0])
-        )
-        fault = "gives its text too little contrast" if is_ground else "is too faint"
-        reaches = f"the nearest shade that reaches {swatch.required:g}:1"
-        fix = f"Change {written} in {line} to {fixed}, {reaches}."
-        if spot.how == "style" and name.startswith(("--", "$")):
-            return f"`{name}` {fault}{where}", fix
-        if spot.how == "style":
-            named = spot.content if spot.tag else selector_of(spot) or name
-            return f"`{named}` {fault} in {component}{where}", fix
-        utility = Utility.read(spot.content)
-        needs = needs_of(utility, swatch, trace, theme) if utility else []
-        if utility and (better := passing_classes(utility, colour, needs, theme)):
-            fix = (
-                f"Change {written} to `{better}` in {line}, the nearest of the palette that passes."
-            )
-        return f"{written} {fault} in {component}{where}", fix
+def _title_of_faint(swatch: Swatch, trace: Trace, spot: Spot, component: str) -> str:
+    name, where = spot.content.partition(":")[0], " in dark mode" if trace.is_dark else ""
+    fault = "gives its text too little contrast" if _is_of_ground(swatch) else "is too faint"
+    if spot.how == "style" and name.startswith(("--", "$")):
+        return f"`{name}` {fault}{where}"
+    named = spot.content if spot.tag or spot.how == "class" else selector_of(spot) or name
+    return f"`{named}` {fault} in {component}{where}"
+
+
+def _recolouring(
+    swatch: Swatch, trace: Trace, spot: Spot, line: str, theme: Theme
+) -> tuple[str, Swatch] | None:
+    """The change that `fix` would make for this place alone, with a swatch of that very colour."""
+    is_ground = _is_of_ground(swatch)
+    side, change = int(is_ground), f"Change `{spot.content}`"
+
+    def showing(colour: str | None) -> Swatch:
+        colour = colour or swatch.fixed[side]
+        fixed = (swatch.now[0], colour) if is_ground else (colour, swatch.now[1])
+        return swatch.model_copy(update={"fixed": fixed})
+
+    if spot.how == "style":
+        name, _, value = (part.strip() for part in spot.content.partition(":"))
+        need, classes = measured_need(swatch, trace, is_ground), trace.lineage[0].classes
+        if step := passing_step(name, swatch.now[side], [need], classes, theme):
+            new = written_like(theme.value(f"var(--color-{step})"), value)
+            fix = f"{change} in {line} to `{new}`, which is {step}, {_OF_THE_PALETTE}."
+            return fix, showing(theme.colour(f"--color-{step}"))
+    elif utility := Utility.read(spot.content):
+        needs = needs_of(utility, swatch, trace, theme)
+        if better := passing_classes(utility, swatch.now[side], needs, theme):
+            seen = Utility.read(better.split()[-1 if trace.is_dark else 0])
+            fix = f"{change} to `{better}` in {line}, {_OF_THE_PALETTE}."
+            return fix, showing(colour_of(seen, theme, trace.is_dark) if seen else None)
+    if is_ground and swatch.now[0] != swatch.fixed[0]:
+        # That background passes only with another text, which one line does not give.
+        return None
+    reaches = f"the nearest shade that reaches {swatch.required:g}:1"
+    return f"{change} in {line} to {swatch.fixed[side]}, {reaches}.", swatch
+
+
+def _is_of_ground(swatch: Swatch) -> bool:
+    return swatch.now[1] != swatch.fixed[1]
+
+
+def _of_style(sighting: Sighting, spot: Spot, component: str, line: str) -> tuple[str, str] | None:
+    place, written = sighting.place, f"`{spot.content}`"
     if place.rule == "horizontal-overflow":
         limit = "`max-w-full`" if spot.how == "class" else "`max-width: 100%`"
         title = f"{written} in {component} makes the page scroll sideways"

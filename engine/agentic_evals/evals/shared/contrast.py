@@ -3,9 +3,18 @@
 from dataclasses import replace
 from typing import Literal
 
-from agentic_evals.model.colour import alpha_of, luminance, nearest_passing, shown_ratio
+from agentic_evals.model.colour import alpha_of, contrast, luminance, nearest_passing, shown_ratio
 from agentic_evals.model.observations import Observation, Swatch
 from agentic_evals.model.text import shorten
+
+_RATIOS_TO_KEEP = (7, 4.5)
+
+
+def keeps_contrast(old: str, new: str, against: str) -> bool:
+    """Whether a pair that passes still does with a new colour, and any other is no fainter."""
+    then = contrast(old, against)
+    least = next((ratio for ratio in _RATIOS_TO_KEEP if then >= ratio), then)
+    return contrast(new, against) >= least
 
 
 def faint_line(of: Literal["ring", "edge"], line: str, ground: str, required: float) -> Swatch:

@@ -1,21 +1,23 @@
 """Colours, sizes and spacing in the source that stray from the project's own tokens."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from agentic_evals.evals.api import Checked, Depth, Result, measured_files
 from agentic_evals.evals.files import Files, Setup
-from agentic_evals.model.colour import difference, from_css
+from agentic_evals.evals.shared.contrast import keeps_contrast
+from agentic_evals.model.colour import contrast, difference, from_css
 from agentic_evals.model.observations import Observation, Rule
 from agentic_evals.model.tailwind import COLOUR_KINDS, Utility
 from agentic_evals.project.syntax.class_names import class_lists
 from agentic_evals.project.syntax.modules import COMPONENT, Module
 from agentic_evals.project.syntax.parsing import Span
+from agentic_evals.project.syntax.tags import Tag
 from agentic_evals.project.syntax.templates import styles_in
 from agentic_evals.project.texts import Text, Texts
-from agentic_evals.project.theme import Theme, pixels_in, theme_of
+from agentic_evals.project.theme import Theme, colour_in, pixels_in, theme_of
 
 Kind = Literal["colour", "size", "spacing"]
 
@@ -27,7 +29,8 @@ RULES: dict[Kind, Rule] = {
         why=_WHY,
         severity="minor",
         test="A Tailwind class in brackets, or a declaration, has a colour that a token has or "
-        "nearly has. Black and white are exempt. Always advice.",
+        "nearly has. Black and white are exempt, and so is a token that may cost contrast. Always "
+        "advice.",
     ),
     "size": Rule(
         id="off-token-size",
@@ -47,6 +50,8 @@ RULES: dict[Kind, Rule] = {
 }
 
 _NEAR_COLOUR = 0.05
+_USUAL_PAIRINGS = ("#ffffff", "#f3f4f6", "#18181b", "#000000")
+_FAINTEST_PAIRING = 2
 _NEAR_LENGTH = 0.2
 _HAIRLINE = 4
 _FEWEST_TOKENS = 3
@@ -104,8 +109,8 @@ def design_tokens(files: Files) -> Iterator[Result]:
 def _in_classes(text: Text, theme: Theme) -> Iterator[_Stray]:
     if not (theme.is_tailwind and "-[" in text.content) or text.name.endswith("css"):
         return
-    lists = (own for tag in Module(text).tags for some in class_lists(tag) for own in some)
-    for name, span in dict.fromkeys(pair for own in lists for pair in own.each_name()):
+    tags = {pair: tag for tag in Module(text).tags for pair in _class_names(tag)}
+    for (name, span), tag in tags.items():
         utility = Utility.read(name)
         if not (utility and (value := utility.arbitrary)):
             continue
@@ -114,8 +119,42 @@ def _in_classes(text: Text, theme: Theme) -> Iterator[_Stray]:
             kind = "colour"
         elif utility.kind == "text" or _SPACING_KINDS.fullmatch(utility.kind):
             kind = "size" if utility.kind == "text" else "spacing"
-        if kind and (found := _nearest(kind, value, _classes(kind, theme, utility.is_dark))):
+        if not kind:
+            continue
+        tokens = _classes(kind, theme, utility.is_dark)
+        if kind == "colour":
+            is_on_page = utility.kind != "bg" and not utility.is_dark
+            tokens = _harmless(value, tokens, _paired_by_class(utility, tag, theme), is_on_page)
+        if found := _nearest(kind, value, tokens):
             yield _Stray(kind, span.start, name, str(replace(utility, value=found[0])), found[1])
+
+
+def _class_names(tag: Tag) -> Iterator[tuple[str, Span]]:
+    return (pair for some in class_lists(tag) for own in some for pair in own.each_name())
+
+
+def _paired_by_class(utility: Utility, tag: Tag, theme: Theme) -> Iterator[str | None]:
+    """The colours of the texts within a background, or of the backgrounds around anything else."""
+    kind, others = ("text", tag.descendants()) if utility.kind == "bg" else ("bg", tag.ancestors())
+    for name, _ in (pair for other in (tag, *others) for pair in _class_names(other)):
+        if (paired := Utility.read(name)) and paired.kind == kind:
+            value = paired.arbitrary or f"var(--color-{paired.value})"
+            yield from (colour_in(theme.value(value, is_dark)) for is_dark in (False, True))
+
+
+def _harmless(
+    value: str, tokens: dict[str, str], paired: Iterable[str | None], is_on_page: bool
+) -> dict[str, str]:
+    """The tokens that cost no contrast. A file shows only some of the colours that one meets."""
+    if not (colour := from_css(value)):
+        return {}
+    met = {usual for usual in _USUAL_PAIRINGS if contrast(colour, usual) >= _FAINTEST_PAIRING}
+    met |= {*filter(None, paired), *(["#ffffff"] if is_on_page else [])}
+    return {
+        name: own
+        for name, own in tokens.items()
+        if own and all(keeps_contrast(colour, own, other) for other in met)
+    }
 
 
 def _classes(kind: Kind, theme: Theme, is_dark: bool) -> dict[str, str]:
@@ -139,21 +178,35 @@ def _in_declarations(text: Text, theme: Theme) -> Iterator[_Stray]:
         sheets = styles_in(Module(text).tags) if text.name.endswith((".vue", ".svelte")) else []
     for sheet in sheets:
         css = Text("", sheet.within(text.content))
-        waiting = tinycss2.parse_blocks_contents(css.content, True, True)
-        for rule in waiting:
+        blocks = [tinycss2.parse_blocks_contents(css.content, True, True)]
+        for rule, block in ((inner, own) for own in blocks for inner in own):
             if getattr(rule, "content", None):
                 # What is for another theme or for print has other values than the tokens.
                 if not re.search("dark|print", tinycss2.serialize(rule.prelude)):
-                    waiting += tinycss2.parse_blocks_contents(rule.content, True, True)
+                    blocks.append(tinycss2.parse_blocks_contents(rule.content, True, True))
             elif rule.type == "declaration":
                 value = tinycss2.serialize(rule.value).strip()
                 at = sheet.start + css.offset(rule.source_line - 1, rule.source_column - 1)
                 for kind in (
                     k for k, names in _PROPERTIES.items() if re.fullmatch(names, rule.lower_name)
                 ):
-                    if found := _nearest(kind, value, _variables(kind, rule.lower_name, theme)):
+                    tokens = _variables(kind, rule.lower_name, theme)
+                    if kind == "colour":
+                        is_ground = rule.lower_name.startswith("background")
+                        paired = _paired_in_block(block, is_ground, theme)
+                        tokens = _harmless(value, tokens, paired, not is_ground)
+                    if found := _nearest(kind, value, tokens):
                         written = f"{rule.name}: {value}"
                         yield _Stray(kind, at, written, f"{rule.name}: {found[0]}", found[1])
+
+
+def _paired_in_block(block: Iterable[Any], is_ground: bool, theme: Theme) -> Iterator[str | None]:
+    import tinycss2
+
+    names = ("color",) if is_ground else ("background", "background-color")
+    for rule in block:
+        if rule.type == "declaration" and rule.lower_name in names:
+            yield colour_in(theme.value(tinycss2.serialize(rule.value).strip()))
 
 
 def _variables(kind: Kind, property_name: str, theme: Theme) -> dict[str, str]:

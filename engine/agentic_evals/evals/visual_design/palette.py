@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.evals.api import Depth, View, measured
+from agentic_evals.evals.shared.contrast import keeps_contrast
 from agentic_evals.model.colour import distance, from_css, luminance
 from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
@@ -18,7 +19,8 @@ RULE = Rule(
     why="Nobody sees the difference, but each one must be found and changed with the others.",
     severity="minor",
     test="Two colours of text, or two of backgrounds, are within 6 of 255 in every channel. Tints "
-    "of white, which tell surfaces apart, are exempt. Always advice.",
+    "of white, which tell surfaces apart, are exempt, and so is a change that would cost contrast. "
+    "Always advice.",
 )
 
 _NEAR = 6
@@ -53,6 +55,9 @@ def _near_duplicates(name: str, elements: list[Element]) -> Iterator[Observation
         if not twin or luminance(colour) > _TINT_OF_WHITE:
             kept.append(colour)
             continue
+        met = {other for element in users[colour] for other in _colours_met(name, element)}
+        if not all(keeps_contrast(colour, twin, other) for other in met):
+            continue
         yield Observation(
             rule=RULE,
             element=users[colour][0],
@@ -62,3 +67,14 @@ def _near_duplicates(name: str, elements: list[Element]) -> Iterator[Observation
             f"{len(users[twin])}.",
             fix=f"Replace {colour} with {twin}, starting at {users[colour][0].label}.",
         )
+
+
+def _colours_met(name: str, element: Element) -> Iterator[str]:
+    """What a text stands on, or the texts that stand on a background."""
+    if name == "color":
+        around = (element, *element.ancestors())
+        grounds = (from_css(outer.style.get("background-color", "")) for outer in around)
+        yield next(filter(None, grounds), "#ffffff")
+    else:
+        texts = (inner for inner in (element, *element.descendants()) if inner.own_text)
+        yield from filter(None, (from_css(text.style.get("color", "")) for text in texts))

@@ -14,6 +14,7 @@ from agentic_evals.findings.ranking import why_priority
 from agentic_evals.model import lighthouse
 from agentic_evals.model.audit import ConformanceRow
 from agentic_evals.model.findings import SECTION_HEADINGS, Finding, Place
+from agentic_evals.model.observations import Swatch
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.report import Report, RunSummary
 from agentic_evals.model.rubrics import mean_scores, shown_score
@@ -51,6 +52,12 @@ class _Card:
     pictures: list[tuple[Place, Embedded]]
     before: Embedded | None = None
     """The first picture's page, before its data went wrong."""
+
+    @property
+    def swatch(self) -> Swatch | None:
+        """Of the place whose colour the fix names."""
+        named = (place for place in self.finding.places if self.finding.fix.startswith(place.fix))
+        return next(named, self.places[0]).swatch
 
 
 def html_report(

@@ -2,13 +2,22 @@
 
 import io
 import json
+import re
 
 import jsonschema
 import pytest
 from PIL import Image
 
 from agentic_evals.browser.chromium import Chromium
+from agentic_evals.findings.ranking import deliberate
+from agentic_evals.model.baseline import Comparison
+from agentic_evals.services import audit
+from agentic_evals.services.reports import render
+from agentic_evals.services.wizard import Wizard
+from agentic_evals.store.home import app_folder
+from agentic_evals.store.sessions import SessionStore
 from tests.support.command import run
+from tests.support.data import at_deliberate, sighting
 from tests.support.orders_app import SITES
 from tests.support.project import commands, python, write
 from tests.support.server import page
@@ -66,6 +75,56 @@ async def test_its_filters_work_under_its_policy(workspace):
         assert await shown.count() == sum(each["priority"] == "P0" for each in findings) > 1
         await tab.get_by_label("Search").fill(findings[0]["id"])
         assert await tab.get_by_role("status").inner_text() == f"Showing 1 of {len(findings)}."
+
+
+def reports_of(*sightings, **changes):
+    wizard = at_deliberate(*sightings)
+    store = SessionStore(app_folder(wizard.project.app), wizard.session.id)
+    store.save_report(wizard.report.model_copy(update=changes))
+    wizard = Wizard.resume(wizard.project, wizard.session.id)
+    return ["".join(render(wizard, style)) for style in ("html", "markdown")]
+
+
+def test_a_comparison_leads_with_what_fails_and_counts_only_that():
+    old, new = sighting("old"), sighting("new", severity="serious")
+    fixed = deliberate([sighting("mended", title="`a-b` is too faint")])
+    compared = Comparison(
+        accepted={old.place.id}, of_newer_rules=(), fixed=(), since="main", fixed_findings=fixed
+    )
+    html, markdown = reports_of(old, new, baseline=compared)
+    tiles = re.findall(r"<b>(\d+)</b> <span>(P\d|[^<]+)", html)
+    assert tiles == [("0", "P0"), ("1", "P1"), ("0", "P2"), ("0", "P3"), ("1", "Fixed since main")]
+    assert re.findall(
+        r'Title of \w+(?=</samp></h3>)|id="others"|(?<=<li>)(?:New|.{,9}in main)', html
+    ) == [
+        "Title of new",
+        "Not in main",
+        'id="others"',
+        "Title of old",
+        "Already in main",
+    ]
+    assert "- `a-b` is too faint (1 place on 1 page)" in markdown
+
+
+@pytest.mark.parametrize(
+    ("found", "changes", "headline"),
+    [
+        ([], {}, "**PASSING at P1.**"),
+        ([sighting()], {}, "**FAILING on 1 P0.**"),
+        ([], {"page_gaps": ("The crawl stopped.",)}, "**INCOMPLETE.**"),
+    ],
+)
+def test_the_markdown_report_opens_with_the_outcome(found, changes, headline):
+    assert reports_of(*found, **changes)[1].split("\n\n")[1] == headline
+
+
+def test_our_code_is_shown_as_code_and_a_pages_backticks_as_text():
+    title = '`<b class="x">` hides the "Run `ls` now" button'
+    faulty = sighting(title=title).with_place(wcag=("1.1.1",))
+    html, _ = reports_of(faulty)
+    shown = "<code>&lt;b class=&#34;x&#34;&gt;</code> hides the &#34;Run `ls` now&#34; button"
+    assert html.count(shown) == 2
+    assert '| Fails. `<b class="x">` hides' in audit.as_markdown(at_deliberate(faulty))
 
 
 def test_the_html_report_passes_our_own_deep_dive(model):

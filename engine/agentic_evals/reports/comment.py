@@ -67,7 +67,7 @@ class Comment:
                 _bullets(map(self._headline, new[in_full:]), most),
             ),
             *_section("Judged and confirmed", _bullets(map(self._headline, judged), most)),
-            *_section("Fixed", _bullets(map(_short, fixed), most)),
+            *_section("Fixed", _bullets((prose(shorten(f, _LONGEST_TEXT)) for f in fixed), most)),
             *_section("Looks different", *map(self._change, looks[:most])),
             *_section(
                 literal(baseline.warnings_heading) if baseline else "",

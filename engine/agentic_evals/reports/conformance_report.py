@@ -6,7 +6,7 @@ from agentic_evals.model.audit import ConformanceRow, Status
 from agentic_evals.model.plan import Plan
 from agentic_evals.model.report import Report
 from agentic_evals.model.text import some_of
-from agentic_evals.reports.markdown_escaping import literal
+from agentic_evals.reports.markdown_escaping import literal, prose
 
 _TERMS: dict[Status, str] = {
     "fails": "Does Not Support",
@@ -47,7 +47,7 @@ def conformance_report(rows: Sequence[ConformanceRow], report: Report, plan: Pla
 
 def _line(row: ConformanceRow) -> str:
     criterion = row.criterion
-    remarks = literal(" ".join([f"{row.status.capitalize()}.", *row.remarks]))
+    remarks = prose(" ".join([f"{row.status.capitalize()}.", *row.remarks]))
     # A bar ends a cell even within a code span.
     remarks = remarks.replace("\\|", "|").replace("|", "\\|")
     name = f"{criterion.number} {criterion.name} (Level {criterion.level})"

@@ -5,7 +5,7 @@ import re
 # Words of these shapes mean nothing to Markdown or to GitHub. All others go in a code span.
 _HARMLESS = re.compile(r"""["'(“‘]*(?:[^\W_]|[.,;:'’%/…-](?=[^\W_]))*["')”’.,;:!?%…]*""")
 _AUTOLINKED = re.compile(r"(?i)\bGH-\d|\bwww\.|:\w+:|\b[0-9a-f]{7,40}\b|\b(mailto|xmpp):")
-_OUR_CODE = re.compile(r"(?<!\S)`([^`\s][^`]*)`(?=[.,;]?(?:\s|$))")
+_QUOTED_OR_OUR_CODE = re.compile(r'(?<!\S)(?:"[^"]*"|`([^`\s][^`]*)`(?=[.,;:]?(?:\s|$)))')
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 
 
@@ -16,15 +16,25 @@ def literal(text: str) -> str:
 
 def prose(text: str) -> str:
     """Likewise for a title or a fix, in which we put a class or a declaration between backticks."""
-    parts = _OUR_CODE.split(text)
+    parts = split_at_code(text)
     if len(parts) == 1 or "\n" in text:
         return literal(text)
     written = literal(parts[0])
     for name, following in zip(parts[1::2], parts[2::2], strict=True):
-        stop = following[:1] if following[:1] in (".", ",", ";") else ""
+        stop = following[:1] if following[:1] in (".", ",", ";", ":") else ""
         rest = _literal_line(following[len(stop) :])
         written += f" {code(name)}{stop} {rest}".rstrip()
     return written.strip()
+
+
+def split_at_code(text: str) -> list[str]:
+    """Words and our code by turns, with words at both ends. What is in quotes is the page's."""
+    parts, start = [], 0
+    for found in _QUOTED_OR_OUR_CODE.finditer(text):
+        if found[1]:
+            parts += [text[start : found.start()], found[1]]
+            start = found.end()
+    return [*parts, text[start:]]
 
 
 def code(text: str) -> str:

@@ -19,9 +19,11 @@ _HOW_TO_WORK = (
 )
 
 
-def markdown_report(report: Report, plan: Plan) -> str:
+def markdown_report(report: Report, plan: Plan, headline: str) -> str:
+    """`headline` says whether the run passes."""
     sections = [
         f"# Review of {literal(plan.label)}",
+        f"**{literal(headline)}.**",
         f"{count(len(report.findings), 'finding')}. {_provenance(report, plan)}",
         *_listed("Not reviewed", report.gaps()),
         *_listed("Notes", report.remarks()),
@@ -102,14 +104,12 @@ def _scores(cards: Sequence[Scorecard]) -> list[str]:
 
 def _provenance(report: Report, plan: Plan) -> str:
     return (
-        f"{report.extent} with "
+        f"{report.extent[0].upper()}{report.extent[1:]}, using "
         f"{plan.preset} on {report.at.astimezone():%Y-%m-%d}, in run {report.run_id}."
     )
 
 
 def _listed(heading: str, lines: list[str]) -> list[str]:
     return (
-        [f"## {literal(heading)}", "\n".join(f"- {literal(line)}" for line in lines)]
-        if lines
-        else []
+        [f"## {literal(heading)}", "\n".join(f"- {prose(line)}" for line in lines)] if lines else []
     )

@@ -16,7 +16,7 @@ from agentic_evals.reports.json_report import (
 from agentic_evals.reports.markdown_report import markdown_report
 from agentic_evals.reports.sarif_report import sarif_report
 from agentic_evals.services import audit
-from agentic_evals.services.gate import gate
+from agentic_evals.services.gate import Gate, gate
 from agentic_evals.services.sessions import comparable_runs
 from agentic_evals.services.wizard import Wizard
 
@@ -41,7 +41,7 @@ def render(wizard: Wizard, style: Format) -> Iterable[str]:
     if style == "sarif":
         return sarif_report(wizard.report, wizard.plan, wizard.project.folder)
     if style == "markdown":
-        return [markdown_report(wizard.triaged, wizard.plan)]
+        return [markdown_report(wizard.triaged, wizard.plan, _gate(wizard).headline)]
     return [_html(wizard)]
 
 
@@ -53,11 +53,15 @@ def export(wizard: Wizard, style: Literal["markdown", "html"]) -> Path:
     return path
 
 
+def _gate(wizard: Wizard) -> Gate:
+    standing = wizard.decisions.triage.undismissed(wizard.report)
+    return gate(wizard.report, standing, wizard.plan.options.fail_on)
+
+
 def _html(wizard: Wizard) -> str:
     from agentic_evals.reports.html.report import html_report
 
-    standing = wizard.decisions.triage.undismissed(wizard.report)
-    result = gate(wizard.report, standing, wizard.plan.options.fail_on)
+    result = _gate(wizard)
     verdict = (result.outcome, result.headline)
     runs, rows = comparable_runs(wizard), audit.table(wizard) if wizard.plan.pages else []
     return html_report(wizard.triaged, wizard.plan, wizard.folder, runs, verdict, rows)

@@ -13,7 +13,7 @@ function applyFilters() {
     const isChosen = choices.every((select) => facets[select.name].includes(select.value));
     element.hidden = !(isChosen && words.every((word) => text.includes(word)));
   }
-  for (const heading of document.querySelectorAll("#opinions, #unsure")) {
+  for (const heading of document.querySelectorAll("#others, #opinions, #unsure")) {
     let next = heading.nextElementSibling;
     while (next?.matches("article[hidden]")) next = next.nextElementSibling;
     heading.hidden = !next?.matches("article");

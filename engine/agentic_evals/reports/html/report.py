@@ -22,6 +22,7 @@ from agentic_evals.model.terms import HISTORY_WORDS
 from agentic_evals.model.text import count, shorten
 from agentic_evals.reports.html.chart import chart
 from agentic_evals.reports.html.pictures import Album, Embedded, swatch
+from agentic_evals.reports.markdown_escaping import split_at_code
 from agentic_evals.reports.state_map import as_flow, state_map
 
 _HERE = Path(__file__).parent
@@ -39,7 +40,7 @@ _KINDS = {
 _STANDING_WORDS = {
     "new": "Not in {}",
     "newer-rule": "Rule newer than {}",
-    "accepted": "In {}",
+    "accepted": "Already in {}",
 }
 
 
@@ -49,6 +50,9 @@ class _Card:
     places: list[Place]
     facets: dict[str, list[str]]
     """What each filter finds it under."""
+    section: str
+    is_new: bool
+    """It has a place that the baseline or the earlier commit lacks."""
     pictures: list[tuple[Place, Embedded]]
     before: Embedded | None = None
     """The first picture's page, before its data went wrong."""
@@ -80,6 +84,8 @@ def html_report(
     ]
     names = _page_names(plan)
     cards = [_card(finding, report, names) for finding in report.findings]
+    cards.sort(key=lambda card: not card.is_new)
+    counted = [card for card in cards if card.is_new or not report.baseline]
     # Every finding gets its first picture before any gets a second.
     for turn in range(_PICTURES_OF_A_FINDING):
         for card in cards:
@@ -97,19 +103,19 @@ def html_report(
         lstrip_blocks=True,
     )
     environment.filters |= {"counted": count, "score": shown_score, "shorten": shorten}
-    environment.filters |= {"swatch": swatch, "why": why_priority}
+    environment.filters |= {"swatch": swatch, "why": why_priority, "with_code": _with_code}
     return environment.get_template("report.html").render(
         report=report,
         plan=plan,
         gate=gate,
         cards=cards,
         conformance=conformance,
-        headings=SECTION_HEADINGS,
+        headings={**SECTION_HEADINGS, "others": "Other findings, which do not fail the run"},
         names=names,
         state_map=state_map(report),
         as_flow=lambda page, row: as_flow(page, row, plan),
         filters=_filters(cards),
-        priorities=Counter(finding.priority for finding in report.findings),
+        priorities=Counter(card.finding.priority for card in counted),
         priority_words=_PRIORITY_WORDS,
         failed=failed,
         album=album,
@@ -134,8 +140,9 @@ def _page_names(plan: Plan) -> dict[str, str]:
 
 
 def _card(finding: Finding, report: Report, names: dict[str, str]) -> _Card:
+    baseline = report.baseline
     standings = {
-        place.id: report.baseline.standing_in(finding, place) if report.baseline else None
+        place.id: baseline.standing_in(finding, place) if baseline else None
         for place in finding.places
     }
     turns: Counter[str] = Counter()
@@ -149,15 +156,24 @@ def _card(finding: Finding, report: Report, names: dict[str, str]) -> _Card:
         "priority": [finding.priority],
         "kind": [_KINDS[finding.kind]],
         "area": [finding.domain.replace("-", " ").capitalize().replace("Ux", "UX")],
-        "history": [HISTORY_WORDS[finding.history].capitalize()],
+        # What is new to this machine may be old in the baseline, and only that one counts.
+        "history": [] if baseline else [HISTORY_WORDS[finding.history].capitalize()],
         "baseline": [
-            words.format(report.baseline and report.baseline.name)
+            words.format(baseline.name)
             for key, words in _STANDING_WORDS.items()
-            if key in standings.values()
-        ],
+            if baseline and key in standings.values()
+        ][:1],
         "page": [names.get(url, url) for url in finding.urls[:_PAGES_TO_FILTER_BY]],
     }
-    return _Card(finding, sorted(finding.places, key=order)[:_PLACES_LISTED], facets, [])
+    is_new = "new" in standings.values()
+    is_other = baseline and not is_new and finding.section == "findings"
+    places = sorted(finding.places, key=order)[:_PLACES_LISTED]
+    return _Card(finding, places, facets, "others" if is_other else finding.section, is_new, [])
+
+
+def _with_code(text: str) -> Markup:
+    parts = enumerate(split_at_code(text))
+    return Markup().join(Markup("<code>%s</code>") % part if n % 2 else part for n, part in parts)
 
 
 def _pictured(places: list[Place]) -> list[Place]:

@@ -1,9 +1,11 @@
 """What looks different from an earlier commit, with the same data and at the same time of day."""
 
 import asyncio
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from pydantic import ValidationError
@@ -25,6 +27,8 @@ from agentic_evals.review.view import read_view, take_screenshot
 
 MAX_CHANGES = 12
 _THE_PAGE = "The page"
+_BUNDLE = re.compile(r"(?![A-Z][A-Za-z\d]*\.js$).*\.[cm]?js")
+"""A plain script is taken for a bundler's unless it is named as a component is."""
 
 
 class VisualComparison:
@@ -128,14 +132,9 @@ class VisualComparison:
         return Side(*view.snapshot)
 
     def _component(self, region: Region) -> str:
-        """Of those that made the element, the innermost that the branch has changed."""
-        if not (region.shape and region.shape.files):
-            return region.shape.label if region.shape else _THE_PAGE
-        files = region.shape.files.split("\n")
-        own = (file for file in files if any(f"/{n}".endswith(f"/{file}") for n in self._changed))
-        path = PurePosixPath(next(own, files[0]))
-        is_unnamed = path.stem in ("index", "page", "+page") and path.parent.name
-        return f"{path.parent.name}/{path.stem}" if is_unnamed else path.stem
+        if not region.shape:
+            return _THE_PAGE
+        return component_among(region.shape.files.splitlines(), self._changed) or region.shape.label
 
     def _shown(
         self, name: str, own: list[Region], page: Page, before: Side, after: Side
@@ -166,6 +165,17 @@ class VisualComparison:
     @staticmethod
     def _picture(side: Side, box: Box) -> Picture:
         return Picture(Screenshot(side.png, side.snapshot.area), box)
+
+
+def component_among(files: Sequence[str], changed: Sequence[str]) -> str | None:
+    """Of the files that made an element, the innermost that has changed. A bundle names none."""
+    own = (file for file in files if any(f"/{name}".endswith(f"/{file}") for name in changed))
+    written = (file for file in files if not _BUNDLE.fullmatch(PurePosixPath(file).name))
+    if not (file := next(chain(own, written), None)):
+        return None
+    path = PurePosixPath(file)
+    is_unnamed = path.stem.lstrip("+") in ("index", "page", "layout", "route") and path.parent.name
+    return f"{path.parent.name}/{path.stem}" if is_unnamed else path.stem
 
 
 def _views(stored: Stored) -> dict[tuple[Viewport, str], Snapshot]:

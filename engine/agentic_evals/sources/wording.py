@@ -38,6 +38,9 @@ _NOUNS = {
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading"),
     **{same: same for same in ("button", "switch", "tab", "checkbox", "link", "dialog", "slider")},
 }
+_REPEATED_NAME = re.compile(
+    r"[+_]|(index|page|layout|route|template|loading|error|not-found|default|styles?\.module)\."
+)
 _LONGEST_QUOTE = 32
 _OF_THE_PALETTE = "the nearest of the palette that passes"
 
@@ -48,7 +51,9 @@ def thing(trace: Trace, tags: list[Tag]) -> str:
     named = ("aria-label", "label", "placeholder", "alt", "name", "title")
     is_field = trace.tag in ("select", "textarea")
     said = (
-        words for tag in tags for words in ("" if is_field else tag.words, *map(tag.value, named))
+        words
+        for tag in tags
+        for words in ("" if is_field else _words_of(tag), *map(tag.value, named))
     )
     if words := next((each for each in said if each and any(map(str.isalpha, each))), None):
         return f'the "{shorten(words, _LONGEST_QUOTE)}" {noun}'
@@ -67,7 +72,7 @@ def reworded(
     """`uses` are the tags whose attributes reach the element."""
     place, what = sighting.place, thing(trace, uses[::-1])
     component = (spot.tag or uses[0]).component
-    line = f"{PurePosixPath(spot.text.name).name}:{spot.source().line}"
+    line = f"{_file_name(spot.text.name)}:{spot.source().line}"
     title = f"{sighting.title}: {what} in {component}"
     fix = place.fix.replace(trace.label, f"{what} in {line}", 1).replace(trace.label, what)
     subject, swatch = f"{what[0].upper()}{what[1:]} in {component}", place.swatch
@@ -159,6 +164,17 @@ def _of_style(sighting: Sighting, spot: Spot, component: str, line: str) -> tupl
             f"Remove {written} in {line}, or add a ring on `focus-visible`.",
         )
     return None
+
+
+def _words_of(tag: Tag) -> str:
+    """An ellipsis stands for data only where the words would read oddly without it."""
+    return tag.words if tag.phrase.strip("… ") == tag.words.strip("… ") else tag.phrase
+
+
+def _file_name(path: str) -> str:
+    """A name that a framework repeats in many folders tells nothing by itself."""
+    name = PurePosixPath(path).name
+    return path if _REPEATED_NAME.match(name) else name
 
 
 def _spaced(name: str) -> str:

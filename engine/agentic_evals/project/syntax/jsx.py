@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _IN_THE_DOM = {"classname": "class", "htmlfor": "for"}
+_TEXTS = ("jsx_text", "html_character_reference")
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function")
 _NAMING = (
     "function_declaration",
@@ -52,8 +53,9 @@ def _tag(text: Text, node: Node, parent: Tag | None) -> Tag | None:
         else:
             spreads.append(span_of(part).within(content).strip("{}. \t\r\n"))
     inside = node.named_children if closing else []
-    texts = (part for part in inside if part.type in ("jsx_text", "html_character_reference"))
+    texts = (part for part in inside if part.type in _TEXTS)
     tag.words = " ".join(html.unescape(" ".join(span_of(t).within(content) for t in texts)).split())
+    tag.phrase = " ".join(html.unescape("".join(_said(content, part) for part in inside)).split())
     tag.has_expression = any(part.type == "jsx_expression" for part in inside)
     tag.component, tag.props = _component(text, node)
     tag.forwards = any(tag.props.get(name) == "" or name.endswith("props") for name in spreads)
@@ -62,6 +64,13 @@ def _tag(text: Text, node: Node, parent: Tag | None) -> Tag | None:
         tag.parent = parent
         parent.children.append(tag)
     return tag
+
+
+def _said(content: str, node: Node) -> str:
+    written = span_of(node).within(content)
+    if node.type in _TEXTS:
+        return written
+    return "…" if node.type == "jsx_expression" and written.strip("{}\"' ") else " "
 
 
 def _attribute(content: str, node: Node) -> Attribute:

@@ -47,6 +47,8 @@ class Tag:
     """It takes whatever attributes its component is given."""
     words: str = ""
     """The text that is written directly within it."""
+    phrase: str = ""
+    """Likewise, with an ellipsis for each expression."""
     has_expression: bool = False
     component: str = ""
     """The one that it is written in."""

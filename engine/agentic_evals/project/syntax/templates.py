@@ -73,6 +73,7 @@ def _tag(text: Text, dialect: Dialect, node: Node, opening: Node, offset: int) -
     )
     fixed = re.sub(r"\{\{.*?\}\}", " ", words, flags=re.S) if dialect == "vue" else words
     tag.words = " ".join(html.unescape(fixed).split())
+    tag.phrase = _phrase(content, inside, offset, dialect)
     tag.has_expression = fixed != words or any(
         p.type in ("expression", "render_tag") for p in inside
     )
@@ -81,6 +82,17 @@ def _tag(text: Text, dialect: Dialect, node: Node, opening: Node, offset: int) -
     elif dialect == "svelte":
         _note_blocks(tag, node)
     return tag
+
+
+def _phrase(content: str, inside: list[Node], offset: int, dialect: Dialect) -> str:
+    """Its texts come without the spaces around them, so those are taken from the file."""
+    said = ""
+    for part in (part for part in inside if part.type in ("text", "entity", "expression")):
+        span = span_of(part, offset)
+        said += " " if content[span.start - 1] == ">" or content[span.start - 1].isspace() else ""
+        said += "…" if part.type == "expression" else span.within(content)
+    said = re.sub(r"\{\{.*?\}\}", "…", said, flags=re.S) if dialect == "vue" else said
+    return " ".join(html.unescape(said).split())
 
 
 def _add_attribute(tag: Tag, node: Node, offset: int) -> None:

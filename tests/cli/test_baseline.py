@@ -63,6 +63,17 @@ def test_what_was_not_checked_again_is_kept(baseline, site):
 
 
 @pytest.mark.slow
+def test_prune_says_which_missing_viewport_keeps_a_fixed_place(baseline, site, workspace):
+    site.routes["/"] = images("a")
+    write(workspace, {".evals/config.json": {"viewports": ["1280x800", "768x1024"]}})
+    run("baseline", "accept", site.url, *AXE)
+    site.routes["/"] = page('<img src="/a.png" width="9" height="9" alt="">')
+    write(workspace, {".evals/config.json": {"viewports": "1280x800"}})
+    said = " ".join(run("baseline", "prune", site.url, *AXE).stdout.split())
+    assert "0 dropped as fixed. Passed here, but still open: 1 place also seen at 768x1024" in said
+
+
+@pytest.mark.slow
 def test_a_newer_rule_or_eval_warns_until_it_is_accepted(baseline, site, workspace):
     site.routes["/"] = images()
     run("baseline", "accept", site.url, *AXE)

@@ -23,8 +23,8 @@ async def test_late_paint_shift_and_long_task_name_what_is_to_blame(review_html,
             '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="500"/>', kind="image/svg+xml"
         )
 
-    site.routes |= {"/busy.js": BUSY, "/late.svg": slowly, "/@vite/client": ""}
-    head = '<script src="/@vite/client"></script><script src="/busy.js"></script>'
+    site.routes |= {"/busy.js": BUSY, "/late.svg": slowly}
+    head = '<script src="/busy.js"></script>'
     body = f'<img src="late.svg" alt=""><p id="moves" style="height: 600px">{"Words " * 900}</p>'
     report = await review_html(page(body, head), evals=("vitals",))
     assert found(report) == [
@@ -33,8 +33,17 @@ async def test_late_paint_shift_and_long_task_name_what_is_to_blame(review_html,
         "long-task html advice",
     ]
     details = [finding.places[0].detail for finding in report.findings]
-    assert all("development build" in detail for detail in details)
     assert any(detail.startswith("/busy.js runs for") for detail in details)
+
+
+async def test_a_development_builds_timings_are_no_findings_and_resolve_none(review_html, site):
+    site.routes |= {"/busy.js": BUSY, "/@vite/client": ""}
+    busy = '<script src="/busy.js"></script>'
+    assert "long-task html advice" in found(await review_html(page("", busy), evals=("vitals",)))
+    head = f'<script src="/@vite/client"></script>{busy}'
+    report = await review_html(page("", head), evals=("vitals",))
+    assert (report.findings, report.resolved) == ((), ())
+    assert "its timings are not reported" in " ".join(report.remarks())
 
 
 async def test_heavy_images_and_blocking_scripts_are_advice(review_html, site):

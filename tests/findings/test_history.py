@@ -14,7 +14,7 @@ def after(*runs):
     history, resolved = HistoryStore(Path(tempfile.mkdtemp(dir="."))), []
     for run in runs:
         with history.updating() as update:
-            resolved = remember(update, [run], Options())
+            resolved, _ = remember(update, [run], Options())
     return history.read(), resolved
 
 
@@ -55,6 +55,16 @@ def test_a_place_is_resolved_once_every_viewport_that_showed_it_is_clean():
     assert len(after(*runs, result(viewports=(PHONE,)))[1]) == 1
 
 
+@pytest.mark.parametrize(("still_there", "is_noted"), [((), True), ((sighting(),), False)])
+def test_a_place_that_only_a_missing_viewport_keeps_open_is_noted(tmp_path, still_there, is_noted):
+    both = (DESKTOP, PHONE)
+    for run in (result(sighting(viewports=both), viewports=both), result(*still_there)):
+        with HistoryStore(tmp_path).updating() as update:
+            resolved, notes = remember(update, [run], Options())
+    assert resolved == []
+    assert (f"1 place also seen at {PHONE}, which this run lacks" in "".join(notes)) == is_noted
+
+
 def test_unrelated_hosts_share_no_history():
     memory, _ = after(result(sighting()))
     assert memory.history_of(sighting(site="shop.example").place) == "new"
@@ -72,7 +82,7 @@ def test_only_the_sample_that_showed_a_fault_resolves_it(tmp_path):
 
     def run(*results):
         with HistoryStore(tmp_path).updating() as update:
-            return remember(update, results, Options())
+            return remember(update, results, Options()).resolved
 
     fault = sighting(route="/o/:id")
     run(sample(1, fault), sample(2, fault))

@@ -37,6 +37,8 @@ def run_baseline(verb: BaselineVerb, folder: Path | None, options: Options) -> E
         f".evals/baseline.json holds {count(change.total, 'place')}: {change.added} added, "
         f"{change.dropped} dropped as fixed."
     )
+    for note in change.notes:
+        out.print(note)
     if not report.complete:
         tell("The run was incomplete, so what it missed is in the baseline only if it was before.")
     return Exit.CLEAN if report.complete else Exit.INCOMPLETE

@@ -8,7 +8,7 @@ from typing import Any
 from agentic_evals.evals.accessibility.axe import axe_rules
 from agentic_evals.evals.catalogue import Catalogue
 from agentic_evals.findings.matching import Known
-from agentic_evals.findings.resolution import Resolution
+from agentic_evals.findings.resolution import Resolution, still_open_note
 from agentic_evals.model.baseline import Accepted, Baseline, Comparison, Seen
 from agentic_evals.model.errors import BadInput
 from agentic_evals.model.findings import Finding, Place, Sighting
@@ -84,6 +84,18 @@ def pruned(baseline: Baseline, results: Sequence[PageResult], options: Options) 
     fixed = {entry.order for page in pages for entry in _fixed(*page, options)}
     kept = tuple(place for place in baseline.places if place.order not in fixed)
     return baseline.model_copy(update={"places": kept})
+
+
+def why_kept(baseline: Baseline, results: Sequence[PageResult], options: Options) -> list[str]:
+    """A note on the entries that passed, and that only a missing viewport keeps."""
+    pages = _by_page(baseline, sorted(results, key=lambda result: result.page.key))
+    lacking = (
+        page.viewports_lacking(known)
+        for _, page in pages
+        for known in page.known
+        if options.checks(known.place.rule, _entry(known).level)
+    )
+    return still_open_note(list(filter(None, lacking)))
 
 
 def accepted(

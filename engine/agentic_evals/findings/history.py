@@ -3,17 +3,24 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 
 from agentic_evals.findings.grouping import own_id
 from agentic_evals.findings.matching import Known
 from agentic_evals.findings.ranking import deliberate, part_id
-from agentic_evals.findings.resolution import Resolution, is_like, unchecked
+from agentic_evals.findings.resolution import Resolution, is_like, still_open_note, unchecked
 from agentic_evals.model.findings import Finding, Place, Sighting
 from agentic_evals.model.memory import Memory, OpenPlace, kind_key, memory_key
 from agentic_evals.model.plan import Options
 from agentic_evals.model.report import Conditions, PageResult
 from agentic_evals.model.terms import History
 from agentic_evals.store.history import Update
+
+
+class Remembered(NamedTuple):
+    resolved: list[Finding]
+    notes: list[str]
+    """On what passed and yet stays open."""
 
 
 def with_history(sightings: Iterable[Sighting], memory: Memory) -> list[Sighting]:
@@ -38,14 +45,15 @@ def remember(
     results: Iterable[PageResult],
     options: Options,
     rejected: Iterable[Finding] = (),
-) -> list[Finding]:
-    """Put a run into the memory, a page at a time. Returns what it showed to be resolved.
+) -> Remembered:
+    """Put a run into the memory, a page at a time.
 
     The results of one page must come together.
     What deliberation rejected was no fault, so it is forgotten and never reported as resolved.
     """
     forgotten = {memory_key(place) for finding in rejected for place in finding.places}
     gone: list[Sighting] = []
+    lacking: list[set[str]] = []
     sites = set()
     for key, own in groupby(results, lambda result: result.page.key):
         sites.add(key[0])
@@ -55,14 +63,19 @@ def remember(
         update.histories |= _histories(resolution, update.before)
         after, cleared = _still_open(earlier, resolution, options)
         gone += cleared
+        asked = (
+            k for k, o in earlier.items() if options.checks(k.place.rule, o.sighting.rule.level)
+        )
+        lacking += filter(None, map(resolution.viewports_lacking, asked))
         update.resolved -= {k for each in after.values() for k in _keys(each.sighting.place)}
         after = {n: o for n, o in after.items() if memory_key(o.sighting.place) not in forgotten}
         update.put(key, after, (own_id(each.sighting) for each in after.values()))
     update.resolved |= {key for sighting in gone for key in _keys(sighting.place)}
     remaining = {n for page in update.pages.values() if page.site in sites for n in page.findings}
-    return [
+    resolved = [
         _as_part(finding) if finding.id in remaining else finding for finding in deliberate(gone)
     ]
+    return Remembered(resolved, still_open_note(lacking))
 
 
 def _keys(place: Place) -> tuple[str, str]:

@@ -11,6 +11,7 @@ from agentic_evals.findings.matching import Known, Matches
 from agentic_evals.model.audit import AUDIT_RULES
 from agentic_evals.model.findings import Place, Sighting
 from agentic_evals.model.report import Conditions, Coverage, PageResult
+from agentic_evals.model.text import count, some_of
 from agentic_evals.model.traits import Counts, Traits, has_any
 from agentic_evals.model.verification import Outcome
 
@@ -68,6 +69,23 @@ class Resolution:
         order = ("fixed", "gone", "unverifiable")
         return min(fates, key=lambda fate: order.index(fate.outcome))
 
+    def viewports_lacking(self, known: Known) -> set[str]:
+        """Those that this run lacks, if nothing else keeps a place from being resolved."""
+        seen = known.views.keys() & {name for m in self.matches for name in m.result.views}
+        lacking = known.views.keys() - seen
+        return lacking if seen and lacking and self.fate(known, seen).is_resolved else set()
+
+
+def still_open_note(lacking: Sequence[Collection[str]]) -> list[str]:
+    """`lacking` has, for each place that passed wherever it was sought, the viewports left over."""
+    if not lacking:
+        return []
+    viewports = some_of(sorted({name for own in lacking for name in own}))
+    return [
+        f"Passed here, but still open: {count(len(lacking), 'place')} also seen at {viewports}, "
+        "which this run lacks. Only a review at that size too can show that it is fixed."
+    ]
+
 
 def unchecked(known: Known, result: PageResult) -> str | None:
     """Why a result's silence says nothing of a place, if the check itself is the reason."""
@@ -94,7 +112,9 @@ def unchecked(known: Known, result: PageResult) -> str | None:
         if not _decides(row, known, result):
             return row.reason or "The check did not run."
         if place.rule in row.near_limit:
-            return "It passed this time, but by less than timings vary between loads."
+            return (
+                "It passed by less than timings vary between loads, or this is a development build."
+            )
     return None
 
 

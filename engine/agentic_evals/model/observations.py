@@ -91,7 +91,7 @@ class Note:
 
 @dataclass(frozen=True)
 class NearLimit:
-    """A timing that passed by less than it varies between loads, and so resolves nothing."""
+    """A timing that resolves nothing: it only just passed, or is of a development build."""
 
     rule: str
 

@@ -219,7 +219,7 @@ class Run:
     ) -> Report:
         plan, rejected = self.session.plan, debate.rejected if debate else []
         with self.history.updating() as update:
-            resolved = remember(
+            resolved, left_open = remember(
                 update, self.store.results(plan, by_key=True), plan.options, rejected
             )
             results = self._results(update.histories)
@@ -235,7 +235,7 @@ class Run:
                 at=datetime.now(UTC),
                 pages=tuple(result.outcome for result in results if result.page != FILES),
                 coverage=tuple(row for result in results for row in result.coverage),
-                notes=(*plan.notes, *notes),
+                notes=(*plan.notes, *notes, *left_open),
                 page_gaps=plan.page_gaps,
                 findings=tuple(debate.findings if debate else findings),
                 resolved=tuple(resolved),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from agentic_evals.findings.baseline import accepted, pruned
+from agentic_evals.findings.baseline import accepted, pruned, why_kept
 from agentic_evals.model.baseline import Baseline
 from agentic_evals.model.errors import BadInput, Problem
 from agentic_evals.project import baseline_file
@@ -20,6 +20,7 @@ class Change:
     added: int
     dropped: int
     total: int
+    notes: list[str]
 
 
 def current(project: Project, verb: Verb) -> Baseline:
@@ -47,4 +48,4 @@ def change(wizard: Wizard, verb: Verb) -> Change:
     old, new = (
         {(place.page, place.id) for place in baseline.places} for baseline in (before, after)
     )
-    return Change(len(new - old), len(old - new), len(new))
+    return Change(len(new - old), len(old - new), len(new), why_kept(after, results, options))

@@ -12,7 +12,12 @@ from agentic_evals.evals.accessibility.axe import observe
 from agentic_evals.evals.api import Depth, Eval
 from agentic_evals.evals.files import Files, Setup
 from agentic_evals.evals.performance_perception.page_weight import BLOCKING, OVERSIZED, UNSIZED
-from agentic_evals.evals.performance_perception.vitals import DEVELOPMENT, SHIFTS, SLOW_PAINT
+from agentic_evals.evals.performance_perception.vitals import (
+    DEVELOPMENT,
+    NO_TIMINGS,
+    SHIFTS,
+    SLOW_PAINT,
+)
 from agentic_evals.model.code import Code
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.evidence import AxeCheck, AxeResult
@@ -130,9 +135,7 @@ class Audits:
         if long := [each["id"] for each in self._failed if len(_items(each)) > _MAX_ITEMS]:
             yield Note(f"Only {_MAX_ITEMS} places are listed of {some_of(long)}.", sampled=True)
         if self._is_development:
-            yield Note(
-                "This is a development build, so its timings are not reported.", sampled=True
-            )
+            yield Note(NO_TIMINGS, sampled=True)
 
     def observations(self, dom: Dom, least: Mapping[Category, float]) -> Iterator[Observation]:
         for audit in self._failed:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from agentic_evals.browser.probes.loading import LOADING, Loading, Task
 from agentic_evals.evals.api import Depth, View, measured
-from agentic_evals.model.observations import NearLimit, Observation, Rule
+from agentic_evals.model.observations import NearLimit, Note, Observation, Rule
 from agentic_evals.model.stable import stable_url
 from agentic_evals.model.urls import without_origin
 
@@ -16,7 +16,8 @@ SLOW_PAINT = Rule(
     severity="moderate",
     effort="medium",
     test="The largest contentful paint comes after 2.5 s, in two loads on this machine with no "
-    "throttling, the second while nothing else is reviewed. Always advice.",
+    "throttling, the second while nothing else is reviewed. A development build is exempt. "
+    "Always advice.",
 )
 SHIFTS = Rule(
     id="layout-shift",
@@ -31,7 +32,8 @@ LONG_TASK = Rule(
     why="Clicks and keys do nothing until the script is done, and phones take longer still.",
     severity="moderate",
     effort="medium",
-    test="One script runs for more than 0.5 s without a break, in two loads. Always advice.",
+    test="One script runs for more than 0.5 s without a break, in two loads. A development build "
+    "is exempt. Always advice.",
 )
 
 _GOOD_PAINT_SECONDS = 2.5
@@ -39,6 +41,7 @@ _GOOD_SHIFT = 0.1
 _LONGEST_TASK_SECONDS = 0.5
 _CLEAR_PASS = 0.6
 """Of a limit. Loads of one page differ by about as much as the rest."""
+NO_TIMINGS = "This is a development build, so its timings are not reported."
 DEVELOPMENT = re.compile(
     r"/@vite/|/@react-refresh|/node_modules/\.vite/|webpack-dev-server|hot-update|/@fs/"
     r"|react-refresh|\.development\.js|/_next/static/development/|hmr-client|/livereload"
@@ -57,7 +60,7 @@ def is_development_build(loading: Loading) -> bool:
     viewports="ends",
     _in_states=False,
 )
-def vitals(view: View) -> Iterator[Observation | NearLimit]:
+def vitals(view: View) -> Iterator[Observation | NearLimit | Note]:
     """Largest paint, layout shift and long tasks, each with what is to blame."""
     loading = view[LOADING]
     paint, shift = loading.largest_paint, loading.shift
@@ -68,9 +71,12 @@ def vitals(view: View) -> Iterator[Observation | NearLimit]:
         LONG_TASK: longest_task / _LONGEST_TASK_SECONDS,
     }
     yield from (NearLimit(rule.id) for rule, share in shares.items() if _CLEAR_PASS < share <= 1)
-    caveat = " This was measured in a lab."
+    caveat, tasks = " This was measured in a lab.", loading.tasks
     if is_development_build(loading):
         caveat = " This is a development build, so measure a production build before acting."
+        paint, tasks = None, ()
+        yield Note(NO_TIMINGS)
+        yield from (NearLimit(SLOW_PAINT.id), NearLimit(LONG_TASK.id))
     if paint and paint.seconds > _GOOD_PAINT_SECONDS:
         yield Observation(
             rule=SLOW_PAINT,
@@ -94,7 +100,7 @@ def vitals(view: View) -> Iterator[Observation | NearLimit]:
             f"{shift.element.label if shift.element else 'the content'}, which moves most.",
         )
     longest: dict[str, Task] = {}
-    for task in sorted(loading.tasks, key=lambda task: -task.seconds):
+    for task in sorted(tasks, key=lambda task: -task.seconds):
         if task.source and task.seconds > _LONGEST_TASK_SECONDS:
             longest.setdefault(task.source, task)
     for source, task in sorted(longest.items()):

@@ -69,6 +69,12 @@ async def test_a_bad_page_is_not_reviewed(review, site, route, reason):
     assert {row.outcome for row in report.coverage} == {"errored"}
 
 
+async def test_a_blank_page_below_the_root_may_be_a_mistyped_route(review, site):
+    site.routes |= dict.fromkeys(("/", "/setings"), '<div id="root"></div><script>0</script>')
+    report = await review(site.url, f"{site.url}/setings", timeout=4)
+    assert ["Check the path" in outcome.reason for outcome in report.pages] == [False, True]
+
+
 async def test_a_server_that_is_down_costs_only_its_own_page(review, site):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))

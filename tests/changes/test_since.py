@@ -69,6 +69,7 @@ async def test_only_what_the_branch_introduced_fails_and_the_rest_is_left_out(sh
     assert [finding.rule for finding in report.baseline.fixed_findings] == ["button-name"]
     assert [finding.rule for finding in report.resolved] == ["button-name"]
     assert (outcome(whole), outcome(report)) == ("failing", "failing")
+    assert not any("0 places" in remark for remark in report.remarks())
 
     replace_in(shop / "about.html", IMAGE, UNNAMED + "<p>More</p>")
     assert outcome(await review("site", since="main")) == "passing"

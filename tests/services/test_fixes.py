@@ -194,3 +194,12 @@ async def test_a_change_of_mind_or_of_the_files_is_checked_before_it_is_publishe
     write(workspace, {"index.html": page(body.replace("#aaa", "#000"))})
     with pytest.raises(Changed):
         await fixes.settle(fewer, fewer.checked, told.append)
+
+
+@pytest.mark.slow
+async def test_counts_that_leave_out_a_part_of_the_review_say_so(propose):
+    files = {"index.html": page('<p style="color: #aaa">Faint</p>')}
+    proposal = await propose(files, "axe", "vitals")
+    assert proposal.notes == (
+        "These counts may be lower than the review's: they leave out vitals.",
+    )

@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
+from urllib.parse import urlsplit
 
 from agentic_evals.browser.completeness import Missing, PageState, Requests, missing_from
 from agentic_evals.browser.isolated_world import IsolatedWorld
@@ -20,6 +21,7 @@ QUIET_SECONDS = 0.2
 _LONGEST_PAUSE = 0.25
 _RESTYLING_MS = 80
 """The longest gap between the steps of a script's animation."""
+_CHECK_PATH = "Check the path, since an app may show nothing for a route that it lacks."
 _RESTLESS_SECONDS = 2.5
 """How long to wait for a page that has its content, but never stops changing or polling."""
 _SHARE_FOR_A_FIRST_MESSAGE = 1 / 6
@@ -145,4 +147,6 @@ class Watch:
             return NotReviewed(f"{message} It threw: {thrown}.", "Fix that error, and run again.")
         if log.failed:
             return NotReviewed(f"{message} {log.failed[0].url} failed to load.", "Fix that first.")
+        if state.blank and urlsplit(self.traffic.last_navigation).path.strip("/"):
+            return NotReviewed(message, f"{_CHECK_PATH} {RAISE_TIMEOUT}")
         return NotReviewed(message, RAISE_TIMEOUT)

@@ -240,10 +240,17 @@ class Proposer:
 
     def _notes(self, plan: Plan, proof: PatchVerifier) -> list[str]:
         notes = []
+        has_states = any(built_in()[name].finds for name in plan.evals if name in built_in())
         if len(plan.pages) < len(self.plan.pages):
             notes.append(
                 f"Only {len(plan.pages)} of the {len(self.plan.pages)} pages were checked."
             )
+        left_out = sorted(set(self.plan.evals) - set(plan.evals) - self.plan.judged)
+        if proof.last and (left_out or has_states):
+            skipped = [some_of(left_out)] if left_out else []
+            skipped += ["states with nothing to fix"] if has_states else []
+            what = ", and ".join(skipped)
+            notes.append(f"These counts may be lower than the review's: they leave out {what}.")
         if passing := [f"{harm.eval} on {harm.url}" for harm in sorted(proof.passing)]:
             notes.append(f"These results varied with or without the fixes: {some_of(passing)}.")
         return notes

@@ -126,8 +126,9 @@ class Comparison(Frozen):
     @property
     def remarks(self) -> list[str]:
         if self.since:
-            had = f"{self.since} has {count(len(self.accepted), 'place')} of this run too."
-            return [had, *self.notes]
+            old = count(len(self.accepted), "place")
+            had = f"Not counted as new: {old} with a fault that {self.since} already has."
+            return [had, *self.notes] if self.accepted else list(self.notes)
         lines = [f"The baseline accepts {count(len(self.accepted), 'place')} of this run."]
         if self.of_newer_rules:
             lines.append(

@@ -19,6 +19,7 @@ from agentic_evals.model.urls import host_of, is_loopback, origin_of
 from agentic_evals.processes.listening import ports_in, ports_of_children
 from agentic_evals.processes.running import run
 from agentic_evals.project.app_settings import Server
+from agentic_evals.project.node_tooling import scripts_reached
 from agentic_evals.project.offers import with_port
 from agentic_evals.project.root import Project
 
@@ -29,6 +30,7 @@ _ADDRESS = re.compile(
     r"(?P<scheme>https?:)?//(?P<host>localhost|127\.0\.0\.1|\[::1?\]|0\.0\.0\.0):(?P<port>\d+)"
     r"(?P<path>/[\w./~-]*)?"
 )
+_RUNS_VITE = re.compile(r"\bvite(\.js)?( dev| serve)?(?= -|$)")
 _MARK = "AGENTIC_EVALS_SERVER"
 _SECONDS_TO_START = 90
 _PORTS_TRIED = 20
@@ -48,6 +50,16 @@ def served_by(server: Server | None, origins: Iterable[str]) -> list[str]:
 def is_served_here(server: Server | None, origin: str) -> bool:
     """Whether a copy of the project could serve it too."""
     return bool(served_by(server, [origin])) and is_loopback(host_of(origin))
+
+
+def is_served_by_vite(pages: Collection[Page], plan: Plan, project: Project) -> bool:
+    """Whether all of them come from the project's server, and that is Vite's for development."""
+    origins = [origin_of(page.address) for page in pages]
+    usual = [plan.usual_origins.get(origin, origin) for origin in origins]
+    if not (server := project.server) or served_by(server, usual) != usual:
+        return False
+    scripts = scripts_reached(server.command, project.folder / server.cwd).values()
+    return any(map(_RUNS_VITE.search, (server.command, *scripts)))
 
 
 def moved(plan: Plan, served: Collection[Page], port: int) -> Plan:
@@ -100,6 +112,8 @@ async def started(server: Server, project: Project) -> AsyncIterator[int]:
             yield _port_of(url)
         return
     command = re.sub(rf"(?<!\d){usual}(?!\d)", str(ports[0]), server.command)
+    if is_taken and command == server.command:
+        command = with_port(command, project.folder / server.cwd, ports[0])
 
     def note(line: str) -> None:
         # Many a server ignores PORT, takes the next that is free, and says which.

@@ -60,6 +60,8 @@ class Preload:
     """If it times no load, its pages share the files that they have loaded, and its scripts."""
     reads_names: bool = True
     """Elements are described with their roles and names, which costs time."""
+    expects_vite: bool = False
+    """Calls are counted from the first page's start, which is sure to be in time."""
 
 
 class Browser:
@@ -128,7 +130,7 @@ class Browser:
             if used:
                 # A flow goes from one document to the next, and the counts of calls would be lost.
                 loader.usage = UsageRecorder(loader.page, loader.cdp, counts_calls=not flow)
-                if origin_of(url) in self._of_vite and not flow:
+                if (self._preload.expects_vite or origin_of(url) in self._of_vite) and not flow:
                     await loader.usage.count_calls()
             if as_of:
                 await play_back(loader.page, url, as_of)

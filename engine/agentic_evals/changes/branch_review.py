@@ -9,6 +9,7 @@ from agentic_evals.browser.cancellation import until
 from agentic_evals.browser.folder_server import serving
 from agentic_evals.browser.launch import Browser
 from agentic_evals.changes.checkout import review_reference
+from agentic_evals.changes.reach import never_shown
 from agentic_evals.changes.reference import Reference, Stored
 from agentic_evals.changes.visual import VisualComparison
 from agentic_evals.findings.baseline import is_proven
@@ -78,14 +79,25 @@ class BranchReview:
                 f"No review of {reference.name} has {added}, so only the faults that other pages "
                 "had count as old there."
             )
+        changed = plan.since.changed if plan.since else ()
+        if unseen := some_of(await asyncio.to_thread(self._never_shown, plan, changed)):
+            lack = f"No reviewed page showed {unseen}, so those changes were not checked."
+            # After a crawl, what is left is mostly behind a write, or is not used at all.
+            if plan.options.crawl:
+                notes.append(f"{lack} A flow can lead there.")
+            else:
+                gaps.append(f"{lack} Pass --crawl, or name their pages.")
         with serving() as url_for:
             browser = Browser(plan.options, reach.pool, reach.access)
-            changed = plan.since.changed if plan.since else ()
             visual = VisualComparison(browser, url_for, self.store.folder, changed)
             if plan.pages and changed:
                 await until(self.controls.cancelled, self._compare_looks(plan, browser, visual))
         update = {"visual_changes": visual.changes, "notes": (*notes, *visual.notes)}
         return Comparison.model_validate(dict(compared) | update | {"gaps": gaps})
+
+    def _never_shown(self, plan: Plan, changed: Sequence[str]) -> list[str]:
+        usages = {each.page: each.usage for each in self.store.results(plan) if each.usage}
+        return never_shown(changed, usages, self.reference.project.folder)
 
     async def _compare_looks(self, plan: Plan, browser: Browser, visual: VisualComparison) -> None:
         async with browser:

@@ -67,6 +67,24 @@ def pages_reached(
     return Reached(pages)
 
 
+def never_shown(names: Iterable[str], usages: Mapping[Page, Usage], folder: Path) -> list[str]:
+    """Of some changed files, the components that ran on none of the pages, if that is recorded."""
+    sources = set(source_files(folder))
+    name_at = cache(lambda path: _file_at(path, sources, folder) or "")
+    served = [usage for page, usage in usages.items() if not page.folder]
+    ran = {name_at(path) for usage in served for path in usage.loaded - usage.idle}
+    if any(usage.is_server_rendered for usage in served) or not any(map(_WITH_MARKUP.search, ran)):
+        return []
+    texts = Texts(folder)
+    return [
+        name
+        for name in names
+        if name not in ran and _WITH_MARKUP.search(name) and (text := texts.get(name))
+        if not (_NO_PART_OF_THE_APP.search(name) or _STORIES.search(name))
+        if top_level(name, text.content).has_functions
+    ]
+
+
 def _lies_in_project(page: Page, folder: Path, tracked: set[str]) -> bool:
     """Whether it is served from the very files that people edit, and not from a build of them."""
     if not page.folder or page.story:

@@ -28,14 +28,8 @@ app.add_typer(text_commands.answers, name="answers")
 def review(
     context: Context,
     project: o.ProjectFolder = None,
-    style: Annotated[
-        o.ReportFormat | None,
-        Option("--format", case_sensitive=False, help="Default: by --output's suffix, else text."),
-    ] = None,
-    output: Annotated[
-        list[Path] | None,
-        Option(metavar="FILE", help="Write the report here. Repeat it for several formats."),
-    ] = None,
+    style: o.ReportStyle = None,
+    output: o.ReportFiles = None,
     resume: Annotated[
         bool, Option("--resume", help="Review only what the latest run left undone.")
     ] = False,
@@ -49,7 +43,7 @@ def review(
         options, opened = review_options(context), open_project(project)
         with nullcontext(context.obj) if context.obj else HeadStart() as start:
             has_pages = options.targets or options.demo or opened.config.usual_targets
-            if has_pages and options.uses_own_browser:
+            if (has_pages or options.app) and options.uses_own_browser:
                 start.start_browser(options.block_external)
             from agentic_evals.cli.review import run_review
 
@@ -65,6 +59,35 @@ def watch(context: Context, project: o.ProjectFolder = None) -> None:
         from agentic_evals.cli.watch import run_watch
 
         leave(run_watch(review_options(context), project))
+
+
+@app.command()
+def report(
+    ids: Annotated[
+        list[str] | None, Argument(metavar="FINDING_ID", help="Print only these, each in full.")
+    ] = None,
+    style: o.ReportStyle = None,
+    output: o.ReportFiles = None,
+    project: o.ProjectFolder = None,
+) -> None:
+    """Print the latest run's report again, in any format."""
+    with errors_explained():
+        from agentic_evals.cli.report import show_report
+
+        show_report(ids or [], style, output or [], project)
+
+
+@app.command()
+def dismiss(
+    ids: Annotated[list[str], Argument(metavar="FINDING_ID")],
+    reason: Annotated[str, Option(metavar="TEXT", help="Why, for whoever reads it later.")],
+    project: o.ProjectFolder = None,
+) -> None:
+    """Set findings aside, in this run and in later ones, through .evals/dismissed.json."""
+    with errors_explained():
+        from agentic_evals.cli.dismiss import run_dismiss
+
+        run_dismiss(ids, reason, project)
 
 
 @app.command()

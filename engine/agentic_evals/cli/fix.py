@@ -110,11 +110,14 @@ def _print(out: Console, proposal: Proposal, route: FixDestination | None, yes: 
         _print_patch(out, patch, route.issues.get(patch.finding_id) if route else None)
     if left := [other for other in proposal.patches if other not in proposal.included]:
         out.print(Text("\nLeft out", "bold"))
-    for patch in left:
+    last_reason = ""
+    for patch in sorted(left, key=lambda patch: (patch.standing, patch.reason)):
         standing = (f"{patch.standing:<11}", _STYLES[patch.standing])
         out.print(Text.assemble(standing, patch.title, "  ", (patch.finding_id, "dim")))
         if patch.reason not in (NO_RULE, NO_WORDS):
-            out.print(Text(f"{'':<11}{patch.reason}", "dim"))
+            said = "For the same reason." if patch.reason == last_reason else patch.reason
+            out.print(Text(f"{'':<11}{said}", "dim"))
+        last_reason = patch.reason
         for name, lack in patch.needs.items():
             out.print(Text(f"{'':<11}Give --text {name}=WORDS: {lack}.", "dim"))
     out.print()
@@ -122,8 +125,13 @@ def _print(out: Console, proposal: Proposal, route: FixDestination | None, yes: 
         out.print(f"No automatic fix for {count(ruleless, 'finding')}. Pass --model to try one.")
     if any(other.standing == "unverified" for other in left):
         out.print("--unverified also takes the fixes that could not be verified.")
-    said = (*proposal.other_changes, proposal.effect, *proposal.notes, route.note if route else "")
-    for line in filter(None, said):
+    remarks = (
+        *proposal.other_changes,
+        proposal.effect,
+        *proposal.notes,
+        route.note if route else "",
+    )
+    for line in filter(None, remarks):
         out.print(Text(line))
     if not route:
         out.print("There is no fix to publish.")

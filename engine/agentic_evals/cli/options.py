@@ -59,6 +59,14 @@ Format = Annotated[ListFormat, Option("--format", case_sensitive=False)]
 Trust = Annotated[
     bool, Option("--trust", help="Run the project's plugins, commands, login and flows this once.")
 ]
+ReportStyle = Annotated[
+    ReportFormat | None,
+    Option("--format", case_sensitive=False, help="Default: by --output's suffix, else text."),
+]
+ReportFiles = Annotated[
+    list[Path] | None,
+    Option(metavar="FILE", help="Write the report here. Repeat it for several formats."),
+]
 
 
 class Pages:
@@ -69,6 +77,9 @@ class Pages:
             help="A URL, a sitemap, an HTML file, a folder, or a .txt file of URLs.",
         ),
     ] = None
+    app: Annotated[
+        bool, Option("--app", help="Find the project's dev server or built site, and review that.")
+    ] = False
     demo: Annotated[bool, Option("--demo", help="Review the demo shop.")] = False
     crawl: Annotated[
         bool | None, Option("--crawl/--no-crawl", help="Follow the targets' links on their origin.")

@@ -3,7 +3,7 @@
 import asyncio
 import signal
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AsyncExitStack, redirect_stdout
 
 from agentic_evals.cli.exits import tell
@@ -14,6 +14,14 @@ from agentic_evals.model.plan import Options
 from agentic_evals.project.root import Project
 from agentic_evals.services.doctor import UNSANDBOXED, is_root
 from agentic_evals.services.head_start import HeadStart
+from agentic_evals.services.offers import (
+    DevServers,
+    Offer,
+    app_asked_for,
+    of_offer,
+    with_server_behind,
+)
+from agentic_evals.services.plans import opened
 from agentic_evals.services.sessions import interrupted
 from agentic_evals.services.wizard import Reach, Wizard
 
@@ -31,24 +39,27 @@ def reviewed(
     # A plugin may print.
     with redirect_stdout(sys.stderr):
         wizard = interrupted(project, options, start.pool) if resumes else None
-        if resumes and not (wizard or options.targets or options.demo):
+        if resumes and not (wizard or options.targets or options.demo or options.app):
             raise BadInput("The latest run left nothing to resume.", "Drop --resume.")
         if resumes:
             tell(
                 f"Resuming {wizard.plan.label}." if wizard else "Nothing to resume: starting over."
             )
+        app = None
         if not wizard:
             wizard = Wizard(project, headless=True, pool=start.pool)
-            wizard.prepare(options)
+            app = app_asked_for(options, project, is_needed=bool(options.since or then))
+            if not app:
+                wizard.prepare(with_server_behind(options, project))
         try:
-            start.run(_interruptibly(wizard, then))
+            start.run(_interruptibly(wizard, _run(wizard, then, app, options)))
         except asyncio.CancelledError:
             raise KeyboardInterrupt from None
     return wizard
 
 
-async def _interruptibly(wizard: Wizard, then: _Then | None) -> None:
-    loop, work = asyncio.get_running_loop(), asyncio.create_task(_run(wizard, then))
+async def _interruptibly(wizard: Wizard, running: Coroutine[None, None, None]) -> None:
+    loop, work = asyncio.get_running_loop(), asyncio.create_task(running)
 
     def cancel(*_: object) -> None:
         """The first Ctrl+C keeps what is done; a second one ends the program."""
@@ -65,8 +76,14 @@ async def _interruptibly(wizard: Wizard, then: _Then | None) -> None:
         signal.signal(signal.SIGTERM, usual_end)
 
 
-async def _run(wizard: Wizard, then: _Then | None) -> None:
+async def _run(wizard: Wizard, then: _Then | None, app: Offer | None, options: Options) -> None:
+    """With an app, the plan is made once that has its address."""
     async with AsyncExitStack() as stack:
+        if app:
+            tell(f"{app.name}: {app.what}.")
+            stack.push_async_callback((servers := DevServers()).close)
+            served = await servers.serve(app, wizard.project, opened(options, wizard.project)[0])
+            wizard.prepare(of_offer(options, served))
         with preparing() as (listener, found):
             reach = await stack.enter_async_context(wizard.reaching(listener))
             await wizard.find_pages(found, reach)

@@ -16,12 +16,13 @@ from agentic_evals.services.wizard import Wizard
 
 _PLACES_SHOWN = 3
 _LINES_SHOWN = 10
+_NEXT = "Next: agentic-evals tui to triage, fix to get patches, issues to file, or dismiss ID."
 _PRIORITY_STYLES = {"P0": "bold red", "P1": "bold yellow", "P2": "bold cyan", "P3": "bold"}
 _GATE_STYLES: dict[Outcome, str] = {"passing": "green", "failing": "red", "incomplete": "yellow"}
 
 
 def print_report(out: Console, wizard: Wizard) -> None:
-    report, plan = wizard.report, wizard.plan
+    report, plan = wizard.triaged, wizard.plan
     viewports = f" at {', '.join(map(str, plan.viewports))}" if plan.pages else ""
     out.print(Text(f"Review of {one_line(plan.label)}", "bold"))
     preset = f"{plan.preset}: " if plan.pages else ""
@@ -64,12 +65,11 @@ def print_report(out: Console, wizard: Wizard) -> None:
     if report.findings and report.pages:
         out.print(Text(f"Screenshots are in {wizard.folder / 'evidence'}", "dim"), soft_wrap=True)
     if report.findings:
-        out.print(
-            Text("Next: agentic-evals tui to triage, issues to file, or fix to get patches.", "dim")
-        )
+        out.print(Text(_NEXT, "dim"))
     if report.model:
         out.print(Text(f"{report.model}: {report.spend.summary}", "dim"))
-    result = gate(report, report.findings, plan.options.fail_on)
+    standing = wizard.decisions.triage.undismissed(wizard.report)
+    result = gate(report, standing, plan.options.fail_on)
     out.print(Text(result.summary, f"bold {_GATE_STYLES[result.outcome]}"))
 
 

@@ -24,7 +24,10 @@ from agentic_evals.review.judged.judges import Judge
 from agentic_evals.review.page_result import Reviewed
 from agentic_evals.review.scheduler import review_in_memory
 
-_NO_SERVER = 'Nothing here serves {}. Set "server" in .evals/config.json to its dev command.'
+_NO_SERVER = (
+    "No command is known that would serve a patched copy of {0}. In .evals/config.json, set "
+    '"server": {{"command": "npm run dev", "url": "{0}"}}.'
+)
 _NOT_TRUSTED = "The app's server is not trusted. Run agentic-evals trust, or pass --trust."
 
 

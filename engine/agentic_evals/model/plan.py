@@ -38,6 +38,8 @@ class FoundServer(Frozen):
 class Options(Frozen):
     targets: tuple[str, ...] = ()
     demo: bool = False
+    app: bool = False
+    """The targets are to be found in the project."""
     preset: str | None = None
     evals: tuple[str, ...] = ()
     skip: tuple[str, ...] = ()

@@ -205,7 +205,8 @@ class Report(Frozen):
     def extent(self) -> str:
         if not (self.pages or self.left_out):
             ran = sum(row.outcome == "ran" for row in self.coverage)
-            return f"{ran} of {count(len(self.coverage), 'check')} of the project's files made"
+            checks = count(len(self.coverage), "check")
+            return f"no page reviewed, {ran} of {checks} of the project's files made"
         states = sum(len(page.state_names) for page in self.pages)
         more = f", with {count(states, 'state')}" if states else ""
         more += f" ({len(self.left_out)} more unchanged)" if self.left_out else ""

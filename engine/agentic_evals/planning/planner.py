@@ -25,7 +25,8 @@ from agentic_evals.planning.discovery.targets import (
     without_stubs,
 )
 from agentic_evals.planning.team import assemble, idle_agents, names_in, only_named, preset_of
-from agentic_evals.project.app_code import app_code
+from agentic_evals.project import offers
+from agentic_evals.project.app_code import app_code, code_of_server
 from agentic_evals.project.library import Library
 from agentic_evals.project.root import Project
 
@@ -35,7 +36,22 @@ MAX_PAGES_UNASKED = 200
 def all_code(catalogue: Catalogue) -> list[Code]:
     project = catalogue.project
     paid = filter(None, [spending(project.config)])
-    return [*catalogue.code(catalogue), *app_code(project), *paid]
+    found = (
+        code_of_server(
+            script.command, script.folder.relative_to(project.folder).as_posix(), project
+        )
+        for script in _dev_scripts(catalogue)
+    )
+    return list(dict.fromkeys([*catalogue.code(catalogue), *app_code(project), *found, *paid]))
+
+
+def _dev_scripts(catalogue: Catalogue) -> list[offers.Script]:
+    """Those that a review may start, as the config names no server."""
+    project = catalogue.project
+    if project.config.server or not project.is_marked:
+        return []
+    scripts = offers.scripts_in(project.folder, catalogue.files.signals.workspaces)
+    return [script for script in scripts if not script.is_storybook]
 
 
 def opened(options: Options, project: Project) -> tuple[Options, Catalogue]:
@@ -162,7 +178,8 @@ def _notes(options: Options, catalogue: Catalogue, has_pages: bool) -> Iterator[
     if only_named(options):
         return
     if not has_pages:
-        yield "Only the project's files are checked. Name a target to add its pages."
+        remedy = "Pass --app" if _dev_scripts(catalogue) else "Name a target"
+        yield f"Only the project's files are checked. {remedy} to add its pages."
     elif idle := idle_agents(preset_of(options), catalogue):
         yield f"These agents have no evals here, so checked nothing: {', '.join(idle)}."
     if off := [name for name, is_on in catalogue.project.config.evals.items() if not is_on]:

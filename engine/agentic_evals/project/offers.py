@@ -46,6 +46,10 @@ def packages(root: Path, workspaces: Sequence[str]) -> list[Path]:
     return [root, *(folder for folder in inner if not (folder / ".git").exists())]
 
 
+def scripts_in(root: Path, workspaces: Sequence[str]) -> list[Script]:
+    return [script for folder in packages(root, workspaces) for script in scripts_of(folder)]
+
+
 def scripts_of(folder: Path) -> Iterator[Script]:
     """Its dev server, and then its Storybook."""
     scripts = {name: str(text) for name, text in section(manifest(folder), "scripts").items()}
@@ -69,7 +73,8 @@ def scripts_of(folder: Path) -> Iterator[Script]:
 
 def with_port(command: str, folder: Path, port: int) -> str:
     """Told to take a port, if it ends in a tool that is known to take the flag."""
-    manager, _, name = command.partition(" run ")
+    script = re.fullmatch(r"(npm|pnpm|yarn|bun)(?: run)? (\S+)", command)
+    manager, name = script.groups() if script else ("", "")
     runs = str(section(manifest(folder), "scripts").get(name, command))
     if not _TAKES_A_PORT.search(runs) or re.search(rf"\b{port}\b", runs):
         return command

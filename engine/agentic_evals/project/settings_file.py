@@ -104,6 +104,9 @@ class SettingsFile:
         expected = re.sub(
             r"^Input should be", "It must be", error["msg"].removeprefix("Value error, ")
         )
+        if kind == "model_type" and key:
+            keys = ", ".join(f'"{name}"' for name in _keys_at(schema, path[len(at) :]))
+            expected = f"It must be a JSON object, between {{ and }}, whose keys are {keys}"
         expected = re.sub(r"valid dictionary.*", "JSON object, between { and }", expected)
         wrong = f'has a wrong "{key}"' if key else "is not as it should be"
         return BadInput(f"{where} {wrong}.", f"{expected.replace('tuple', 'list')}.")

@@ -21,6 +21,7 @@ DEMO_SITE = "demo"
 _DEMO_FOLDER = Path(__file__).parent.parent / "demo"
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 _ASSET = re.compile(r"""(?:src|href)\s*=\s*["']?([^"'\s>?#]+\.(?:css|m?js|png|jpe?g|svg|webp))""")
+_UNBUILT = re.compile(r"""<script type="module" src="[^":]+\.(?:tsx?|jsx)">""")
 _MAX_FOLDERS_UP = 4
 _LONGEST_TARGET = 8000
 _ONE_A_LINE = "Write one URL on each line."
@@ -167,6 +168,11 @@ def _pages_on_disk(asked: str, path: Path, project: Project, confined: bool) -> 
             f"There is no HTML file in {asked}.",
             "Build the site and name its output folder, or start it and name its URL.",
         )
+    if len(files) == 1 and _UNBUILT.search(_markup_of(files[0])):
+        raise BadInput(
+            f"{asked} holds an app's source, which a browser cannot run.",
+            "Pass --app in its place, or name the dev server's URL or the built folder.",
+        )
     site = _site_of(path, project)
     prefix = asked.rstrip("/\\")
     return [
@@ -195,12 +201,16 @@ def _html_files(folder: Path) -> list[Path]:
     return sorted(files, key=lambda file: (len(file.parts), file.stem != "index", file))
 
 
-def _site_root(file: Path, within: Project | None) -> Path:
-    """The nearest folder that holds both a page and the styles, scripts and images it names."""
+def _markup_of(file: Path) -> str:
     try:
-        markup = decoded(file.read_bytes(), "replace")
+        return decoded(file.read_bytes(), "replace")
     except OSError as error:
         raise BadInput(f"{file} cannot be read: {error.strerror}.", "Check its rights.") from None
+
+
+def _site_root(file: Path, within: Project | None) -> Path:
+    """The nearest folder that holds both a page and the styles, scripts and images it names."""
+    markup = _markup_of(file)
     # The page can read whatever is served, so that never grows to the home folder or the disk.
     wider = (path for path in file.parents[1 : _MAX_FOLDERS_UP + 1] if not is_too_wide(path))
     candidates = [file.parent, *(path for path in wider if not within or within.holds(path))]

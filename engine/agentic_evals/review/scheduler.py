@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iter
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import replace
 
+from agentic_evals.app.dev_server import is_served_by_vite
 from agentic_evals.browser.folder_server import serving
 from agentic_evals.browser.probes.loading import LOADING
 from agentic_evals.findings.audit import answered
@@ -142,7 +143,12 @@ async def _on_this_machine(
     probes = {probe for name in context.plan.evals for probe in context.evals[name].needs}
     times_loads = LOADING in probes
     scripts = tuple(script for probe in probes for script in probe.scripts)
-    preload = Preload(scripts, shares_files=not times_loads, reads_names=context.reads_names)
+    preload = Preload(
+        scripts,
+        shares_files=not times_loads,
+        reads_names=context.reads_names,
+        expects_vite=is_served_by_vite(pages, context.plan, context.evals.project),
+    )
     # A load that is timed should have fewer neighbours.
     limit = TABS if times_loads else TABS + 1
     with serving() as url_for:

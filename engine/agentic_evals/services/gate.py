@@ -30,7 +30,7 @@ def gate(report: Report, findings: Sequence[Finding], fail_on: Priority | Litera
     gated = (finding for finding in findings if not baseline or baseline.has_new(finding))
     failing = Counter(f.priority for f in gated if fail_on != "none" and f.reaches(fail_on))
     counts = " and ".join(f"{number} {priority}" for priority, number in sorted(failing.items()))
-    counts += " with new places" if report.baseline else ""
+    counts += " with new places" if baseline and not baseline.gaps else ""
     pages = report.extent
     if not report.complete:
         headline = f"INCOMPLETE, and failing on {counts}" if failing else "INCOMPLETE"

@@ -12,7 +12,7 @@ from agentic_evals.model.code import Code, not_trusted
 from agentic_evals.model.errors import BadInput, NotReviewed
 from agentic_evals.model.plan import FoundServer, Options
 from agentic_evals.model.text import one_line
-from agentic_evals.model.urls import origin_of, with_scheme
+from agentic_evals.model.urls import host_of, is_loopback, origin_of, with_scheme
 from agentic_evals.processes.listening import web_servers_in
 from agentic_evals.project import offers
 from agentic_evals.project.app_code import code_of_server
@@ -80,6 +80,38 @@ def server_behind(targets: tuple[str, ...], catalogue: Catalogue) -> FoundServer
         if served_by(Server(command=server.command, url=server.url), filter(None, origins)):
             return server
     return None
+
+
+def app_asked_for(options: Options, project: Project, is_needed: bool) -> Offer | None:
+    """The app for --app, or for a command that is of no use without pages and was named none."""
+    if options.app and (options.targets or options.demo):
+        raise BadInput("--app finds the target itself.", "Drop either it or the other.")
+    is_named = options.targets or options.demo or project.config.usual_targets
+    if is_named or not (options.app or is_needed):
+        return None
+    offer = next((each for each in offers_in(Catalogue(project)) if not each.is_storybook), None)
+    if options.app and not offer:
+        raise BadInput(
+            f"No dev server, built site or HTML file was found in {project.folder}.",
+            "Start the app, and name its URL.",
+        )
+    return offer
+
+
+def of_offer(options: Options, offer: Offer) -> Options:
+    """For one that has its address."""
+    crawls = offer.crawls if options.crawl is None else options.crawl
+    update = {"targets": (offer.target,), "found_server": offer.server, "crawl": crawls}
+    return options.model_copy(update=update | {"app": False})
+
+
+def with_server_behind(options: Options, project: Project) -> Options:
+    """So that a fix, or an earlier commit, can be served as the target is."""
+    urls = filter(None, map(with_scheme, options.targets))
+    if not (project.is_marked and any(is_loopback(host_of(url)) for url in urls)):
+        return options
+    server = server_behind(options.targets, Catalogue(project))
+    return options.model_copy(update={"found_server": server}) if server else options
 
 
 def untrusted_in(offer: Offer, project: Project, options: Options) -> list[Code]:

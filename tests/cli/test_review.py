@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -73,6 +74,19 @@ def test_fail_on_sets_the_bar_and_history_shows_the_trend(site, workspace):
     assert "2 → 1 over 3 complete runs" in run("history").stdout
     runs = json.loads(run("history", "--format", "json").stdout)["runs"]
     assert [(each["new"], each["resolved"]) for each in runs] == [(2, 0), (0, 0), (0, 1)]
+
+
+@pytest.mark.slow
+def test_history_is_in_order_of_time_and_says_how_its_runs_differ(site):
+    site.routes["/"] = page("<h1>Plants</h1>")
+    for more in ((), ("--skip", "overflow"), ()):
+        run("review", site.url, *QUICK, *more)
+    shown = run("history").stdout
+    assert re.findall(r"\d\d:\d\d +\[(\d)\]", shown) == ["1", "2", "1"]
+    assert [line for line in shown.splitlines() if line.startswith("[")] == [
+        f"[1] quick-scan of {site.url}",
+        f"[2] quick-scan of {site.url}, without overflow",
+    ]
 
 
 @pytest.mark.slow

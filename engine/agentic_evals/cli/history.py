@@ -31,27 +31,29 @@ def show_history(limit: int, style: ListFormat, folder: Path | None) -> None:
     scopes: dict[str, list[RunSummary]] = {}
     for run in runs:
         scopes.setdefault(run.scope, []).append(run)
-    for comparable in scopes.values():
+    numbers = {scope: f"[{number}]" for number, scope in enumerate(scopes, 1)}
+    out.print()
+    out.print(_table(runs, numbers), soft_wrap=False)
+    labels = sessions.scope_labels(project, runs)
+    for scope, comparable in scopes.items():
         out.print()
-        out.print(
-            Text.assemble((comparable[-1].target, "bold"), "  ", sessions.trend_line(comparable))
-        )
-        out.print(_table(comparable), soft_wrap=False)
+        out.print(Text(f"{numbers[scope]} {one_line(labels[scope])}", "bold"))
+        out.print(Text(f"  findings  {sessions.trend_line(comparable)}"))
         for heading, lines in sessions.score_trends(comparable).items():
             out.print(Text(f"  {heading}", "dim"))
             for line in lines:
                 out.print(Text(f"  {line}"))
 
 
-def _table(runs: list[RunSummary]) -> Table:
+def _table(runs: list[RunSummary], scopes: dict[str, str]) -> Table:
     numbers = [Column(name, justify="right") for name in (*PRIORITIES, "new", "back", "fixed")]
-    table = Table("when", "commit", "preset", *numbers, "", box=None, padding=(0, 0, 0, 2))
+    table = Table("when", "commit", "of", *numbers, "", box=None, padding=(0, 0, 0, 2))
     for run in runs:
         counts = [*run.priorities.values(), run.new, run.regressions, run.resolved]
         table.add_row(
             f"{run.at.astimezone():%Y-%m-%d %H:%M}",
             run.commit or "",
-            run.preset,
+            Text(scopes[run.scope]),
             *map(str, counts),
             Text("" if run.complete else "incomplete", "yellow"),
         )

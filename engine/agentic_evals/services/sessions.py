@@ -1,8 +1,8 @@
 """Looking back over an app's sessions and runs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,10 @@ from agentic_evals.browser.browser_pool import BrowserPool
 from agentic_evals.model import lighthouse
 from agentic_evals.model.access import Given
 from agentic_evals.model.errors import BadInput
-from agentic_evals.model.plan import Options
+from agentic_evals.model.plan import Options, Plan
 from agentic_evals.model.report import RunSummary
 from agentic_evals.model.session import Session
+from agentic_evals.model.text import count, some_of
 from agentic_evals.project.root import Project
 from agentic_evals.services.wizard import Wizard
 from agentic_evals.store.database import Damaged
@@ -32,6 +33,7 @@ __all__ = [
     "new_capture",
     "newest",
     "runs",
+    "scope_labels",
     "score_trends",
     "screenshots",
     "trend_line",
@@ -120,6 +122,39 @@ def comparable_runs(wizard: Wizard) -> list[RunSummary]:
         return [run for run in runs(wizard.project) if run.scope == wizard.plan.scope]
     except Damaged:
         return []
+
+
+def scope_labels(project: Project, listed: Sequence[RunSummary]) -> dict[str, str]:
+    """By scope, what its runs reviewed, and how that differs from the others of its preset."""
+    latest = {run.scope: run for run in listed}
+    ids = {run.run_id: scope for scope, run in latest.items()}
+    recent = takewhile(lambda s: s.id >= min(ids), newest_first(app_folder(project.app)))
+    plans = (
+        {ids[session.id]: session.plan for session in recent if session.id in ids} if ids else {}
+    )
+    labels = {}
+    for scope, run in latest.items():
+        parts = [f"{run.preset} of {run.target}"]
+        if plan := plans.get(scope):
+            parts += _differences(plan, list(plans.values()))
+        labels[scope] = ", ".join([*parts, *([f"judged by {run.model}"] if run.model else [])])
+    return labels
+
+
+def _differences(plan: Plan, plans: Sequence[Plan]) -> Iterator[str]:
+    if not plan.pages:
+        return
+    if plan.options.crawl or len(plan.pages) > 1:
+        yield count(len(plan.pages), "page") + (" by a crawl" if plan.options.crawl else "")
+    own = set(plan.evals) - plan.judged
+    alike = (other for other in plans if other.pages and other.preset == plan.preset)
+    lacking = {name for other in alike for name in set(other.evals) - other.judged} - own
+    if len(lacking) > len(own):
+        yield f"only {some_of(sorted(own))}"
+    elif lacking:
+        yield f"without {some_of(sorted(lacking))}"
+    if any(other.options.level != plan.options.level for other in plans):
+        yield f"level {plan.options.level}"
 
 
 def screenshots(wizard: Wizard) -> list[Path]:

@@ -1,6 +1,6 @@
 """The results of a run: what was reviewed, what was not, and what was found."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import cached_property
 from typing import Literal
@@ -16,6 +16,8 @@ from agentic_evals.model.states import State, Untried, Walkthrough
 from agentic_evals.model.terms import Frozen, Plentiful, Priority
 from agentic_evals.model.text import Line, count, some_of
 from agentic_evals.model.usage import Usage
+
+_EVALS_NAMED = 3
 
 
 class Coverage(Plentiful):
@@ -222,7 +224,7 @@ class Report(Frozen):
         missed = [row for row in self.coverage if row.is_gap and row.url not in unreviewed]
         if not (self.pages or self.has_results):
             missed = list(self.coverage)
-        lines = [*unreviewed_lines(self.pages), *_by_reason(missed)]
+        lines = [*unreviewed_lines(self.pages), *_by_reason(missed, _names)]
         lines += self.baseline.gaps if self.baseline else ()
         # When no page could be reviewed, that has said why the crawl failed too.
         return [*lines, *self.page_gaps] if self.pages_reviewed or self.left_out else lines
@@ -233,7 +235,15 @@ class Report(Frozen):
         noted = noted if self.pages or self.has_results else []
         walks = (walk.summary for page in self.pages for walk in page.walkthroughs)
         compared = self.baseline.remarks if self.baseline else ()
-        return [*self.notes, *walks, *_by_reason(noted), *compared]
+        return [*self.notes, *walks, *_by_reason(noted, self._noted_by), *compared]
+
+    def _noted_by(self, rows: list[Coverage]) -> str:
+        """What most of a page's evals say is about the page, and needs none of their names."""
+        names, urls = {row.eval for row in rows}, {row.url for row in rows}
+        ran = {row.eval for row in self.coverage if row.outcome == "ran" and row.url in urls}
+        if FILES.url not in urls and len(names & ran) > max(1, len(ran) / 2):
+            return ""
+        return _names(rows) if len(names) <= _EVALS_NAMED else count(len(names), "eval")
 
 
 def unreviewed_lines(pages: Iterable[PageOutcome]) -> list[str]:
@@ -247,14 +257,18 @@ def unreviewed_lines(pages: Iterable[PageOutcome]) -> list[str]:
     ]
 
 
-def _by_reason(rows: list[Coverage]) -> list[str]:
+def _names(rows: list[Coverage]) -> str:
+    return some_of((row.eval for row in rows), _EVALS_NAMED)
+
+
+def _by_reason(rows: list[Coverage], evals_of: Callable[[list[Coverage]], str]) -> list[str]:
     groups: dict[str | None, list[Coverage]] = {}
     for row in rows:
         groups.setdefault(row.reason, []).append(row)
     lines = []
     for reason, group in groups.items():
         pages = some_of(row.url for row in group if row.url != FILES.url)
-        lines.append(f"{some_of(row.eval for row in group)}{pages and ' on '}{pages}: {reason}")
+        lines.append(f"{' on '.join(filter(None, (evals_of(group), pages)))}: {reason}")
     return lines
 
 

@@ -227,6 +227,35 @@ async def test_a_form_that_is_sent_by_get_is_stopped_too(model, site, review, ht
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("key", ["NumpadEnter", "Shift+Enter", "Control+Enter"])
+async def test_no_kind_of_enter_sends_a_form(model, site, review, key):
+    def walk(call):
+        field = call.ref('label="Size"')
+        steps = [{"do": "fill", "ref": field, "value": "2"}, {"do": "press", "value": key}]
+        return {"steps": steps} if "None." in call.text else None
+
+    model.scripts["walk"] = walk
+    sends = "event.key === 'Enter' && fetch('/w?' + this.value)"
+    site.routes["/"] = page(f'<label>Size <input onkeydown="{sends}"></label>')
+    [*_, state] = (await review(site.url, evals=WALKER, tasks=("order",))).pages[0].states
+    assert state.blocked
+    assert "/w" not in site.requests
+
+
+@pytest.mark.slow
+async def test_a_link_that_redirects_to_signing_out_is_not_followed_there(model, site, review):
+    def walk(call):
+        steps = [{"do": "click", "ref": call.ref('"More"')}] if "None." in call.text else []
+        return {"steps": steps} if steps else None
+
+    model.scripts["walk"] = walk
+    site.routes["/"] = page('<a href="/more">More</a>')
+    site.routes["/more"] = lambda handler: handler.reply("", 302, headers={"Location": "/logout"})
+    await review(site.url, evals=WALKER, tasks=("read more",))
+    assert ("/more" in site.requests, "/logout" in site.requests) == (True, False)
+
+
+@pytest.mark.slow
 async def test_an_effect_that_leaves_no_trace_is_not_taken_for_none(model, review_html):
     effects = {
         "Save": "Object.assign(document.createElement('a'), "
@@ -241,7 +270,7 @@ async def test_an_effect_that_leaves_no_trace_is_not_taken_for_none(model, revie
         '<input type="file" hidden><input id="note"><p id="end" style="margin-top:2000px">End</p>'
     )
     model.scripts["judge"] = lambda call: call.verdict(
-        *({"ref": call.ref(f'"{name}"'), "title": name} | outcome("nothing") for name in effects)
+        *({"ref": call.ref(f'"{name}"'), "title": f"{name} is broken"} | DEAD for name in effects)
     )
     report = await review_html(page(buttons + rest), evals=WALKER)
     assert len(report.findings + report.withdrawn) == len(effects)

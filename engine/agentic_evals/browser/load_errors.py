@@ -11,6 +11,7 @@ from agentic_evals.model.remedies import ACCEPT_CERTIFICATE
 
 _HTML = ("text/html", "application/xhtml+xml", "image/svg+xml", "")
 _BASIC_AUTH = "Pass the right ones with --basic-auth, or set login.basicAuth in .evals/config.json."
+_SEE_THE_LOG = "Look at the server's log. If the review starts it, start it yourself to see that."
 _NETWORK_ERRORS = (
     (
         "CONNECTION_REFUSED",
@@ -38,7 +39,7 @@ def check_response(response: Response | None, walls: Walls) -> None:
             raise NotReviewed(message, _BASIC_AUTH, status)
         raise walls.signed_out(message, response.url, status)
     if status >= 400:
-        remedy = "Look at the server's log." if status >= 500 else "Check the address."
+        remedy = _SEE_THE_LOG if status >= 500 else "Check the address."
         answer = f"{status} {response.status_text}".strip()
         raise (NoPage if status in (404, 405, 410) else NotReviewed)(
             f"The server answered {answer}.", remedy, status

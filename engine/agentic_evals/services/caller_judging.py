@@ -27,6 +27,7 @@ from agentic_evals.model.stored_views import StoredViews
 from agentic_evals.model.text import one_line, suggest
 from agentic_evals.project.library import Library
 from agentic_evals.review.context import RunContext
+from agentic_evals.review.explore.state_view import StateView
 from agentic_evals.review.judged.caller import CallerJudge, Submitted, with_judgements
 from agentic_evals.review.judged.judged_eval import narrow_questions
 from agentic_evals.review.judged.live_page import LivePage
@@ -226,11 +227,7 @@ class CallerJudging:
     async def walk(self, number: int, goal: str, turn: Turn) -> PageBrief:
         """Take the earlier turns of a task again, and then this one."""
         brief = await asyncio.to_thread(self.brief, number)
-        walk, outcome, stored = (
-            brief.walkthrough(goal),
-            brief.result.outcome,
-            self._store.views(number),
-        )
+        walk, stored = brief.walkthrough(goal), self._store.views(number)
         assert stored
         if brief.result.page.flow:
             raise BadInput(
@@ -238,30 +235,13 @@ class CallerJudging:
             )
         if turn.steps and len(walk.states) >= MAX_TURNS:
             raise BadInput(TOO_LONG, "End it as lost.")
-        files, states = {}, outcome.states
         async with self._live(brief) as (live, _):
-            if turn.steps:
-                steps, last = steps_of(turn.steps, brief.outline, brief.views), brief.end_of(walk)
-                async with live.walking(last.shown.window, last.way) as tab:
-                    view = await take_turn(tab, walk.goal, last, steps, turn.remark)
-                stored = StoredViews(views=(*stored.views, freeze(view)))
-                files = {screenshot_name(view): view.screenshot.png} if view.screenshot else {}
-                states = (*states, view.reached)
-                walk = walk.model_copy(update={"states": (*walk.states, view.state)})
-            ending = "unfinished" if turn.ending == "not-yet" else turn.ending
-            walk = Walkthrough(
-                goal=goal,
-                ending=ending,
-                reason=turn.remark if ending != "unfinished" else "",
-                states=walk.states,
-            )
-            walks = {each.goal: each for each in (*outcome.walkthroughs, walk)}
-            outcome = outcome.model_copy(
-                update={"states": states, "walkthroughs": (*walks.values(),)}
-            )
-            self._store.save_page(
-                number, brief.result.model_copy(update={"outcome": outcome}), files, stored
-            )
+            views = [await _take(turn, walk, brief, live)] if turn.steps else []
+            files = {
+                screenshot_name(view): view.screenshot.png for view in views if view.screenshot
+            }
+            stored = StoredViews(views=(*stored.views, *map(freeze, views)))
+            self._store.save_page(number, _after(turn, walk, views, brief.result), files, stored)
         return await asyncio.to_thread(self.brief, number)
 
     @asynccontextmanager
@@ -292,3 +272,24 @@ class CallerJudging:
         if len(found) != 1:
             raise BadInput(f"This review has no one criterion {written}.", suggest(written, known))
         return known[found[0]]
+
+
+async def _take(turn: Turn, walk: Walkthrough, brief: PageBrief, live: LivePage) -> StateView:
+    steps, last = steps_of(turn.steps, brief.outline, brief.views), brief.end_of(walk)
+    async with live.walking(last.shown.window, last.way) as tab:
+        return await take_turn(tab, walk.goal, last, steps, turn.remark)
+
+
+def _after(turn: Turn, walk: Walkthrough, views: list[StateView], result: PageResult) -> PageResult:
+    """With the state that a turn reached, if any, and how it left its task."""
+    ending = "unfinished" if turn.ending == "not-yet" else turn.ending
+    walk = Walkthrough(
+        goal=walk.goal,
+        ending=ending,
+        reason=turn.remark if ending != "unfinished" else "",
+        states=(*walk.states, *(view.state for view in views)),
+    )
+    walks = {each.goal: each for each in (*result.outcome.walkthroughs, walk)}
+    states = (*result.outcome.states, *(view.reached for view in views))
+    update = {"states": states, "walkthroughs": (*walks.values(),)}
+    return result.model_copy(update={"outcome": result.outcome.model_copy(update=update)})

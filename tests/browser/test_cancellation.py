@@ -1,8 +1,10 @@
 import asyncio
 
+import psutil
 import pytest
 
 from agentic_evals.browser.cancellation import Stopped, unless
+from agentic_evals.browser.chromium import Chromium
 
 
 async def test_work_that_tidies_up_on_a_dead_page_still_ends():
@@ -21,3 +23,14 @@ async def test_work_that_tidies_up_on_a_dead_page_still_ends():
     with pytest.raises(Stopped):
         await unless(lost, probe(), seconds_to_tidy=0.01)
     assert tidied
+
+
+async def test_a_browser_that_is_given_up_as_it_starts_leaves_no_process():
+    own = psutil.Process()
+    others = set(own.children())
+    starting = asyncio.create_task(Chromium(blocking=True).start())
+    while set(own.children()) <= others:  # noqa: ASYNC110 (no event tells of a new process)
+        await asyncio.sleep(0)
+    starting.cancel()
+    await asyncio.gather(starting, return_exceptions=True)
+    assert set(own.children()) <= others

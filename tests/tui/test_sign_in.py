@@ -35,8 +35,8 @@ def visits(site):
     return cookies
 
 
-def browsers():
-    return [child for child in psutil.Process().children(recursive=True) if child.name() != "Xvfb"]
+def processes():
+    return set(psutil.Process().children(recursive=True))
 
 
 async def test_a_new_login_replaces_an_expired_cookie_on_every_page(tui, site, visits):
@@ -55,6 +55,7 @@ async def test_a_new_login_replaces_an_expired_cookie_on_every_page(tui, site, v
 
 
 async def test_nothing_is_saved_or_left_open_without_a_login(tui, site, visits):
+    others = processes()
     async with tui(f"{site.url}/account", size=(80, 24)) as user:
         await user.press("n", "n")
         await user.sees("L signs in")
@@ -64,5 +65,5 @@ async def test_nothing_is_saved_or_left_open_without_a_login(tui, site, visits):
             await user.until(lambda: "/login" in site.requests)
             await user.press(key)
             await user.sees(said)
-            await user.until(lambda: not browsers())
+            await user.until(lambda: processes() <= others)
     assert not logins.saved(open_project().app, site.url)

@@ -59,7 +59,7 @@ class Chromium:
     async def start(self, driver: async_api.Playwright | None = None) -> Chromium:
         """A driver that it is given ends with it."""
         async with AsyncExitStack() as stack:
-            self._playwright = driver or await async_api.async_playwright().start()
+            self._playwright = driver or await _started_driver()
             stack.push_async_callback(self._playwright.stop)
             server = await asyncio.start_server(_hang_up, "127.0.0.1", 0)
             stack.callback(server.close)
@@ -169,6 +169,16 @@ class Chromium:
             failures[0] if failures else "No Chrome, Chromium or Edge was found.",
             "Run agentic-evals doctor --install, or set AGENTIC_EVALS_BROWSER to an executable.",
         )
+
+
+async def _started_driver() -> async_api.Playwright:
+    """Playwright leaves its process running if its start is cancelled."""
+    starting = asyncio.create_task(async_api.async_playwright().start())
+    try:
+        return await asyncio.shield(starting)
+    except asyncio.CancelledError:
+        await (await starting).stop()
+        raise
 
 
 def _free_port() -> int:

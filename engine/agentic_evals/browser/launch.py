@@ -286,6 +286,8 @@ class Browser:
                 await self.chromium.tabs.keep(blank, only_read)
             elif blank:
                 await close(blank.page.context)
+                if loader:
+                    await close(loader.stubs)
 
 
 @asynccontextmanager

@@ -64,9 +64,12 @@ class Stubs:
 
     async def remove(self, stub: Stub) -> None:
         self._stubs.remove(stub)
-        for route in stub.held:
-            with suppress(Error):
-                await route.abort("aborted")
+        await _abort_held(stub)
+
+    async def close(self) -> None:
+        """Once the page is closed. Playwright keeps a task for each request that is held."""
+        for stub in self._stubs:
+            await _abort_held(stub)
 
     async def _screen(self, route: Route) -> None:
         request, call = route.request, Call.of(route.request)
@@ -114,3 +117,9 @@ class Stubs:
             await route.abort("failed")
         else:
             await route.fulfill(content_type=_JSON, body=json.dumps(changed))
+
+
+async def _abort_held(stub: Stub) -> None:
+    for route in stub.held:
+        with suppress(Error):
+            await route.abort("aborted")

@@ -191,6 +191,7 @@ async def test_no_step_of_a_task_writes_or_signs_out(model, site, review):
     assert HARMFUL.isdisjoint(site.requests)
 
 
+TO_NEW_TAB = '<form action="/w" target="_blank">'
 LONG = "px-4 " * 250
 WRITES_BY_GET = [
     ('<form action="/w"><label>Size <input name="n"></label><button>Go</button></form>', "25"),
@@ -206,6 +207,13 @@ WRITES_BY_GET = [
         """<form onsubmit="fetch('/w?' + n.value); return false">
         <label>Size <input id="n" value="mine"></label><button>Go</button></form>""",
         None,
+    ),
+    (f'{TO_NEW_TAB}<label>Size <input name="n"></label><button>Go</button></form>', "25"),
+    ('<form action="/w" target="_blank" method="post"><button>Go</button></form>', None),
+    (
+        """<label>Size <input id="n"></label>
+        <button onclick="window.open('/w?'+n.value)">Go</button>""",
+        "2",
     ),
     (f"""<button class="{LONG}" onclick="fetch('/w')">Go and delete</button>""", None),
 ]

@@ -154,6 +154,7 @@ interface Shared {
 
   // listeners.js
   listensFor(target: EventTarget, types: RegExp): boolean;
+  isInKeyedBox(element: PageElement): boolean;
 
   // changes.js
   boxNow(number: number): number[];

@@ -64,7 +64,10 @@
   ae.sinceMark = () => ae.since(marked);
   ae.isRewordedSinceMark = () => {
     const { appeared, vanished, reworded } = ae.sinceMark();
-    return [...appeared, ...vanished, ...reworded].some(textOf);
+    // A press puts away the tooltip that pointing brought, whatever else it does.
+    const isTooltip = (each) => each.matches("[role=tooltip], :has([role=tooltip])");
+    const gone = vanished.filter((each) => !isTooltip(each));
+    return [...appeared, ...gone, ...reworded].some(textOf);
   };
   ae.saysMoreSinceMark = () => {
     const { appeared, reworded } = ae.sinceMark();

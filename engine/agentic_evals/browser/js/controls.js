@@ -137,6 +137,7 @@
       takes_tab: takesTab(element),
       has_role: element.matches(`${NATIVE}, th, [role]`) || element.localName.includes("-"),
       has_twin: !takesTab(element) && [...stops, ...behindArrows].some(isSame),
+      is_in_keyed_box: !takesTab(element) && ae.isInKeyedBox(element),
       invites: looksLikeOne || ae.listensFor(element, /^(dbl)?click$/),
       // A ripple on a real button, or a tracker on plain text, also answers only the pointer.
       may_be_idle: !looksLikeOne || (element.matches(NATIVE) && takesTab(element)),

@@ -120,6 +120,15 @@
   const controlsOf = (element) =>
     [element, ...walk(element)].filter((each) => each.matches(CONTROL));
 
+  // A tooltip may add a shortcut to the name, or be the only name that an icon has.
+  const LONGEST_NAME = 4;
+  const SHORTCUT = /^$|^\W*(ctrl|cmd|alt|shift|[⌘⌥⇧⌃])/i;
+  function isNameOf(control, words) {
+    const name = ae.labelOf(control);
+    const rest = words.startsWith(name) ? words.slice(name.length).trim() : null;
+    return rest !== null && (name ? SHORTCUT.test(rest) : rest.split(" ").length <= LONGEST_NAME);
+  }
+
   ae.shownByHover = () => {
     const { appeared, reworded } = ae.sinceMark();
     const element = appeared.find(
@@ -147,7 +156,7 @@
       is_elsewhere: controls.length
         ? controls.every(isLinkedElsewhere)
         : elsewhere.some(([, text]) => text.includes(shown.words)),
-      is_its_name: reach.matches(CONTROL) && ae.labelOf(reach) === shown.words,
+      is_its_name: reach.matches(CONTROL) && !controls.length && isNameOf(reach, shown.words),
       stops: [...new Set([...controlsOf(reach), ...controls.slice(0, 1)])]
         .filter((each) => each.tabIndex >= 0)
         .slice(0, 4)

@@ -129,6 +129,7 @@
           target: targetOf(element),
           is_announced: announcesItself(element),
           is_of_format_1: isOld,
+          is_in_keyed_box: ae.isInKeyedBox(element),
           names_theme: !way || namesTheme(element.control ?? element),
         });
       }

@@ -30,6 +30,8 @@ class Control:
     has_role: bool
     has_twin: bool
     """Tab reaches another control of the same name, destination or effect."""
+    is_in_keyed_box: bool
+    """Tab reaches a box around it that listens for keys, which may work it."""
     works_by: tuple[str, ...] | None = None
     """Those of click, Enter and Space that do something. None if it was not tried."""
     acts_on_down: bool = False
@@ -73,7 +75,12 @@ async def _gather(tab: Tab) -> Controls:
     kinds: dict[tuple[object, ...], list[Any]] = {}
     for row in found:
         element = top.elements[row["number"]]
-        traits = (row["takes_tab"], row["has_twin"], sounds_harmful(row["markup"]))
+        traits = (
+            row["takes_tab"],
+            row["has_twin"],
+            row["is_in_keyed_box"],
+            sounds_harmful(row["markup"]),
+        )
         kind = (*traits, *element.likeness(*_NAMING))
         kinds.setdefault(kind, []).append(row)
     suspects = []
@@ -92,7 +99,8 @@ async def _is_restless(tab: Tab) -> bool:
 
 async def _try(tab: Tab, row: dict[str, Any]) -> Control:
     number = row["number"]
-    control = Control(tab.top.elements[number], row["takes_tab"], row["has_role"], row["has_twin"])
+    facts = (row[name] for name in ("takes_tab", "has_role", "has_twin", "is_in_keyed_box"))
+    control = Control(tab.top.elements[number], *facts)
     if row["hides_field"]:
         is_worked = row["holds_answer"] or await _changes_the_picture(tab, number)
         return replace(control, works_by=("click",) if is_worked else ())

@@ -37,6 +37,7 @@ class Opener:
     """The kinds of element in what it opens, if that is in the page already."""
     is_announced: bool
     is_of_format_1: bool
+    is_in_keyed_box: bool
     names_theme: bool
 
     @property

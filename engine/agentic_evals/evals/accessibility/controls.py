@@ -88,7 +88,8 @@ def _faults(control: Control, is_restless: bool) -> Iterator[Observation]:
     element, works_by = control.element, control.works_by
     if works_by == ("click",) or (works_by is None and not control.takes_tab):
         if not control.has_twin:
-            yield _pointer_only(control, is_proven=bool(works_by) and not is_restless)
+            is_doubtful = is_restless or control.is_in_keyed_box
+            yield _pointer_only(control, is_proven=bool(works_by) and not is_doubtful)
     elif works_by and not control.has_role and not is_restless:
         yield Observation(
             rule=NO_ROLE,

@@ -36,6 +36,9 @@ VAGUE = Rule(
 )
 
 
+_ITEMS = ("tab", "tablist", "tabpanel", "row", "option", "treeitem", "button")
+
+
 @measured(
     agent="accessibility",
     needs=[FORM_ERRORS, DOM, AXE],
@@ -55,6 +58,8 @@ def form_errors(view: View) -> Iterator[Observation]:
 
 def _faults(reply: Reply, dom: Dom) -> Iterator[Observation]:
     said = [element for element in reply.said if any(map(str.isalpha, element.text))]
+    # A button that adds a tab or a row has done its work, and has refused nothing.
+    said = [element for element in said if element.role not in _ITEMS]
     if not said:
         for field in () if reply.said else reply.recoloured:
             yield Observation(

@@ -6,7 +6,9 @@ from agentic_evals.browser.probes.motion import LASTING_SECONDS, MOTION, Moving
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.shared.messages import VANISHES, vanishing
 from agentic_evals.model.colour import luminance
+from agentic_evals.model.dom import Element
 from agentic_evals.model.observations import Observation, Rule
+from agentic_evals.model.semantics import is_control
 from agentic_evals.model.words import has_words_for, phrases
 
 UNSTOPPABLE = Rule(
@@ -18,7 +20,8 @@ UNSTOPPABLE = Rule(
     wcag=("2.2.2",),
     test="Text, a film or a large picture moves, blinks or changes for more than 5 s, and no "
     "control is named pause, stop or the like. Signs of loading are exempt. Clocks, and pictures "
-    "that stop when less motion is preferred, are advice.",
+    "that stop when less motion is preferred, are advice. A close button beside it leaves "
+    "it unsure.",
 )
 IGNORES_PREFERENCE = Rule(
     id="reduced-motion-ignored",
@@ -86,17 +89,13 @@ def _faults(moving: Moving, can_be_paused: bool) -> Iterator[Observation]:
             and phrases("clock", element).search(element.text)
         )
         is_optional = moving.heeds_preference and not moving.has_words
-        has_button = any(
-            part.role == "button" for part in (element.parent or element).descendants()
-        )
-        may_be_pausable = has_button and not has_words_for("pauses_motion", element)
         yield Observation(
             rule=UNSTOPPABLE,
             element=element,
             verdict="advice"
             if is_clock or is_optional
             else "unsure"
-            if may_be_pausable
+            if _may_be_stoppable(element)
             else "violation",
             steps="Load the page, and wait.",
             detail=f"It {moving.how} by itself for more than {LASTING_SECONDS} s, and the page has "
@@ -112,6 +111,16 @@ def _faults(moving: Moving, can_be_paused: bool) -> Iterator[Observation]:
             detail="It still moves when less motion is preferred.",
             fix=f"Animate {element.label} only in @media (prefers-reduced-motion: no-preference).",
         )
+
+
+def _may_be_stoppable(element: Element) -> bool:
+    """Whether a control beside it may pause or hide it, though its name does not say so."""
+    box = element.parent or element
+    controls = [part for part in box.descendants() if is_control(part)]
+    if not has_words_for("pauses_motion", element):
+        return any(control.role == "button" for control in controls)
+    closes = phrases("closes_message", element)
+    return box.tag not in ("body", "main") and any(closes.search(each.name) for each in controls)
 
 
 def _flashes(colours: tuple[str, ...]) -> float:

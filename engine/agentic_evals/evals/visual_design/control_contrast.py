@@ -8,7 +8,14 @@ from agentic_evals.browser.probes.dom import DOM
 from agentic_evals.browser.probes.screenshot import SCREENSHOT
 from agentic_evals.evals.api import Depth, View, measured
 from agentic_evals.evals.shared.contrast import faint_line
-from agentic_evals.model.colour import contrast, distance, from_css, nearest_passing, shown_ratio
+from agentic_evals.model.colour import (
+    alpha_of,
+    contrast,
+    distance,
+    from_css,
+    nearest_passing,
+    shown_ratio,
+)
 from agentic_evals.model.dom import Element
 from agentic_evals.model.fields import Field, fields_of
 from agentic_evals.model.observations import Observation, Rule
@@ -43,6 +50,8 @@ _UNSEEN = 1.02
 _LARGEST_ICON = 64
 _TYPED = ("text", "email", "tel", "password", "number", "url", "search", "textarea")
 _SHAPES = ("path", "circle", "rect", "line", "polyline", "polygon", "use")
+_LARGEST_POPOVER = 500 * 400
+_OTHER_COLOUR = 64
 _SMOOTHING = 48
 _CHOICES = ("checkbox", "radio", "switch")
 
@@ -83,6 +92,18 @@ class _Page:
         seen = Counter(pixels.within(self._image, box.moved(-self._area.x, -self._area.y)))
         return [pixels.colour(pixel) for pixel, _ in seen.most_common()]
 
+    def lacks_ground_of(self, element: Element) -> bool:
+        """Whether the picture lacks the small box that it stands in, as when a popover closed."""
+        painted = (e for e in element.ancestors() if alpha_of(_background(e)) == 1)
+        if not ((outer := next(painted, None)) and (ground := from_css(_background(outer)))):
+            return False
+        is_small = outer.box.width * outer.box.height <= _LARGEST_POPOVER
+        is_plain = outer.style.get("background-image", "none") == "none"
+        if not (is_small and is_plain and self.shows(outer)):
+            return False
+        seen = [*self.colours(outer.box)[:3], *self.colours(element.box)[:1]]
+        return all(distance(ground, colour) > _OTHER_COLOUR for colour in seen)
+
     def strongest_edge(self, box: Box) -> tuple[str, str] | None:
         """The pair with most contrast across the middle of the top and the bottom edge."""
         middle, top, bottom = round(box.x + box.width / 2), round(box.y), round(box.bottom)
@@ -95,6 +116,10 @@ class _Page:
             for ground in outside
         ]
         return max(pairs, key=lambda pair: contrast(*pair), default=None)
+
+
+def _background(element: Element) -> str:
+    return element.style.get("background-color", "")
 
 
 def _faint_field(field: Field, page: _Page) -> Iterator[Observation]:
@@ -155,6 +180,7 @@ def _faint_icon(control: Element, page: _Page, is_choice: bool) -> Iterator[Obse
         yield Observation(
             rule=rule.with_severity("serious") if contrast(ink, ground) < _BARELY_SEEN else rule,
             element=control,
+            verdict="unsure" if page.lacks_ground_of(control) else "violation",
             detail=f"Its contrast is {shown_ratio(ink, ground)} ({ink} on {ground}); it needs "
             f"{_REQUIRED}:1.",
             fix=f"Draw {control.label} in {nearest_passing(ink, ground, _REQUIRED)}, the nearest "

@@ -47,6 +47,7 @@ class PressTrials:
         self._go_on = go_on
         self._presses: list[Press] = []
         self._clicked: dict[int, str] = {}
+        self._in_keyed_box: set[Element] = set()
         """What each press by a click led to, by its number among the presses."""
         self._unexplored: list[Element] = []
         """The controls whose menus were not gone into."""
@@ -154,6 +155,8 @@ class PressTrials:
 
     async def _operate(self, opener: Opener) -> tuple[Reaction, Press] | None:
         explorer, node = self._explorer, self._node
+        if opener.is_in_keyed_box:
+            self._in_keyed_box.add(opener.element)
         for afresh in (False, True):
             if not await explorer.go_to(node, "press", afresh):
                 break
@@ -219,6 +222,7 @@ class PressTrials:
         ):
             return press
         is_doubtful = has_link or any(control in inside for control in self._unexplored)
+        is_doubtful |= press.control in self._in_keyed_box
         return replace(press, needs_pointer=None if is_doubtful else True)
 
     def _state(self, candidate: Candidate) -> State:

@@ -29,6 +29,8 @@ _MAX_GUESSES = 300
 """On one page."""
 _LONGEST_RULE = 200
 """In lines."""
+_LONGEST_PARSED = 300_000
+"""Characters. A longer page is taken to come from templates, since its tree would be huge."""
 _END_OF_LINE = 10**9
 _STYLE_SHEET = re.compile(r"\.(s?css|sass|less|styl)$")
 
@@ -174,7 +176,7 @@ class Finder:
         sent = self._sent.find(trace) if self._sent and trace.is_top_level else None
         if sent and self._shell and (spot := self._shell.find(trace)):
             return spot
-        if is_served or sent:
+        if is_served or sent or len(self._files.html) > _LONGEST_PARSED:
             templates = (text for text in self.texts.searched if not _STYLE_SHEET.search(text.name))
             return markup.guess(self._loaded, trace) or markup.guess(templates, trace)
         return markup.guess(self._loaded, trace)
@@ -198,7 +200,8 @@ class Finder:
 
     @cached_property
     def _sent(self) -> markup.Markup | None:
-        return markup.Markup(Text("sent.html", self._files.html)) if self._files.html else None
+        html = self._files.html
+        return markup.Markup(Text("sent.html", html)) if 0 < len(html) <= _LONGEST_PARSED else None
 
     @cached_property
     def _shell(self) -> markup.Markup | None:

@@ -42,6 +42,7 @@ class Tracer:
         self._is_wanted = context.traces_sources(page)
         self._for_fix = context.mode is Mode.BEFORE_PATCH
         self._is_in_copy = context.mode.is_in_copy
+        self._reported = context.earlier_ids if context.mode is Mode.VERIFY else frozenset()
         self._files = PageFiles()
         self._has_all_scripts = False
         self._styled: set[str] = set()
@@ -113,16 +114,17 @@ class Tracer:
     async def _read_styles(self, tab: Tab, view: ViewRecord) -> None:
         kinds: dict[object, list[tuple[str, Observation]]] = defaultdict(list)
         numbers = {element: number for number, element in enumerate(tab.top.elements)}
+        # In a component app, the declaration decides which finding a place belongs to.
+        needs_all = self._for_fix or any(element.call_sites for element in numbers)
         for name, observation in self._unstyled(tab, view):
             self._styled.add(name)
-            kinds[_kind(observation)].append((name, observation))
+            if needs_all or name not in self._reported:
+                kinds[_kind(observation)].append((name, observation))
         # So that a finding with many kinds of element does not use up the others' share.
         causes: dict[object, list[list[tuple[str, Observation]]]] = defaultdict(list)
         for alike in kinds.values():
             causes[alike[0][1].rule.id, alike[0][1].cause].append(alike)
         in_turn = [alike for turn in zip_longest(*causes.values()) for alike in turn if alike]
-        # In a component app, the declaration decides which finding a place belongs to.
-        needs_all = self._for_fix or any(element.call_sites for element in numbers)
         if in_turn:
             limit = _MAX_KINDS_TO_FIX if needs_all else _MAX_KINDS_TO_SHOW
             await _inspect(tab, view, in_turn[:limit], numbers, self._for_fix)

@@ -66,7 +66,9 @@ async def test_the_app_is_started_once_trusted_and_its_findings_can_be_read_and_
 
     [name] = (each["id"] for each in report["findings"] if each["rule"] == "image-alt")
     assert json.loads(run("report", "--format", "json").stdout) == report
-    assert "main.jsx:5" in run("report", name[:8]).stdout
+    brief = run("report", name[:8]).stdout
+    assert "main.jsx:5" in brief
+    assert "The image in Home has no alternative text" in brief
     assert run("dismiss", name[:8], "--reason", "A spacer").returncode == 0
     assert "PASSING" in run("report").stdout
     again = run("review", "--app", *QUICK)

@@ -14,6 +14,7 @@ from agentic_evals.changes.reach import pages_reached
 from agentic_evals.changes.saves import Saves
 from agentic_evals.evals.api import Depth
 from agentic_evals.evals.catalogue import Catalogue
+from agentic_evals.evals.performance_perception.page_errors import page_errors
 from agentic_evals.findings.standing import News, Standing
 from agentic_evals.model.errors import Problem, first_of
 from agentic_evals.model.findings import Dismissal
@@ -136,7 +137,9 @@ class Watch:
             if place.eval in plan.views and (place.state or place.eval not in quick)
         ]
         if places:
-            own = plan.only({place.eval: plan.views[place.eval] for place in places})
+            # Without page-errors to report it, a request that fails would be a gap.
+            names = {place.eval for place in places} | ({page_errors.id} & quick)
+            own = plan.only({name: views for name, views in plan.views.items() if name in names})
             pages = [page for page in plan.pages if any(p.url == page.url for p in places)]
             yield "This file's findings", own.seeking(places).of_pages(pages)
         if plan.parts:

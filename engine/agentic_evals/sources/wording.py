@@ -61,7 +61,8 @@ def thing(trace: Trace, tags: list[Tag]) -> str:
         tag.children[0] for tag in tags if len(tag.children) == 1 and noun in ("button", "link")
     )
     icons = (_spaced(tag.value("name") or tag.name) for tag in inside if tag.is_component)
-    sources = (PurePosixPath(urlsplit(tag.value("src") or "").path).stem for tag in tags)
+    urls = (urlsplit(tag.value("src") or "") for tag in tags)
+    sources = (PurePosixPath(url.path).stem for url in urls if url.scheme not in ("data", "blob"))
     look = next(filter(None, (*icons, trace.icon, *sources)), None)
     return f"the {look} {noun}" if look else f"the {noun}"
 

@@ -28,6 +28,22 @@ createRoot(document.querySelector("main")).render(
 );
 """
 SETTINGS = "export function Settings() {\n  return <><h1>Settings</h1><p>None yet</p></>;\n}\n"
+LAZY_MAIN = """
+import { lazy, Suspense, useState } from "react";
+import { createRoot } from "react-dom/client";
+const path = "/Panel.jsx";
+const Panel = lazy(() => import(/* @vite-ignore */ path));
+function Home() {
+  const [isOpen, open] = useState(false);
+  return <><h1>Home</h1><button aria-expanded={isOpen} onClick={() => open(!isOpen)}>More</button>
+    <Suspense>{isOpen && <Panel />}</Suspense></>;
+}
+createRoot(document.querySelector("main")).render(<Home />);
+"""
+PANEL = """
+import { Link, MemoryRouter } from "react-router";
+export default () => <MemoryRouter><p>Your <Link to="/">account</Link></p><input /></MemoryRouter>;
+"""
 CONFIG = 'export default { cacheDir: ".vite", esbuild: { jsx: "automatic" } };'
 QUICK = ("--eval", "axe")
 
@@ -82,6 +98,15 @@ def test_a_changed_component_that_no_page_showed_is_no_pass(url, workspace):
     assert (done.returncode, "No reviewed page showed Settings.jsx" in done.stdout) == (3, True)
     done = run("review", "--since", "main", "--trust", *QUICK)
     assert (done.returncode, "button-name" in done.stdout) == (1, True)
+
+
+def test_a_dependency_that_vite_finds_only_after_a_click_changes_no_result(url, workspace):
+    write(workspace, {"main.jsx": LAZY_MAIN, "Panel.jsx": PANEL})
+    evals = ("--eval", "axe,revealed,page-errors")
+    done = run("review", "--app", "--trust", "--no-crawl", *evals, "--format", "json")
+    assert "the dev server rebuilt its code" in done.stderr
+    report = json.loads(done.stdout)
+    assert ([each["rule"] for each in report["findings"]], report["complete"]) == (["label"], True)
 
 
 def test_a_configured_script_with_its_own_port_is_served_beside_itself(url, workspace):

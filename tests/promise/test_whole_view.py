@@ -99,6 +99,27 @@ async def test_data_that_fails_fails_the_gate_and_resolves_nothing(gate, site, f
     assert "did not get /graphql" in (await gate.review(site.url)).gaps()[0]
 
 
+@pytest.mark.parametrize(
+    "failure",
+    [answer({}, 500), answer({}, 504), lambda handler: handler.connection.close()],
+    ids=["a 500", "a 504 every time", "no answer"],
+)
+async def test_a_shell_whose_code_did_not_come_is_no_pass(gate, site, failure):
+    site.routes |= {"/": page('<script type="module" src="/app.js"></script>'), "/app.js": failure}
+    assert "did not get /app.js" in (await gate.review(site.url)).gaps()[0]
+
+
+async def test_a_page_whose_code_was_outdated_as_it_loaded_is_loaded_again(gate, site):
+    def outdated(handler):
+        site.routes["/app.js"] = f"list.innerHTML = `{UNNAMED}`"
+        handler.reply("", 504)
+
+    site.routes["/"] = page('<div id="list"></div><script type="module" src="/app.js"></script>')
+    site.routes["/app.js"] = outdated
+    report = await gate.review(site.url, evals="axe page-errors")
+    assert (rules_in(report), report.gaps()) == (["button-name"], [])
+
+
 async def test_a_wall_with_no_role_is_a_gap(gate, site):
     wall = '<div style="position:fixed;inset:0"><button>Accept</button></div>'
     site.routes["/"] = page(UNNAMED).replace("<main>", f"{wall}<main inert>")

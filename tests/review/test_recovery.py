@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from agentic_evals.browser import page_scripts
-from agentic_evals.model.events import EvalStarted, PageCrashed
+from agentic_evals.model.events import EvalStarted, PageRetried
 from agentic_evals.services.progress import RunProgress
 from tests.support.command import COMMAND, run
 from tests.support.data import places
@@ -53,14 +53,14 @@ async def test_a_crash_costs_a_retry(pages, start, kind):
     progress, events = RunProgress(wizard.plan), []
 
     def listen(event):
-        is_first = not any(isinstance(each, PageCrashed) for each in events)
+        is_first = not any(isinstance(each, PageRetried) for each in events)
         if isinstance(event, EvalStarted) and event.url == pages[2] and is_first:
             kill_all(kind)
         events.append(event)
         progress.add(event)
 
     report = await wizard.run(listen)
-    assert PageCrashed(pages[2]) in events
+    assert PageRetried(pages[2], "its tab crashed") in events
     assert (report.complete, len(report.findings), len(places(report.findings))) == (True, 1, 6)
     assert progress.fraction == 1
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from agentic_evals.model.events import EvalFinished, EvalStarted, PageCrashed
+from agentic_evals.model.events import EvalFinished, EvalStarted, PageRetried
 from tests.support.data import places, rules
 from tests.support.processes import kill_all
 from tests.support.project import write
@@ -71,7 +71,7 @@ async def test_after_a_crash_one_tab_does_it_all(site, start):
     crashes = []
 
     def listen(event):
-        if isinstance(event, PageCrashed):
+        if isinstance(event, PageRetried):
             crashes.append(event)
         if isinstance(event, EvalStarted) and event.eval == "focus-indicator" and not crashes:
             kill_all("tab")

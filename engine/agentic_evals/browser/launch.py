@@ -107,15 +107,17 @@ class Browser:
         used: Callable[[Usage], None] | None = None,
         as_of: Snapshot | None = None,
         is_wary: bool = False,
+        outdated: Callable[[], None] | None = None,
     ) -> AsyncIterator[Tab]:
         """Load a page, or replay a flow from it, and bring it to rest. Raises NotReviewed.
 
         `at_wall` is given the page while a dialog blocks it, before that is closed. `used` is
         told in the end which files the page used. With `as_of`, it gets that data and that time.
+        `outdated` is called in the end if the dev server replaced the page's code meanwhile.
         """
         credentials = self._credentials(url, flow)
         is_wary |= credentials.signs_in and not flow
-        async with self._loader(url, viewport, credentials, flow, is_wary) as loader:
+        async with self._loader(url, viewport, credentials, flow, is_wary, outdated) as loader:
 
             def tab_of(loaded: Loaded) -> Tab:
                 fetcher = self._fetcher(loader, loaded.url, credentials)
@@ -223,6 +225,7 @@ class Browser:
         credentials: Credentials,
         flow: FlowState | None = None,
         is_wary: bool = False,
+        outdated: Callable[[], None] | None = None,
         is_signing_in: bool = False,
     ) -> AsyncIterator[Loader]:
         """If the tab or the browser dies meanwhile, this ends in Crashed, whatever else failed.
@@ -281,6 +284,8 @@ class Browser:
         finally:
             if loader and loader.usage:
                 loader.usage.stop()
+            if outdated and loader and loader.was_outdated:
+                outdated()
             if blank and traffic and only_read:
                 traffic.stop()
                 await self.chromium.tabs.keep(blank, only_read)

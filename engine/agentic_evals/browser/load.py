@@ -12,6 +12,7 @@ from playwright.async_api import CDPSession, Error, Page
 from playwright.async_api import TimeoutError as NavigationTimeout
 
 from agentic_evals.browser import load_errors
+from agentic_evals.browser.cancellation import Stopped, unless
 from agentic_evals.browser.completeness import PageState, barriers
 from agentic_evals.browser.isolated_world import IsolatedWorld, ScriptFailed
 from agentic_evals.browser.locators import shown
@@ -37,6 +38,7 @@ from agentic_evals.model.urls import host_of, is_loopback, without_origin
 
 _MAX_SCREENS_OF_GROWTH = 24
 _MAX_NAVIGATIONS = 5
+_MAX_REBUILDS = 3
 Result = TypeVar("Result")
 
 
@@ -100,10 +102,16 @@ class Loader:
         self._scripts: Sequence[str] = ()
         self._dismissed: list[str] = []
         self._given_up: set[str] = set()
+        self._was_outdated = False
 
     @property
     def url(self) -> str:
         return scrubbed(self.page.url, self.access.secrets)
+
+    @property
+    def was_outdated(self) -> bool:
+        """Whether the dev server replaced the code of a page that had already loaded."""
+        return self._was_outdated or self.traffic.outdated.is_set()
 
     async def load(
         self,
@@ -118,10 +126,9 @@ class Loader:
         self.asked, self._scripts, self._dismissed = url, scripts, []
         self._closer = WallCloser(self.page, self.requests, self.stubs)
         rest = partial(self._rest, asked=url)
-        await self._navigate(url)
         try:
             # The rest of the quiet passes while the page is scrolled through.
-            loaded = await self._rendered(rest, QUIET_SECONDS / 2)
+            loaded = await self._arrive(url, rest, QUIET_SECONDS / 2)
             while loaded.wall:
                 document = self.traffic.document
                 if at_wall:
@@ -148,8 +155,7 @@ class Loader:
             await self._check(watch, url, await watch.state())
             return watch.world
 
-        await self._navigate(url)
-        return await self._rendered(arrive)
+        return await self._arrive(url, arrive)
 
     async def settle(self) -> IsolatedWorld:
         """Wait for whatever a step set off."""
@@ -162,6 +168,21 @@ class Loader:
     async def rest(self) -> Loaded:
         """The page as a flow has left it."""
         return await self._rendered(lambda watch: self._rest(watch, None))
+
+    async def _arrive(
+        self, url: str, then: Callable[[Watch], Awaitable[Result]], quiet: float = QUIET_SECONDS
+    ) -> Result:
+        """A dev server with a cold cache reloads its pages, but misses those not yet connected."""
+        self._was_outdated, outdated = self.was_outdated, self.traffic.outdated
+        outdated.clear()
+        for _ in range(_MAX_REBUILDS):
+            await self._navigate(url)
+            with suppress(Stopped):
+                return await unless(outdated, self._rendered(then, quiet))
+            await self.page.goto("about:blank")
+            outdated.clear()
+        await self._navigate(url)
+        return await self._rendered(then, quiet)
 
     async def _navigate(self, url: str) -> None:
         # A dev server compiles a page when it is first asked for it.

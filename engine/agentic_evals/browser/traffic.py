@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 from weakref import WeakSet
 
-from playwright.async_api import Error, Frame, Page, Request, Response, WebError
+from playwright.async_api import Error, Frame, Page, Request, Response, WebError, WebSocket
 
 from agentic_evals.browser.cancellation import Result, Stopped, unless
 from agentic_evals.browser.data_requests import Call
@@ -17,7 +17,7 @@ from agentic_evals.model.errors import Crashed
 from agentic_evals.model.evidence import FailedRequest, LoadLog, ScriptError
 from agentic_evals.model.secrets import scrubbed
 from agentic_evals.model.text import one_line, shorten
-from agentic_evals.model.urls import host_of, is_same_site
+from agentic_evals.model.urls import host_of, is_loopback, is_same_site
 
 DATA = ("fetch", "xhr")
 _NO_ANSWER = re.compile(r"Failed to fetch|Network ?(Error|request failed)|Request aborted", re.I)
@@ -29,6 +29,9 @@ _STREAMS = ("eventsource", "websocket", "media", "ping")
 _HOT_RELOAD = re.compile(
     r"webpack[_-]hmr|/sockjs-node/|/__vite_ping|/browser-sync/socket|/livereload|[?&]EIO=\d"
 )
+_VITE_RELOADS = '{"type":"full-reload"'
+_VITE_OUTDATED = 504
+"""Its answer for a dependency that it has bundled anew since the page began to load."""
 _FILE = re.compile(r"^[^?#]*\.(m?js|css|png|jpe?g|gif|svg|webp|avif|woff2?|ttf)($|\?)", re.I)
 _DOWNLOAD = re.compile(r"^\s*attachment|application/(octet-stream|zip|gzip|x-)", re.IGNORECASE)
 _A_PAGE = "a web page instead"
@@ -77,12 +80,15 @@ class Traffic:
         self.last_navigation = ""
         self.refused_sockets: set[str] = set()
         """The origins that were not connected to, since they would have got the login's cookies."""
+        self.outdated = asyncio.Event()
+        """Set when a dev server has other code by now, with which the page's no longer works."""
         self._lost = asyncio.Event()
         self._listeners: list[tuple[Any, str, Callable[[Any], None]]] = [
             (page, "request", self._on_request),
             (page, "response", self._on_response),
             (page, "requestfinished", self._on_finish),
             (page, "requestfailed", self._on_failure),
+            (page, "websocket", self._on_socket),
             (page, "crash", lambda _: self._lost.set()),
             (page, "close", lambda _: self._lost.set()),
             (page.context, "weberror", self._on_error),
@@ -220,6 +226,9 @@ class Traffic:
             self._answered.add(call.key)
             if response.ok:
                 self._failed.pop(call.key, None)
+        is_script = request.resource_type == "script"
+        if is_script and response.status == _VITE_OUTDATED and is_loopback(host_of(address)):
+            self.outdated.set()
         if response.status >= 400 and not is_top:
             has_no_api = response.status == 404 and is_html and bool(call and call.expects_data)
             self._record(
@@ -231,6 +240,14 @@ class Traffic:
         is_stream = response.headers.get("content-type", "").startswith("text/event-stream")
         if is_stream or request.resource_type == "fetch":
             self._on_end(request)
+
+    def _on_socket(self, socket: WebSocket) -> None:
+        def note(message: str | bytes) -> None:
+            if isinstance(message, str) and message.startswith(_VITE_RELOADS):
+                self.outdated.set()
+
+        if is_loopback(host_of(socket.url)):
+            socket.on("framereceived", note)
 
     def _on_end(self, request: Request) -> None:
         self._awaited.pop(request, None)

@@ -13,8 +13,8 @@ from agentic_evals.model.events import (
     Event,
     Listener,
     ModelRetrying,
-    PageCrashed,
     PageFinished,
+    PageRetried,
     PhaseStarted,
     ReviewingReference,
 )
@@ -90,8 +90,8 @@ def progress(plan: Plan) -> Iterator[Listener]:
             tell(f"[{done}/{max(done, len(tally.plan.pages))}] {event.outcome.url}: {state}")
         elif isinstance(event, ReviewingReference):
             tell(tally.reference)
-        elif isinstance(event, PageCrashed):
-            tell(f"{event.url}: its tab crashed, so it is tried again at the end.")
+        elif isinstance(event, PageRetried):
+            tell(f"{event.url}: {event.why}, so it is tried again at the end.")
         elif isinstance(event, ModelRetrying):
             tell(f"{event.agent}: {event.reason}; asking again in {event.seconds:.0f} s.")
 

@@ -89,10 +89,11 @@ class PagesVisited:
 
 
 @dataclass(frozen=True)
-class PageCrashed:
+class PageRetried:
     """What was reported of it is void, and it will be reviewed again."""
 
     url: str
+    why: str
 
 
 @dataclass(frozen=True)
@@ -141,7 +142,7 @@ Event = (
     | PagesChanged
     | ReviewingReference
     | PageFinished
-    | PageCrashed
+    | PageRetried
     | PagesVisited
     | ModelRetrying
     | ModelAnswered

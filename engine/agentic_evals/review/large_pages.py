@@ -27,9 +27,13 @@ class LargePageQueue:
                 await self._one_left.wait()
             await tabs.acquire()
 
-    def leave(self, page: Page, states: int) -> None:
-        """Once nothing holds its evidence. Each of its states has a copy of its elements."""
-        self._uncollected += self._sizes.pop(page, 0) * (1 + states)
+    def count_states(self, page: Page, states: int) -> None:
+        """Each of them has a copy of its elements."""
+        self._uncollected += self._sizes.get(page, 0) * states
+
+    def leave(self, page: Page) -> None:
+        """Once nothing holds its evidence."""
+        self._uncollected += self._sizes.pop(page, 0)
         if self._uncollected > LARGE:
             # Elements point at each other, so they outlast their page.
             memory.give_back()

@@ -58,7 +58,7 @@ async def review_page(page: Page, source: Tabs | Visit, context: RunContext) -> 
     else:
         # 1. Load the page at each viewport, review and close its walls, and read its elements.
         visit = await source.visit(runner, review_view)
-        if visit.has_crashed or context.is_judged_elsewhere:
+        if visit.why_again or context.is_judged_elsewhere:
             return visit
 
     # 5. With the tabs closed, reach some states again for the judges, walk the tasks, and ask.

@@ -11,7 +11,7 @@ from agentic_evals.browser.folder_server import serving
 from agentic_evals.browser.probes.loading import LOADING
 from agentic_evals.findings.audit import answered
 from agentic_evals.model.errors import Problem, first_of
-from agentic_evals.model.events import PageCrashed, PageFinished, PhaseStarted
+from agentic_evals.model.events import PageFinished, PageRetried, PhaseStarted
 from agentic_evals.model.plan import FILES, Page
 from agentic_evals.model.report import PageResult
 from agentic_evals.project import audit_file
@@ -76,21 +76,20 @@ async def review_in_memory(
 
 
 async def _review_pages(pages: dict[int, Page], context: RunContext, keep: Keep) -> None:
-    crashed: dict[int, Page] = {}
+    again: dict[int, Page] = {}
     provenance = Provenance(context.evals.project)
     answers = audit_file.read(context.evals.project.audit_file)
     folder = source_folder(context.plan, context.evals.project)
     texts = Texts(folder) if folder else None
     context = replace(context, has_source=bool(folder))
 
-    async def take(number: int, page: Page, reviewer: Reviewer, may_retry: bool) -> int:
-        """Gives the number of its states."""
+    async def review(number: int, page: Page, reviewer: Reviewer, may_retry: bool) -> None:
         done = await reviewer(page)
         if isinstance(done, Visit):
-            if done.has_crashed and may_retry:
-                crashed[number] = page
-                context.listener(PageCrashed(page.url))
-                return 0
+            if done.why_again and may_retry:
+                again[number] = page
+                context.listener(PageRetried(page.url, done.why_again))
+                return
             done = await review_page(page, done, context)
         assert isinstance(done, Reviewed)
         if texts and done.traces:
@@ -100,13 +99,14 @@ async def _review_pages(pages: dict[int, Page], context: RunContext, keep: Keep)
             done = done._replace(result=await asyncio.to_thread(provenance.stamped, done.result))
         await keep(number, done)
         context.listener(PageFinished(done.result.outcome))
-        return len(done.result.outcome.states)
+        context.large_pages.count_states(page, len(done.result.outcome.states))
 
     async def work(
         waiting: Iterator[tuple[int, Page]], reviewer: Reviewer, may_retry: bool
     ) -> None:
         for number, page in waiting:
-            context.large_pages.leave(page, await take(number, page, reviewer, may_retry))
+            await review(number, page, reviewer, may_retry)
+            context.large_pages.leave(page)
 
     async def work_through(some: dict[int, Page], opening: _Opening) -> None:
         async with opening(context, some.values()) as (reviewer, at_once):
@@ -116,7 +116,7 @@ async def _review_pages(pages: dict[int, Page], context: RunContext, keep: Keep)
                 for _ in range(at_once):
                     group.create_task(work(waiting, reviewer, may_retry=True))
             # One at a time, since it may have been its neighbour that used up the memory.
-            await work(iter([(n, crashed.pop(n)) for n in sorted(crashed)]), reviewer, False)
+            await work(iter([(n, again.pop(n)) for n in sorted(again)]), reviewer, False)
 
     # A flow acts in one account, so its replays take turns on this machine.
     remote = {n: page for n, page in pages.items() if context.access.scheduler and not page.flow}

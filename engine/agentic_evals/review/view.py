@@ -24,7 +24,7 @@ from agentic_evals.judging.judge_view import JudgeView
 from agentic_evals.model.appearance import Appearance
 from agentic_evals.model.dom import Dom, Element
 from agentic_evals.model.errors import NotReviewed, summarise
-from agentic_evals.model.evidence import Picture, Screenshot
+from agentic_evals.model.evidence import FailedRequest, Picture, Screenshot
 from agentic_evals.model.findings import Place, Sighting
 from agentic_evals.model.flows import FlowStep
 from agentic_evals.model.observations import Note, Observation, Question
@@ -40,7 +40,13 @@ from agentic_evals.model.states import Untried
 from agentic_evals.model.text import count, some_of
 from agentic_evals.model.traces import Cascade, PageFiles, Pose
 from agentic_evals.model.traits import Traits, clue, packed
-from agentic_evals.model.urls import host_of, loopback_port, route_of, without_origin
+from agentic_evals.model.urls import (
+    host_of,
+    is_same_origin,
+    loopback_port,
+    route_of,
+    without_origin,
+)
 from agentic_evals.project.static_sites import StaticSite
 
 
@@ -56,7 +62,7 @@ class ViewRecord:
     blocked_styles: str = ""
     """The hosts of the stylesheets that the review kept from the page."""
     failed_data: str = ""
-    """The addresses of the app's own data that did not come."""
+    """The addresses of the app's own data and code that did not come."""
     notes: list[Note] = field(default_factory=list)
     """What kept the capture from being whole, which holds for every eval."""
     seen: list[tuple[Sighting, Observation]] = field(default_factory=list)
@@ -297,9 +303,8 @@ async def read_view(page: Page, tab: Tab) -> ViewRecord:
     )
     sheets = (request.url for request in log.blocked if request.kind == "stylesheet")
     view.blocked_styles = some_of(host_of(url) for url in sheets if not _ONLY_GLYPHS.search(url))
-    failed = some_of(
-        f"{request.url} ({request.answer})" for request in log.failed if request.is_data
-    )
+    lost = (each for each in log.failed if each.is_data or _is_lost_code(each, loaded.url))
+    failed = some_of(f"{request.url} ({request.answer})" for request in lost)
     view.failed_data = without_origin(failed, loaded.url)
 
     notes = view.notes = [Note(text) for text in loaded.notes]
@@ -317,6 +322,13 @@ async def read_view(page: Page, tab: Tab) -> ViewRecord:
     if silent := some_of(frame.label for frame in dom.silent_frames):
         notes.append(Note(f"{silent} gave no answer. {RAISE_TIMEOUT}", partial=True))
     return view
+
+
+def _is_lost_code(request: FailedRequest, page_url: str) -> bool:
+    """Its server failed. A script that is missing or refused is so for every visitor."""
+    is_unanswered = request.failure.startswith("net::") and "BLOCKED" not in request.failure
+    has_failed = is_unanswered or (request.status or 0) >= 500
+    return has_failed and request.kind == "script" and is_same_origin(request.url, page_url)
 
 
 async def take_screenshot(view: ViewRecord, tab: Tab, with_tree: bool = False) -> None:

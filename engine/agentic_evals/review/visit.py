@@ -56,8 +56,17 @@ class Visit:
     trail: list[Footprint] = field(default_factory=list)
     has_crashed: bool = False
     usage: Usage | None = None
+    is_outdated: bool = False
+    """The dev server replaced its code meanwhile, so what it showed may be no fault of the app."""
     judged_states: list[StateView] = field(default_factory=list)
     """Those that were reached afresh, for the judges."""
+
+    @property
+    def why_again(self) -> str:
+        """Why another visit may go better, if it may."""
+        if self.has_crashed:
+            return "its tab crashed"
+        return "the dev server rebuilt its code" if self.is_outdated else ""
 
     @property
     def every_view(self) -> list[ViewRecord]:
@@ -91,10 +100,10 @@ class Tabs:
 
     async def visit(self, runner: EvalRunner, review_view: ReviewView) -> Visit:
         """Open each view of the runner's page, read it, and call `review_view` while it is open."""
-        # A second visit follows a crash, and so takes no more memory than it must.
+        # A second visit may follow a crash, and so takes no more memory than it must.
         is_alone, self._is_idle = self._is_idle, False
         visit = await _PageVisit(self, runner, review_view, is_alone).run()
-        if not visit.has_crashed:
+        if not visit.why_again:
             self._unvisited.discard(visit.page)
             # A crawl may yet gain pages, and --since loads some again to compare their looks.
             options = runner.context.plan.options
@@ -126,6 +135,7 @@ class _PageVisit:
         self._is_loaded = {viewport: asyncio.Event() for viewport in self._viewports}
         self._trails: dict[Viewport, list[Footprint]] = {}
         self._usage: Usage | None = None
+        self._outdated = asyncio.Event()
         self._used = self._add_usage if runner.context.records_usage(runner.page) else None
 
     async def run(self) -> Visit:
@@ -140,6 +150,7 @@ class _PageVisit:
             next(filter(None, trails), []),
             any(isinstance(refusal, Crashed) for refusal in refusals),
             self._usage,
+            self._outdated.is_set(),
         )
 
     def _add_usage(self, usage: Usage) -> None:
@@ -180,6 +191,7 @@ class _PageVisit:
                     trail,
                     at_wall=walls.review,
                     used=self._used,
+                    outdated=self._outdated.set,
                 )
                 async with opening as tab:
                     await context.large_pages.enter(page, tab.loaded.elements, tabs.slots)

@@ -167,7 +167,7 @@ class RunProgress:
                     found = self.findings.setdefault(finding.id, Found(finding))
                     found.add(finding)
                     agent.findings[finding.id] = found
-            case events.PageCrashed():
+            case events.PageRetried():
                 self._void(event.url)
 
     def _void(self, url: str) -> None:

@@ -1,4 +1,4 @@
-"""The commands in a project that has a dev script and no .evals folder."""
+"""The commands and the MCP tools in a project that has a dev script and no .evals folder."""
 
 import json
 import shutil
@@ -10,6 +10,7 @@ from agentic_evals.project.root import open_project
 from agentic_evals.services import tooling
 from agentic_evals.services.offers import DevServers, offers_in
 from agentic_evals.services.plans import Catalogue, Options
+from tests.support.agent import connected, over_stdio
 from tests.support.command import run
 from tests.support.component_apps import SITES
 from tests.support.project import commit_all, git, write
@@ -128,5 +129,27 @@ async def test_a_fix_is_verified_for_a_dev_server_that_was_named_by_its_address(
         [name] = (each["id"] for each in report["findings"] if each["rule"] == "image-alt")
         fixes = json.loads(run("fix", name, "--text", f"{name}=A dot", "--format", "json").stdout)
     finally:
-        await servers.close()
+        await servers.aclose()
     assert [patch["standing"] for patch in fixes["fixes"]] == ["verified"]
+
+
+async def test_an_agent_gets_from_no_url_to_a_verified_fix_once_the_user_trusts(url, workspace):
+    start = {"preset": "quick-scan", "judge": False, "crawl": False}
+    async with connected(over_stdio("--project", str(workspace))) as agent:
+        refused = await agent.call("wizard_start", **start)
+        assert (refused["category"], refused["message"]) == (
+            "ask_user",
+            "Not trusted: npm run dev.",
+        )
+        run("trust")
+        reply = await agent.do("wizard_start", **start)
+        assert not await answers(url)
+        reply = await agent.follow(await agent.follow(reply))
+        [name] = (name for task in reply["tasks"] for name in task.get("needs_words", ()))
+        step = {"session_id": reply["session_id"], "action": "choose_action", "choice": "fix"}
+        reply = await agent.do("wizard_advance", **step, words={name: "A dot"})
+        assert [each["standing"] for each in reply["fixes"]] == ["verified"]
+
+        write(workspace, {"Settings.jsx": SETTINGS.replace("None yet", "<button />")})
+        review = (await agent.do("run_suite", evals=["axe"], since="main"))["review"]
+    assert [finding["rule"] for finding in review["findings"]] == ["button-name"]

@@ -10,6 +10,7 @@ from tests.support import data
 from tests.support.agent import MAX_CHARACTERS, in_process
 from tests.support.github import REPOSITORY
 from tests.support.hostile import HOSTILE_PAGE
+from tests.support.project import write
 from tests.support.server import page
 from tests.support.shop import FAULTY, vague_button
 
@@ -296,3 +297,11 @@ async def test_bad_input_gets_an_error_that_can_be_acted_on(tool, arguments, tol
         error = await agent.call(tool, **arguments)
     assert error["category"] == "fix_input"
     assert told in f"{error['message']} {error['remedy']}"
+
+
+async def test_a_built_site_is_found_wherever_the_server_was_started(workspace, monkeypatch):
+    write(workspace, {"dist/index.html": page("")})
+    monkeypatch.chdir(workspace.parent)
+    async with in_process(workspace) as agent:
+        reply = await agent.do("wizard_start", preset="quick-scan", judge=False)
+    assert reply["happened"][0].endswith("for 1 page.")

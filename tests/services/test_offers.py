@@ -13,12 +13,23 @@ from agentic_evals.project.root import open_project
 from agentic_evals.services import tooling
 from agentic_evals.services.offers import DevServers, offers_in, server_behind, untrusted_in
 from agentic_evals.services.plans import Catalogue
+from tests.support.certificates import self_signed
 from tests.support.component_apps import SITES
 from tests.support.project import PYTHON, write
 from tests.support.server import page
 
 VITE = {"scripts": {"dev": "vite"}, "devDependencies": {"vite": "7"}}
 SHELL = '<div id="root"></div><script src="/app.js"></script>'
+SPEAKS = """
+import http.server, ssl, sys
+server = http.server.HTTPServer(("127.0.0.1", 0), http.server.BaseHTTPRequestHandler)
+if sys.argv[1] == "https":
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain("tls.pem")
+    server.socket = tls.wrap_socket(server.socket, server_side=True)
+print("port", server.server_port)
+server.serve_forever()
+"""
 SERVES = """
 import http.server, sys, threading
 class Api(http.server.BaseHTTPRequestHandler):
@@ -122,6 +133,14 @@ def test_only_this_projects_running_web_server_is_offered(workspace, tmp_path):
     assert offer.server == FoundServer(command="npm run dev", url=f"http://localhost:{port}")
 
 
+def test_a_running_server_is_offered_with_the_scheme_that_it_speaks(workspace):
+    self_signed(workspace)
+    write(workspace, {"package.json": VITE, "vite": SPEAKS})
+    for scheme in ("https", "http"):
+        with listening(workspace, "vite", scheme) as port:
+            assert [offer.target for offer in offers()] == [f"{scheme}://localhost:{port}"]
+
+
 @asynccontextmanager
 async def served():
     servers, project, (offer,) = DevServers(), open_project(), offers()
@@ -129,7 +148,7 @@ async def served():
     try:
         yield await servers.serve(offer, project, Options())
     finally:
-        await servers.close()
+        await servers.aclose()
 
 
 def with_script(workspace, script, **package):

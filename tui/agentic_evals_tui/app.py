@@ -71,7 +71,7 @@ class WizardApp(App[None]):
         await self.push_screen(PlanScreen())
 
     async def on_unmount(self) -> None:
-        await asyncio.gather(self.servers.close(), *([self.pool.close()] if self.pool else []))
+        await asyncio.gather(self.servers.aclose(), *([self.pool.close()] if self.pool else []))
 
     def start_browser(self) -> None:
         """While the user is still choosing."""

@@ -69,20 +69,23 @@ def pages_reached(
 
 def never_shown(names: Iterable[str], usages: Mapping[Page, Usage], folder: Path) -> list[str]:
     """Of some changed files, the components that ran on none of the pages, if that is recorded."""
+    texts = Texts(folder)
+    components = [
+        name
+        for name in names
+        if _WITH_MARKUP.search(name) and (text := texts.get(name))
+        if not (_NO_PART_OF_THE_APP.search(name) or _STORIES.search(name))
+        if top_level(name, text.content).has_functions
+    ]
+    if not components:
+        return []
     sources = set(source_files(folder))
     name_at = cache(lambda path: _file_at(path, sources, folder) or "")
     served = [usage for page, usage in usages.items() if not page.folder]
     ran = {name_at(path) for usage in served for path in usage.loaded - usage.idle}
     if any(usage.is_server_rendered for usage in served) or not any(map(_WITH_MARKUP.search, ran)):
         return []
-    texts = Texts(folder)
-    return [
-        name
-        for name in names
-        if name not in ran and _WITH_MARKUP.search(name) and (text := texts.get(name))
-        if not (_NO_PART_OF_THE_APP.search(name) or _STORIES.search(name))
-        if top_level(name, text.content).has_functions
-    ]
+    return [name for name in components if name not in ran]
 
 
 def _lies_in_project(page: Page, folder: Path, tracked: set[str]) -> bool:

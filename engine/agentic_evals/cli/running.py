@@ -4,7 +4,7 @@ import asyncio
 import signal
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import AsyncExitStack, redirect_stdout
+from contextlib import AsyncExitStack, aclosing, redirect_stdout
 
 from agentic_evals.cli.exits import tell
 from agentic_evals.cli.progress import preparing, progress
@@ -34,6 +34,7 @@ def reviewed(
     options: Options,
     start: HeadStart,
     resumes: bool = False,
+    needs_pages: bool = False,
     then: _Then | None = None,
 ) -> Wizard:
     # A plugin may print.
@@ -48,7 +49,7 @@ def reviewed(
         app = None
         if not wizard:
             wizard = Wizard(project, headless=True, pool=start.pool)
-            app = app_asked_for(options, project, is_needed=bool(options.since or then))
+            app = app_asked_for(options, project, is_needed=needs_pages or bool(options.since))
             if not app:
                 wizard.prepare(with_server_behind(options, project))
         try:
@@ -81,7 +82,7 @@ async def _run(wizard: Wizard, then: _Then | None, app: Offer | None, options: O
     async with AsyncExitStack() as stack:
         if app:
             tell(f"{app.name}: {app.what}.")
-            stack.push_async_callback((servers := DevServers()).close)
+            servers = await stack.enter_async_context(aclosing(DevServers()))
             served = await servers.serve(app, wizard.project, opened(options, wizard.project)[0])
             wizard.prepare(of_offer(options, served))
         with preparing() as (listener, found):

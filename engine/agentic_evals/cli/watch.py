@@ -53,5 +53,5 @@ def run_watch(options: Options, project: Path | None) -> Exit:
 
     unjudged = options.model_copy(update={"model": None, "no_model": True})
     with HeadStart() as start:
-        wizard = reviewed(open_project(project), unjudged, start, then=go_on)
+        wizard = reviewed(open_project(project), unjudged, start, needs_pages=True, then=go_on)
     return Exit.CLEAN if wizard.report.has_results and not wizard.is_cancelled else Exit.INCOMPLETE

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from agentic_evals.mcp import parameters as p
 from agentic_evals.mcp.context import Turn
 from agentic_evals.mcp.errors import Refusal, ask_for_trust
+from agentic_evals.mcp.planning import planned
 from agentic_evals.mcp.registry import tool
 from agentic_evals.mcp.replies import Call, Summary, call, in_pieces, summary
 from agentic_evals.mcp.session_state import PlanView, phases, plan_view
@@ -181,8 +182,7 @@ async def _review(
     turn: Turn, options: Options, project: str | None, again: Call | None, one_page: bool = False
 ) -> Review:
     wizard = Wizard(turn.context.project(project), headless=True, pool=turn.context.pool)
-    await asyncio.to_thread(wizard.prepare, options, confined=True)
-    async with AsyncExitStack() as stack:
+    async with planned(wizard, options), AsyncExitStack() as stack:
         reach = (
             None if wizard.plan.is_listed else await stack.enter_async_context(wizard.reaching())
         )

@@ -10,6 +10,7 @@ from agentic_evals.mcp import fixing, judging, publishing
 from agentic_evals.mcp import parameters as p
 from agentic_evals.mcp.context import Turn
 from agentic_evals.mcp.errors import Refusal
+from agentic_evals.mcp.planning import planned
 from agentic_evals.mcp.registry import tool
 from agentic_evals.mcp.replies import call
 from agentic_evals.mcp.session_state import FOR_EACH_TASK, SessionRow, State, phases, state
@@ -49,7 +50,7 @@ class Decided(BaseModel, extra="forbid"):
 @tool("browses")
 async def wizard_start(
     turn: Turn,
-    url: Annotated[p.Url | None, Field(description=p.TARGET)] = None,
+    url: Annotated[p.Url | None, Field(description=f"{p.TARGET}. Default: its app")] = None,
     urls: Annotated[list[p.Url], Field(max_length=100, description="Several pages")] = [],
     tasks: Annotated[
         list[p.Goal], Field(max_length=MAX_TASKS, description="To walk through: 'pay an invoice'")
@@ -71,21 +72,20 @@ async def wizard_start(
     nothing yet: returns the plan, its cost and `next`, the exact call to make. Follow each reply's
     `next`. With no model set, you will be the judge. For a quick review use quick-scan."""
     context = turn.context
-    if not (targets := tuple(filter(None, (url, *urls)))):
-        raise BadInput("There is nothing to review.", "Give `url`, or several as `urls`.")
+    targets = tuple(filter(None, (url, *urls)))
     scope: dict[str, object] = {
         "preset": preset,
         "level": level,
         "max_pages": max_pages,
         "crawl": crawl,
+        "timeout": timeout,
     }
-    scope |= {"timeout": timeout}
     options = p.options_for(context, None, **scope, since=since, targets=targets, tasks=(*tasks,))
     loading = {"block_external": block_external, "insecure": insecure}
     options = options.model_copy(update=loading | ({} if judge else p.NO_MODEL))
     wizard = Wizard(context.project(project), pool=context.pool)
-    await asyncio.to_thread(wizard.prepare, options, confined=True, caller_judges=judge)
-    await wizard.find_pages()
+    async with planned(wizard, options, needs_pages=True, caller_judges=judge):
+        await wizard.find_pages()
     wizard.hold()
     team, pages = count(len(wizard.plan.team), "agent"), count(len(wizard.plan.pages), "page")
     return await asyncio.to_thread(state, context, wizard, [f"Plan: {team} for {pages}."])

@@ -1,6 +1,7 @@
 """What the user asks for, and the plan that it becomes."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import PurePath
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -223,6 +224,8 @@ class Plan(Frozen):
     def label(self) -> str:
         if not self.every_page:
             return "the project's files"
+        if self.options.targets in ((".",), ("./",)) and (folder := self.every_page[0].folder):
+            return f"{PurePath(folder).name}/"
         return "the demo shop" if self.options.demo else some_of(self.options.shown_targets, 5)
 
     @property

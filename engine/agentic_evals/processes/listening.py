@@ -1,10 +1,13 @@
-"""Which processes listen on which ports, by the system's own account. No port is contacted."""
+"""Which processes listen on which ports, by the system's own account."""
 
 import re
+import socket
+import ssl
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 import psutil
 
@@ -18,6 +21,9 @@ _WEB_SERVERS = re.compile(
 _RUNS_A_DEV_SCRIPT = re.compile(
     r"\b(npm|pnpm|yarn|bun)(\.c?js)? (run )?(dev|develop|serve|start)\b"
 )
+_ONLY_PLAIN = ("http.server", "runserver")
+"""These would also print our handshake as a bad request."""
+_SECONDS_TO_SHAKE_HANDS = 0.5
 _NO_PAGES = (9229, 24678)
 """The ports of Node's debugger, and of Vite's socket for hot reloads."""
 
@@ -48,6 +54,22 @@ def web_servers_in(folder: Path) -> list[WebServer]:
                 url = f"http://{host}:{port}"
                 found[url] = WebServer(url, own_folder, program, MARK in process.environ())
     return sorted(found.values(), key=lambda server: (not server.program, len(server.url), server))
+
+
+def speaks_tls(server: WebServer) -> bool:
+    """This alone contacts a port. It sends no request, so any certificate will do."""
+    if server.program in _ONLY_PLAIN:
+        return False
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
+    address = ("localhost", urlsplit(server.url).port)
+    with (
+        suppress(OSError),
+        socket.create_connection(address, _SECONDS_TO_SHAKE_HANDS) as connection,
+        tls.wrap_socket(connection, server_hostname="localhost"),
+    ):
+        return True
+    return False
 
 
 def ports_in(folders: Iterable[Path]) -> set[int]:

@@ -13,7 +13,7 @@ from agentic_evals.model.errors import BadInput, NotReviewed
 from agentic_evals.model.plan import FoundServer, Options
 from agentic_evals.model.text import one_line
 from agentic_evals.model.urls import host_of, is_loopback, origin_of, with_scheme
-from agentic_evals.processes.listening import web_servers_in
+from agentic_evals.processes.listening import speaks_tls, web_servers_in
 from agentic_evals.project import offers
 from agentic_evals.project.app_code import code_of_server
 from agentic_evals.project.app_settings import Server
@@ -147,7 +147,7 @@ class DevServers:
                 raise NotReviewed(failure.message, remedy) from None
         return replace(offer, target=self._urls[key])
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await self._stack.aclose()
 
 
@@ -160,10 +160,11 @@ def _running(project: Project, scripts: list[offers.Script]) -> Iterator[Offer]:
         is_storybook = "storybook" in server.program
         alike = (s for s in scripts if (s.folder, s.is_storybook) == (server.folder, is_storybook))
         script, cwd = next(alike, None), server.folder.relative_to(project.folder).as_posix()
+        url = server.url.replace("http", "https", 1) if speaks_tls(server) else server.url
         yield Offer(
-            name=server.url.removeprefix("http://"),
+            name=url.removeprefix("http://"),
             what=f"{server.program or 'a dev server'}, already running {_place(cwd) or 'here'}",
-            target=server.url,
+            target=url,
             command=script.command if script else "",
             cwd=cwd,
             crawls=not is_storybook,

@@ -30,6 +30,12 @@ async def test_only_controls_that_a_click_works_and_keys_do_not_are_reported(rev
     ]
 
 
+async def test_a_splitter_is_not_told_to_become_a_button(review_html):
+    bar = '<div style="width:12px;height:90px;cursor:col-resize" ondblclick="act()"></div>'
+    [finding] = (await review_html(page(COUNT + bar), **ONLY)).findings
+    assert 'role="separator"' in finding.fix
+
+
 async def test_trying_controls_writes_nothing_and_goes_nowhere(review_html, site):
     body = """
         <div id="post" onclick="fetch('/write', {method: 'POST'})">Save</div>

@@ -57,6 +57,7 @@ DRAG_ONLY = Rule(
 )
 
 _BY_KEYBOARD = "Click it, then try to do the same by keyboard."
+_RESIZING = ("col-resize", "row-resize", "ew-resize", "ns-resize")
 
 
 @measured(
@@ -120,13 +121,17 @@ def _faults(control: Control, is_restless: bool) -> Iterator[Observation]:
 def _pointer_only(control: Control, is_proven: bool) -> Observation:
     element = control.element
     fault = "neither Enter nor Space works it" if control.takes_tab else "Tab does not reach it"
-    if element.tag == "label":
+    is_splitter = element.style.get("cursor") in _RESIZING
+    if is_splitter:
+        fix = f'Give {element.label} role="separator" and a tabindex, and let the arrows move it.'
+    elif element.tag == "label":
         fix = f"Hide the field of {element.label} by clipping it, not with display or visibility."
     elif element.tag in ("button", "input") or "href" in element.attributes:
         change = "Handle click on" if control.takes_tab else "Remove the tabindex of"
         fix = f"{change} {element.label}."
     else:
         fix = _make_native(element)
+    sign = f"A {'pointer' if is_splitter else 'click'} works it"
     # One that has no role is also not announced, and the same change fixes both.
     unannounced = () if control.has_role else NO_ROLE.wcag
     return Observation(
@@ -134,8 +139,8 @@ def _pointer_only(control: Control, is_proven: bool) -> Observation:
         element=element,
         verdict="violation" if is_proven else "unsure",
         title="" if is_proven else "To check: things that look clickable but need a pointer",
-        steps=_BY_KEYBOARD,
-        detail=f"{'A click works it' if is_proven else 'It looks clickable'}, but {fault}.",
+        steps="Drag it, then try to move it by keyboard." if is_splitter else _BY_KEYBOARD,
+        detail=f"{sign if is_proven else 'It looks clickable'}, but {fault}.",
         fix=fix,
     )
 

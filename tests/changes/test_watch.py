@@ -9,7 +9,7 @@ from agentic_evals.services.wizard import Wizard
 from tests.support.markup import UNNAMED, faint
 from tests.support.project import write
 from tests.support.routes_app import FAULTS, SLOT, replace_in, routes_app
-from tests.support.server import page
+from tests.support.server import free_port, page
 
 
 class Watcher:
@@ -28,7 +28,7 @@ class Watcher:
 
     async def verdict(self):
         """How many pages were checked, with the rules that are fixed and new, and the gaps."""
-        pages, fixed, new = None, [], []
+        pages, fixed, new, has_gaps = None, [], [], False
         async with asyncio.timeout(150):
             while True:
                 event = await self._events.get()
@@ -37,8 +37,9 @@ class Watcher:
                     continue
                 fixed += (finding.rule for finding in event.news.fixed)
                 new += (finding.rule for finding in event.news.new)
+                has_gaps |= bool(event.gaps)
                 if event.is_last:
-                    return pages, fixed, new, bool(event.gaps)
+                    return pages, fixed, new, has_gaps
 
 
 async def test_a_save_turns_findings_fixed_or_new_on_its_own_pages_alone(workspace, start):
@@ -50,6 +51,15 @@ async def test_a_save_turns_findings_fixed_or_new_on_its_own_pages_alone(workspa
         write(workspace, {"a.html": page(UNNAMED)})
         assert await user.verdict() == (1, ["color-contrast"], ["button-name"], False)
         assert (user.watch.standing.fixed, user.watch.standing.added) == (set(), [])
+
+
+async def test_a_request_that_always_fails_is_no_gap_in_any_round(workspace, start):
+    failing = f"<script>fetch('http://127.0.0.1:{free_port()}/api').catch(String)</script>"
+    control = f'<div onclick="this.append(1)">Add</div>{failing}'
+    write(workspace, {"a.html": page(control)})
+    async with Watcher(start(".", evals=("controls", "page-errors"))) as user:
+        write(workspace, {"a.html": page(f"{control}<p>More</p>")})
+        assert await user.verdict() == (1, [], [], False)
 
 
 @pytest.mark.slow

@@ -50,7 +50,7 @@ def _dev_scripts(catalogue: Catalogue) -> list[offers.Script]:
     project = catalogue.project
     if project.config.server or not project.is_marked:
         return []
-    scripts = offers.scripts_in(project.folder, catalogue.files.signals.workspaces)
+    scripts = offers.scripts_in(offers.packages(project.folder, catalogue.files.signals.workspaces))
     return [script for script in scripts if not script.is_storybook]
 
 

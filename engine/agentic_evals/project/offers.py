@@ -1,7 +1,7 @@
 """What a project has to review: its dev servers, built sites and Storybooks. Nothing is run."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,11 +46,11 @@ def packages(root: Path, workspaces: Sequence[str]) -> list[Path]:
     return [root, *(folder for folder in inner if not (folder / ".git").exists())]
 
 
-def scripts_in(root: Path, workspaces: Sequence[str]) -> list[Script]:
-    return [script for folder in packages(root, workspaces) for script in scripts_of(folder)]
+def scripts_in(folders: Iterable[Path]) -> list[Script]:
+    return [script for folder in folders for script in _scripts_of(folder)]
 
 
-def scripts_of(folder: Path) -> Iterator[Script]:
+def _scripts_of(folder: Path) -> Iterator[Script]:
     """Its dev server, and then its Storybook."""
     scripts = {name: str(text) for name, text in section(manifest(folder), "scripts").items()}
     manager, frameworks = node_manager(folder), set(frameworks_of(folder)) - {"Storybook"}

@@ -57,7 +57,7 @@ def offers_in(catalogue: Catalogue) -> list[Offer]:
     if project.is_marked:
         packages = offers.packages(project.folder, catalogue.files.signals.workspaces)
     packages.sort(key=lambda folder: folder == project.folder or not here.is_relative_to(folder))
-    scripts = [script for folder in packages for script in offers.scripts_of(folder)]
+    scripts = offers.scripts_in(packages)
     running = list(_running(project, scripts))
     taken = {(offer.command, offer.cwd) for offer in running}
     startable = (_of_script(script, project) for script in scripts)

@@ -192,8 +192,10 @@ class RunScreen(StepScreen):
         if self.wizard.step != "run":
             gaps = self.wizard.report.gaps()
         rows = [Content.assemble(("! ", look.BAD), gap) for gap in gaps[:_GAPS_LISTED]]
-        if len(gaps) > _GAPS_LISTED:
-            rows.append(Content(f"  and {len(gaps) - _GAPS_LISTED} more"))
+        # The count comes first, since a short screen cuts the list.
+        if len(gaps) > 1:
+            hint = "" if self.wizard.step == "run" else ". i lists them all"
+            rows.insert(0, Content.styled(f"{len(gaps)} gaps{hint}:", look.MUTED))
         self.query_one("#gaps", Static).update(look.lines(*rows))
         self.query_one("#gaps").display = bool(rows)
         for widget in self.query("Drawn, AgentPane"):

@@ -109,12 +109,14 @@ async def test_a_shell_whose_code_did_not_come_is_no_pass(gate, site, failure):
     assert "did not get /app.js" in (await gate.review(site.url)).gaps()[0]
 
 
-async def test_a_page_whose_code_was_outdated_as_it_loaded_is_loaded_again(gate, site):
+@pytest.mark.parametrize("then", ["", "location.reload()"], ids=["stuck", "reloading too"])
+async def test_a_page_whose_code_was_outdated_as_it_loaded_is_loaded_again(gate, site, then):
     def outdated(handler):
         site.routes["/app.js"] = f"list.innerHTML = `{UNNAMED}`"
         handler.reply("", 504)
 
-    site.routes["/"] = page('<div id="list"></div><script type="module" src="/app.js"></script>')
+    script = f'<script type="module" src="/app.js" onerror="{then}"></script>'
+    site.routes["/"] = page(f'<div id="list"></div>{script}')
     site.routes["/app.js"] = outdated
     report = await gate.review(site.url, evals="axe page-errors")
     assert (rules_in(report), report.gaps()) == (["button-name"], [])

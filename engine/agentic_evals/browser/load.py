@@ -143,8 +143,7 @@ class Loader:
     async def load_again(self) -> Loaded:
         if self.usage:
             await self.usage.collect(self.traffic.document)
-        # By way of another document, since going to an address with a fragment only scrolls.
-        await self.page.goto("about:blank")
+        await self._leave()
         return await self.load(self.asked)
 
     async def go(self, url: str) -> IsolatedWorld:
@@ -179,10 +178,20 @@ class Loader:
             await self._navigate(url)
             with suppress(Stopped):
                 return await unless(outdated, self._rendered(then, quiet))
-            await self.page.goto("about:blank")
+            await self._leave()
             outdated.clear()
         await self._navigate(url)
         return await self._rendered(then, quiet)
+
+    async def _leave(self) -> None:
+        """Before the same address is loaded again, since with a fragment that would only scroll."""
+        try:
+            await self.page.goto("about:blank")
+        except Error as error:
+            if "interrupted by another navigation" not in error.message:
+                raise
+            # The page reloaded itself just then, and our navigation comes after that.
+            await self.page.wait_for_url("about:blank", timeout=self.timeout * 1000)
 
     async def _navigate(self, url: str) -> None:
         # A dev server compiles a page when it is first asked for it.

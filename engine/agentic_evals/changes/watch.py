@@ -14,7 +14,6 @@ from agentic_evals.changes.reach import pages_reached
 from agentic_evals.changes.saves import Saves
 from agentic_evals.evals.api import Depth
 from agentic_evals.evals.catalogue import Catalogue
-from agentic_evals.evals.performance_perception.page_errors import page_errors
 from agentic_evals.findings.standing import News, Standing
 from agentic_evals.model.errors import Problem, first_of
 from agentic_evals.model.findings import Dismissal
@@ -137,8 +136,9 @@ class Watch:
             if place.eval in plan.views and (place.state or place.eval not in quick)
         ]
         if places:
-            # Without page-errors to report it, a request that fails would be a gap.
-            names = {place.eval for place in places} | ({page_errors.id} & quick)
+            # Without an eval to report it, a request that fails would be a gap.
+            names = {name for name in quick if self._evals[name].failed_data_rule}
+            names |= {place.eval for place in places}
             own = plan.only({name: views for name, views in plan.views.items() if name in names})
             pages = [page for page in plan.pages if any(p.url == page.url for p in places)]
             yield "This file's findings", own.seeking(places).of_pages(pages)

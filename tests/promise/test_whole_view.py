@@ -115,11 +115,19 @@ async def test_a_page_whose_code_was_outdated_as_it_loaded_is_loaded_again(gate,
         site.routes["/app.js"] = f"list.innerHTML = `{UNNAMED}`"
         handler.reply("", 504)
 
-    script = f'<script type="module" src="/app.js" onerror="{then}"></script>'
+    script = f'<script type="module" src="/app.js?v=1a2b3c4d" onerror="{then}"></script>'
     site.routes["/"] = page(f'<div id="list"></div>{script}')
     site.routes["/app.js"] = outdated
     report = await gate.review(site.url, evals="axe page-errors")
     assert (rules_in(report), report.gaps()) == (["button-name"], [])
+
+
+async def test_a_page_whose_code_is_outdated_in_every_attempt_is_not_reviewed(gate, site):
+    script = '<script type="module" src="/app.js?v=1a2b3c4d"></script>'
+    site.routes |= {"/": page(UNNAMED + script), "/app.js": answer({}, 504)}
+    report = await gate.review(site.url, evals="axe page-errors")
+    assert (rules_in(report), report.complete) == ([], False)
+    assert "kept rebuilding" in report.gaps()[0]
 
 
 async def test_a_wall_with_no_role_is_a_gap(gate, site):

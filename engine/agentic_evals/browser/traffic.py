@@ -32,6 +32,7 @@ _HOT_RELOAD = re.compile(
 _VITE_RELOADS = '{"type":"full-reload"'
 _VITE_OUTDATED = 504
 """Its answer for a dependency that it has bundled anew since the page began to load."""
+_VITE_VERSION = re.compile(r"[?&]v=[\da-f]{8}\b")
 _FILE = re.compile(r"^[^?#]*\.(m?js|css|png|jpe?g|gif|svg|webp|avif|woff2?|ttf)($|\?)", re.I)
 _DOWNLOAD = re.compile(r"^\s*attachment|application/(octet-stream|zip|gzip|x-)", re.IGNORECASE)
 _A_PAGE = "a web page instead"
@@ -226,8 +227,7 @@ class Traffic:
             self._answered.add(call.key)
             if response.ok:
                 self._failed.pop(call.key, None)
-        is_script = request.resource_type == "script"
-        if is_script and response.status == _VITE_OUTDATED and is_loopback(host_of(address)):
+        if response.status == _VITE_OUTDATED and _is_bundled_by_vite(request):
             self.outdated.set()
         if response.status >= 400 and not is_top:
             has_no_api = response.status == 404 and is_html and bool(call and call.expects_data)
@@ -329,6 +329,11 @@ class Traffic:
             source = f"{at['url']}:{at['line'] + 1}:{at['column'] + 1}" if at["url"] else ""
             texts = (raised.error.name or "", raised.error.message, source)
             self._errors[ScriptError(*(scrubbed(text, self._secrets) for text in texts))] = None
+
+
+def _is_bundled_by_vite(request: Request) -> bool:
+    is_local_script = request.resource_type == "script" and is_loopback(host_of(request.url))
+    return is_local_script and bool(_VITE_VERSION.search(request.url))
 
 
 def _is_html(response: Response) -> bool:

@@ -10,7 +10,7 @@ from agentic_evals.app.dev_server import is_served_by_vite
 from agentic_evals.browser.folder_server import serving
 from agentic_evals.browser.probes.loading import LOADING
 from agentic_evals.findings.audit import answered
-from agentic_evals.model.errors import Problem, first_of
+from agentic_evals.model.errors import NotReviewed, Problem, first_of
 from agentic_evals.model.events import PageFinished, PageRetried, PhaseStarted
 from agentic_evals.model.plan import FILES, Page
 from agentic_evals.model.report import PageResult
@@ -24,7 +24,7 @@ from agentic_evals.review.page import review_page
 from agentic_evals.review.page_result import Reviewed, Reviewer
 from agentic_evals.review.provenance import Provenance
 from agentic_evals.review.timing import time_again
-from agentic_evals.review.visit import Tabs, Visit
+from agentic_evals.review.visit import Tabs, Visit, refused
 from agentic_evals.sources.finder import source_folder
 from agentic_evals.sources.sourcing import with_sources
 
@@ -36,6 +36,10 @@ _Opening = Callable[
     [RunContext, Collection[Page]], AbstractAsyncContextManager[tuple[Reviewer, int]]
 ]
 """It gives a way to review those pages, and how many may be under way at once."""
+_KEEPS_REBUILDING = (
+    "The dev server kept rebuilding the page's code while it was checked.",
+    "Run again, and save no files meanwhile.",
+)
 
 
 async def review_parts(parts: dict[int, Page], context: RunContext, keep: Keep) -> None:
@@ -83,13 +87,15 @@ async def _review_pages(pages: dict[int, Page], context: RunContext, keep: Keep)
     texts = Texts(folder) if folder else None
     context = replace(context, has_source=bool(folder))
 
-    async def review(number: int, page: Page, reviewer: Reviewer, may_retry: bool) -> None:
+    async def review(number: int, page: Page, reviewer: Reviewer, attempt: int) -> None:
         done = await reviewer(page)
         if isinstance(done, Visit):
-            if done.why_again and may_retry:
+            if attempt < done.attempts_worth_making:
                 again[number] = page
                 context.listener(PageRetried(page.url, done.why_again))
                 return
+            if done.is_outdated:
+                done = Visit(page, outcome=refused(page, NotReviewed(*_KEEPS_REBUILDING)))
             done = await review_page(page, done, context)
         assert isinstance(done, Reviewed)
         if texts and done.traces:
@@ -101,11 +107,9 @@ async def _review_pages(pages: dict[int, Page], context: RunContext, keep: Keep)
         context.listener(PageFinished(done.result.outcome))
         context.large_pages.count_states(page, len(done.result.outcome.states))
 
-    async def work(
-        waiting: Iterator[tuple[int, Page]], reviewer: Reviewer, may_retry: bool
-    ) -> None:
+    async def work(waiting: Iterator[tuple[int, Page]], reviewer: Reviewer, attempt: int) -> None:
         for number, page in waiting:
-            await review(number, page, reviewer, may_retry)
+            await review(number, page, reviewer, attempt)
             context.large_pages.leave(page)
 
     async def work_through(some: dict[int, Page], opening: _Opening) -> None:
@@ -114,9 +118,12 @@ async def _review_pages(pages: dict[int, Page], context: RunContext, keep: Keep)
             waiting = iter(some.items())
             async with asyncio.TaskGroup() as group:
                 for _ in range(at_once):
-                    group.create_task(work(waiting, reviewer, may_retry=True))
+                    group.create_task(work(waiting, reviewer, attempt=1))
             # One at a time, since it may have been its neighbour that used up the memory.
-            await work(iter([(n, again.pop(n)) for n in sorted(again)]), reviewer, False)
+            attempt = 1
+            while again:
+                attempt += 1
+                await work(iter([(n, again.pop(n)) for n in sorted(again)]), reviewer, attempt)
 
     # A flow acts in one account, so its replays take turns on this machine.
     remote = {n: page for n, page in pages.items() if context.access.scheduler and not page.flow}

@@ -69,6 +69,11 @@ class Visit:
         return "the dev server rebuilt its code" if self.is_outdated else ""
 
     @property
+    def attempts_worth_making(self) -> int:
+        """Each attempt may get further into the app, and so come upon another dependency."""
+        return 2 if self.has_crashed else 4 if self.is_outdated else 1
+
+    @property
     def every_view(self) -> list[ViewRecord]:
         explored = (each for view in self.views.values() for each in (view, *view.reviewed_states))
         return [*self.judged_states, *explored]

@@ -1,3 +1,4 @@
+import asyncio
 import subprocess
 import sys
 from contextlib import asynccontextmanager, contextmanager
@@ -9,6 +10,7 @@ from agentic_evals.app.dev_server import answers, started
 from agentic_evals.model.errors import BadInput, NotReviewed
 from agentic_evals.model.plan import FoundServer, Options
 from agentic_evals.model.urls import loopback_port
+from agentic_evals.project.app_settings import Server
 from agentic_evals.project.root import open_project
 from agentic_evals.services import tooling
 from agentic_evals.services.offers import DevServers, offers_in, server_behind, untrusted_in
@@ -16,7 +18,7 @@ from agentic_evals.services.plans import Catalogue
 from tests.support.certificates import self_signed
 from tests.support.component_apps import SITES
 from tests.support.project import PYTHON, write
-from tests.support.server import page
+from tests.support.server import free_port, page
 
 VITE = {"scripts": {"dev": "vite"}, "devDependencies": {"vite": "7"}}
 SHELL = '<div id="root"></div><script src="/app.js"></script>'
@@ -29,6 +31,15 @@ if sys.argv[1] == "https":
     server.socket = tls.wrap_socket(server.socket, server_side=True)
 print("port", server.server_port)
 server.serve_forever()
+"""
+TRIES_ITS_PORT = """
+import socket, sys, time
+address = ("127.0.0.1", int(sys.argv[1]))
+with socket.create_server(address) as trial:
+    trial.accept()
+time.sleep(1)
+with socket.create_server(address):
+    time.sleep(600)
 """
 SERVES = """
 import http.server, sys, threading
@@ -219,3 +230,12 @@ async def test_another_app_that_has_taken_the_address_is_not_reviewed(review, tm
         url = f"http://localhost:{port}"
         report = await review(url, found_server=FoundServer(command="npm run dev", url=url))
     assert "no longer the one at" in report.pages[0].reason
+
+
+async def test_a_server_that_only_tries_whether_its_port_is_free_has_not_started(workspace):
+    write(workspace, {"serve.py": TRIES_ITS_PORT})
+    port = free_port()
+    server = Server(command=f"{PYTHON} serve.py {port}", url=f"http://127.0.0.1:{port}")
+    async with started(server, open_project()):
+        await asyncio.sleep(0.2)
+        assert await answers(server.url)

@@ -24,6 +24,7 @@ from agentic_evals.project.offers import with_port
 from agentic_evals.project.root import Project
 
 _POLL_SECONDS = 0.1
+_SECONDS_TO_STAY = 0.25
 _A_MONTH = 30 * 24 * 3600
 _LINES_SHOWN = 6
 _ADDRESS = re.compile(
@@ -123,7 +124,10 @@ async def started(server: Server, project: Project) -> AsyncIterator[int]:
     async def answering() -> str | None:
         for url in [at_port(server.url, port) for port in ports]:
             if await answers(url):
-                return url
+                # Storybook listens for a moment first, to see whether the port is free.
+                await asyncio.sleep(_SECONDS_TO_STAY)
+                if await answers(url):
+                    return url
         return None
 
     where = "beside the one that is running" if is_taken else f"at {server.url}"
